@@ -1,0 +1,1 @@
+"""Plain data attached to entities. Fields marked `init=False` are state, not content."""

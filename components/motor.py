@@ -1,0 +1,67 @@
+"""What a body can do, and what it is doing."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from touchline.components.intent import Act
+from touchline.components.values import Fraction, NonNegative, Positive
+
+
+@dataclass(frozen=True, slots=True)
+class Motion:
+    """One node of a motion tree."""
+
+    duration: Positive  # s
+    next: tuple[str, ...]  # the motions that may follow
+    speed: Fraction = 1.0  # root movement, as a share of the speed asked for (an act: carried in)
+    strike: Positive | None = None  # s; then the motion raises an event of its own name
+    needs: str | None = None  # a fact that the actor must have
+
+
+@dataclass(frozen=True, slots=True)
+class MotionTree:
+    motions: dict[str, Motion]
+    idle: str = "stand"
+    travel: str = "run"
+
+    def __post_init__(self) -> None:
+        following = (name for motion in self.motions.values() for name in motion.next)
+        for name in (self.idle, self.travel, *following):
+            if name not in self.motions:
+                raise ValueError(f"there is no motion '{name}'; add it under `motions`")
+        for name, motion in self.motions.items():
+            if not motion.next:
+                raise ValueError(f"nothing can follow '{name}'; list a motion in its `next`")
+            if motion.strike is not None and motion.strike > motion.duration:
+                raise ValueError(f"'{name}' strikes after it has ended; lower its `strike`")
+
+
+@dataclass(slots=True)
+class Motor:
+    """A body. Every kind times its motions by `tree`; `kind` says how the root is moved."""
+
+    tree: MotionTree
+    kind: str = "motion_tree"
+    max_speed: Positive = 10.0  # m/s
+    max_acceleration: Positive | None = None  # m/s²
+    turn_rate: Positive = 16.0  # rad/s
+    faces: str | None = None  # an entity to watch while standing
+    kp: Positive = 7000.0  # N/m, of the point mass's spring
+    kv: NonNegative = 700.0  # N·s/m
+
+
+@dataclass(slots=True)
+class MotorStatus:
+    """Written by the body, read by deciders."""
+
+    ready: bool = field(default=True, init=False)  # the next intent starts a motion
+    motion: str = field(default="", init=False)
+    outcome: Literal["running", "done", "refused", "interrupted"] = field(
+        default="done", init=False
+    )
+    elapsed: int = field(default=0, init=False)  # ticks; 1 after the motion's first
+    duration: int = field(default=0, init=False)  # ticks
+    strike: int = field(default=0, init=False)  # the tick of the motion's event, or 0
+    act: Act | None = field(default=None, init=False)  # under way, or waiting for its transition
+    root_vx: float = field(default=0.0, init=False)  # m/s, fixed when the motion starts
+    root_vy: float = field(default=0.0, init=False)

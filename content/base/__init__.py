@@ -1,0 +1,1 @@
+"""Objects that any game can build on."""

@@ -1,0 +1,1 @@
+"""Three-player football: one attacker against a defender and a keeper."""

@@ -1,0 +1,1 @@
+"""How characters move from one motion to the next."""

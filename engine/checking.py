@@ -1,0 +1,88 @@
+"""Validating a file by putting it to its real use."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
+from touchline.engine.formats.control_log import LOG_SUFFIX
+from touchline.engine.formats.log_reader import log_files, read_log
+from touchline.engine.frames.blueprints import check_object
+from touchline.engine.frames.resolve import add_entity
+from touchline.engine.frames.tables import Place, Table, placed
+from touchline.engine.frames.validation import build
+from touchline.engine.games import load_game, open_scene
+from touchline.engine.match import Match
+from touchline.engine.playback import recorded_scene
+from touchline.engine.plugins import App
+from touchline.engine.schedule import TICK_RATE
+from touchline.engine.seats import brain_seat, make_lineup, make_seat
+
+
+def checkable(path: Path) -> list[Path]:
+    """A file, or what a folder holds. A folder of content is one game, and is checked whole."""
+    if not path.is_dir():
+        return [path]
+    game = [path] if any(path.glob("*.toml")) else []
+    return [*game, *log_files([path]), *sorted(path.rglob(f"*{BRAIN_SUFFIX}"))] or [path]
+
+
+def check_path(new_app: Callable[[], App], path: Path, warn: Callable[[str], None]) -> str:
+    """A few words on a sound file; an `InputError` for any other."""
+    suffix = path.suffix.lower()
+    if suffix == LOG_SUFFIX:
+        log = read_log(path)
+        scene = recorded_scene(new_app(), log)
+        for warning in log.warnings:
+            warn(warning)
+        seconds = len(log.rows) / TICK_RATE
+        return f"a sound log of {scene.name}, {seconds:.1f} s, {log.outcome or 'unfinished'}"
+    if suffix == BRAIN_SUFFIX:
+        return _check_brain(new_app(), path)
+    if suffix == ".toml" or any(path.glob("*.toml")):
+        return _check_content(new_app(), path)
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file; check the path")
+    raise InputError(f"{path}: nothing to check; give .toml, {LOG_SUFFIX} or {BRAIN_SUFFIX} files")
+
+
+def _check_brain(app: App, path: Path) -> str:
+    manifest = read_brain(path).manifest
+    summary = f"{manifest.role} brain for {manifest.scene} ({manifest.label})"
+    if manifest.scene in app.library.names("scene"):
+        scene = open_scene(app, manifest.scene)
+        if manifest.role in scene.roles:
+            brain_seat(app, scene, manifest.role, path)
+            return f"a sound {summary}"
+    return f"a readable {summary}; give --game to try it in its scene"
+
+
+def _check_content(app: App, path: Path) -> str:
+    defined = load_game(app, path)
+    library = app.library
+    # An object may use the parameters of any scene that it appears in.
+    parameters = {
+        key: value
+        for scene in library.names("scene")
+        for key, value in library.frame("scene", scene, Place(scene)).table("parameters").items()
+    }
+    for section, name in defined:
+        frame = library.frame(section, name, Place(str(path)))
+        if section == "scene":
+            _check_scene(app, name)
+        elif section == "object":
+            entities = Table(frame.place)
+            add_entity(library, entities, name, placed({"is_a": name}, frame.place), parameters)
+            for entity in entities.values():
+                check_object(app, entity)
+        else:
+            build(library.schemas[section], library.expand(frame, parameters, frame.place))
+    return f"sound content, {len(defined)} definition{'s' * (len(defined) != 1)}"
+
+
+def _check_scene(app: App, name: str) -> None:
+    scene = open_scene(app, name)
+    for role, declared in scene.roles.items():
+        for style in declared.styles:
+            make_seat(app, scene, role, f"scripted:{style}")
+    Match(app, scene, make_lineup(app, scene)).close()

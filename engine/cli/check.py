@@ -1,0 +1,32 @@
+"""`touchline check`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import warn
+from touchline.engine.errors import InputError
+
+
+def check(
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Content files, logs, brains, or folders of them."),
+    ],
+    game: options.Game = None,
+) -> None:
+    """Validate content files, logs and brains."""
+    from touchline.engine.checking import check_path, checkable
+
+    faults = 0
+    for given in files:
+        for path in checkable(given):
+            try:
+                print(f"{path}: {check_path(lambda: options.app_with(game), path, warn)}")
+            except InputError as error:
+                warn(str(error))
+                faults += 1
+    if faults:
+        raise typer.Exit(InputError.exit_status)

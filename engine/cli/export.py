@@ -1,0 +1,24 @@
+"""`touchline export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import progress_bar, warn
+
+
+def export(
+    logs: options.LogPaths,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="F.csv", help="The table.")],
+) -> None:
+    """Write the tracks in control logs as a table."""
+    from touchline.engine.formats.log_reader import read_logs
+    from touchline.engine.formats.tracks import write_tracks
+
+    with progress_bar() as report:
+        games = write_tracks(
+            output, read_logs(logs, warn, lambda share: report("Exporting", share))
+        )
+    print(f"Wrote the tracks of {games} game{'s' * (games != 1)} to {output}")

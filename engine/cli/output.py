@@ -1,0 +1,46 @@
+"""Results go to stdout; progress and warnings go to stderr."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich import box
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+
+_PLAIN_PROGRESS_EVERY = 2.0  # s
+
+
+def warn(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column in columns:
+        table.add_column(column, overflow="fold")
+    for row in rows:
+        table.add_row(*map(str, row))
+    width = None if sys.stdout.isatty() else 1000  # so that a pipe gets whole paths
+    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Yields `report(doing, share)`. Without a terminal it prints a line now and then."""
+    if sys.stderr.isatty():
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            task = bar.add_task("", total=1.0)
+            yield lambda doing, share: bar.update(task, description=doing, completed=share)
+        return
+    last = ("", 0.0)
+
+    def report(doing: str, share: float) -> None:
+        nonlocal last
+        if doing != last[0] or time.monotonic() - last[1] > _PLAIN_PROGRESS_EVERY:
+            last = (doing, time.monotonic())
+            warn(f"{doing}: {share:.0%}")
+
+    yield report

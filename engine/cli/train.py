@@ -1,0 +1,56 @@
+"""`touchline train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import print_table, progress_bar, warn
+from touchline.engine.errors import InputError
+
+
+def train(
+    logs: options.LogPaths,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="Gets a ROLE.brain for each role.")
+    ],
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="`paper` is the published procedure.")
+    ] = None,
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Learn from this player alone.")
+    ] = None,
+    from_brains: Annotated[
+        bool, typer.Option("--from-brains", help="Also learn from what brains played.")
+    ] = False,
+    game: options.Game = None,
+) -> None:
+    """Learn a brain for each role from control logs."""
+    from touchline.engine import training
+
+    with progress_bar() as report:
+        trained = training.train(
+            options.app_with(game),
+            logs,
+            method=method,
+            player=player,
+            from_brains=from_brains,
+            progress=report,
+            warn=warn,
+        )
+    advice = " ".join(trained.advice.values())
+    if not trained.brains:
+        raise InputError(f"{', '.join(map(str, logs))}: no brain could be learned. {advice}")
+    if advice:
+        warn(advice)
+    rows = []
+    for role, path in trained.save(output).items():
+        manifest = trained.brains[role].manifest
+        accuracy = manifest.scores.get("accuracy")
+        held_out = "too few games" if accuracy is None else f"{accuracy:.0%}"
+        decisions = int(manifest.scores["decisions"])
+        rows.append(
+            (role, ", ".join(manifest.teachers), len(manifest.logs), decisions, held_out, path)
+        )
+    print_table(("role", "learned from", "games", "decisions", "held-out accuracy", "file"), rows)

@@ -1,0 +1,1 @@
+"""Force laws for bodies."""

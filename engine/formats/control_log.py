@@ -1,0 +1,114 @@
+"""The lines of a control log. `docs/formats.md` describes the file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol, Self
+
+from msgspec import Struct
+
+from touchline.components.intent import Act, Hold, Intent, Move, Seek, Steer
+from touchline.components.percept import Snapshot
+from touchline.components.values import Point
+from touchline.engine.events import Event
+
+LOG_VERSION = 1
+LOG_SUFFIX = ".jsonl"
+
+PEOPLE = ("pad", "keyboard")
+"""The sources that are a person at the controls."""
+
+
+class Sitter(Struct, frozen=True):
+    source: str
+    name: str
+
+
+class Header(Struct, tag="touchline-log"):
+    version: int
+    simulation: int
+    platform: str
+    libraries: dict[str, str]
+    created: str  # ISO 8601, for lists of rounds; nothing in a match depends on it
+    seed: int
+    seats: dict[str, list[Sitter]]  # by actor, in order of precedence
+    scene: dict[str, Any]
+
+
+class StoredIntent(Struct, frozen=True, omit_defaults=True):
+    """An intent, with every digit that was applied, and who gave it."""
+
+    source: str
+    velocity: Point | None = None
+    point: Point | None = None
+    face: float | None = None
+    act: str | None = None
+    target: Point | None = None
+
+    @classmethod
+    def of(cls, intent: Intent, source: str) -> Self:
+        move, act = intent.move, intent.act
+        return cls(
+            source,
+            None if isinstance(move, Hold) else move.velocity,
+            move.point if isinstance(move, Seek) else None,
+            intent.face,
+            act.name if act else None,
+            act.target if act else None,
+        )
+
+    def restore(self) -> Intent:
+        move: Move = Hold()
+        if self.point is not None:
+            move = Seek(self.point, self.velocity or (0.0, 0.0))
+        elif self.velocity is not None:
+            move = Steer(self.velocity)
+        return Intent(move, self.face, Act(self.act, self.target) if self.act else None)
+
+
+class PadValues(Struct, frozen=True, omit_defaults=True):
+    """A device as it was held, before the dead zone. Up is +y."""
+
+    stick: Point = (0.0, 0.0)
+    dpad: Point = (0.0, 0.0)
+    buttons: tuple[str, ...] = ()
+
+
+class Row(Struct, tag="tick", omit_defaults=True):
+    """The state before a tick, the intents in it, and what followed."""
+
+    tick: int
+    state: Snapshot
+    intents: dict[str, StoredIntent]
+    pads: dict[str, PadValues] = {}
+    started: dict[str, str] = {}  # motions, by actor
+    events: list[Event] = []
+    notes: dict[str, Any] = {}
+
+
+class Checksum(Struct, tag="check"):
+    crc32: int  # of the lines since the last checksum, without their line endings
+
+
+class End(Struct, tag="end"):
+    outcome: str
+    ticks: int
+
+
+class Journal(Protocol):
+    """Wherever a match's rows go."""
+
+    def begin(self, header: Header) -> None: ...
+
+    def write(self, row: Row) -> None: ...
+
+    def end(self, outcome: str) -> None:
+        """Called at the outcome, and again when the match is closed."""
+
+
+@dataclass(slots=True)
+class Log:
+    path: Path
+    header: Header
+    rows: list[Row]
+    outcome: str | None  # `None` when the log has no end row
+    warnings: list[str] = field(default_factory=list)

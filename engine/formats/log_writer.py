@@ -1,0 +1,89 @@
+"""Appending a match to a new control log."""
+
+import itertools
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.control_log import LOG_SUFFIX, Checksum, End, Header, Row
+from touchline.engine.formats.files import safe_stem, unwritable
+from touchline.engine.schedule import TICK_RATE
+
+_encode = msgspec.json.Encoder().encode
+
+
+class LogWriter:
+    """A journal on disk. When the disk fails it stops and keeps the reason, so play can go on."""
+
+    def __init__(self, folder: Path) -> None:
+        self.path = folder  # the log's own path, once it has a row
+        self.failure: TouchlineError | None = None
+        self._file: BinaryIO | None = None
+        self._lines: list[bytes] = []
+        self._ticks = 0
+        self._stem = ""
+
+    def begin(self, header: Header) -> None:
+        moment = "".join(filter(str.isdigit, header.created))
+        scene = safe_stem(header.scene["name"])
+        self._stem = f"{scene}-{moment[:8]}-{moment[8:17]}-seed{header.seed}"
+        self._lines.append(_encode(header))
+
+    def write(self, row: Row) -> None:
+        if self._ticks == 0:  # not before, so that a round which never starts leaves no file
+            self._open()
+        self._lines.append(_encode(row))
+        self._ticks += 1
+        if self._ticks % TICK_RATE == 0:
+            self._flush()
+
+    def end(self, outcome: str) -> None:
+        self._flush(_encode(End(outcome, self._ticks)) + b"\n")
+        if self._file is None:
+            return
+        try:
+            os.fsync(self._file.fileno())
+            self._file.close()
+        except OSError as error:
+            self._stop(error)
+        self._file = None
+
+    def _open(self) -> None:
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self.path, self._file = _create(self.path, self._stem)
+        except OSError as error:
+            self._stop(error)
+        self._flush()
+
+    def _flush(self, tail: bytes = b"") -> None:
+        lines, self._lines = self._lines, []
+        if self._file is None:
+            return
+        lines.append(_encode(Checksum(zlib.crc32(b"".join(lines)))))
+        try:
+            self._file.write(b"\n".join(lines) + b"\n" + tail)
+            self._file.flush()
+        except OSError as error:
+            self._stop(error)
+
+    def _stop(self, error: OSError) -> None:
+        self.failure = unwritable(self.path, error)
+        if self._file is not None:
+            with suppress(OSError):
+                self._file.close()
+        self._file = None
+
+
+def _create(folder: Path, stem: str) -> tuple[Path, BinaryIO]:
+    """Exclusively, so that two games can record into one folder."""
+    for attempt in itertools.count(1):
+        path = folder / f"{stem}{f'-{attempt}' if attempt > 1 else ''}{LOG_SUFFIX}"
+        with suppress(FileExistsError):
+            return path, path.open("xb")
+    raise AssertionError("unreachable")

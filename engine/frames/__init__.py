@@ -1,0 +1,1 @@
+"""Content files: inheritance, parts, parameters and validation."""

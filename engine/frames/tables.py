@@ -1,0 +1,85 @@
+"""TOML tables that remember where each key was written, so that errors can point there."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.files import read_text
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    file: str
+    keys: str = ""
+
+    def at(self, key: str | int) -> "Place":
+        if isinstance(key, int):
+            return Place(self.file, f"{self.keys}[{key}]")
+        return Place(self.file, f"{self.keys}.{key}" if self.keys else key)
+
+    def error(self, problem: str) -> InputError:
+        where = f"{self.file}, at {self.keys}" if self.keys else self.file
+        return InputError(f"{where}: {problem}")
+
+
+class Table(dict[str, Any]):
+    def __init__(self, place: Place) -> None:
+        super().__init__()
+        self.place = place
+        self._places: dict[str, Place] = {}
+
+    def put(self, key: str, value: Any, place: Place) -> None:
+        self[key] = value
+        self._places[key] = place
+
+    def place_of(self, key: str) -> Place:
+        return self._places.get(key) or self.place.at(key)
+
+    def without(self, *keys: str) -> "Table":
+        kept = Table(self.place)
+        for key, value in self.items():
+            if key not in keys:
+                kept.put(key, value, self.place_of(key))
+        return kept
+
+    def table(self, key: str) -> "Table":
+        """The table under `key`, or an empty one."""
+        value = self.get(key, Table(self.place.at(key)))
+        if not isinstance(value, Table):
+            raise self.place_of(key).error(f"expected a table, not {value!r}; write `key = value`s")
+        return value
+
+
+def placed(value: Any, place: Place) -> Any:
+    """Plain data, with each of its dictionaries made a `Table`."""
+    if isinstance(value, dict):
+        table = Table(place)
+        for key, item in value.items():
+            table[key] = placed(item, place.at(key))
+        return table
+    if isinstance(value, list | tuple):
+        return [placed(item, place.at(index)) for index, item in enumerate(value)]
+    return value
+
+
+def read_table(path: Path) -> Table:
+    try:
+        table: Table = placed(tomllib.loads(read_text(path)), Place(str(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}; correct the TOML there") from error
+    except RecursionError as error:
+        raise InputError(f"{path}: its values are nested too deeply; flatten them") from error
+    return table
+
+
+def merged(base: Table, over: Table) -> Table:
+    """Tables merge, anything else is replaced, and `over` wins. Neither argument changes."""
+    result = base.without()
+    result.place = over.place
+    for key, value in over.items():
+        if isinstance(value, Table) and isinstance(base.get(key), Table):
+            value = merged(base[key], value)
+        result.put(key, value, over.place_of(key))
+    return result

@@ -1,0 +1,73 @@
+"""Turning tables into typed values. msgspec judges each value; this module says where it was."""
+
+import dataclasses
+import functools
+import math
+import types
+import typing
+from typing import Any, TypeVar
+
+import msgspec
+
+from touchline.engine.errors import suggest
+from touchline.engine.frames.tables import Place, Table
+
+T = TypeVar("T")
+
+
+def build(schema: type[T], table: Table) -> T:
+    """An instance of a dataclass. Its `__post_init__` may refuse with a `ValueError`."""
+    return instantiate(schema, arguments(schema, table), table.place)
+
+
+def instantiate(schema: type[T], values: dict[str, Any], place: Place) -> T:
+    try:
+        return schema(**values)
+    except ValueError as error:
+        raise place.error(str(error)) from error
+
+
+def arguments(schema: type, table: Table, *, complete: bool = True) -> dict[str, Any]:
+    """The checked keyword arguments for a dataclass."""
+    hints, required = _fields(schema)
+    for key in table:
+        if key not in hints:
+            raise table.place_of(key).error(f"unknown key; {suggest(key, hints)}")
+    for key in required:
+        if complete and key not in table:
+            raise table.place.error(f"'{key}' is missing; add it")
+    return {key: _convert(hints[key], value, table.place_of(key)) for key, value in table.items()}
+
+
+@functools.cache
+def _fields(schema: type) -> tuple[dict[str, Any], list[str]]:
+    hints = typing.get_type_hints(schema, include_extras=True)
+    fields = [field for field in dataclasses.fields(schema) if field.init]
+    missing = dataclasses.MISSING
+    required = [f.name for f in fields if f.default is missing and f.default_factory is missing]
+    return {field.name: hints[field.name] for field in fields}, required
+
+
+def _convert(hint: Any, value: Any, place: Place) -> Any:
+    origin, members = typing.get_origin(hint), typing.get_args(hint)
+    if origin in (types.UnionType, typing.Union) and members[1:] == (types.NoneType,):
+        return None if value is None else _convert(members[0], value, place)
+    if isinstance(value, Table):
+        if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+            return build(hint, value)
+        if origin is dict:
+            return {key: _convert(members[1], v, value.place_of(key)) for key, v in value.items()}
+    if isinstance(value, list) and origin is tuple and members[-1] is Ellipsis:
+        return tuple(_convert(members[0], item, place.at(i)) for i, item in enumerate(value))
+    if not _finite(value):
+        raise place.error(f"{value!r} is not a finite number; give one")
+    try:
+        return msgspec.convert(value, hint)
+    except msgspec.ValidationError as error:
+        raise place.error(f"{error}; change {value!r}") from error
+
+
+def _finite(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(map(_finite, value))
+    return not isinstance(value, float) or math.isfinite(value)

@@ -1,0 +1,110 @@
+"""Finding games. The built-in ones come through entry points, as anyone else's do."""
+
+import importlib
+import importlib.util
+import sys
+import traceback
+import zlib
+from collections.abc import Iterable, Mapping
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from touchline.engine.errors import InputError, TouchlineError, suggest
+from touchline.engine.frames.resolve import resolve_scene
+from touchline.engine.frames.scene import Scene
+from touchline.engine.plugins import App
+
+PLUGIN_FILE = "plugin.py"
+
+
+def load_app() -> App:
+    """An app with every installed plugin and game."""
+    app = App()
+    for plugin in sorted(entry_points(group="touchline.plugins"), key=lambda entry: entry.name):
+        plugin.load()(app)
+    for game in sorted(entry_points(group="touchline.games"), key=lambda entry: entry.name):
+        folder = Path(game.load().__file__).parent
+        if (folder / PLUGIN_FILE).exists():
+            importlib.import_module(f"{game.module}.plugin").register(app)
+        app.library.add_files(_content_files(folder))
+    return app
+
+
+def load_game(app: App, path: Path) -> list[tuple[str, str]]:
+    """Add a game's folder, or one content file. Returns the (section, name) pairs defined there.
+
+    A file that has a `plugin.py` beside it is part of a game, and brings its folder with it.
+    """
+    folder = path if path.is_dir() else path.parent
+    has_plugin = (folder / PLUGIN_FILE).exists()
+    if has_plugin:
+        _run_plugin(app, folder / PLUGIN_FILE)
+    files = _content_files(folder) if path.is_dir() or has_plugin else [path]
+    defined = app.library.add_files(files)
+    return [key for key, file in defined.items() if path.is_dir() or file == path]
+
+
+def open_scene(
+    app: App,
+    scene: str = "football",
+    settings: Mapping[str, object] | None = None,
+    *,
+    body: str | None = None,
+    seconds: float | None = None,
+) -> Scene:
+    """Resolve a scene, given its name or the path of its file or folder.
+
+    `settings` are its parameters, `body` replaces every actor's, and `seconds` caps its length.
+    """
+    names = app.library.names("scene")
+    if scene not in names:
+        path = Path(scene)
+        if not path.exists():
+            raise InputError(f"{scene}: there is no such scene or file; {suggest(scene, names)}")
+        scene = _only_scene(path, load_game(app, path))
+    return resolve_scene(app, scene, settings or {}, body, seconds)
+
+
+def _only_scene(path: Path, defined: Iterable[tuple[str, str]]) -> str:
+    scenes = [name for section, name in defined if section == "scene"]
+    if len(scenes) == 1:
+        return scenes[0]
+    if (namesake := path.resolve().stem) in scenes:
+        return namesake
+    if not scenes:
+        raise InputError(f"{path}: there is no scene here; add a [scene.NAME] table")
+    raise InputError(
+        f"{path}: there are several scenes here ({', '.join(scenes)}); "
+        "give the path of a file that holds one, or that is named after one"
+    )
+
+
+def _content_files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("*.toml") if path.name != "pyproject.toml")
+
+
+def _run_plugin(app: App, file: Path) -> None:
+    # Loaded as a package, so that `from . import rules` finds the files beside it.
+    name = f"touchline_game_{zlib.crc32(bytes(file.resolve())):08x}"
+    spec = importlib.util.spec_from_file_location(
+        name, file, submodule_search_locations=[str(file.parent)]
+    )
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+        module.register(app)
+    except TouchlineError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"{file}{_line_in(file, error)}: the plugin raised {type(error).__name__}: {error}; "
+            "mend it, and make sure that it defines register(app)"
+        ) from error
+
+
+def _line_in(file: Path, error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [frame.lineno for frame in frames if Path(frame.filename).name == file.name]
+    return f", line {lines[-1]}" if lines else ""

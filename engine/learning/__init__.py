@@ -1,0 +1,1 @@
+"""From recorded examples to decisions. Trained with scikit-learn, evaluated in numpy."""

@@ -1,0 +1,101 @@
+"""One radial-basis SVM, evaluated in numpy exactly as libsvm evaluates it."""
+
+import itertools
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+ARRAYS = ("classes", "vectors", "weights", "intercepts")
+
+
+class Svm:
+    """One machine for each pair of classes. A positive margin favours the pair's first class."""
+
+    def __init__(
+        self, gamma: float, classes: Integers, vectors: Floats, weights: Floats, intercepts: Floats
+    ) -> None:
+        pairs = list(itertools.combinations(range(len(classes)), 2))
+        if not len(classes) or vectors.ndim != 2 or weights.shape != (len(pairs), len(vectors)):
+            raise ValueError("the arrays of an SVM do not fit each other")
+        if intercepts.shape != (len(pairs),) or not gamma > 0:
+            raise ValueError("an SVM has the wrong intercepts or γ")
+        self.gamma = gamma
+        self.classes = classes
+        self.vectors = vectors
+        self.weights = weights
+        self.intercepts = intercepts
+        # -γ|v - x|² = [2γv, -γ|v|², -γ]·[x, 1, |x|²], which makes the kernel a single product.
+        squares = (vectors * vectors).sum(axis=1)
+        self._exponents = gamma * np.vstack([2 * vectors.T, -squares, -np.ones(len(vectors))])
+        self._weights = np.ascontiguousarray(weights.T)
+        self._first, self._second = np.zeros((2, len(pairs), len(classes)))
+        for index, (first, second) in enumerate(pairs):
+            self._first[index, first] = self._second[index, second] = 1
+        self._swing = self._first - self._second
+        self._base_votes = self._second.sum(axis=0)
+
+    @classmethod
+    def fit(
+        cls,
+        points: Floats,
+        labels: Integers,
+        gamma: float,
+        penalty: float,
+        sample_weights: Floats | None = None,
+    ) -> Self:
+        from sklearn.svm import SVC  # slow to import, and only training needs it
+
+        classes = np.unique(labels)
+        if len(classes) == 1:  # which scikit-learn refuses
+            return cls(gamma, classes, points[:0], np.zeros((0, 0)), np.zeros(0))
+        return cls.of(SVC(C=penalty, gamma=gamma).fit(points, labels, sample_weights))
+
+    @classmethod
+    def of(cls, fitted: Any) -> Self:
+        """The same machine as a fitted `sklearn.svm.SVC` with a numeric `gamma`."""
+        count = len(fitted.classes_)
+        ends = np.cumsum(fitted.n_support_)
+        spans = [slice(end - size, end) for end, size in zip(ends, fitted.n_support_, strict=True)]
+        weights = np.zeros((count * (count - 1) // 2, ends[-1]))
+        for row, (first, second) in enumerate(itertools.combinations(range(count), 2)):
+            weights[row, spans[first]] = fitted.dual_coef_[second - 1, spans[first]]
+            weights[row, spans[second]] = fitted.dual_coef_[first, spans[second]]
+        sign = -1 if count == 2 else 1  # scikit-learn flips libsvm's signs for two classes
+        return cls(
+            fitted.gamma,
+            fitted.classes_,
+            fitted.support_vectors_,
+            sign * weights,
+            sign * fitted.intercept_,
+        )
+
+    def margins(self, lifted: Floats) -> Floats:
+        """For one lifted point or a row of each. See `lift`."""
+        margins: Floats = np.exp(lifted.dot(self._exponents)).dot(self._weights)
+        margins += self.intercepts
+        return margins
+
+    def vote(self, margins: Floats) -> Integers:
+        """The class with most pairs won; a tie goes to the earliest, as in libsvm."""
+        votes = (margins > 0).dot(self._swing) + self._base_votes
+        winners: Integers = self.classes[votes.argmax(axis=-1)]
+        return winners
+
+    def predict(self, points: Floats) -> Integers:
+        return self.vote(self.margins(lift(points)))
+
+    def predict_one(self, point: list[float]) -> int:
+        return int(self.vote(self.margins(lift_one(point))))
+
+
+def lift(points: Floats) -> Floats:
+    """Each row x as [x, 1, |x|²]."""
+    return np.column_stack([points, np.ones(len(points)), (points * points).sum(axis=1)])
+
+
+def lift_one(point: list[float]) -> Floats:
+    return np.array([*point, 1.0, sum([value * value for value in point])])

@@ -1,0 +1,141 @@
+"""The ground plane: one pymunk space, written and read in one batch each tick."""
+
+import itertools
+import math
+import struct
+from array import array
+from collections.abc import Sequence
+
+import pymunk
+from pymunk import batch
+
+from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
+from touchline.engine.errors import TouchlineError
+from touchline.engine.events import Event
+from touchline.engine.geometry import to_world
+from touchline.engine.schedule import TICK
+
+_READ = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
+_WRITTEN = _READ | batch.BodyFields.FORCE
+_unpack_read = struct.Struct("4d").iter_unpack
+
+_BODIES, _OBSTACLES = 0b01, 0b10
+_SLOP = 0.002  # m; pymunk's default is meant for pixels
+_BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
+
+BodyRow = tuple[Name, Spatial, RigidBody]
+
+
+class GroundSpace:
+    """Components are the truth: rules may move a body by setting its `Spatial`.
+
+    Drive a body by force, not velocity. pymunk moves bodies before it solves contacts, so a
+    velocity that is set from outside carries a body into whatever it touches.
+    """
+
+    def __init__(
+        self,
+        bodies: Sequence[BodyRow],
+        obstacles: Sequence[tuple[Name, Spatial, Obstacle]],
+        events: list[Event],
+    ) -> None:
+        self._space = pymunk.Space(threaded=False)
+        self._space.collision_slop = _SLOP
+        self._bodies = [(spatial, body) for _, spatial, body in bodies]
+        self._names = [name.text for name, _, _ in bodies]
+        self._rolling = [(spatial, body) for spatial, body in self._bodies if body.rolling_drag]
+        self._swept: list[tuple[Spatial, pymunk.Circle]] = []
+        self._written, self._read = batch.Buffer(), batch.Buffer()
+        owners = {self._add_body(spatial, body): name.text for name, spatial, body in bodies}
+        for name, spatial, obstacle in obstacles:
+            owners.update(dict.fromkeys(self._add_obstacle(spatial, obstacle), name.text))
+        self._space.on_collision(begin=_report_contact, data=(owners, events))
+        # The batch ends with pymunk's own static body, which must stay where it is.
+        self._values = array("d", bytes(8 * 6 * (len(bodies) + 1)))
+        self._pack = struct.Struct(f"{6 * len(bodies)}d").pack_into
+        self._written.set_float_buf(self._values)
+
+    def step(self) -> None:
+        for spatial, body in self._rolling:
+            if speed := math.hypot(spatial.vx, spatial.vy):
+                kept = max(0.0, 1 - body.rolling_drag * TICK / speed)
+                spatial.vx *= kept
+                spatial.vy *= kept
+        for spatial, shape in self._swept:
+            if math.hypot(spatial.vx, spatial.vy) * TICK > shape.radius:
+                self._sweep(spatial, shape)
+
+        values: list[float] = []
+        for spatial, body in self._bodies:
+            values += (spatial.x, spatial.y, spatial.vx, spatial.vy, body.force_x, body.force_y)
+        if not math.isfinite(sum(values)):
+            raise self._not_finite(values)
+        self._pack(self._values, 0, *values)
+        batch.set_space_bodies(self._space, _WRITTEN, self._written)
+        self._space.step(TICK)
+        self._read.clear()
+        batch.get_space_bodies(self._space, _READ, self._read)
+        states = _unpack_read(self._read.float_buf())
+        for (spatial, _), state in zip(self._bodies, states, strict=False):
+            spatial.x, spatial.y, spatial.vx, spatial.vy = state
+
+    def _sweep(self, spatial: Spatial, shape: pymunk.Circle) -> None:
+        """Shorten a fast body's step so that it ends at the first thing in its way."""
+        dx, dy = spatial.vx * TICK, spatial.vy * TICK
+        start, end = (spatial.x, spatial.y), (spatial.x + dx, spatial.y + dy)
+        # A space's own segment query culls by the bare line, and so misses glancing hits.
+        reach = math.hypot(dx, dy) + shape.radius
+        near = self._space.bb_query(pymunk.BB.newForCircle(start, reach), shape.filter)
+        first = None
+        for other in near:
+            hit = other.segment_query(start, end, shape.radius) if other is not shape else None
+            if hit and hit.normal.dot((dx, dy)) < 0 and (first is None or hit.alpha < first.alpha):
+                first = hit
+        if first:
+            spatial.x -= (1 - first.alpha) * dx + _BITE * first.normal.x
+            spatial.y -= (1 - first.alpha) * dy + _BITE * first.normal.y
+
+    def _add_body(self, spatial: Spatial, rigid: RigidBody) -> pymunk.Shape:
+        body = pymunk.Body(rigid.mass, math.inf)
+        body.position = spatial.x, spatial.y
+        shape = pymunk.Circle(body, rigid.radius)
+        shape.elasticity = rigid.bounce
+        shape.friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
+        mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
+        shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
+        self._space.add(body, shape)
+        if rigid.swept:
+            self._swept.append((spatial, shape))
+        return shape
+
+    def _add_obstacle(self, spatial: Spatial, obstacle: Obstacle) -> list[pymunk.Shape]:
+        points = [to_world(spatial, point) for point in obstacle.points]
+        ground = self._space.static_body
+        shapes: list[pymunk.Shape] = [
+            pymunk.Segment(ground, start, end, obstacle.radius)
+            for start, end in itertools.pairwise(points)
+        ]
+        if len(points) == 1:
+            shapes.append(pymunk.Circle(ground, obstacle.radius, points[0]))
+        for shape in shapes:
+            shape.elasticity, shape.friction = obstacle.bounce, obstacle.friction
+            shape.filter = pymunk.ShapeFilter(categories=_OBSTACLES)
+        self._space.add(*shapes)
+        return shapes
+
+    def _not_finite(self, values: list[float]) -> TouchlineError:
+        index = next((i for i, value in enumerate(values) if not math.isfinite(value)), 0)
+        return TouchlineError(
+            f"'{self._names[index // 6]}' was given a position, speed or force that is not a "
+            "finite number; check its Motor values and whatever decides for it"
+        )
+
+
+def _report_contact(
+    arbiter: pymunk.Arbiter, _: pymunk.Space, data: tuple[dict[pymunk.Shape, str], list[Event]]
+) -> None:
+    owners, events = data
+    first, second = arbiter.bodies
+    closing_speed = abs((first.velocity - second.velocity).dot(arbiter.normal))
+    one, other = (owners[shape] for shape in arbiter.shapes)
+    events.append(Event("contact", one, other, closing_speed))

@@ -1,0 +1,65 @@
+"""The registries that plugins fill. A plugin is a function `register(app)`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from touchline.engine.frames.library import Library
+from touchline.engine.learning.features import FEATURE_KINDS, FeatureKind
+from touchline.engine.schedule import Stage, System
+
+if TYPE_CHECKING:
+    from touchline.engine.formats.brain_file import BrainFile
+    from touchline.engine.frames.scene import Scene
+    from touchline.engine.match import Match
+    from touchline.engine.scripts import ScriptFactory
+    from touchline.engine.seats import Seat
+
+SystemFactory = Callable[["Match"], System | None]
+"""Builds a system for one match, or declines with `None`. Look things up here, not in the tick."""
+
+SceneGenerator = Callable[[Mapping[str, Any]], dict[str, Any]]
+"""Makes part of a scene's table from its parameters, for what TOML cannot list in advance."""
+
+
+@dataclass(frozen=True, slots=True)
+class SystemEntry:
+    stage: Stage
+    build: SystemFactory
+    when: type | None
+
+
+class App:
+    """Everything that matches can be made of. A later entry replaces one of the same name."""
+
+    def __init__(self) -> None:
+        self.library = Library()
+        self.components: dict[str, type] = {}
+        self.systems: dict[str, SystemEntry] = {}
+        self.bodies: set[str] = set()
+        self.features: dict[str, FeatureKind] = dict(FEATURE_KINDS)
+        self.scripts: dict[str, ScriptFactory] = {}
+        self.generators: dict[str, SceneGenerator] = {}
+        self.seats: dict[str, Callable[[App, Scene, str, str], Seat]] = {}
+        """Given the role, and whatever follows the colon in `--seat ROLE=KIND:DETAIL`."""
+        self.brains: dict[str, Callable[[App, Scene, str, BrainFile], Seat]] = {}
+        """By the `kind` in a brain file's manifest."""
+
+    def add_components(self, *kinds: type) -> None:
+        """Let content attach these dataclasses, by class name."""
+        self.components.update({kind.__name__: kind for kind in kinds})
+
+    def add_system(self, stage: Stage, build: SystemFactory, *, when: type | None = None) -> None:
+        """Run a system in every match, or in those that start with a `when` component."""
+        self.systems[f"{build.__module__}.{build.__qualname__}"] = SystemEntry(stage, build, when)
+
+    def add_body(self, kind: str, build: SystemFactory) -> None:
+        """Offer `kind` to `Motor.kind` and `--body`. Its system moves the bodies of that kind."""
+        self.bodies.add(kind)
+        self.add_system(Stage.ACTUATE, build)
+
+    def add_section(self, name: str, schema: type) -> None:
+        """Let content files hold `[name.something]` tables, each a valid `schema` dataclass."""
+        self.library.schemas[name] = schema

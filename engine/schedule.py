@@ -1,0 +1,39 @@
+"""The clock, and the order of work within one tick."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+TICK_RATE = 60  # Hz
+TICK = 1 / TICK_RATE  # s
+
+SIMULATION_VERSION = 1
+"""Raised by any change to the arithmetic, after which older logs cannot be re-simulated."""
+
+System = Callable[[], None]
+
+
+class Stage(Enum):
+    """Within a stage, systems run in the order in which they were registered."""
+
+    INPUT = auto()
+    """Latch devices. A press is kept until a body consumes it."""
+    PERCEIVE = auto()
+    """Everyone sees the same state, from before the step."""
+    DECIDE = auto()
+    """Deciders turn percepts into intents."""
+    ACTUATE = auto()
+    """Bodies accept or refuse intents, and set forces."""
+    PHYSICS = auto()
+    """The ground space steps."""
+    POSE = auto()
+    """Figures take their shape. Skipped when nobody looks, so it must not affect play."""
+    RULES = auto()
+    """The game judges what happened."""
+    RECORD = auto()
+    """The state from before the step, with its intents and the events that followed."""
+    FLUSH = auto()
+    """Spawns and deletions reach the queries."""
+
+
+def to_ticks(seconds: float) -> int:
+    return round(seconds * TICK_RATE)

@@ -1,0 +1,103 @@
+"""Who sits where: from `--seat` and `--brains` to the deciders of each actor."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from touchline.components.intent import Actor, Decider
+from touchline.components.motor import Motor
+from touchline.engine.actions import Repertoire
+from touchline.engine.errors import InputError, suggest
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
+from touchline.engine.formats.control_log import PEOPLE
+from touchline.engine.frames.scene import Scene
+
+if TYPE_CHECKING:
+    from touchline.engine.match import Match
+    from touchline.engine.plugins import App
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A player of any sort, who can sit in match after match."""
+
+    source: str  # as logs and exports give it: pad, keyboard, scripted, brain…
+    name: str  # a person's, a style's or a brain's
+    build: Callable[[Match, str], Decider]  # given the name of the actor
+
+
+Lineup = Mapping[str, Sequence[Seat]]
+"""Seats in order of precedence, by role or by an actor's own name."""
+
+
+def repertoire_of(match: Match, actor: str) -> Repertoire:
+    role = match.scene.roles[match.get(actor, Actor).role]
+    return Repertoire(role.actions, match.get(actor, Motor).max_speed)
+
+
+def make_lineup(
+    app: App, scene: Scene, seats: Mapping[str, str] | None = None, brains: Path | None = None
+) -> dict[str, list[Seat]]:
+    """Fill every role: from `seats`, else from the folder `brains`, else with its default."""
+    seats = seats or {}
+    check_roles(scene, seats)
+    files = {role: brains / f"{role}{BRAIN_SUFFIX}" for role in scene.roles} if brains else {}
+    found = {role: file for role, file in files.items() if file.exists()}
+    if brains and not found:
+        raise InputError(
+            f"{brains}: none of {', '.join(file.name for file in files.values())} is there; "
+            "give the folder that `touchline train -o` wrote"
+        )
+    lineup = {}
+    for role in scene.roles:
+        if role in seats:
+            lineup[role] = [make_seat(app, scene, role, seats[role])]
+        elif role in found:
+            lineup[role] = [brain_seat(app, scene, role, found[role])]
+        else:
+            lineup[role] = _default_seats(app, scene, role)
+    return lineup
+
+
+def check_roles(scene: Scene, seats: Mapping[str, str]) -> None:
+    for role in seats:
+        if role not in scene.roles:
+            raise InputError(
+                f"--seat {role}: '{scene.name}' has no such role; {suggest(role, scene.roles)}"
+            )
+
+
+def make_seat(app: App, scene: Scene, role: str, who: str) -> Seat:
+    """A seat from its description: `KIND`, `KIND:DETAIL` or the path of a brain."""
+    kind, _, detail = who.partition(":")
+    if kind in app.seats:
+        return app.seats[kind](app, scene, role, detail)
+    if kind in PEOPLE:
+        raise InputError(f"--seat {role}={who}: people need a window; use `touchline play`")
+    if who.endswith(BRAIN_SUFFIX) or Path(who).is_file():
+        return brain_seat(app, scene, role, Path(who))
+    raise InputError(
+        f"--seat {role}={who}: this is neither a brain file nor a kind of player; "
+        + suggest(kind, [*app.seats, *PEOPLE])
+    )
+
+
+def brain_seat(app: App, scene: Scene, role: str, path: Path) -> Seat:
+    brain = read_brain(path)
+    if brain.manifest.kind not in app.brains:
+        raise InputError(
+            f"{path}: brains of the kind '{brain.manifest.kind}' are unknown here; "
+            "install the plugin that made it, or upgrade Touchline"
+        )
+    return app.brains[brain.manifest.kind](app, scene, role, brain)
+
+
+def _default_seats(app: App, scene: Scene, role: str) -> list[Seat]:
+    if who := scene.roles[role].seat:
+        return [make_seat(app, scene, role, who)]
+    if scene.bundled_brains and (file := scene.bundled_brains / f"{role}{BRAIN_SUFFIX}").exists():
+        return [brain_seat(app, scene, role, file)]
+    return [make_seat(app, scene, role, "scripted")] if scene.roles[role].styles else []

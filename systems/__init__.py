@@ -1,0 +1,1 @@
+"""Thin systems that query components, call the engine and write components back."""

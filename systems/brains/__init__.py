@@ -1,0 +1,1 @@
+"""Deciders: whatever turns a percept into an intent."""

@@ -1,0 +1,85 @@
+"""Layered-SVM brains in play. Each is asked when its body is ready, once for all who share it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from touchline.components.intent import IDLE, Decider, Intent
+from touchline.components.motor import MotorStatus
+from touchline.components.percept import Percept
+from touchline.components.spatial import Name
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BrainFile
+from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.features import compile_features
+from touchline.engine.learning.layered import LayeredSvm
+from touchline.engine.match import Match
+from touchline.engine.perception import View, recall
+from touchline.engine.plugins import App
+from touchline.engine.schedule import System
+from touchline.engine.seats import Seat, repertoire_of
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Brain:
+    model: LayeredSvm
+    measure: Callable[[View], list[float]]
+
+
+@dataclass(slots=True)
+class Mind:
+    """One actor's use of a brain."""
+
+    brain: Brain
+    intents: list[Intent]  # by the brain's own numbering of actions
+    random: Random
+    intent: Intent = IDLE
+
+
+def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
+    manifest = file.manifest
+    try:
+        model = LayeredSvm.restore(
+            manifest.model, file.arrays, len(manifest.features), len(manifest.actions)
+        )
+    except (LookupError, TypeError, ValueError) as error:
+        raise file.damaged(error) from error
+    try:
+        brain = Brain(model, compile_features(manifest.features, scene.observe, app.features))
+        if foreign := set(manifest.actions) - set(scene.roles[role].actions):
+            raise ValueError(f"that role cannot {', '.join(sorted(foreign))}")
+    except ValueError as error:
+        raise InputError(
+            f"{file.path}: this {manifest.role} brain for '{manifest.scene}' does not fit {role} "
+            f"in '{scene.name}' ({error}); train one from logs of that seat"
+        ) from error
+
+    def build(match: Match, actor: str) -> Decider:
+        repertoire = repertoire_of(match, actor)
+        intents = [repertoire.intents[repertoire.index_of[name]] for name in manifest.actions]
+        mind = Mind(brain, intents, match.random(f"brain of {actor}"))
+        match.world.add(match.entities[actor], mind)
+        return lambda: mind.intent
+
+    return Seat("brain", manifest.label, build)
+
+
+def think(match: Match) -> System:
+    minds = match.world.query(MotorStatus, Mind, Name, Percept)
+    history = match.history
+
+    def decide() -> None:
+        asking: dict[Brain, tuple[list[Mind], list[list[float]]]] = {}
+        for status, mind, name, percept in minds:
+            if status.ready:
+                brain = mind.brain
+                askers, points = asking.setdefault(brain, ([], []))
+                view = recall(name.text, percept.subjects, history, brain.model.delay)
+                askers.append(mind)
+                points.append(brain.measure(view))
+        for brain, (askers, points) in asking.items():
+            actions = brain.model.decide(points, [mind.random for mind in askers])
+            for mind, action in zip(askers, actions, strict=True):
+                mind.intent = mind.intents[action]
+
+    return decide

@@ -1,0 +1,60 @@
+"""Scripted players, given a person's flaws: they see late, aim roughly and sometimes drift."""
+
+import inspect
+
+from touchline.components.intent import IDLE, Decider, Intent
+from touchline.components.motor import MotorStatus
+from touchline.components.percept import Percept
+from touchline.engine.errors import InputError, suggest
+from touchline.engine.frames.scene import Scene, Style
+from touchline.engine.geometry import rotated
+from touchline.engine.match import Match
+from touchline.engine.perception import recall
+from touchline.engine.plugins import App
+from touchline.engine.schedule import to_ticks
+from touchline.engine.seats import Seat, repertoire_of
+
+
+def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
+    """The named style, or else the role's first."""
+    styles = scene.roles[role].styles
+    if not styles:
+        raise InputError(f"--seat {role}=scripted: '{scene.name}' has no script for that role")
+    style_name = style_name or next(iter(styles))
+    if style_name not in styles:
+        raise InputError(
+            f"--seat {role}=scripted:{style_name}: there is no such style; "
+            + suggest(style_name, styles)
+        )
+    style = styles[style_name]
+    place = scene.resolved["roles"][role]["styles"][style_name].place
+    if style.script not in app.scripts:
+        raise place.error(f"unknown script '{style.script}'; {suggest(style.script, app.scripts)}")
+    try:
+        inspect.signature(app.scripts[style.script]).bind(None, **style.tuning)
+    except TypeError as error:
+        raise place.error(f"the script '{style.script}' {error}; correct its tuning") from error
+    return Seat("scripted", style_name, lambda match, actor: _player(match, actor, style))
+
+
+def _player(match: Match, actor: str, style: Style) -> Decider:
+    random = match.random(f"script of {actor}")
+    script = match.app.scripts[style.script](random, **style.tuning)
+    percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
+    repertoire = repertoire_of(match, actor)
+    delay = to_ticks(style.delay)
+    intent = IDLE
+
+    def decide() -> Intent:
+        nonlocal intent
+        if not status.ready or (intent.act is None and random.random() < style.lapse):
+            return intent
+        wish = script(recall(actor, percept.subjects, match.history, delay))
+        if isinstance(wish, str):
+            action = repertoire.index_of[wish]
+        else:
+            action = repertoire.toward(*rotated(*wish, random.gauss(0, style.wobble)))
+        intent = repertoire.intents[action]
+        return intent
+
+    return decide

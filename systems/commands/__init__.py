@@ -1,0 +1,1 @@
+"""Commands that may open a window. Each imports pyglet only when it runs."""

@@ -1,0 +1,80 @@
+"""`touchline replay`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import progress_bar, warn
+from touchline.engine.errors import InputError, TouchlineError
+from touchline.systems.commands.windowed import show
+
+if TYPE_CHECKING:
+    from touchline.engine.formats.control_log import Log
+    from touchline.engine.playback import Playback
+    from touchline.engine.plugins import App
+    from touchline.systems.screens.screen import Screen
+    from touchline.systems.screens.shell import Shell
+
+
+def replay(
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A control log.")],
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Re-simulate it and compare; needs no display.")
+    ] = False,
+    video: Annotated[
+        Path | None, typer.Option(metavar="F", help="Save a .gif or .mp4; needs no display.")
+    ] = None,
+    game: options.Game = None,
+) -> None:
+    """Play a log back, or check that it can be reproduced."""
+    from touchline.engine.formats.log_reader import read_log
+    from touchline.engine.playback import Playback
+
+    app, recorded = options.app_with(game), read_log(log)
+    for warning in recorded.warnings:
+        warn(warning)
+    if not recorded.rows:
+        raise InputError(f"{log}: it ends before its first tick; record the round again")
+    if verify:
+        _verify(app, recorded)
+    if video:
+        _film(Playback(app, recorded), video)
+    if not verify and not video:
+        _show(Playback(app, recorded))
+
+
+def _verify(app: App, log: Log) -> None:
+    from touchline.engine.verify import environment_change, verify
+
+    if divergence := verify(app, log):
+        cause = environment_change(log.header) or "The log or its game has changed since."
+        raise TouchlineError(
+            f"{log.path}: the replay first differs at tick {divergence.tick}: "
+            f"{divergence.what}. {cause}"
+        )
+    print(f"{log.path}: all {len(log.rows)} ticks are reproduced exactly")
+
+
+def _film(playback: Playback, path: Path) -> None:
+    from touchline.systems.display import open_hidden_window
+    from touchline.systems.render.video import frame_rate
+
+    frame_rate(path)
+    with open_hidden_window(), progress_bar() as report:
+        from touchline.systems.screens.filming import film_log
+
+        film_log(playback, path, report)
+    print(f"Wrote {path}")
+
+
+def _show(playback: Playback) -> None:
+    def first(shell: Shell) -> Screen:
+        from touchline.systems.screens.replaying import ReplayScreen
+
+        return ReplayScreen(shell, playback)
+
+    show(first)

@@ -1,0 +1,49 @@
+"""What the commands that open a window share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from touchline.engine.setup import Setup
+    from touchline.systems.screens.screen import Screen
+    from touchline.systems.screens.shell import Shell
+
+PadMappings = Annotated[
+    Path | None,
+    typer.Option("--pad-mappings", metavar="FILE", help="Your own SDL gamecontrollerdb.txt."),
+]
+
+
+def show(first: Callable[[Shell], Screen], pad_mappings: Path | None = None) -> None:
+    """Open the window. `first` should import its screen, as screens need the window to exist."""
+    from touchline.systems.display import open_window
+
+    window = open_window()
+    from touchline.systems.screens.shell import Shell
+
+    Shell(window, pad_mappings).run(first)
+
+
+def show_scene(setup: Setup, pad_mappings: Path | None, *, lobby: bool) -> None:
+    """Straight to the match if `--seat` has placed people, or if no lobby is wanted."""
+    from touchline.engine.formats.control_log import PEOPLE
+
+    # A wrong seat is refused before any window opens.
+    setup.lineup(without=[role for role, who in setup.recipe.seats.items() if who in PEOPLE])
+
+    def first(shell: Shell) -> Screen:
+        from touchline.systems.screens.lobby import LobbyScreen
+        from touchline.systems.screens.playing import MatchScreen
+        from touchline.systems.screens.sitting import Sitting
+
+        sitting = Sitting(shell, setup)
+        if lobby and not sitting.people:
+            return LobbyScreen(shell, sitting)
+        return MatchScreen(shell, sitting, sitting.machines, sitting.people)
+
+    show(first, pad_mappings)

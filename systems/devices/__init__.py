@@ -1,0 +1,1 @@
+"""Pads and keyboards, reduced to one kind of latched control."""

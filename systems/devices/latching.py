@@ -1,0 +1,69 @@
+"""Reads each person's controls once a tick, and seats people as deciders."""
+
+from dataclasses import dataclass, field
+
+from touchline.components.intent import Decider, Intent
+from touchline.components.motor import MotorStatus
+from touchline.engine.formats.control_log import PadValues
+from touchline.engine.geometry import rotated
+from touchline.engine.match import Match
+from touchline.engine.schedule import System
+from touchline.engine.seats import Seat, repertoire_of
+from touchline.systems.devices.controls import Controls, Direction
+
+
+@dataclass(slots=True)
+class Person:
+    """Their controls can be swapped, so a seat survives an unplugged pad."""
+
+    name: str
+    controls: Controls
+
+
+@dataclass(slots=True)
+class Controlled:
+    """An actor that a person plays, and what their controls said this tick."""
+
+    person: Person
+    values: PadValues = field(default_factory=PadValues)
+    direction: Direction = (0, 0)
+    press: str | None = None
+
+
+def latch_controls(match: Match) -> System:
+    played = match.world.query(Controlled, MotorStatus)
+
+    def latch() -> None:
+        for held, status in played:
+            controls = held.person.controls
+            held.values = controls.values
+            held.direction, held.press = controls.read(consume=status.ready)
+
+    return latch
+
+
+def person_seat(person: Person) -> Seat:
+    def build(match: Match, actor: str) -> Decider:
+        held = Controlled(person)
+        match.world.add(match.entities[actor], held)
+        repertoire = repertoire_of(match, actor)
+        yaw = match.scene.view.yaw
+        runs = {
+            (right, up): repertoire.intents[repertoire.toward(*rotated(up, -right, yaw))]
+            for right in (-1, 0, 1)
+            for up in (-1, 0, 1)
+        }
+        acts = {
+            button: intent.act
+            for action, intent in zip(repertoire.actions, repertoire.intents, strict=True)
+            for button in action.buttons
+        }
+
+        def decide() -> Intent:
+            run = runs[held.direction]
+            # The run stays in, so that a shot which is refused does not stop the player.
+            return Intent(run.move, act=acts[held.press]) if held.press in acts else run
+
+        return decide
+
+    return Seat(person.controls.source, person.name, build)

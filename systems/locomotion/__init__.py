@@ -1,0 +1,1 @@
+"""Bodies: whatever turns an intent into movement."""

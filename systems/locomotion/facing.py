@@ -1,0 +1,49 @@
+"""Which way bodies face."""
+
+import math
+
+from touchline.components.intent import Actor, Intent, Seek, Steer
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.percept import Percept
+from touchline.components.spatial import Spatial
+from touchline.engine.geometry import turned_toward
+from touchline.engine.match import Match
+from touchline.engine.schedule import TICK, System
+
+_ARRIVED = 0.2  # m; nearer than this, the bearing of a target is noise
+
+
+def turn_bodies(match: Match) -> System:
+    """Facing answers the intent at once, whatever motion is under way."""
+    bodies = match.world.query(Motor, MotorStatus, Actor, Spatial, Percept)
+    history = match.history
+    slots = {kind: slot for slot, kind in enumerate(match.scene.observe)}
+
+    def turn() -> None:
+        for motor, status, actor, at, percept in bodies:
+            if status.act is not None and (target := status.act.target) is not None:
+                wanted: float | None = math.atan2(target[1] - at.y, target[0] - at.x)
+            else:
+                wanted = _asked_heading(actor.intent, at)
+            if wanted is None and motor.faces is not None:
+                watched = history[0][percept.subjects[slots[motor.faces]]]
+                wanted = math.atan2(watched[1] - at.y, watched[0] - at.x)
+            if wanted is not None and wanted != at.heading:
+                at.heading = turned_toward(at.heading, wanted, motor.turn_rate * TICK)
+
+    return turn
+
+
+def _asked_heading(intent: Intent, at: Spatial) -> float | None:
+    if intent.face is not None:
+        return intent.face
+    move = intent.move
+    if isinstance(move, Steer):
+        x, y = move.velocity
+        return math.atan2(y, x) if x or y else None
+    if isinstance(move, Seek):
+        x, y = move.point[0] - at.x, move.point[1] - at.y
+        if math.hypot(x, y) < _ARRIVED:
+            x, y = move.velocity
+        return math.atan2(y, x) if x or y else None
+    return None

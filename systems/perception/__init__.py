@@ -1,0 +1,1 @@
+"""What each actor knows of the match."""

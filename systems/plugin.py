@@ -1,0 +1,39 @@
+"""The systems that every game gets, in the order in which they run."""
+
+from touchline.components.intent import Actor
+from touchline.components.look import Look
+from touchline.components.motor import MotionTree, Motor, MotorStatus
+from touchline.components.percept import Percept
+from touchline.components.pose import Pose
+from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
+from touchline.engine.frames.scene import Role
+from touchline.engine.learning import layered
+from touchline.engine.plugins import App
+from touchline.engine.schedule import Stage
+from touchline.systems import physics, posing, recording
+from touchline.systems.brains import arbitration, learned, scripted
+from touchline.systems.devices import latching
+from touchline.systems.locomotion import bodies, facing, motions
+from touchline.systems.perception import attention
+
+
+def register(app: App) -> None:
+    app.add_components(Spatial, Scatter, Tracked, RigidBody, Obstacle, Look, Pose)
+    app.add_components(Actor, Percept, Motor, MotorStatus)
+    app.add_section("tree", MotionTree)
+    app.add_section("role", Role)
+    app.seats["scripted"] = scripted.scripted_seat
+    app.brains[layered.KIND] = learned.learned_seat
+
+    app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
+    app.add_system(Stage.PERCEIVE, attention.remember)
+    app.add_system(Stage.PERCEIVE, attention.attend)
+    app.add_system(Stage.DECIDE, learned.think, when=learned.Mind)
+    app.add_system(Stage.DECIDE, arbitration.arbitrate)
+    app.add_system(Stage.ACTUATE, motions.sequence_motions)
+    app.add_system(Stage.ACTUATE, facing.turn_bodies)
+    app.add_body("motion_tree", bodies.move_motion_trees)
+    app.add_body("point_mass", bodies.move_point_masses)
+    app.add_system(Stage.PHYSICS, physics.step_ground)
+    app.add_system(Stage.POSE, posing.pose_figures, when=Pose)
+    app.add_system(Stage.RECORD, recording.record)

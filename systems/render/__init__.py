@@ -1,0 +1,1 @@
+"""Drawing. It runs outside the tick and never changes the simulation."""

@@ -1,0 +1,61 @@
+"""The pictures on boards and stands, painted when they are first needed."""
+
+from random import Random
+
+from PIL import Image, ImageColor, ImageDraw
+
+from touchline.systems.render.palette import ACCENT, font
+from touchline.systems.render.shapes import BOARD_ASPECT
+from touchline.systems.render.sketch import Material
+
+_SKINS = ("#f1c7a5", "#e0ac86", "#b57c52", "#7c4e32")
+_COATS = ("#e8e8ee", "#39435a", "#222838", "#59647d")
+
+
+def paint(material: Material) -> Image.Image:
+    if material.kind == "crowd":
+        return _crowd(material)
+    if material.text:
+        return _advertisement(material)
+    return Image.new("RGB", (1, 1), material.colour)
+
+
+def _advertisement(material: Material) -> Image.Image:
+    height = 96
+    width = round(height * BOARD_ASPECT)
+    image = Image.new("RGB", (width, height), material.colour)
+    pen = ImageDraw.Draw(image)
+    pen.text((width / 2, height / 2), material.text, material.trim, font("BlackIt", 68), "mm")
+    for left in (10, 44):
+        pen.polygon([(left, 76), (left + 18, 76), (left + 34, 20), (left + 16, 20)], ACCENT)
+    return image
+
+
+def _crowd(material: Material) -> Image.Image:
+    size, rows, seats = 1024, 10, 16
+    image = Image.new("RGB", (size, size), "#182033")
+    pen, random = ImageDraw.Draw(image), Random(0)
+    for row in range(rows):
+        floor = (row + 1) * size / rows
+        pen.rectangle((0, floor - 12, size, floor), "#2a3550")
+        for seat in range(1, seats):  # the first is the aisle
+            if random.random() < 0.1:
+                continue
+            x, y = (
+                (seat + 0.5) * size / seats + random.uniform(-7, 7),
+                floor - random.uniform(8, 16),
+            )
+            shade = random.uniform(0.55, 0.9)
+            shirt = _dimmed(random.choice((material.colour, material.trim) * 2 + _COATS), shade)
+            skin = _dimmed(random.choice(_SKINS), shade)
+            if random.random() < 0.15:
+                for side in (-1, 1):
+                    pen.line((x + 17 * side, y - 40, x + 24 * side, y - 84), skin, 8)
+            pen.rounded_rectangle((x - 22, y - 52, x + 22, y), 15, shirt)
+            pen.ellipse((x - 13, y - 80, x + 13, y - 52), _dimmed("#35261c", shade))
+            pen.ellipse((x - 12, y - 73, x + 12, y - 48), skin)
+    return image.reduce(2)
+
+
+def _dimmed(colour: str, share: float) -> tuple[int, ...]:
+    return tuple(round(channel * share) for channel in ImageColor.getrgb(colour))

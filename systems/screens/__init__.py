@@ -1,0 +1,1 @@
+"""The window and what it shows: menus, matches and replays."""

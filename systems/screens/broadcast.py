@@ -1,0 +1,41 @@
+"""A series of rounds as it is shown, in the window or in a film."""
+
+from collections.abc import Mapping
+
+from touchline.engine.schedule import TICK
+from touchline.systems.render.canvas import Canvas
+from touchline.systems.render.palette import ACCENT
+from touchline.systems.render.picture import Picture
+from touchline.systems.render.renderer import Renderer
+from touchline.systems.rounds import Rounds
+from touchline.systems.screens import hud
+
+
+class Broadcast:
+    def __init__(self, renderer: Renderer, canvas: Canvas, rounds: Rounds) -> None:
+        self.rounds = rounds
+        self.picture = Picture(renderer, rounds.match)
+        self._canvas = canvas
+
+    def draw(self, seconds: float, devices: Mapping[str, str] | None = None) -> None:
+        self.draw_pitch(seconds)
+        self._draw_hud(devices or {})
+
+    def draw_pitch(self, seconds: float) -> None:
+        match = self.rounds.match
+        sketch = self.picture.sketch(match, self.rounds.blend)
+        hud.ring_people(sketch, self.picture, match, match.seats)
+        self.picture.follow(self._canvas.pixels, seconds)
+        self.picture.draw(sketch)
+
+    def _draw_hud(self, devices: Mapping[str, str]) -> None:
+        canvas, rounds, match = self._canvas, self.rounds, self.rounds.match
+        hud.draw_players(canvas, self.picture, match, match.seats, devices)
+        hud.draw_score(canvas, rounds)
+        hud.draw_recording(canvas, rounds)
+        if match.outcome is not None:
+            hud.draw_verdict(canvas, match.scene, match.outcome, rounds.since_outcome * TICK)
+        elif rounds.waiting:
+            canvas.text(
+                "Get ready", canvas.width / 2, 130, 44, ACCENT, weight="BlackIt", align="centre"
+            )

@@ -1,0 +1,86 @@
+"""Pictures and films of matches and logs, drawn with no window on show."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+from touchline.engine.playback import Playback
+from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
+from touchline.engine.setup import Setup
+from touchline.systems.display import SIZE
+from touchline.systems.render import video
+from touchline.systems.render.canvas import Canvas
+from touchline.systems.render.gpu import capture
+from touchline.systems.render.picture import Picture
+from touchline.systems.render.renderer import Renderer
+from touchline.systems.rounds import AFTERMATH, Rounds
+from touchline.systems.screens.broadcast import Broadcast
+from touchline.systems.screens.hud import draw_playback
+
+Report = Callable[[str, float], None]
+
+_ENDLESS_FILM = 10.0  # s of a scene that has no time limit
+
+
+def photograph(setup: Setup, path: Path, at: float) -> None:
+    canvas, broadcast = _studio(setup)
+    rounds, picture = broadcast.rounds, broadcast.picture
+    for remaining in range(to_ticks(at), 0, -1):
+        rounds.tick()
+        if remaining < 2 * TICK_RATE:  # the camera's last moves, so that it stands as it would live
+            picture.sketch(rounds.match, 1.0)
+            picture.follow(SIZE, TICK)
+    video.write_picture(path, _shoot(canvas, partial(broadcast.draw, TICK)))
+    rounds.close()
+
+
+def film_match(setup: Setup, path: Path, seconds: float | None, report: Report) -> None:
+    """For `seconds`, or else one round with its aftermath."""
+    canvas, broadcast = _studio(setup)
+    rounds, limit = broadcast.rounds, setup.scene.time_limit
+    stride = TICK_RATE // video.frame_rate(path)
+    ticks = to_ticks(seconds or limit or _ENDLESS_FILM) + (0 if seconds else AFTERMATH)
+
+    def frames() -> Iterator[Image.Image]:
+        for tick in range(0, max(1, ticks), stride):
+            report("Filming", tick / max(1, ticks))
+            yield _shoot(canvas, partial(broadcast.draw, stride * TICK))
+            if seconds is None and rounds.since_outcome + stride > AFTERMATH:
+                return
+            for _ in range(stride):
+                rounds.tick()
+
+    video.write_video(path, frames())
+    rounds.close()
+
+
+def film_log(playback: Playback, path: Path, report: Report) -> None:
+    canvas, picture = Canvas(), Picture(Renderer(), playback.match)
+    stride = TICK_RATE // video.frame_rate(path)
+    ticks = len(playback.log.rows) + TICK_RATE  # the last second holds on the outcome
+
+    def frames() -> Iterator[Image.Image]:
+        for tick in range(0, ticks, stride):
+            report("Filming", tick / ticks)
+            playback.run_to(tick)
+            yield _shoot(
+                canvas, partial(draw_playback, canvas, picture, playback, 1.0, stride * TICK)
+            )
+
+    video.write_video(path, frames())
+
+
+def _studio(setup: Setup) -> tuple[Canvas, Broadcast]:
+    canvas = Canvas()
+    return canvas, Broadcast(Renderer(), canvas, Rounds(setup, setup.lineup(), setup.recipe.logs))
+
+
+def _shoot(canvas: Canvas, draw: Callable[[], None]) -> Image.Image:
+    def frame() -> None:
+        canvas.begin(SIZE)
+        draw()
+        canvas.flush()
+
+    return capture(SIZE, frame)

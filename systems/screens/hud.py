@@ -1,0 +1,141 @@
+"""What is written over a match: the score, who controls whom, the recording light, the verdict."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from touchline.components.intent import Actor
+from touchline.components.look import Look
+from touchline.components.spatial import Name
+from touchline.engine.formats.control_log import PEOPLE, Sitter
+from touchline.engine.frames.scene import Scene
+from touchline.engine.match import Match
+from touchline.engine.playback import Playback
+from touchline.engine.schedule import TICK
+from touchline.engine.seats import Seat
+from touchline.systems.render.canvas import Box, Canvas
+from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, rgba
+from touchline.systems.render.picture import Picture
+from touchline.systems.render.sketch import Sketch
+from touchline.systems.rounds import Rounds
+
+Seating = Mapping[str, Sequence[Seat | Sitter]]
+
+_MAX_LISTED = 5  # actors; a crowd is not listed one by one
+_TAG_HEIGHT = 2.2  # m
+
+
+def who(seat: Seat | Sitter) -> str:
+    return f"Scripted: {seat.name}" if seat.source == "scripted" else seat.name
+
+
+def in_control(match: Match, seating: Seating) -> list[tuple[str, Seat | Sitter, str]]:
+    """Each actor's name, whoever decides for it at the moment, and its colour."""
+    return [
+        (name.text, next((s for s in seats if s.source == actor.source), seats[-1]), look.colour)
+        for name, actor, look in match.world.query(Name, Actor, Look)
+        if (seats := seating.get(name.text))
+    ]
+
+
+def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
+    for actor, seat, colour in in_control(match, seating):
+        if seat.source in PEOPLE:
+            sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
+
+
+def draw_players(
+    canvas: Canvas, picture: Picture, match: Match, seating: Seating, devices: Mapping[str, str]
+) -> None:
+    """A tag over each person, and a list of every seat. `devices` is by role."""
+    controlled = in_control(match, seating)
+    for actor, seat, colour in controlled:
+        if seat.source in PEOPLE:
+            x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
+            x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(seat.name, 16) + 16
+            canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
+            canvas.text(seat.name, x, y, 16, colour, align="centre")
+    if len(controlled) > _MAX_LISTED:
+        return
+    for index, (actor, seat, colour) in enumerate(controlled):
+        y = canvas.height - 16 - 38 * (len(controlled) - index)
+        text = f"{who(seat)}  ·  {devices[actor]}" if actor in devices else who(seat)
+        canvas.panel(Box(16, y + 4, 128 + canvas.measure(text, 18), 34), NIGHT, 0.8)
+        canvas.panel(Box(24, y + 11, 6, 20), colour, 1, 3)
+        canvas.text(actor.upper(), 38, y + 21, 15, colour, weight="Bold")
+        canvas.text(text, 130, y + 21, 18)
+
+
+def draw_score(canvas: Canvas, rounds: Rounds) -> None:
+    scene, x = rounds.setup.scene, 16.0
+    sides = list(scene.view.sides.items())
+    widths = [canvas.measure(side.upper(), 19, "Bold") + 72 for side, _ in sides]
+    canvas.panel(Box(x, 16, sum(widths) + 160, 44), NIGHT, 0.88)
+    for (side, colour), width in zip(sides, widths, strict=True):
+        canvas.text(side.upper(), x + 14, 38, 19, weight="Bold")
+        canvas.panel(Box(x + width - 48, 22, 44, 32), colour, 1, 6)
+        canvas.text(str(rounds.score[side]), x + width - 26, 38, 24, weight="Bold", align="centre")
+        x += width
+    played = rounds.match.seconds - rounds.since_outcome * TICK
+    clock = math.ceil(scene.time_limit - played - 1e-6) if scene.time_limit else int(played)
+    canvas.text(f"Round {rounds.number}", x + 14, 38, 18, MUTED)
+    hurry = scene.time_limit is not None and clock <= 3
+    canvas.text(
+        f"{clock // 60}:{clock % 60:02}", x + 148, 38, 20, ALERT if hurry else INK, align="right"
+    )
+
+
+def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
+    if rounds.log is None:
+        return
+    saved = len(rounds.recorded)
+    text = (
+        "Recording stopped"
+        if rounds.log.failure
+        else f"REC  ·  {saved} round{'s' * (saved != 1)} saved"
+    )
+    width = canvas.measure(text, 18) + 50
+    x = canvas.width - 16 - width
+    live = not (rounds.log.failure or rounds.waiting or rounds.match.outcome)
+    canvas.panel(Box(x, 16, width, 44), NIGHT, 0.88)
+    canvas.panel(Box(x + 14, 31, 14, 14), ALERT if live else MUTED, 1, 7)
+    canvas.text(text, x + 36, 38, 18)
+    if rounds.log.failure:
+        draw_notice(canvas, str(rounds.log.failure))
+
+
+def draw_notice(canvas: Canvas, text: str) -> None:
+    width = min(900.0, canvas.measure(text, 18) + 40)
+    box = Box((canvas.width - width) / 2, 72, width, 40 if width < 900 else 88)
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.paragraph(text, Box(box.x + 12, 80, width - 24, 75), 18, align="centre")
+
+
+def draw_verdict(canvas: Canvas, scene: Scene, outcome: str, age: float) -> None:
+    """`age` is the seconds since the outcome."""
+    declared = scene.outcomes.get(outcome)
+    colour = scene.view.sides.get(declared.side or "", ACCENT) if declared else ACCENT
+    draw_banner(canvas, (declared and declared.caption) or outcome.capitalize(), colour, age)
+
+
+def draw_banner(canvas: Canvas, text: str, colour: str, age: float = 1.0) -> None:
+    shown = min(1.0, age / 0.15)
+    width = (canvas.measure(text, 60, "BlackIt") + 90) * (0.6 + 0.4 * shown)
+    box = Box((canvas.width - width) / 2, canvas.height - 210, width, 84)
+    canvas.panel(box, NIGHT, 0.88 * shown, 12)
+    canvas.panel(Box(box.x + 14, box.y + 74, width - 28, 4), colour, shown, 2)
+    canvas.text(
+        text, canvas.width / 2, box.y + 38, 60, weight="BlackIt", align="centre", opacity=shown
+    )
+
+
+def draw_playback(
+    canvas: Canvas, picture: Picture, playback: Playback, blend: float, seconds: float
+) -> None:
+    match, seating = playback.match, playback.log.header.seats
+    sketch = picture.sketch(match, blend)
+    ring_people(sketch, picture, match, seating)
+    picture.follow(canvas.pixels, seconds)
+    picture.draw(sketch)
+    draw_players(canvas, picture, match, seating, {})
+    if match.outcome is not None:
+        draw_verdict(canvas, match.scene, match.outcome, 1.0)

@@ -1,0 +1,207 @@
+"""Joining: each person presses A, then picks a role and a name. Scripts fill the other seats."""
+
+from functools import partial
+
+from touchline.engine.seats import Seat, make_seat
+from touchline.systems.devices.controls import Controls
+from touchline.systems.devices.latching import Person
+from touchline.systems.devices.pad import Pad
+from touchline.systems.render.canvas import Box
+from touchline.systems.render.palette import ACCENT, ALERT, MUTED, PANEL
+from touchline.systems.screens import widgets
+from touchline.systems.screens.hud import who
+from touchline.systems.screens.naming import NameScreen, known_names, remember_names
+from touchline.systems.screens.playing import MatchScreen
+from touchline.systems.screens.screen import Screen
+from touchline.systems.screens.shell import Shell
+from touchline.systems.screens.sitting import Sitting
+
+
+class LobbyScreen(Screen):
+    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+        super().__init__(shell)
+        self.sitting = sitting
+        self.people = sitting.people
+        self.roles = [name for name, role in sitting.setup.scene.roles.items() if role.actions]
+        self.ready: set[str] = set()  # roles
+        self.stand_ins = {role: self._stand_ins(role) for role in self.roles}  # the first plays
+        self._names = known_names()
+        self._advice = shell.pads.advice()
+
+    def update(self, seconds: float) -> None:
+        for role, person in list(self.people.items()):
+            if not person.controls.connected:
+                self._leave(role)
+
+    def on_return(self) -> None:
+        self.ready.clear()
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        role = next((r for r, person in self.people.items() if person.controls is controls), None)
+        if role is None:
+            if button in ("a", "start"):
+                self._join(controls)
+            elif widgets.is_back(controls, button) and not self.people:
+                self.on_back()
+        elif button == "b" and role in self.ready:
+            self.ready.remove(role)
+        elif button == "b":
+            self._leave(role)
+        elif button in ("a", "start"):
+            self.ready.add(role)
+            self.shell.sounds.play("click")
+            if self.ready == set(self.people):
+                self._kick_off()
+        elif button == "y":
+            self._change_stand_ins()
+        elif role not in self.ready:
+            self._choose(role, button)
+
+    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
+        if key == "TAB":
+            self._change_stand_ins()
+        return key == "TAB"
+
+    def draw(self, seconds: float) -> None:
+        canvas, middle = self.canvas, self.canvas.width / 2
+        self.sitting.draw_backdrop(seconds)
+        widgets.dim(canvas, 0.72)
+        widgets.heading(canvas, "Who is playing?", 76)
+        pitch = min(380.0, (canvas.width - 60) / max(1, len(self.roles)))
+        for index, role in enumerate(self.roles):
+            x = middle + (index - len(self.roles) / 2) * pitch + 10
+            self._draw_card(role, Box(x, 136, pitch - 20, 390))
+        free = [(seat.legend("a"), f"joins on {seat.label}") for seat in self._free_keys()]
+        widgets.hints(canvas, [("A", "joins on a pad"), *free], middle, 560, "centre")
+        pads = len(self.shell.pads.connected)
+        found = f"{pads or 'No'} pad{'s' * (pads != 1)} found. Plug one in at any time."
+        trouble = [*self.shell.pads.problems.values(), *self._advice]
+        canvas.text(
+            trouble[0] if trouble else found,
+            middle,
+            596,
+            17,
+            ALERT if trouble else MUTED,
+            align="centre",
+        )
+        widgets.button(canvas, Box(middle - 230, 632, 180, 48), "Back", self.on_back)
+        widgets.button(
+            canvas,
+            Box(middle - 30, 632, 260, 48),
+            "Kick off",
+            self._kick_off,
+            primary=bool(self.people),
+        )
+
+    def _draw_card(self, role: str, box: Box) -> None:
+        canvas, middle = self.canvas, box.x + box.width / 2
+        colour, person = self.sitting.colour_of(role), self.people.get(role)
+        canvas.panel(box, PANEL, 0.96, 14)
+        canvas.text(role.upper(), middle, box.y + 44, 32, colour, weight="BlackIt", align="centre")
+        about = self.sitting.setup.scene.roles[role].about
+        canvas.text(about, middle, box.y + 78, 18, MUTED, align="centre")
+        if person is None:
+            canvas.hotspot(box, partial(self._join_by_mouse, role))
+            canvas.text("Press A to join", middle, box.y + 172, 28, align="centre")
+            canvas.text(
+                "or click here for the keyboard", middle, box.y + 206, 17, MUTED, align="centre"
+            )
+            seats = self.stand_ins[role][0]
+            canvas.text("Otherwise played by", middle, box.y + 276, 17, MUTED, align="centre")
+            widgets.button(
+                canvas,
+                Box(box.x + 30, box.y + 296, box.width - 60, 38),
+                who(seats[0]) if seats else "Nobody",
+                partial(self._change_stand_in, role),
+            )
+            widgets.hints(canvas, [("Y / Tab", "Change")], middle, box.y + 360, "centre")
+            return
+        controls = person.controls
+        canvas.panel(box, ACCENT if role in self.ready else colour, 1, 14, outline=3)
+        canvas.text(person.name, middle, box.y + 160, 42, weight="Bold", align="centre")
+        canvas.hotspot(Box(box.x, box.y + 130, box.width, 60), partial(self._rename, role))
+        guessed = isinstance(controls, Pad) and controls.guessed
+        device = controls.label + " (buttons guessed)" * guessed
+        canvas.text(device, middle, box.y + 204, 19, MUTED, align="centre")
+        widgets.button(
+            canvas, Box(box.x + box.width - 42, box.y + 12, 30, 30), "×", partial(self._leave, role)
+        )
+        if role in self.ready:
+            canvas.text("READY", middle, box.y + 296, 40, ACCENT, weight="BlackIt", align="centre")
+            return
+        legend = controls.legend
+        lines = (
+            [("← →", "Role"), ("↑ ↓", "Name")],
+            [(legend("x"), "Spell a name"), (legend("b"), "Leave")],
+            [(legend("a"), "Ready")],
+        )
+        for number, line in enumerate(lines):
+            widgets.hints(canvas, line, middle, box.y + 272 + 40 * number, "centre")
+
+    def _free_keys(self) -> list[Controls]:
+        taken = [person.controls for person in self.people.values()]
+        return [controls for controls in self.shell.keyboard.seats if controls not in taken]
+
+    def _free_names(self) -> list[str]:
+        taken = {person.name for person in self.people.values()}
+        return [name for name in self._names if name not in taken]
+
+    def _join(self, controls: Controls, role: str | None = None) -> None:
+        role = role or next((each for each in self.roles if each not in self.people), None)
+        if role is not None:
+            self.people[role] = Person([*self._free_names(), controls.label][0], controls)
+            controls.rumble(0.6, 0.15)  # so that the holder of one of two identical pads knows
+            self.shell.sounds.play("click")
+
+    def _join_by_mouse(self, role: str) -> None:
+        if free := self._free_keys():
+            self._join(free[0], role)
+
+    def _leave(self, role: str) -> None:
+        del self.people[role]
+        self.ready.discard(role)
+
+    def _rename(self, role: str) -> None:
+        self.shell.push(NameScreen(self.shell, self.people[role], self.sitting.draw_backdrop))
+
+    def _choose(self, role: str, button: str) -> None:
+        step = 1 if button in ("right", "down") else -1
+        if button in ("left", "right"):
+            # Moving onto someone who is still choosing swaps with them, or a full table is stuck.
+            open_roles = [each for each in self.roles if each not in self.ready]
+            other = open_roles[(open_roles.index(role) + step) % len(open_roles)]
+            mover, displaced = self.people.pop(role), self.people.pop(other, None)
+            self.people[other] = mover
+            if displaced is not None:
+                self.people[role] = displaced
+        elif button in ("up", "down"):
+            person = self.people[role]
+            if person.name not in self._names:
+                self._names.insert(0, person.name)
+            names = [n for n in self._names if n == person.name or n in self._free_names()]
+            person.name = names[(names.index(person.name) + step) % len(names)]
+        elif button == "x":
+            self._rename(role)
+
+    def _stand_ins(self, role: str) -> list[list[Seat]]:
+        setup, default = self.sitting.setup, self.sitting.machines[role]
+        scripts = [
+            [make_seat(setup.app, setup.scene, role, f"scripted:{style}")]
+            for style in setup.scene.roles[role].styles
+        ]
+        asked_for = role in setup.recipe.seats or setup.recipe.brains is not None
+        choices = [default, *scripts] if asked_for else [*scripts, default]
+        return list({tuple(map(who, seats)): seats for seats in choices}.values())
+
+    def _change_stand_in(self, role: str) -> None:
+        self.stand_ins[role].append(self.stand_ins[role].pop(0))
+
+    def _change_stand_ins(self) -> None:
+        for role in self.roles:
+            self._change_stand_in(role)
+
+    def _kick_off(self) -> None:
+        if self.people:
+            remember_names([person.name for person in self.people.values()])
+            lineup = self.sitting.machines | {role: c[0] for role, c in self.stand_ins.items()}
+            self.shell.push(MatchScreen(self.shell, self.sitting, lineup, self.people))

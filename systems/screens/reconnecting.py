@@ -1,0 +1,64 @@
+"""The pause while someone has no pad. Their seat, name and round are kept."""
+
+from collections.abc import Callable, Mapping
+
+from touchline.systems.devices.controls import Controls
+from touchline.systems.devices.latching import Person
+from touchline.systems.devices.pad import Pad
+from touchline.systems.render.canvas import Box
+from touchline.systems.render.palette import MUTED
+from touchline.systems.screens import widgets
+from touchline.systems.screens.screen import Screen
+from touchline.systems.screens.shell import Shell
+
+
+class ReconnectScreen(Screen):
+    def __init__(
+        self, shell: Shell, people: Mapping[str, Person], backdrop: Callable[[float], None]
+    ) -> None:
+        super().__init__(shell)
+        self.people = people
+        self._backdrop = backdrop
+        self._spare = list(shell.pads.connected)  # already here, so not the one that comes back
+
+    def update(self, seconds: float) -> None:
+        for pad in self.shell.pads.connected:
+            owners = [
+                person
+                for person in self._waiting().values()
+                if isinstance(person.controls, Pad) and person.controls.guid == pad.guid
+            ]
+            # If identical pads are missing, only their holders know whose this one is.
+            if len(owners) == 1 and pad not in self._spare and self._is_free(pad):
+                owners[0].controls = pad
+        if not self._waiting():
+            self.shell.pop()
+
+    def draw(self, seconds: float) -> None:
+        canvas, middle = self.canvas, self.canvas.width / 2
+        self._backdrop(seconds)
+        widgets.dim(canvas)
+        for role, person in list(self._waiting().items())[:1]:
+            widgets.heading(canvas, f"{person.name} needs a pad", 270)
+            canvas.text(f"The {role} seat is kept.", middle, 330, 24, align="centre")
+        advice = "Plug it in, or press A on a free pad, or Space to go on with the keyboard."
+        canvas.text(advice, middle, 370, 20, MUTED, align="centre")
+        widgets.button(
+            canvas, Box(middle - 130, 420, 260, 46), "Leave the match (Esc)", self.on_back
+        )
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        if button == "a" and self._is_free(controls) and (waiting := self._waiting()):
+            next(iter(waiting.values())).controls = controls
+        elif button == "back":
+            self.on_back()
+
+    def on_back(self) -> None:
+        self.shell.pop()
+        self.shell.pop()
+
+    def _waiting(self) -> dict[str, Person]:
+        return {role: one for role, one in self.people.items() if not one.controls.connected}
+
+    def _is_free(self, controls: Controls) -> bool:
+        return all(person.controls is not controls for person in self.people.values())

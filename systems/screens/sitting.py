@@ -1,0 +1,59 @@
+"""What the screens share while the game is open: the scene, the people and their rounds."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from touchline.components.intent import Actor
+from touchline.components.look import Look
+from touchline.engine.formats.control_log import PEOPLE
+from touchline.engine.home import logs_folder
+from touchline.engine.setup import Setup
+from touchline.systems.devices.controls import Controls
+from touchline.systems.devices.latching import Person
+from touchline.systems.render.palette import INK
+from touchline.systems.rounds import Rounds
+from touchline.systems.screens.broadcast import Broadcast
+from touchline.systems.screens.shell import Shell
+
+
+class Sitting:
+    def __init__(self, shell: Shell, setup: Setup) -> None:
+        self.setup = setup
+        self.logs = setup.recipe.logs or logs_folder(setup.scene.name)
+        self.people = _people_asked_for(shell, setup.recipe.seats)  # by role
+        self.recorded: list[Path] = []
+        self.machines = setup.lineup(without=self.people)  # who plays when no person does
+        self._series = 0
+        self._backdrop = Broadcast(shell.renderer, shell.canvas, Rounds(setup, self.machines))
+
+    def next_series(self) -> Setup:
+        """The first has the seed that was asked for. Later ones must not repeat its rounds."""
+        self._series += 1
+        seed = self.setup.recipe.seed if self._series == 1 else secrets.randbelow(10**6)
+        return replace(self.setup, recipe=replace(self.setup.recipe, seed=seed))
+
+    def draw_backdrop(self, seconds: float, inset: float = 0.0) -> None:
+        """The autonomous match that plays behind menus."""
+        self._backdrop.rounds.advance(seconds)
+        self._backdrop.picture.camera.inset = inset
+        self._backdrop.draw_pitch(seconds)
+
+    def colour_of(self, role: str) -> str:
+        actors = self._backdrop.rounds.match.world.query(Actor, Look)
+        return next((look.colour for actor, look in actors if actor.role == role), INK)
+
+
+def _people_asked_for(shell: Shell, seats: Mapping[str, str]) -> dict[str, Person]:
+    """Devices go to seats in order. A seat for which there is none yet waits for one."""
+    free: dict[str, list[Controls]] = {
+        "keyboard": list(shell.keyboard.seats),
+        "pad": list(shell.pads.connected),
+    }
+    people: dict[str, Person] = {}
+    for role, who in seats.items():
+        if who in PEOPLE:
+            controls = free[who].pop(0) if free[who] else Controls(who, "No pad", connected=False)
+            people[role] = Person(f"Player {len(people) + 1}", controls)
+    return people
