@@ -15,6 +15,7 @@ from touchline.systems.render.gpu import Drawer
 from touchline.systems.render.palette import INK, font, rgba
 
 _ATLAS = 4096  # pixels each way
+_LAYOUT = {"box": 4, "source": 3, "colour": 4}
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 
 
@@ -39,7 +40,8 @@ class Canvas:
         self.pixels = (1280, 720)
         self.scale = 1.0  # pixels to a unit
         self.width, self.height = 1280.0, 720.0
-        self._drawer = Drawer("canvas", "canvas", {"box": 4, "source": 3, "colour": 4}, quads=True)
+        self._drawer = Drawer("canvas", "canvas", _LAYOUT, quads=True)
+        self._filler = Drawer("canvas", "panel", _LAYOUT, quads=True)
         self._atlas = Texture.create(_ATLAS, _ATLAS, internalformat=gl.GL_R8, fmt=gl.GL_RED)
         self._space = Allocator(_ATLAS, _ATLAS)
         self._lettering: dict[tuple[str, str, int], tuple[int, int, int, int]] = {}
@@ -63,7 +65,12 @@ class Canvas:
     ) -> None:
         form = (-1, outline * self.scale, min(radius, box.width / 2, box.height / 2) * self.scale)
         pixels = [round(value * self.scale) for value in box]
-        self._rows.append((*pixels, *form, *rgba(colour)[:3], opacity))
+        row = (*pixels, *form, *rgba(colour)[:3], opacity)
+        if radius or outline:
+            self._rows.append(row)
+        else:
+            self.flush()
+            self._filler.draw([row], screen=self.pixels)
 
     def text(
         self,

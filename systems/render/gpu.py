@@ -33,10 +33,11 @@ class Drawer:
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         stride, offset = 4 * sum(layout.values()), 0
         for name, width in layout.items():
-            location = self._program.attributes[name]["location"]
-            gl.glEnableVertexAttribArray(location)
-            gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, False, stride, offset)
-            gl.glVertexAttribDivisor(location, int(quads))
+            if attribute := self._program.attributes.get(name):  # unused ones are compiled away
+                location = attribute["location"]
+                gl.glEnableVertexAttribArray(location)
+                gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, False, stride, offset)
+                gl.glVertexAttribDivisor(location, int(quads))
             offset += 4 * width
 
     def draw(self, rows: ArrayLike, **uniforms: Any) -> None:

@@ -81,12 +81,9 @@ def _board(sketch: Sketch, look: Look, at: Spatial) -> None:
 
 
 def _crowd(sketch: Sketch, look: Look, at: Spatial) -> None:
+    """However the stand slopes, its people are upright to a camera that looks along its heading."""
     corners = _placed(look.points, at)
-    offsets = np.array(corners) - corners[0]
-    along = offsets[1] / (np.linalg.norm(offsets[1]) or 1)
-    across = offsets @ along
-    rise = np.linalg.norm(offsets - np.outer(across, along), axis=1)
-    uvs = list(zip(across / _CROWD_TILE, rise / _CROWD_TILE, strict=True))
+    uvs = [(-y / _CROWD_TILE, (0.5 * x + 0.87 * z) / _CROWD_TILE) for x, y, z in look.points]
     tints = [(0.95, 0.95, 1.0)] * 2 + [(0.12, 0.14, 0.22)] * 2  # into the dark at the back
     sketch.quad(Material("crowd", look.colour, look.trim), corners, uvs, tints)
 

@@ -32,20 +32,19 @@ def _advertisement(material: Material) -> Image.Image:
 
 
 def _crowd(material: Material) -> Image.Image:
-    size, rows, seats = 1024, 10, 16
+    size, rows, seats = 1024, 12, 17
     image = Image.new("RGB", (size, size), "#182033")
     pen, random = ImageDraw.Draw(image), Random(0)
     for row in range(rows):
         floor = (row + 1) * size / rows
-        pen.rectangle((0, floor - 12, size, floor), "#2a3550")
-        for seat in range(1, seats):  # the first is the aisle
+        for seat in range(seats):
             if random.random() < 0.1:
                 continue
             x, y = (
                 (seat + 0.5) * size / seats + random.uniform(-7, 7),
-                floor - random.uniform(8, 16),
+                floor - random.uniform(0, 8),
             )
-            shade = random.uniform(0.55, 0.9)
+            shade = random.uniform(0.45, 0.8)
             shirt = _dimmed(random.choice((material.colour, material.trim) * 2 + _COATS), shade)
             skin = _dimmed(random.choice(_SKINS), shade)
             if random.random() < 0.15:

@@ -17,6 +17,8 @@ from touchline.systems.screens.sitting import Sitting
 class LearningScreen(Screen):
     """Learns from the rounds of this sitting or, before there are any, from all the stored ones."""
 
+    title = "Learning"
+
     def __init__(self, shell: Shell, sitting: Sitting) -> None:
         super().__init__(shell)
         self.sitting = sitting
@@ -40,7 +42,7 @@ class LearningScreen(Screen):
             lineup = self.sitting.machines | clones
             self.shell.replace(MatchScreen(self.shell, self.sitting, lineup, notice=advice))
         elif job.done:
-            self.problem = job.error or advice
+            self.title, self.problem = "No clones yet", job.error or advice
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2

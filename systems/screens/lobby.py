@@ -18,6 +18,8 @@ from touchline.systems.screens.sitting import Sitting
 
 
 class LobbyScreen(Screen):
+    title = "Players"
+
     def __init__(self, shell: Shell, sitting: Sitting) -> None:
         super().__init__(shell)
         self.sitting = sitting
@@ -96,7 +98,8 @@ class LobbyScreen(Screen):
     def _draw_card(self, role: str, box: Box) -> None:
         canvas, middle = self.canvas, box.x + box.width / 2
         colour, person = self.sitting.colour_of(role), self.people.get(role)
-        canvas.panel(box, PANEL, 0.96, 14)
+        canvas.panel(box, PANEL, 0.96, 0)
+        canvas.panel(box._replace(height=6), colour, 1, 0)
         canvas.text(role.upper(), middle, box.y + 44, 32, colour, weight="BlackIt", align="centre")
         about = self.sitting.setup.scene.roles[role].about
         canvas.text(about, middle, box.y + 78, 18, MUTED, align="centre")
@@ -117,7 +120,7 @@ class LobbyScreen(Screen):
             widgets.hints(canvas, [("Y / Tab", "Change")], middle, box.y + 360, "centre")
             return
         controls = person.controls
-        canvas.panel(box, ACCENT if role in self.ready else colour, 1, 14, outline=3)
+        canvas.panel(Box(box.x, box.y + 116, box.width, 112), colour, 0.18, 0)
         canvas.text(person.name, middle, box.y + 160, 42, weight="Bold", align="centre")
         canvas.hotspot(Box(box.x, box.y + 130, box.width, 60), partial(self._rename, role))
         guessed = isinstance(controls, Pad) and controls.guessed

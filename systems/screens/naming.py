@@ -39,6 +39,8 @@ def remember_names(names: list[str]) -> None:
 
 
 class NameScreen(Screen):
+    title = "Name"
+
     def __init__(self, shell: Shell, person: Person, backdrop: Callable[[float], None]) -> None:
         super().__init__(shell)
         self.person = person

@@ -38,6 +38,7 @@ class MatchScreen(Screen):
         super().__init__(shell)
         self.sitting = sitting
         self.people = dict(people or {})
+        self.title = "Playing" if self.people else "Watching"
         self.rounds = Rounds(
             sitting.next_series(),
             {**lineup, **{role: [person_seat(person)] for role, person in self.people.items()}},
@@ -133,6 +134,8 @@ class MatchScreen(Screen):
 
 
 class PauseScreen(Screen):
+    title = "Paused"
+
     def __init__(self, shell: Shell, playing: MatchScreen) -> None:
         super().__init__(shell)
         self.playing = playing

@@ -13,6 +13,8 @@ from touchline.systems.screens.shell import Shell
 
 
 class ReconnectScreen(Screen):
+    title = "Waiting for a pad"
+
     def __init__(
         self, shell: Shell, people: Mapping[str, Person], backdrop: Callable[[float], None]
     ) -> None:

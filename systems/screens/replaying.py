@@ -18,6 +18,8 @@ _SCRUB_AFTER = 0.3  # s for which a direction is held before it scrubs
 
 
 class ReplayScreen(Screen):
+    title = "Replay"
+
     def __init__(self, shell: Shell, playback: Playback) -> None:
         super().__init__(shell)
         self.playback = playback

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 class Screen:
     """Only the top screen of the shell's stack is updated, drawn and given input."""
 
+    title = ""  # for the window's title bar, where a screen reader finds it
     seeks_pads = True  # false while people play, since the search is not free
 
     def __init__(self, shell: Shell) -> None:

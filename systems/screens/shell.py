@@ -66,6 +66,9 @@ class Shell:
         self.screens[-1].update(seconds)
         self.draw(seconds)
         self.window.flip()
+        caption = f"Touchline - {self.screens[-1].title}"
+        if caption != self.window.caption:
+            self.window.set_caption(caption)
 
     def draw(self, seconds: float) -> None:
         self.window.switch_to()

@@ -18,6 +18,8 @@ _PANEL_WIDTH = 440
 
 
 class TitleScreen(Screen):
+    title = "Menu"
+
     def __init__(self, shell: Shell, sitting: Sitting) -> None:
         super().__init__(shell)
         self.sitting = sitting

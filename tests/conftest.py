@@ -1,0 +1,109 @@
+import ctypes.util
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support.desktop import ROOT, Game, unavailable
+from support.evdev import Bus
+from support.playing import SCRIPTED, Ran
+from touchline.engine.cli.main import main
+from touchline.engine.games import load_app, open_scene
+from touchline.engine.setup import Recipe
+from touchline.engine.simulation import simulate
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own logs, brains or pad mappings."""
+    monkeypatch.setenv("TOUCHLINE_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("SDL_GAMECONTROLLERCONFIG", raising=False)
+    monkeypatch.delenv("SDL_GAMECONTROLLERCONFIG_FILE", raising=False)
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def app():
+    return load_app()
+
+
+@pytest.fixture
+def football(app):
+    return open_scene(app, "football")
+
+
+@pytest.fixture(scope="session")
+def scripted_logs(tmp_path_factory):
+    """A folder of ten scripted games. Copy a file before changing it."""
+    folder = tmp_path_factory.mktemp("logs")
+    list(simulate(Recipe(seats=SCRIPTED, logs=folder).prepare(), games=10))
+    return folder
+
+
+@pytest.fixture
+def one_log(scripted_logs, tmp_path):
+    """A test's own copy of a scripted game."""
+    return shutil.copy(next(scripted_logs.glob("*seed0.jsonl")), tmp_path / "game.jsonl")
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        return Ran(ending.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the reference data in ../shared/data is not here")
+    return folder
+
+
+@pytest.fixture
+def bus(tmp_path):
+    if not sys.platform.startswith("linux"):
+        pytest.skip("pads are simulated as Linux devices")
+    return Bus(tmp_path / "input")
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """For tests that draw without a display."""
+    probe = "from touchline.systems.display import *\nwith open_hidden_window(): pass"
+    env = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
+    if subprocess.run([sys.executable, "-c", probe], env=env, capture_output=True).returncode:
+        unavailable("drawing needs OpenGL through EGL (libgl1 libegl1 libgl1-mesa-dri)")
+
+
+@pytest.fixture(scope="session")
+def display(opengl):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool") and ctypes.util.find_library("GL")):
+        unavailable("window tests need Xvfb, xdotool and libGL")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        yield f":{int(server.stdout.readline())}"
+        server.terminate()
+
+
+@pytest.fixture
+def launch(display):
+    """Start the program in a real window."""
+    games = []
+
+    def start(*arguments, pads=None):
+        games.append(Game(display, arguments, pads.folder if pads else None))
+        return games[-1]
+
+    yield start
+    for game in games:
+        game.process.kill()
+        game.process.wait()

@@ -1,0 +1,40 @@
+"""Short ways to run matches and commands."""
+
+import os
+import subprocess
+import sys
+from typing import NamedTuple
+
+from support.desktop import ROOT
+from touchline.engine.seats import Seat
+
+SCRIPTED = {"offence": "scripted", "defence": "scripted", "keeper": "scripted"}
+SCRIPTED_OPTIONS = [f"--seat={role}={who}" for role, who in SCRIPTED.items()]
+
+
+class Ran(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+def in_a_process(*arguments, **variables):
+    """Run a command as a user would, with no display."""
+    env = {key: value for key, value in os.environ.items() if key != "DISPLAY"} | variables
+    command = [sys.executable, ROOT / "run_game.py", *map(str, arguments)]
+    done = subprocess.run(command, env=env, capture_output=True, text=True, encoding="utf-8")
+    return Ran(done.returncode, done.stdout, done.stderr)
+
+
+def puppet(decide, source="agent", name="puppet"):
+    """A lineup entry whose intent is `decide(match)`."""
+    return [Seat(source, name, lambda match, actor: lambda: decide(match))]
+
+
+def run(match, ticks):
+    """Step a match, and return the events on the way."""
+    events = []
+    for _ in range(ticks):
+        match.step()
+        events += match.events
+    return events
