@@ -119,7 +119,7 @@ class Match:
     def _of(self, stage: Stage) -> list[System]:
         built = [
             entry.build(self)
-            for entry in self.app.systems.values()
+            for entry in sorted(self.app.systems.values(), key=lambda entry: entry.order)
             if entry.stage is stage and (entry.when is None or self.world.query(entry.when))
         ]
         if stage is Stage.RULES:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from touchline.engine.frames.library import Library
 from touchline.engine.learning.features import FEATURE_KINDS, FeatureKind
+from touchline.engine.learning.methods import METHODS, Lesson
 from touchline.engine.schedule import Stage, System
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ class SystemEntry:
     stage: Stage
     build: SystemFactory
     when: type | None
+    order: int
 
 
 class App:
@@ -40,6 +42,8 @@ class App:
         self.systems: dict[str, SystemEntry] = {}
         self.bodies: set[str] = set()
         self.features: dict[str, FeatureKind] = dict(FEATURE_KINDS)
+        self.methods: dict[str, Callable[[Lesson], BrainFile]] = dict(METHODS)
+        """The choices of `train --method`."""
         self.scripts: dict[str, ScriptFactory] = {}
         self.generators: dict[str, SceneGenerator] = {}
         self.seats: dict[str, Callable[[App, Scene, str, str], Seat]] = {}
@@ -51,9 +55,16 @@ class App:
         """Let content attach these dataclasses, by class name."""
         self.components.update({kind.__name__: kind for kind in kinds})
 
-    def add_system(self, stage: Stage, build: SystemFactory, *, when: type | None = None) -> None:
-        """Run a system in every match, or in those that start with a `when` component."""
-        self.systems[f"{build.__module__}.{build.__qualname__}"] = SystemEntry(stage, build, when)
+    def add_system(
+        self, stage: Stage, build: SystemFactory, *, when: type | None = None, order: int = 0
+    ) -> None:
+        """Run a system in every match, or in those that start with a `when` component.
+
+        Within a stage a lower `order` runs first, and equals run as they were added.
+        """
+        self.systems[f"{build.__module__}.{build.__qualname__}"] = SystemEntry(
+            stage, build, when, order
+        )
 
     def add_body(self, kind: str, build: SystemFactory) -> None:
         """Offer `kind` to `Motor.kind` and `--body`. Its system moves the bodies of that kind."""

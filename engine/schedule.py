@@ -11,9 +11,12 @@ SIMULATION_VERSION = 1
 
 System = Callable[[], None]
 
+FIRST, LAST = -100, 100
+"""Orders for the systems that open or close a stage. Others run between them, at 0."""
+
 
 class Stage(Enum):
-    """Within a stage, systems run in the order in which they were registered."""
+    """One tick runs these in order. `App.add_system` says how systems are ordered within each."""
 
     INPUT = auto()
     """Latch devices. A press is kept until a body consumes it."""

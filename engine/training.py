@@ -11,7 +11,7 @@ from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import Example, examples_by_role
-from touchline.engine.learning.methods import DEFAULT_METHOD, METHODS, Lesson
+from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
 from touchline.engine.playback import recorded_scene
 from touchline.engine.plugins import App
 
@@ -47,8 +47,10 @@ def train(
 ) -> Trained:
     """Learn each role from the people who played it or, where none did, from its other teachers."""
     method = method or DEFAULT_METHOD
-    if method not in METHODS:
-        raise InputError(f"--method {method}: there is no such method; {suggest(method, METHODS)}")
+    if method not in app.methods:
+        raise InputError(
+            f"--method {method}: there is no such method; {suggest(method, app.methods)}"
+        )
     scene, examples = _gather(app, list(logs), progress, warn)
     if player is not None:
         names = {example.teacher.name for found in examples.values() for example in found}
@@ -67,7 +69,9 @@ def train(
             done = (index + share) / len(examples)
             progress(f"Learning {role}", _READING_SHARE + (1 - _READING_SHARE) * done)
 
-        trained.brains[role] = METHODS[method](Lesson(scene, role, chosen, app.features, report))
+        trained.brains[role] = app.methods[method](
+            Lesson(scene, role, chosen, app.features, report)
+        )
     return trained
 
 

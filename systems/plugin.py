@@ -9,8 +9,8 @@ from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, 
 from touchline.engine.frames.scene import Role
 from touchline.engine.learning import layered
 from touchline.engine.plugins import App
-from touchline.engine.schedule import Stage
-from touchline.systems import physics, posing, recording
+from touchline.engine.schedule import FIRST, LAST, Stage
+from touchline.systems import physics, recording
 from touchline.systems.brains import arbitration, learned, scripted
 from touchline.systems.devices import latching
 from touchline.systems.locomotion import bodies, facing, motions
@@ -26,14 +26,13 @@ def register(app: App) -> None:
     app.brains[layered.KIND] = learned.learned_seat
 
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
-    app.add_system(Stage.PERCEIVE, attention.remember)
-    app.add_system(Stage.PERCEIVE, attention.attend)
+    app.add_system(Stage.PERCEIVE, attention.remember, order=FIRST)
+    app.add_system(Stage.PERCEIVE, attention.attend, order=FIRST)
     app.add_system(Stage.DECIDE, learned.think, when=learned.Mind)
-    app.add_system(Stage.DECIDE, arbitration.arbitrate)
-    app.add_system(Stage.ACTUATE, motions.sequence_motions)
-    app.add_system(Stage.ACTUATE, facing.turn_bodies)
+    app.add_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
+    app.add_system(Stage.ACTUATE, motions.sequence_motions, order=FIRST)
+    app.add_system(Stage.ACTUATE, facing.turn_bodies, order=FIRST)
     app.add_body("motion_tree", bodies.move_motion_trees)
     app.add_body("point_mass", bodies.move_point_masses)
     app.add_system(Stage.PHYSICS, physics.step_ground)
-    app.add_system(Stage.POSE, posing.pose_figures, when=Pose)
     app.add_system(Stage.RECORD, recording.record)

@@ -2,12 +2,12 @@
 
 from touchline.content.football import rules, scripts
 from touchline.engine.plugins import App
-from touchline.engine.schedule import Stage
+from touchline.engine.schedule import LAST, Stage
 
 
 def register(app: App) -> None:
     app.add_components(rules.Ball, rules.Goal, rules.Guard, rules.Striker)
-    app.add_system(Stage.DECIDE, rules.celebrate, when=rules.Ball)
+    app.add_system(Stage.DECIDE, rules.celebrate, when=rules.Ball, order=LAST + 1)
     app.add_system(Stage.RULES, rules.Referee, when=rules.Ball)
     app.scripts.update(
         straight_runner=scripts.StraightRunner,

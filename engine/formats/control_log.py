@@ -17,6 +17,9 @@ LOG_SUFFIX = ".jsonl"
 PEOPLE = ("pad", "keyboard")
 """The sources that are a person at the controls."""
 
+CORRECTION = "correction"
+"""The source of a person who has taken a brain's character over."""
+
 
 class Sitter(Struct, frozen=True):
     source: str

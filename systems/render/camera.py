@@ -73,6 +73,12 @@ class Camera:
         matrix[3, 2] = -1
         return matrix
 
+    def to_ground(self, x: float, y: float) -> Point:
+        """The place on the ground that is seen at a pixel."""
+        ray = np.array([x - self.size[0] / 2, self.size[1] / 2 - y, -self.focal_length]) @ self.axes
+        ground = self.position - ray * self.position[2] / min(ray[2], -1.0)
+        return float(ground[0]), float(ground[1])
+
     def to_pixels(self, point: Point3) -> Point:
         """From the top left corner."""
         right, up, back = self.axes @ (point - self.position)

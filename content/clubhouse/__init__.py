@@ -1,0 +1,1 @@
+"""Buildings to walk through."""

@@ -1,0 +1,1 @@
+"""Verbs, and scenes to direct."""

@@ -1,0 +1,5 @@
+"""`touchline compare`."""
+
+
+def compare() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Commands, plans and motion queues."""

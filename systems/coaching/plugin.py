@@ -1,0 +1,7 @@
+"""Coaching defenders."""
+
+from touchline.engine.plugins import App
+
+
+def register(app: App) -> None:
+    pass

@@ -1,0 +1,5 @@
+"""`touchline coach`."""
+
+
+def coach() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`touchline direct`."""
+
+
+def direct() -> None:
+    raise NotImplementedError

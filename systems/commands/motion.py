@@ -1,0 +1,5 @@
+"""`touchline motion`."""
+
+
+def motion() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Directing in English."""

@@ -1,0 +1,7 @@
+"""Directing in English."""
+
+from touchline.engine.plugins import App
+
+
+def register(app: App) -> None:
+    pass
