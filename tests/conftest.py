@@ -45,7 +45,8 @@ def scripted_logs(tmp_path_factory):
 @pytest.fixture
 def one_log(scripted_logs, tmp_path):
     """A test's own copy of a scripted game."""
-    return shutil.copy(next(scripted_logs.glob("*seed0.jsonl")), tmp_path / "game.jsonl")
+    shutil.copy(next(scripted_logs.glob("*seed0.jsonl")), tmp_path / "game.jsonl")
+    return tmp_path / "game.jsonl"
 
 
 @pytest.fixture

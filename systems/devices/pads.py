@@ -108,7 +108,7 @@ class Pads:
         # Without /dev/input it raises; the folder may yet appear with the first pad.
         with suppress(OSError):
             if _LINUX:
-                pyglet.input.get_devices()  # fails more quietly than a half-made manager
+                pyglet.input.get_controllers()  # fails more quietly than a half-made manager
             self._manager = pyglet.input.ControllerManager()
             self._manager.push_handlers(self)
             for controller in self._manager.get_controllers():

@@ -83,4 +83,4 @@ class Camera:
         """From the top left corner."""
         right, up, back = self.axes @ (point - self.position)
         scale = self.focal_length / max(NEAR, -back)
-        return self.size[0] / 2 + right * scale, self.size[1] / 2 - up * scale
+        return float(self.size[0] / 2 + right * scale), float(self.size[1] / 2 - up * scale)

@@ -107,7 +107,7 @@ def install(folder, patch=setattr):
         if sys._getframe(2).f_code.co_name in ("select", "__init__"):  # the manager has looked
             with open_changes(None) as changes:
                 changes.read()
-        return os.listdir(moved(path))
+        return [entry.name for entry in Path(moved(path)).iterdir()]
 
     def open_device(path, flags):
         if flags & os.O_RDWR and _description(Path(moved(path))).get("read_only"):

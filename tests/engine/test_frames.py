@@ -1,0 +1,140 @@
+"""Each rule of content files has a test that is named for it."""
+
+import codecs
+import math
+
+import pytest
+
+from touchline.components.look import Look
+from touchline.components.spatial import Name, Spatial
+from touchline.engine.errors import InputError
+from touchline.engine.games import open_scene
+from touchline.engine.match import Match
+
+SCENE = '\n[scene.mine]\nbounds = [0, 0, 9, 9]\nentities.it.is_a = "thing"\n'
+
+
+@pytest.fixture
+def spawn(app, tmp_path):
+    def load(text, **settings):
+        (tmp_path / "mine.toml").write_text(text if "[scene" in text else text + SCENE)
+        return Match(app, open_scene(app, str(tmp_path / "mine.toml"), settings), {})
+
+    return load
+
+
+def test_tables_merge_and_the_child_wins(spawn):
+    match = spawn("""
+        object.base.components.Spatial = { x = 1, y = 2 }
+        object.thing = { is_a = "base", components.Spatial = { y = 3 } }""")
+    assert match.get("it", Spatial) == Spatial(x=1, y=3)
+    assert match.get("it", Name).kinds == {"it", "thing", "base"}
+
+
+def test_lists_replace(spawn):
+    match = spawn("""
+        object.base.components.Look = { shape = "ball", points = [[1, 1, 1], [2, 2, 2]] }
+        object.thing = { is_a = "base", components.Look.points = [[3, 3, 3]] }""")
+    assert match.get("it", Look).points == ((3, 3, 3),)
+
+
+TWO_PARENTS = """
+    object.one.components.Spatial = { x = 1, y = 5 }
+    object.two.components.Spatial = { x = 2, z = 6 }
+    object.thing.is_a = ["one", "two"]
+"""
+
+
+def test_parents_that_disagree_are_an_error(spawn):
+    with pytest.raises(InputError, match=r"thing.is_a: .* components.Spatial.x \(1 and 2\)"):
+        spawn(TWO_PARENTS)
+
+
+def test_the_child_settles_a_disagreement(spawn):
+    match = spawn(TWO_PARENTS + "object.thing.components.Spatial.x = 3")
+    assert match.get("it", Spatial) == Spatial(3, 5, 6)
+
+
+def test_parts_are_placed_in_their_parents_frame(spawn):
+    match = spawn(f"""
+        object.thing.components.Spatial = {{ x = 10, heading = {math.pi / 2} }}
+        object.thing.parts.arm.components.Spatial.x = 2
+        object.thing.parts.arm.parts.hand.components.Spatial = {{ y = 1, z = 1 }}""")
+    hand = match.get("it.arm.hand", Spatial)
+    assert (hand.x, hand.y, hand.z, hand.heading) == pytest.approx((9, 2, 1, math.pi / 2))
+
+
+PARAMETERS = """
+    [scene.mine]
+    bounds = [0, 0, 9, 9]
+    parameters = { many = 2, far = 1.5 }
+    entities.it = { count = "$many", components.Spatial.x = "$far" }"""
+
+
+def test_parameters_are_read_as_the_type_of_their_default(spawn):
+    match = spawn(PARAMETERS, many="3", far="4")
+    assert list(match.entities) == ["it_1", "it_2", "it_3"]
+    assert match.get("it_3", Spatial).x == 4
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({"many": "2.5"}, "like 2"), ({"far": "nan"}, "finite"), ({"fra": "1"}, "mean 'far'")],
+)
+def test_a_wrong_setting_is_refused(spawn, settings, message):
+    with pytest.raises(InputError, match=message):
+        spawn(PARAMETERS, **settings)
+
+
+def test_a_scene_can_extend_a_built_in_one(spawn):
+    match = spawn('[scene.mine]\nis_a = "football"\nentities.ball.components.Look.radius = 0.3')
+    assert match.get("ball", Look) == Look("ball", radius=0.3)
+    assert (match.scene.bundled_brains / "keeper.brain").exists()
+
+
+def test_entities_do_not_share_components(spawn):
+    match = spawn(PARAMETERS)
+    assert match.get("it_1", Spatial) is not match.get("it_2", Spatial)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("object.thing.components.Spatial.headng = 1", "Spatial.headng: .* mean 'heading'"),
+        ("object.thing.components.Spacial = {}", "Spacial: .* mean 'Spatial'"),
+        ("object.thing.component.Spatial = {}", "thing.component: .* mean 'components'"),
+        ("objct.thing = {}", "at objct: .* mean 'object'"),
+        ('object.thing.is_a = "charakter"', "thing.is_a: .* mean 'character'"),
+        ("object.thing.is_a = 3", "thing.is_a: expected a name"),
+        ('object.thing.is_a = "b"\nobject.b.is_a = "thing"', "thing -> b -> thing"),
+        ('object.thing.parts.again.is_a = "thing"', "parts contain themselves"),
+        ('object.thing.components.Spatial.x = "far"', "Spatial.x: Expected `float`"),
+        ("object.thing.components.Spatial.x = nan", "Spatial.x: nan is not a finite"),
+        ('object.thing.components.Spatial.x = "$far"', r"Spatial.x: unknown parameter '\$far'"),
+        ("object.thing.components.RigidBody = { radius = 1, mass = -1 }", "mass: .*> 0"),
+        ("object.thing.components.RigidBody = { radius = 1 }", "'mass' is missing"),
+        ("object.thing.components.RigidBody = { radius = 1, mass = 1 }", "needs a Spatial"),
+        ('object.thing.components.Look = { shape = "ball", colour = "red" }', "Look.colour"),
+        ('object.thing.components.Motor.tree = "@tree.runer"', "mean 'runner'"),
+        ("object.thing.components.Motor.tree.motions = {}", "no motion 'stand'"),
+        ("object.thing = 3", "expected a table"),
+        ("object.thing = ", "line 1"),
+    ],
+)
+def test_an_error_names_the_file_and_the_place(spawn, text, message):
+    with pytest.raises(InputError, match=rf"mine\.toml.*{message}"):
+        spawn(text)
+
+
+@pytest.mark.parametrize("mark", [codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
+def test_a_file_saved_on_windows_reads_the_same(app, tmp_path, mark):
+    text = '[scene.mine]\r\ntitle = "Café"\r\nis_a = "football"\r\n'
+    encoding = "utf-8" if mark == codecs.BOM_UTF8 else "utf-16-le"
+    (tmp_path / "my scene.toml").write_bytes(mark + text.encode(encoding))
+    assert open_scene(app, str(tmp_path / "my scene.toml")).title == "Café"
+
+
+def test_a_plugin_that_raises_is_named_with_its_line(app, tmp_path):
+    (tmp_path / "plugin.py").write_text("def register(app):\n    1 / 0\n")
+    with pytest.raises(InputError, match=r"plugin\.py, line 2: .*ZeroDivisionError"):
+        open_scene(app, str(tmp_path))

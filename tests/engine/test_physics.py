@@ -1,0 +1,60 @@
+import math
+
+import numpy as np
+import pytest
+
+from support.playing import puppet, run
+from touchline.components.intent import Intent, Steer
+from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
+from touchline.engine.errors import TouchlineError
+from touchline.engine.match import Match
+from touchline.engine.physics import GroundSpace
+
+
+def name(text):
+    return Name(text, frozenset())
+
+
+def hits_post(speed, start, offset, swept=True):
+    events = []
+    ball = Spatial(x=-3 - start, y=offset, vx=speed)
+    body = RigidBody(radius=0.11, mass=0.43, bounce=0.9, swept=swept)
+    post = (name("post"), Spatial(), Obstacle(radius=0.06, bounce=0.8))
+    space = GroundSpace([(name("ball"), ball, body)], [post], events)
+    for _ in range(round(360 / speed)):
+        space.step()
+    return bool(events) and ball.vx < speed
+
+
+@pytest.mark.parametrize("speed", [8, 11, 30, 120])
+def test_a_swept_ball_never_tunnels_even_at_a_glance(speed):
+    for start in np.linspace(0, speed / 60, 7):
+        assert all(hits_post(speed, start, offset) for offset in np.linspace(-0.16, 0.16, 9))
+        assert not hits_post(speed, start, 0.18)
+
+
+def test_an_unswept_ball_does_tunnel():
+    assert not all(hits_post(30, start, 0, swept=False) for start in np.linspace(0, 0.5, 7))
+
+
+def test_a_runner_cannot_push_through_a_fence(app, football):
+    match = Match(app, football, {"keeper": puppet(lambda match: Intent(Steer((0, 2.8))))})
+    run(match, 600)
+    assert match.get("keeper", Spatial).y == pytest.approx(12.5 - 0.1 - 0.3, abs=0.01)
+
+
+def test_a_deleted_body_leaves_the_space(app, football):
+    match = Match(app, football, {"keeper": puppet(lambda match: Intent(Steer((-2.8, 0))))})
+    keeper, defence = match.get("keeper", Spatial), match.get("defence", Spatial)
+    keeper.y = defence.y = 8
+    match.step()
+    match.world.delete(match.entities["defence"])
+    assert not run(match, 300)
+    assert (keeper.y, keeper.x < defence.x) == (8, True)
+
+
+def test_a_nan_is_refused_with_the_entitys_name(app, football):
+    match = Match(app, football, {})
+    match.get("keeper", Spatial).vx = math.nan
+    with pytest.raises(TouchlineError, match="'keeper'"):
+        match.step()
