@@ -5,7 +5,9 @@ from typing import Literal
 
 from touchline.components.values import Colour, NonNegative, Point3, Positive
 
-Shape = Literal["figure", "ball", "box", "bar", "net", "grass", "line", "arc", "board", "crowd"]
+Shape = Literal[
+    "figure", "ball", "box", "bar", "net", "grass", "line", "dashes", "arc", "board", "crowd"
+]
 
 
 @dataclass(slots=True)
@@ -28,3 +30,5 @@ class Look:
             raise ValueError(f"a {self.shape} needs two or more `points`")
         if self.shape in ("net", "board", "crowd") and len(self.points) != 4:
             raise ValueError(f"a {self.shape} needs its four corners in `points`")
+        if self.shape == "dashes" and (not self.points or len(self.points) % 2):
+            raise ValueError("dashes need a start and an end each in `points`")

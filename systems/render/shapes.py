@@ -39,6 +39,13 @@ def _line(sketch: Sketch, look: Look, at: Spatial) -> None:
     sketch.stroke([point[:2] for point in _placed(look.points, at)], look.radius, rgba(look.colour))
 
 
+def _dashes(sketch: Sketch, look: Look, at: Spatial) -> None:
+    """Separate strokes, each from one point to the next."""
+    points = [point[:2] for point in _placed(look.points, at)]
+    for index in range(0, len(points), 2):
+        sketch.stroke(points[index : index + 2], look.radius, rgba(look.colour))
+
+
 def _arc(sketch: Sketch, look: Look, at: Spatial) -> None:
     points = [
         to_world(at, rotated(look.size[0], 0, turn)) for turn in np.linspace(*look.angles, 33)
@@ -118,6 +125,7 @@ _PAINTERS: dict[str, Callable[[Sketch, Look, Spatial], None]] = {
     "board": _board,
     "box": _box,
     "crowd": _crowd,
+    "dashes": _dashes,
     "figure": _mannequin,
     "grass": _grass,
     "line": _line,
