@@ -1,17 +1,19 @@
 """From control logs to a brain for each role."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, write_brain
-from touchline.engine.formats.control_log import PEOPLE
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import Example, examples_by_role
+from touchline.engine.learning.memory import remembered_examples
 from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
+from touchline.engine.learning.senses import senses_of
 from touchline.engine.playback import recorded_scene
 from touchline.engine.plugins import App
 
@@ -21,6 +23,7 @@ Progress = Callable[[str, float], None]
 """Told what is being done, and the share of the whole job that is complete."""
 
 _READING_SHARE = 0.1
+_BY_HAND = (*PEOPLE, CORRECTION)
 
 
 @dataclass(slots=True)
@@ -42,25 +45,29 @@ def train(
     method: str | None = None,
     player: str | None = None,
     from_brains: bool = False,
+    base: Mapping[str, Path] | None = None,
     progress: Progress = lambda doing, share: None,
     warn: Callable[[str], None] = lambda message: None,
 ) -> Trained:
-    """Learn each role from the people who played it or, where none did, from its other teachers."""
+    """Learn each role from the people who played it or, where none did, from its other teachers.
+
+    Corrections always count. A role in `base` also learns what that brain remembers; from the
+    logs it then takes only what people did and the brain has not seen.
+    """
     method = method or DEFAULT_METHOD
     if method not in app.methods:
         raise InputError(
             f"--method {method}: there is no such method; {suggest(method, app.methods)}"
         )
     scene, examples = _gather(app, list(logs), progress, warn)
-    if player is not None:
-        names = {example.teacher.name for found in examples.values() for example in found}
-        if player.casefold() not in map(str.casefold, names):
-            raise InputError(
-                f"--player {player}: nobody of that name played; {suggest(player, names)}"
-            )
+    check_player(examples, player)
+    senses = senses_of(app.library, scene)
     trained = Trained()
     for index, role in enumerate(examples):
-        chosen = _by_teacher(examples[role], player, from_brains)
+        chosen = by_teacher(examples[role], player, from_brains)
+        earlier = read_brain(base[role]) if base and role in base else None
+        if earlier is not None:
+            chosen = _on_top_of(earlier, chosen, scene, role)
         if advice := _what_to_record(scene, role, chosen, examples[role], player):
             trained.advice[role] = advice
             continue
@@ -69,9 +76,9 @@ def train(
             done = (index + share) / len(examples)
             progress(f"Learning {role}", _READING_SHARE + (1 - _READING_SHARE) * done)
 
-        trained.brains[role] = app.methods[method](
-            Lesson(scene, role, chosen, app.features, report)
-        )
+        manifest = earlier.manifest if earlier else None
+        lesson = Lesson(scene, role, chosen, app.features, report, senses, manifest)
+        trained.brains[role] = app.methods[method](lesson)
     return trained
 
 
@@ -107,14 +114,26 @@ def _signature(scene: Scene) -> object:
     return scene.observe, {name: list(role.actions) for name, role in scene.roles.items()}
 
 
-def _by_teacher(
-    examples: Sequence[Example], player: str | None, from_brains: bool
-) -> list[Example]:
+def check_player(examples: Mapping[str, Sequence[Example]], player: str | None) -> None:
+    names = {example.teacher.name for found in examples.values() for example in found}
+    if player is not None and player.casefold() not in map(str.casefold, names):
+        raise InputError(f"--player {player}: nobody of that name played; {suggest(player, names)}")
+
+
+def by_teacher(examples: Sequence[Example], player: str | None, from_brains: bool) -> list[Example]:
     usable = [each for each in examples if from_brains or each.teacher.source != "brain"]
     if player is not None:
         return [each for each in usable if each.teacher.name.casefold() == player.casefold()]
-    people = [each for each in usable if each.teacher.source in PEOPLE]
-    return usable if from_brains or not people else people
+    if from_brains or not any(each.teacher.source in PEOPLE for each in usable):
+        return usable
+    return [each for each in usable if each.teacher.source in _BY_HAND]
+
+
+def _on_top_of(brain: BrainFile, new: Sequence[Example], scene: Scene, role: str) -> list[Example]:
+    known = set(brain.manifest.logs)
+    return remembered_examples(brain, scene, role) + [
+        each for each in new if each.teacher.source in _BY_HAND and Path(each.log).name not in known
+    ]
 
 
 def _what_to_record(
@@ -126,6 +145,11 @@ def _what_to_record(
         return (
             f"Only brains played {role}. Record rounds with a person or `--seat {role}=scripted` "
             "there, or pass --from-brains."
+        )
+    if chosen and all(each.teacher.source == CORRECTION for each in chosen):
+        return (
+            f"There are only corrections of {role}. Add the logs that its brain learned from, or "
+            "give that brain with --base."
         )
     if len(chosen) < MIN_EXAMPLES:
         return (

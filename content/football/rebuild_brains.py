@@ -6,7 +6,7 @@ from pathlib import Path
 from touchline.engine.cli.main import main
 
 TEACHERS = {"offence": "direct", "defence": "blocker", "keeper": "line"}
-GAMES = 40
+GAMES = 30
 
 
 def rebuild(output: Path = Path(__file__).parent / "brains") -> None:

@@ -16,7 +16,10 @@ def train(
         Path, typer.Option("--output", "-o", metavar="DIR", help="Gets a ROLE.brain for each role.")
     ],
     method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="`paper` is the published procedure.")
+        str | None,
+        typer.Option(
+            metavar="NAME", help="`layered` (the default), `paper` (as published) or `knn`."
+        ),
     ] = None,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Learn from this player alone.")
@@ -24,10 +27,17 @@ def train(
     from_brains: Annotated[
         bool, typer.Option("--from-brains", help="Also learn from what brains played.")
     ] = False,
+    base: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Add the logs' corrections to what each DIR/ROLE.brain knows."
+        ),
+    ] = None,
     game: options.Game = None,
 ) -> None:
     """Learn a brain for each role from control logs."""
     from touchline.engine import training
+    from touchline.engine.formats.brain_file import brains_in
 
     with progress_bar() as report:
         trained = training.train(
@@ -36,6 +46,7 @@ def train(
             method=method,
             player=player,
             from_brains=from_brains,
+            base=brains_in(base) if base else None,
             progress=report,
             warn=warn,
         )

@@ -59,6 +59,17 @@ class BrainFile:
         return _damaged(self.path, problem)
 
 
+def brains_in(folder: Path) -> dict[str, Path]:
+    """Each ROLE.brain of a folder, by role."""
+    found = {path.stem: path for path in sorted(folder.glob(f"*{BRAIN_SUFFIX}"))}
+    if not found:
+        raise InputError(
+            f"{folder}: there is no {BRAIN_SUFFIX} file here; "
+            "give the folder that `touchline train -o` wrote"
+        )
+    return found
+
+
 def write_brain(path: Path, brain: BrainFile) -> None:
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(brain.manifest))}

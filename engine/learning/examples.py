@@ -11,6 +11,9 @@ from touchline.engine.formats.control_log import Log, Sitter
 from touchline.engine.frames.scene import Scene
 from touchline.engine.perception import View, candidates, subjects_of, view_of
 
+REPLAYED = "replay"
+"""The source of the ticks before a rewind, which repeat another round and teach nothing."""
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
@@ -21,8 +24,11 @@ class Example:
     action: str
     subjects: tuple[str, ...]
     states: Sequence[Snapshot]  # of the whole game, shared by its examples
+    remembered: View | None = None  # all that is left of an example kept in a brain
 
     def view(self, delay: int = 0) -> View:
+        if self.remembered is not None:
+            return self.remembered
         earlier = self.states[max(0, self.tick - delay)]
         return view_of(self.actor, self.subjects, self.states[self.tick], earlier)
 
@@ -41,6 +47,8 @@ def examples_by_role(log: Log, scene: Scene) -> dict[str, list[Example]]:
             sitters = log.header.seats.get(actor, [])
             teacher = next((each for each in sitters if each.source == stored.source), None)
             if actor not in roles or teacher is None or not repertoires[roles[actor]].actions:
+                continue
+            if teacher.source == REPLAYED:
                 continue
             if stored.act is not None and stored.act != motion:
                 continue  # refused, so it shows nothing that a brain should copy

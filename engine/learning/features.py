@@ -29,6 +29,10 @@ class Feature:
         if self.low >= self.high:
             raise ValueError(f"the range of '{self.name}' is empty; make `high` above `low`")
 
+    @property
+    def subjects(self) -> set[str]:
+        return {self.of, self.origin or self.of}
+
 
 FeatureKind = Callable[[Feature, Mapping[str, int]], Reading]
 """Builds a feature's unscaled reading, given where each subject's values start in a view."""

@@ -1,17 +1,26 @@
-"""The layered SVM (Oshita and Yoshiya): a grid picks the layer, and each cell has its own γ."""
+"""The layered SVM (Oshita and Yoshiya): fewer features where data is thin, and a γ for each cell.
 
+The paper's model votes, and uses a layer in the grid cells that held data. The default method's
+model draws from odds, and uses a layer within `reach` of its support vectors.
+"""
+
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 
-from touchline.engine.learning.svm import ARRAYS, Floats, Svm
+from touchline.engine.learning.sampling import Sampler, draw, odds_from, without_long_shots
+from touchline.engine.learning.svm import ARRAYS, Floats, Integers, Svm, lift
 
 KIND = "layered_svm"
+_BATCH = 6  # points from which one product for all beats one for each
 
 Cell = tuple[int, ...]
 
@@ -24,72 +33,140 @@ def cell_of(point: Sequence[float], bins: int) -> Cell:
     )
 
 
+def members_by_cell(points: Floats, bins: int) -> dict[Cell, list[int]]:
+    members = defaultdict(list)
+    for index, cell in enumerate(np.clip(points * bins, 0, bins - 1).astype(int).tolist()):
+        members[tuple(cell)].append(index)
+    return members
+
+
 @dataclass(frozen=True, slots=True)
 class Layer:
-    """SVMs over some of the features. `cells` holds only the cells with enough data."""
+    """SVMs of several γ over some of the features."""
 
     name: str
     columns: list[int]
     bins: int
-    cells: dict[Cell, Svm]
-    overall: Svm  # the best over the whole layer
+    cells: dict[Cell, Svm]  # only those with enough data
+    svms: list[Svm]  # the first is the best over the whole layer
+    scales: list[float]  # how much each of `columns` matters
+    grid: list[int]  # the columns that cells divide
+    reach: float | None = None  # in scaled units; without it, the layer serves only its cells
 
 
-class _StoredLayer(msgspec.Struct):
+class Sampling(msgspec.Struct, frozen=True):
+    sharpness: Annotated[float, Meta(gt=0, le=100)]
+    floor: Annotated[float, Meta(gt=0, le=1)]
+
+
+class Verdicts(NamedTuple):
+    """For each of some points: the layer and γ that serve it, and the odds of each action."""
+
+    depths: Integers
+    gammas: Floats
+    odds: Floats
+
+
+class _StoredLayer(msgspec.Struct, omit_defaults=True):
     name: str
     columns: list[int]
-    bins: int
-    gammas: list[float]  # the first is the overall one
+    bins: Annotated[int, Meta(ge=1, le=1000)]
+    gammas: list[float]
+    scales: list[float] | None = None
+    grid: list[int] | None = None
+    reach: Annotated[float, Meta(ge=0)] | None = None
 
 
-class _Stored(msgspec.Struct):
-    layers: list[_StoredLayer]
-    delay: int = 0
+class _Stored(msgspec.Struct, omit_defaults=True):
+    layers: Annotated[list[_StoredLayer], Meta(min_length=1)]
+    delay: Annotated[int, Meta(ge=0)] = 0
+    sampling: Sampling | None = None
 
 
-@dataclass(frozen=True, slots=True)
 class LayeredSvm:
-    layers: list[Layer]  # most features first
-    delay: int = 0  # ticks by which it sees others late
-
-    def select(self, point: Sequence[float]) -> tuple[Layer, Svm, list[float]]:
-        """The first layer with data here, else the last; with its SVM and its part of the point."""
-        for layer in self.layers:
-            part = [point[column] for column in layer.columns]
-            if svm := layer.cells.get(cell_of(part, layer.bins)):
-                return layer, svm, part
-        return layer, layer.overall, part
+    def __init__(
+        self, layers: list[Layer], delay: int = 0, sampling: Sampling | None = None
+    ) -> None:
+        self.layers = layers  # most features first
+        self.delay = delay  # ticks by which it sees others late
+        self.sampling = sampling
+        self._actions = 1 + max(int(svm.classes.max()) for each in layers for svm in each.svms)
+        self._samplers = {
+            svm: Sampler(svm, sampling.sharpness, sampling.floor, self._reach(layer))
+            for layer in layers
+            for svm in layer.svms
+            if sampling
+        }
 
     def decide(self, points: Sequence[Sequence[float]], randoms: Sequence[Random]) -> list[int]:
-        """An action for each point, with one call to each SVM that is involved."""
-        if len(points) == 1:
-            _, svm, part = self.select(points[0])
-            return [svm.predict_one(part)]
-        batches: dict[Svm, dict[int, list[float]]] = {}
-        for index, point in enumerate(points):
-            _, svm, part = self.select(point)
-            batches.setdefault(svm, {})[index] = part
-        actions = [0] * len(points)
-        for svm, batch in batches.items():
-            parts: Floats = np.array(list(batch.values()))
-            for index, action in zip(batch, svm.predict(parts).tolist(), strict=True):
-                actions[index] = action
-        return actions
+        """An action for each point. A crowd costs one call to each SVM that is involved."""
+        if len(points) < _BATCH:
+            return [self.decide_one(*asked) for asked in zip(points, randoms, strict=True)]
+        odds = self.judge(np.array(points), self._actions).odds.tolist()
+        return [draw(*asked) for asked in zip(odds, randoms, strict=True)]
+
+    def decide_one(self, point: Sequence[float], random: Random) -> int:
+        for layer in self.layers:
+            svm = layer.cells.get(cell_of([point[column] for column in layer.grid], layer.bins))
+            if svm is None:
+                if layer.reach is None and layer is not self.layers[-1]:
+                    continue
+                svm = layer.svms[0]
+            part = [point[at] * scale for at, scale in zip(layer.columns, layer.scales)]  # noqa: B905
+            if self.sampling is None:
+                return svm.predict_one(part)
+            if (action := self._samplers[svm].sample(part, random)) is not None:
+                return action
+        raise AssertionError("the last layer serves every point")
+
+    def judge(self, points: Floats, actions: int, gamma: float | None = None) -> Verdicts:
+        """What `decide` draws from. With `gamma`, each layer uses its SVM nearest to that one."""
+        count = len(points)
+        verdicts = Verdicts(np.full(count, -1), np.zeros(count), np.zeros((count, actions)))
+        for depth, layer in enumerate(self.layers):
+            for svm, rows in self._assign(layer, points, verdicts.depths < 0, gamma).items():
+                lifted = lift(points[rows][:, layer.columns] * layer.scales)
+                near = svm.gaps(lifted) <= self._reach(layer)
+                served, margins = np.array(rows)[near], svm.margins(lifted[near])
+                verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
+                if self.sampling is None:
+                    verdicts.odds[served, svm.vote(margins)] = 1
+                else:
+                    odds = odds_from(svm, margins, self.sampling.sharpness, actions)
+                    verdicts.odds[served] = without_long_shots(odds, self.sampling.floor)
+        return verdicts
+
+    def _assign(
+        self, layer: Layer, points: Floats, waiting: NDArray[np.bool_], gamma: float | None
+    ) -> dict[Svm, list[int]]:
+        rows = np.flatnonzero(waiting)
+        everywhere = layer.reach is not None or layer is self.layers[-1]
+        fixed = gamma and min(layer.svms, key=lambda svm: abs(math.log(svm.gamma / gamma)))
+        assigned: dict[Svm, list[int]] = defaultdict(list)
+        for cell, members in members_by_cell(points[rows][:, layer.grid], layer.bins).items():
+            if everywhere or cell in layer.cells:
+                assigned[fixed or layer.cells.get(cell, layer.svms[0])] += rows[members].tolist()
+        return assigned
+
+    def _reach(self, layer: Layer) -> float:
+        return math.inf if layer.reach is None or layer is self.layers[-1] else layer.reach
 
     def store(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """The `model` of a brain's manifest, and its arrays."""
         stored, arrays = [], {}
-        for depth, layer in enumerate(self.layers):
-            svms = list(dict.fromkeys([layer.overall, *layer.cells.values()]))
+        for depth, each in enumerate(self.layers):
+            gammas = [svm.gamma for svm in each.svms]
             stored.append(
-                _StoredLayer(layer.name, layer.columns, layer.bins, [s.gamma for s in svms])
+                _StoredLayer(
+                    each.name, each.columns, each.bins, gammas, each.scales, each.grid, each.reach
+                )
             )
-            cells = [(*cell, svms.index(svm)) for cell, svm in layer.cells.items()]
-            arrays[f"layer{depth}/cells"] = np.array(cells, int).reshape(-1, len(layer.columns) + 1)
-            for index, svm in enumerate(svms):
+            cells = [(*cell, each.svms.index(svm)) for cell, svm in each.cells.items()]
+            arrays[f"layer{depth}/cells"] = np.array(cells, int).reshape(-1, len(each.grid) + 1)
+            for index, svm in enumerate(each.svms):
                 for name in ARRAYS:
                     arrays[f"layer{depth}/svm{index}/{name}"] = getattr(svm, name)
-        return msgspec.to_builtins(_Stored(stored, self.delay)), arrays
+        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling)), arrays
 
     @classmethod
     def restore(
@@ -98,22 +175,25 @@ class LayeredSvm:
         """Raises `ValueError`, `LookupError` or `TypeError` if the parts do not fit."""
         stored = msgspec.convert(model, _Stored)
         layers = []
-        for depth, layer in enumerate(stored.layers):
+        for depth, each in enumerate(stored.layers):
             svms = [
                 Svm(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in ARRAYS))
-                for index, gamma in enumerate(layer.gammas)
+                for index, gamma in enumerate(each.gammas)
             ]
-            if not set(layer.columns) <= set(range(features)) or any(
-                svm.vectors.shape[1] != len(layer.columns)
-                or svm.classes.dtype.kind != "i"
-                or not set(svm.classes.tolist()) <= set(range(actions))
-                for svm in svms
+            scales = each.scales or [1.0] * len(each.columns)
+            grid = each.columns if each.grid is None else each.grid
+            if (
+                not svms
+                or not {*each.columns, *grid} <= set(range(features))
+                or {len(scales), *(svm.vectors.shape[1] for svm in svms)} != {len(each.columns)}
+                or any(svm.classes.dtype.kind != "i" for svm in svms)
+                or any(not set(svm.classes.tolist()) <= set(range(actions)) for svm in svms)
             ):
                 raise ValueError(f"layer {depth} does not fit the listed features and actions")
             cells = {
                 tuple(row[:-1]): svms[row[-1]] for row in arrays[f"layer{depth}/cells"].tolist()
             }
-            layers.append(Layer(layer.name, layer.columns, layer.bins, cells, svms[0]))
-        if not layers or stored.delay < 0:
-            raise ValueError("it has no layers, or a negative delay")
-        return cls(layers, stored.delay)
+            layers.append(
+                Layer(each.name, each.columns, each.bins, cells, svms, scales, grid, each.reach)
+            )
+        return cls(layers, stored.delay, stored.sampling)

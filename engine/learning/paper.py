@@ -1,12 +1,11 @@
 """Oshita and Yoshiya's procedure as published. The values that they leave open are constants."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.layered import Cell, Layer, LayeredSvm, cell_of
+from touchline.engine.learning.layered import Layer, LayeredSvm, members_by_cell
 from touchline.engine.learning.svm import Floats, Integers, Svm
 
 GAMMAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
@@ -64,12 +63,7 @@ def fit_paper(
             for cell, members in members_by_cell(part, BINS).items()
             if len(members) >= SAMPLES_PER_CELL
         }
-        built.append(Layer(name, columns, BINS, cells, svms[right.sum(axis=1).argmax()]))
+        overall = svms[right.sum(axis=1).argmax()]
+        used = list(dict.fromkeys([overall, *cells.values()]))
+        built.append(Layer(name, columns, BINS, cells, used, [1.0] * len(columns), columns))
     return LayeredSvm(built)
-
-
-def members_by_cell(points: Floats, bins: int) -> dict[Cell, list[int]]:
-    members = defaultdict(list)
-    for index, point in enumerate(points.tolist()):
-        members[cell_of(point, bins)].append(index)
-    return members

@@ -29,14 +29,15 @@ class Svm:
         self.weights = weights
         self.intercepts = intercepts
         # -γ|v - x|² = [2γv, -γ|v|², -γ]·[x, 1, |x|²], which makes the kernel a single product.
+        vectors = vectors.astype(float)
         squares = (vectors * vectors).sum(axis=1)
-        self._exponents = gamma * np.vstack([2 * vectors.T, -squares, -np.ones(len(vectors))])
-        self._weights = np.ascontiguousarray(weights.T)
-        self._first, self._second = np.zeros((2, len(pairs), len(classes)))
+        self.exponents = gamma * np.vstack([2 * vectors.T, -squares, -np.ones(len(vectors))])
+        self._weights = np.ascontiguousarray(weights.T, float)
+        self.first, self.second = np.zeros((2, len(pairs), len(classes)))
         for index, (first, second) in enumerate(pairs):
-            self._first[index, first] = self._second[index, second] = 1
-        self._swing = self._first - self._second
-        self._base_votes = self._second.sum(axis=0)
+            self.first[index, first] = self.second[index, second] = 1
+        self._swing = self.first - self.second
+        self._base_votes = self.second.sum(axis=0)
 
     @classmethod
     def fit(
@@ -75,9 +76,21 @@ class Svm:
 
     def margins(self, lifted: Floats) -> Floats:
         """For one lifted point or a row of each. See `lift`."""
-        margins: Floats = np.exp(lifted.dot(self._exponents)).dot(self._weights)
+        margins: Floats = np.exp(lifted.dot(self.exponents)).dot(self._weights)
         margins += self.intercepts
         return margins
+
+    def gaps(self, lifted: Floats) -> Floats:
+        """How far each lifted row is from the nearest support vector."""
+        if not len(self.vectors):
+            return np.zeros(len(lifted))
+        gaps: Floats = np.sqrt(np.abs(lifted.dot(self.exponents).max(axis=1)) / self.gamma)
+        return gaps
+
+    def compact(self) -> Self:
+        """The same machine rounded to single precision, which halves its file."""
+        numbers = (getattr(self, name).astype(np.float32) for name in ARRAYS[1:])
+        return type(self)(self.gamma, self.classes, *numbers)
 
     def vote(self, margins: Floats) -> Integers:
         """The class with most pairs won; a tie goes to the earliest, as in libsvm."""

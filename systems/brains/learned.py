@@ -1,6 +1,5 @@
 """Layered-SVM brains in play. Each is asked when its body is ready, once for all who share it."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
@@ -8,22 +7,14 @@ from touchline.components.intent import IDLE, Decider, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name
-from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.frames.scene import Scene
-from touchline.engine.learning.features import compile_features
-from touchline.engine.learning.layered import LayeredSvm
+from touchline.engine.learning.brain import Brain, open_brain
 from touchline.engine.match import Match
-from touchline.engine.perception import View, recall
+from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.schedule import System
 from touchline.engine.seats import Seat, repertoire_of
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Brain:
-    model: LayeredSvm
-    measure: Callable[[View], list[float]]
 
 
 @dataclass(slots=True)
@@ -38,21 +29,7 @@ class Mind:
 
 def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     manifest = file.manifest
-    try:
-        model = LayeredSvm.restore(
-            manifest.model, file.arrays, len(manifest.features), len(manifest.actions)
-        )
-    except (LookupError, TypeError, ValueError) as error:
-        raise file.damaged(error) from error
-    try:
-        brain = Brain(model, compile_features(manifest.features, scene.observe, app.features))
-        if foreign := set(manifest.actions) - set(scene.roles[role].actions):
-            raise ValueError(f"that role cannot {', '.join(sorted(foreign))}")
-    except ValueError as error:
-        raise InputError(
-            f"{file.path}: this {manifest.role} brain for '{manifest.scene}' does not fit {role} "
-            f"in '{scene.name}' ({error}); train one from logs of that seat"
-        ) from error
+    brain = open_brain(file, scene, role, app.features)
 
     def build(match: Match, actor: str) -> Decider:
         repertoire = repertoire_of(match, actor)
@@ -68,7 +45,14 @@ def think(match: Match) -> System:
     minds = match.world.query(MotorStatus, Mind, Name, Percept)
     history = match.history
 
-    def decide() -> None:
+    def decide_each() -> None:
+        for status, mind, name, percept in minds:
+            if status.ready:
+                brain = mind.brain
+                view = recall(name.text, percept.subjects, history, brain.model.delay)
+                mind.intent = mind.intents[brain.model.decide_one(brain.measure(view), mind.random)]
+
+    def decide_together() -> None:
         asking: dict[Brain, tuple[list[Mind], list[list[float]]]] = {}
         for status, mind, name, percept in minds:
             if status.ready:
@@ -82,4 +66,5 @@ def think(match: Match) -> System:
             for mind, action in zip(askers, actions, strict=True):
                 mind.intent = mind.intents[action]
 
-    return decide
+    shared = len({mind.brain for _, mind, _, _ in minds}) < len(minds)
+    return decide_together if shared else decide_each

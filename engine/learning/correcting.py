@@ -1,0 +1,33 @@
+"""Letting a few corrected moments outweigh the many that taught the habit."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.learning.svm import Floats, Integers
+
+CORRECTION_WEIGHT = 3.0
+SPREAD = 1.5  # how far a correction carries, in typical gaps between games
+_PEERS = 3  # a lone correction speaks for its own neighbourhood; this many define a region
+
+
+def overruled(
+    points: Floats, labels: Integers, games: Integers, corrected: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """The ordinary examples near which the person has since chosen only other actions.
+
+    Weights alone cannot do this: a sampling brain would keep the habit for a share of rounds.
+    """
+    from scipy.spatial.distance import cdist
+
+    dropped = np.zeros(len(labels), bool)
+    if corrected.all() or not corrected.any():
+        return dropped
+    gaps = cdist(points[~corrected], points[corrected])
+    among = cdist(points[corrected], points)
+    among[games[corrected][:, None] == games] = np.inf
+    peers = min(_PEERS, len(labels) - 1)
+    typical = np.median(np.partition(among, peers, axis=1)[:, peers])
+    near = gaps <= SPREAD * (typical if np.isfinite(typical) else 1.0)
+    agreeing = (near & (labels[~corrected][:, None] == labels[corrected])).sum(axis=1)
+    dropped[~corrected] = 2 * agreeing < near.sum(axis=1)
+    return dropped

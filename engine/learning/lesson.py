@@ -1,0 +1,117 @@
+"""One role's examples, in the shapes that methods of learning ask for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BrainFile, Manifest
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE
+from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.examples import Example
+from touchline.engine.learning.features import Feature, FeatureKind, compile_features
+from touchline.engine.learning.memory import Memory
+from touchline.engine.learning.senses import Senses
+from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.perception import VALUES_PER_SUBJECT
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """What there is to learn one role from."""
+
+    scene: Scene
+    role: str
+    examples: Sequence[Example]
+    feature_kinds: Mapping[str, FeatureKind]
+    progress: Callable[[float], None]
+    senses: Senses = field(default_factory=Senses)
+    base: Manifest | None = None  # of the brain whose remembered examples are among these
+
+    @property
+    def actions(self) -> list[str]:
+        return list(self.scene.roles[self.role].actions)
+
+    @property
+    def fixed_delay(self) -> int | None:
+        """A brain remembers its examples at one delay only, so building on it keeps that."""
+        return None if self.base is None else int(self.base.model.get("delay", 0))
+
+    def players(self) -> list[str]:
+        """The observed roles, among which this one must be."""
+        players = [kind for kind in self.scene.observe if kind in self.scene.roles]
+        if self.role not in players:
+            raise InputError(
+                f"scene.{self.scene.name}.observe: '{self.role}' is not listed, so a brain could "
+                "not see itself; add it and record again"
+            )
+        return players
+
+    def corrected(self) -> NDArray[np.bool_]:
+        return np.array([example.teacher.source == CORRECTION for example in self.examples])
+
+    def labels(self) -> Integers:
+        actions = self.actions
+        return np.array([actions.index(example.action) for example in self.examples])
+
+    def games(self) -> Integers:
+        """The number of the game that each example came from."""
+        numbers: dict[str, int] = {}
+        return np.array([numbers.setdefault(each.log, len(numbers)) for each in self.examples])
+
+    def views(self, delay: int = 0) -> Floats:
+        return np.array([example.view(delay) for example in self.examples])
+
+    def places(self, views: Floats) -> Floats:
+        """Where the role itself is in each view."""
+        start = self.scene.observe.index(self.role) * VALUES_PER_SUBJECT
+        return views[:, start : start + 2]
+
+    def points(self, features: Sequence[Feature], delay: int = 0) -> Floats:
+        return self.measure(features, self.views(delay))
+
+    def measure(self, features: Sequence[Feature], views: Floats) -> Floats:
+        try:
+            measure = compile_features(features, self.scene.observe, self.feature_kinds)
+        except ValueError as error:
+            raise InputError(
+                f"senses.{self.scene.name}.features.{self.role}: {error}; correct the feature"
+            ) from error
+        return np.array([measure(view) for view in views.tolist()])
+
+    def memory(self, rows: Integers, delay: int) -> dict[str, NDArray[Any]]:
+        """The arrays that keep some of the examples in a brain file."""
+        ticks = np.array([example.tick for example in self.examples])
+        whole = Memory(self.views(delay), self.labels(), self.games(), ticks, self.corrected())
+        return Memory(*(values[rows] for values in whole)).store()
+
+    def brain(
+        self,
+        kind: str,
+        method: str,
+        features: Sequence[Feature],
+        scores: dict[str, float],
+        stored: tuple[dict[str, Any], dict[str, NDArray[Any]]],
+    ) -> BrainFile:
+        teachers = {
+            each.name if each.source in (*PEOPLE, CORRECTION) else f"{each.source}:{each.name}"
+            for each in {example.teacher for example in self.examples}
+            if each.name
+        } | set(self.base.teachers if self.base else ())
+        manifest = Manifest(
+            kind=kind,
+            method=method,
+            scene=self.scene.name,
+            role=self.role,
+            teachers=sorted(teachers),
+            features=list(features),
+            actions=self.actions,
+            logs=[Path(log).name for log in dict.fromkeys(each.log for each in self.examples)],
+            scores={"decisions": len(self.examples), **scores},
+            model=stored[0],
+        )
+        return BrainFile(manifest, stored[1])

@@ -1,0 +1,73 @@
+"""The examples that a brain keeps, so that it can be explained and corrected without its logs."""
+
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BrainFile
+from touchline.engine.formats.control_log import CORRECTION, Sitter
+from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.brain import check_actions, misfit
+from touchline.engine.learning.examples import Example
+from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.perception import VALUES_PER_SUBJECT
+
+_PER_METRE = 100  # views are stored in centimetres, which pack far smaller than floats
+_REMEMBERED = "remembered"
+
+
+class Memory(NamedTuple):
+    views: Floats  # as the player saw them, at the brain's delay
+    actions: Integers  # into the manifest's `actions`
+    logs: Integers  # into its `logs`
+    ticks: Integers
+    corrected: NDArray[np.bool_]
+
+    def store(self) -> dict[str, NDArray[Any]]:
+        whole = self._replace(views=np.rint(self.views * _PER_METRE))
+        return {
+            f"memory/{name}": np.asfortranarray(values, np.int32)
+            for name, values in zip(self._fields, whole, strict=True)
+        }
+
+    @classmethod
+    def of(cls, file: BrainFile, scene: Scene) -> Self | None:
+        """`None` for a brain that keeps no examples."""
+        if "memory/views" not in file.arrays:
+            return None
+        try:
+            views, actions, logs, ticks, corrected = (
+                file.arrays[f"memory/{name}"].astype(int) for name in cls._fields
+            )
+        except KeyError as error:
+            raise file.damaged(f"{error} is missing") from error
+        if (
+            views.ndim != 2
+            or any(each.shape != (len(views),) for each in (actions, logs, ticks, corrected))
+            or not np.isin(actions, range(len(file.manifest.actions))).all()
+            or not np.isin(logs, range(len(file.manifest.logs))).all()
+        ):
+            raise file.damaged("its examples do not fit its lists of actions and logs")
+        if views.shape[1] != VALUES_PER_SUBJECT * len(scene.observe):
+            raise misfit(file, scene, file.manifest.role, "it observed other things")
+        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0)
+
+
+def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Example]:
+    """Their teachers have no names: the manifest lists those."""
+    try:
+        check_actions(file, scene, role)
+    except ValueError as error:
+        raise misfit(file, scene, role, error) from error
+    memory, manifest = Memory.of(file, scene), file.manifest
+    if memory is None:
+        raise InputError(
+            f"{file.path}: this brain keeps no examples to build on; train from its logs instead"
+        )
+    teachers = Sitter(_REMEMBERED, ""), Sitter(CORRECTION, "")
+    return [
+        Example(manifest.logs[log], tick, role, teachers[fix], manifest.actions[act], (), (), view)
+        for view, act, log, tick, fix in zip(*(each.tolist() for each in memory), strict=True)
+    ]
