@@ -1,0 +1,1 @@
+"""A running track for trying bodies out."""

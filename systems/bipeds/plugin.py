@@ -1,0 +1,7 @@
+"""Simulated bodies."""
+
+from touchline.engine.plugins import App
+
+
+def register(app: App) -> None:
+    pass
