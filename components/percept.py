@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from touchline.components.values import Point
+
 Placement = tuple[float, float, float, float, float, float]
 """x, y, z, heading, vx, vy."""
 
@@ -11,4 +13,8 @@ Snapshot = dict[str, Placement]
 
 @dataclass(slots=True)
 class Percept:
+    """Actors attend to those who share their `origin`, which lets a crowd share one brain."""
+
+    origin: Point = (0.0, 0.0)  # of its view, of its actions' targets and of the scene's bounds
+    owns: tuple[str, ...] = ()  # entities that whoever attends to this actor attends to as well
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`

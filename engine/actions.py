@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 
 from touchline.components.intent import Act, Hold, Intent, Seek, Steer
 from touchline.components.values import Point
@@ -12,11 +13,16 @@ STANDING_DISTANCE = 0.15  # m; and so does seeking a nearer point than this
 
 
 class Repertoire:
-    """A role's actions, with the intent of each for a body of the given top speed."""
+    """A role's actions, with the intent of each for a body of the given top speed.
 
-    def __init__(self, actions: Mapping[str, Action], max_speed: float) -> None:
+    Content measures targets from the actor's `origin`; intents give them in the world.
+    """
+
+    def __init__(
+        self, actions: Mapping[str, Action], max_speed: float, origin: Point = (0.0, 0.0)
+    ) -> None:
         self.names = list(actions)
-        self.actions = list(actions.values())
+        self.actions = [_moved(action, origin) for action in actions.values()]
         self.index_of = {name: index for index, name in enumerate(actions)}
         self.intents = [_intent(action, max_speed) for action in self.actions]
         plain = [(i, action) for i, action in enumerate(self.actions) if action.act is None]
@@ -42,6 +48,12 @@ class Repertoire:
         if isinstance(move, Seek) and math.dist(move.point, position) >= STANDING_DISTANCE:
             return self.toward(move.point[0] - position[0], move.point[1] - position[1])
         return self.stand
+
+
+def _moved(action: Action, origin: Point) -> Action:
+    if action.target is None or not any(origin):
+        return action
+    return replace(action, target=(action.target[0] + origin[0], action.target[1] + origin[1]))
 
 
 def _intent(action: Action, max_speed: float) -> Intent:

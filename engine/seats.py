@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from touchline.components.intent import Actor, Decider
 from touchline.components.motor import Motor
+from touchline.components.percept import Percept
 from touchline.engine.actions import Repertoire
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.frames.scene import Scene
 
@@ -27,6 +28,7 @@ class Seat:
     source: str  # as logs and exports give it: pad, keyboard, scripted, brain…
     name: str  # a person's, a style's or a brain's
     build: Callable[[Match, str], Decider]  # given the name of the actor
+    brain: BrainFile | None = None  # what it was read from, to explain and to correct it
 
 
 Lineup = Mapping[str, Sequence[Seat]]
@@ -35,7 +37,8 @@ Lineup = Mapping[str, Sequence[Seat]]
 
 def repertoire_of(match: Match, actor: str) -> Repertoire:
     role = match.scene.roles[match.get(actor, Actor).role]
-    return Repertoire(role.actions, match.get(actor, Motor).max_speed)
+    origin = match.get(actor, Percept).origin
+    return Repertoire(role.actions, match.get(actor, Motor).max_speed, origin)
 
 
 def make_lineup(
@@ -92,7 +95,7 @@ def brain_seat(app: App, scene: Scene, role: str, path: Path) -> Seat:
             f"{path}: brains of the kind '{brain.manifest.kind}' are unknown here; "
             "install the plugin that made it, or upgrade Touchline"
         )
-    return app.brains[brain.manifest.kind](app, scene, role, brain)
+    return replace(app.brains[brain.manifest.kind](app, scene, role, brain), brain=brain)
 
 
 def _default_seats(app: App, scene: Scene, role: str) -> list[Seat]:

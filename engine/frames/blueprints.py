@@ -104,6 +104,8 @@ def _check_references(scene: Scene, table: Table) -> None:
     for name, outcome in scene.outcomes.items():
         if outcome.side is not None:
             _expect(outcome.side, scene.view.sides, "side", table["outcomes"].place_of(name))
+        for role in outcome.rewards:
+            _expect(role, scene.roles, "role", table["outcomes"][name].place_of("rewards"))
 
 
 def _expect(name: str, known: Collection[str], what: str, place: Place) -> None:

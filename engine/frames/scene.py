@@ -50,6 +50,7 @@ class Outcome:
     caption: str = ""
     side: str | None = None  # who scores by it
     sound: str | None = None
+    rewards: dict[str, float] = field(default_factory=dict)  # by role, for outside agents
 
 
 @dataclass(frozen=True, slots=True)
