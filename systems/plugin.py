@@ -7,7 +7,7 @@ from touchline.components.percept import Percept
 from touchline.components.pose import Pose
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
 from touchline.engine.frames.scene import Role
-from touchline.engine.learning import layered
+from touchline.engine.learning import layered, senses
 from touchline.engine.plugins import App
 from touchline.engine.schedule import FIRST, LAST, Stage
 from touchline.systems import physics, recording
@@ -22,6 +22,7 @@ def register(app: App) -> None:
     app.add_components(Actor, Percept, Motor, MotorStatus)
     app.add_section("tree", MotionTree)
     app.add_section("role", Role)
+    app.add_section(senses.SECTION, senses.Senses)
     app.seats["scripted"] = scripted.scripted_seat
     app.brains[layered.KIND] = learned.learned_seat
 
