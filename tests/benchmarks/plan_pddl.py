@@ -1,0 +1,64 @@
+"""Run the product's planner on a STRIPS problem, and print one action a line.
+
+python tests/benchmarks/plan_pddl.py DOMAIN PROBLEM [--levels]
+
+--levels also shows the derived criticalities and the plan at each level, on stderr.
+Exit status: 0 a plan, 1 none, 2 a file that cannot be read.
+"""
+
+import gc
+import sys
+
+from pddl_grounding import ground
+from pddl_reader import PddlError, read_task
+
+from touchline.engine.planning.abstrips import solve
+from touchline.engine.planning.criticality import with_derived_priorities
+from touchline.engine.planning.strips import without_irrelevant
+
+BUDGET = 1_000_000  # states
+
+
+def prepared(domain, problem):
+    return with_derived_priorities(without_irrelevant(ground(read_task(domain, problem))))
+
+
+def written(operator):
+    return f"({' '.join(operator.name)})"
+
+
+def show_levels(problem, solution):
+    asked = [problem.goal, *(operator.needs for operator in problem.operators)]
+    for level in solution.levels:
+        names = {f[0] for needs in asked for f, rank in needs.items() if rank == level.priority}
+        heading = f"; level {level.priority} ({', '.join(sorted(names))}): {len(level.steps)} steps"
+        print(heading, *(f";   {written(step)}" for step in level.steps), sep="\n", file=sys.stderr)
+    ending = f"; {solution.backtracks} backtracks; {len(solution.steps)} steps without detours"
+    print(ending, file=sys.stderr)
+
+
+def main(arguments):
+    paths = [argument for argument in arguments if argument != "--levels"]
+    if len(paths) != 2:
+        print(__doc__, file=sys.stderr)
+        return 0 if "--help" in paths else 2
+    try:
+        problem = prepared(*paths)
+    except PddlError as error:
+        print(f"{error}.", file=sys.stderr)
+        return 2
+    solution = solve(problem, BUDGET)
+    if solution.steps is None:
+        reason = f"none was found in {BUDGET:,} states" if solution.gave_up else "it is unsolvable"
+        print(f"{paths[1]}: no plan; {reason}.", file=sys.stderr)
+        return 1
+    if "--levels" in arguments:
+        show_levels(problem, solution)
+    for step in solution.steps:
+        print(written(step))
+    return 0
+
+
+if __name__ == "__main__":
+    gc.disable()  # a search makes many tuples and no cycles
+    sys.exit(main(sys.argv[1:]))
