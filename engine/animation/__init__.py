@@ -1,1 +1,1 @@
-"""How characters move from one motion to the next."""
+"""Skeletons, clips and what is done with them. Arrays in, arrays out."""

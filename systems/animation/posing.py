@@ -1,107 +1,159 @@
-"""Simple running figures: a stride that keeps pace with the ground, and a lean into the stick."""
+"""Gives each figure its shape, from its motion, its cue and its goals."""
 
 import math
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
 from touchline.components.intent import Actor, Steer
 from touchline.components.motor import Motor, MotorStatus
-from touchline.components.pose import Paint, Pose
+from touchline.components.pose import Effector, Pose
 from touchline.components.spatial import Name, Spatial
-from touchline.components.values import Point3
-from touchline.engine.geometry import rotated
+from touchline.engine.animation.crowd import Crowd, Directions
+from touchline.engine.animation.reel import BLANK
+from touchline.engine.errors import suggest
+from touchline.engine.frames.tables import Place
 from touchline.engine.match import Match
-from touchline.engine.schedule import TICK, System
+from touchline.engine.schedule import TICK
+from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
 
-_THIGH, _SHIN, _UPPER_ARM, _FOREARM = 0.44, 0.44, 0.29, 0.27  # m
-_STRIDE = 2.1  # m for two steps
-_LEAN = 0.24  # rad at full stick
-_EASE = 0.3  # the share of the way to its target that lean and effort go each tick
+_EFFECTORS = {name: number for number, name in enumerate(get_args(Effector))}
 
 
 @dataclass(slots=True)
-class _Gait:
-    phase: float = 0.0  # rad
-    effort: float = 0.0  # 0 standing, 1 running
-    lean_x: float = 0.0  # rad, in world axes
-    lean_y: float = 0.0
+class _Figure:
+    pose: Pose
+    at: Spatial
+    actor: Actor | None
+    status: MotorStatus | None
+    top_speed: float
+    scale: float
+    idle: int  # clips, by their places on the reel
+    travel: int
+    acts: dict[str, int]  # by motion
 
 
-def pose_figures(match: Match) -> System:
-    figures = match.world.query(Name, Pose, Spatial, Actor, MotorStatus)
-    speeds = {name.text: motor.max_speed for name, motor in match.world.query(Name, Motor)}
-    gaits: dict[str, _Gait] = {}
+class Poser:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._posed = match.world.query(Name, Pose, Spatial)
+        self._names: list[str] = []
+        self._troupes: list[_Troupe] = []
+        self._revision = -1
+        self._tick = match.tick
+        self()
 
-    def pose() -> None:
-        for name, shape, at, actor, status in figures:
-            gait = gaits.setdefault(name.text, _Gait())
-            speed = math.hypot(at.vx, at.vy)
-            gait.phase += math.tau * speed * TICK / _STRIDE
-            gait.effort += _EASE * (min(1.0, speed / 2.5) - gait.effort)
-            move = actor.intent.move
-            vx, vy = move.velocity if isinstance(move, Steer) else (at.vx, at.vy)
-            per_speed = _LEAN / max(speeds.get(name.text, 0.0), math.hypot(vx, vy), 1.0)
-            gait.lean_x += _EASE * (vx * per_speed - gait.lean_x)
-            gait.lean_y += _EASE * (vy * per_speed - gait.lean_y)
-            limbs = np.array(_limbs(gait, at.heading, status), np.float32)
-            cos, sin = math.cos(at.heading), math.sin(at.heading)
-            turn = np.array([[cos, sin], [-sin, cos]], np.float32)
-            limbs[:, 0:2] = limbs[:, 0:2] @ turn
-            limbs[:, 4:6] = limbs[:, 4:6] @ turn
-            shape.limbs = limbs
+    def __call__(self) -> None:
+        match = self._match
+        if self._revision != match.world.revision:
+            self._revision = match.world.revision
+            self._cast()
+        afresh = not 0 <= match.tick - self._tick <= 1  # a replay has been wound on or back
+        self._tick = match.tick
+        for troupe in self._troupes:
+            troupe.pose(afresh)
 
-    pose()
-    return pose
-
-
-def _limbs(gait: _Gait, heading: float, status: MotorStatus) -> list[tuple[float, ...]]:
-    """In the figure's own frame: x forward, y left, z up."""
-    limbs: list[tuple[float, ...]] = []
-
-    def limb(start: Point3, radius: float, end: Point3, end_radius: float, paint: Paint) -> None:
-        limbs.append((*start, radius, *end, end_radius, paint))
-
-    progress = status.elapsed / max(1, status.duration)
-    striking = status.act is not None and status.act.target is not None
-    cheering = status.act is not None and not striking
-    hop = 0.3 * abs(math.sin(3 * math.pi * progress)) if cheering else 0.0
-    hips = 0.95 + hop + gait.effort * (0.03 * math.cos(2 * gait.phase) - 0.05)
-    forward, left = rotated(gait.lean_x, gait.lean_y, -heading)
-
-    def spine(height: float, side: float = 0.0, ahead: float = 0.0) -> Point3:
-        return forward * height + ahead, left * height + side, hips + height
-
-    limb(spine(0.0, 0.06), 0.125, spine(0.0, -0.06), 0.125, Paint.TRIM)
-    limb(spine(0.15), 0.155, spine(0.38), 0.18, Paint.COLOUR)
-    limb(spine(0.46, 0.16), 0.09, spine(0.46, -0.16), 0.09, Paint.COLOUR)
-    limb(spine(0.68, ahead=0.02), 0.105, spine(0.73, ahead=0.015), 0.12, Paint.SKIN)
-    limb(spine(0.73, ahead=-0.025), 0.115, spine(0.77, ahead=-0.005), 0.118, Paint.HAIR)
-    for side in (1, -1):
-        swing = side * gait.effort * math.sin(gait.phase)
-        thigh = 0.75 * swing + 0.2 * gait.effort + 0.08
-        bend = 0.16 + gait.effort * (0.75 + 0.65 * side * math.cos(gait.phase + 0.4))
-        if striking and side == -1:
-            thigh = float(np.interp(progress, (0, 0.15, 0.5, 1), (-0.2, -0.8, 1.2, 0.2)))
-            bend = float(np.interp(progress, (0, 0.15, 0.4, 1), (0.8, 1.5, 0.1, 0.3)))
-        hip = spine(-0.02, 0.1 * side)
-        knee = _hang(hip, thigh, _THIGH)
-        ankle = _hang(knee, thigh - bend, _SHIN)
-        limb(hip, 0.105, _hang(hip, thigh, 0.2), 0.095, Paint.TRIM)
-        limb(hip, 0.08, knee, 0.068, Paint.SKIN)
-        limb(_hang(knee, thigh - bend, 0.1), 0.07, ankle, 0.05, Paint.COLOUR)
-        limb(ankle, 0.058, _hang(ankle, thigh - bend + 1.5, 0.16), 0.048, Paint.BOOT)
-
-        arm, crook = (2.8, 0.2) if cheering else (-0.8 * swing - 0.1, 0.35 + 1.1 * gait.effort)
-        shoulder = spine(0.46, 0.22 * side)
-        elbow = _hang(shoulder, arm, _UPPER_ARM, 0.07 * side)
-        limb(shoulder, 0.075, _hang(shoulder, arm, 0.13, 0.03 * side), 0.066, Paint.COLOUR)
-        limb(shoulder, 0.052, elbow, 0.048, Paint.SKIN)
-        limb(elbow, 0.048, _hang(elbow, arm + crook, _FOREARM, 0.01 * side), 0.046, Paint.SKIN)
-    return limbs
+    def _cast(self) -> None:
+        names = [name.text for name, *_ in self._posed]
+        if names == self._names:
+            return
+        self._names = names
+        by_skeleton: dict[str, list[str]] = {}
+        for name, pose, _ in self._posed:
+            by_skeleton.setdefault(pose.skeleton, []).append(name.text)
+        self._troupes = [_Troupe(self._match, *group) for group in by_skeleton.items()]
 
 
-def _hang(joint: Point3, angle: float, length: float, outward: float = 0.0) -> Point3:
-    """The end of a bone that swings `angle` forward from straight down."""
-    x, y, z = joint
-    return x + length * math.sin(angle), y + outward, z - length * math.cos(angle)
+class _Troupe:
+    """The figures that share a skeleton."""
+
+    def __init__(self, match: Match, skeleton: str, names: list[str]) -> None:
+        self._library = library = match.app.library
+        # A log is shown without its game, whose own skeletons and clips may not be here.
+        self._forgiving = not any(match.seats.values())
+        if self._forgiving and skeleton not in library.names("skeleton"):
+            skeleton = DEFAULT_SKELETON
+        self._cue_place = Place(f"scene.{match.scene.name}")
+        self._wardrobe = wardrobe(library, skeleton, _declared(match, names[0], "skeleton"))
+        self._figures = figures = [self._figure(match, name) for name in names]
+        self._crowd = crowd = Crowd(
+            self._wardrobe.reel,
+            np.array([figure.scale for figure in figures]),
+            np.array([figure.idle for figure in figures]),
+            np.array([figure.travel for figure in figures]),
+            self._wardrobe.number_if_any(library, "stoop"),
+        )
+        for row, figure in enumerate(figures):
+            pose = figure.pose
+            pose.limbs, pose.joints, pose.palms = (
+                crowd.limbs[row],
+                crowd.joints[row],
+                crowd.palms[row],
+            )
+            pose.rotations, pose.planted = crowd.rotations[row], crowd.planted[row]
+
+    def pose(self, afresh: bool) -> None:
+        self._crowd.goals.wanted[:] = False
+        rows = np.array([self._read(row, figure) for row, figure in enumerate(self._figures)])
+        places, velocities, sticks = rows[:, 0:2], rows[:, 2:4], rows[:, 4:6]
+        headings, turns, clips, restarts = rows[:, 6:].T
+        told = Directions(
+            places, velocities, sticks, headings, turns, clips.astype(int), restarts > 0
+        )
+        self._crowd.pose(told, TICK, afresh=afresh)
+
+    def _read(self, row: int, figure: _Figure) -> tuple[float, ...]:
+        pose, at, status = figure.pose, figure.at, figure.status
+        clip, restart, turn = BLANK, False, 0.0
+        if cue := pose.cue:
+            clip = self._wardrobe.number(self._library, cue.clip, self._cue_place, cue.mirrored)
+            turn = 0.0 if cue.heading is None else cue.heading - at.heading
+        elif status is not None and (clip := figure.acts.get(status.motion, BLANK)):
+            restart = status.elapsed == 1 and not self._wardrobe.reel.loops[clip]
+        move = figure.actor.intent.move if figure.actor else None
+        x, y = move.velocity if isinstance(move, Steer) else (at.vx, at.vy)
+        full = max(figure.top_speed, math.hypot(x, y))
+        for effector, reach in pose.goals.items():
+            goals, slot = self._crowd.goals, (row, _EFFECTORS[effector])
+            goals.points[slot] = np.subtract(reach.point, (at.x, at.y, 0.0)) / figure.scale
+            goals.wanted[slot], goals.seconds[slot] = True, reach.seconds
+        return at.x, at.y, at.vx, at.vy, x / full, y / full, at.heading, turn, clip, restart
+
+    def _figure(self, match: Match, name: str) -> _Figure:
+        world, entity, library = match.world, match.entities[name], self._library
+        pose, motor = world.get(entity, Pose), world.find(entity, Motor)
+        idle, travel = (motor.tree.idle, motor.tree.travel) if motor else ("stand", "run")
+        clips = {}
+        for motion in motor.tree.motions if motor else (idle, travel):
+            named = pose.clips.get(motion)
+            if named is None or (self._forgiving and named not in library.names("clip")):
+                clips[motion] = self._wardrobe.number_if_any(library, motion)
+            else:
+                place = _declared(match, name, "clips")
+                clips[motion] = self._wardrobe.number(library, named, place)
+        if strangers := sorted(pose.clips.keys() - clips.keys()):
+            raise _declared(match, name, "clips").error(
+                f"its tree has no motion '{strangers[0]}'; {suggest(strangers[0], clips)}"
+            )
+        return _Figure(
+            pose,
+            world.get(entity, Spatial),
+            world.find(entity, Actor),
+            world.find(entity, MotorStatus),
+            max(1.0, motor.max_speed if motor else 0.0),
+            pose.height / self._wardrobe.body.height if pose.height else 1.0,
+            clips[idle],
+            clips[travel],
+            {motion: clip for motion, clip in clips.items() if motion not in (idle, travel)},
+        )
+
+
+def _declared(match: Match, name: str, key: str) -> Place:
+    """Where content gave a key of an entity's `Pose`."""
+    entities = match.scene.resolved["entities"]
+    entity = entities.get(name) or entities.get(name.rpartition("_")[0])
+    if entity is None:
+        return Place(f"scene.{match.scene.name}", f"{name}.components.Pose.{key}")
+    place: Place = entity.table("components").table("Pose").place_of(key)
+    return place

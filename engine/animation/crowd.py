@@ -1,0 +1,179 @@
+"""Posing every figure of one skeleton together: sample, blend, lean, reach, lock the feet."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.clip import cubic_step
+from touchline.engine.animation.foot_lock import FootLock
+from touchline.engine.animation.gait import Gait
+from touchline.engine.animation.humanoid import Stance
+from touchline.engine.animation.quaternions import Array
+from touchline.engine.animation.reaching import Goals
+from touchline.engine.animation.reel import BLANK, Reel
+
+_LEAN = 0.13  # rad at full stick
+_LEAN_LAG, _GAIT_LAG, _TURN_LAG = 0.05, 0.07, 0.06  # s
+_WALKING = 0.5  # m/s by which the idle clip has given way to the gait
+_STILL = 0.15  # m/s
+_FIRST_STEP = 0.3  # the phase from which a standing figure sets off: the left heel is lifting
+_COAST = 0.05  # s for which a pose keeps moving once its clip has been left
+_JUMP = 1.0  # m in one tick that means a figure has been put somewhere else
+
+
+class Directions(NamedTuple):
+    """What each figure is doing this tick. Vectors are in world axes, with one row a figure."""
+
+    places: Array  # m
+    velocities: Array  # m/s
+    sticks: Array  # the velocity asked for, as a share of the top speed
+    headings: Array
+    turns: Array  # rad from its heading to the way that its cue would have it face
+    clips: NDArray[np.int_]  # on the reel; `BLANK` to stand or travel
+    restarts: NDArray[np.bool_]  # play the clip from its start, even if it is the same one
+
+
+class Crowd:
+    """`idle` and `travel` are each figure's clips on the reel, and `stoop` is everyone's.
+
+    Its results are arrays that are rewritten in place, so views of them stay current.
+    """
+
+    def __init__(
+        self,
+        reel: Reel,
+        scales: Array,
+        idle: NDArray[np.int_],
+        travel: NDArray[np.int_],
+        stoop: int,
+    ) -> None:
+        body, count = reel.body, len(scales)
+        self._reel, self._body, self._scales = reel, body, scales
+        self._idle, self._travel, self._stoop = idle, travel, np.full(count, stoop)
+        self._lock = FootLock(body, count)
+        self.goals = Goals(count)
+        self.rotations = np.zeros((count, len(body.skeleton), 4))
+        self.joints = np.zeros((count, len(body.skeleton), 3))
+        self.limbs = np.zeros((count, len(body.flesh_joints), 9), np.float32)
+        self.palms = np.zeros((count, 2, 3))
+        self.planted = np.zeros((count, 2), bool)
+
+        self._places = np.full((count, 2), np.inf)
+        self._velocities, self._leans = np.zeros((2, count, 2))
+        self._turns, self._phases, self._travelled, self._played = np.zeros((4, count))
+        self._idled = 0.77 * np.arange(count)  # s; so that a crowd does not breathe in step
+        self._clips = np.full(count, BLANK)
+        self._fades = np.ones(count)  # s that the latest change of clip takes
+        self._fading = np.zeros(count, bool)
+        self._shown, self._before, self._left, self._drift = (
+            reel.at(self._clips, self._played) for _ in range(4)
+        )
+
+    def pose(self, told: Directions, seconds: float, *, afresh: bool = False) -> None:
+        """Advance by one tick. `afresh` says that it does not follow on from the last."""
+        body, goals = self._body, self.goals
+        fresh = afresh | (np.abs(told.places - self._places).max(axis=1) > _JUMP)
+        self._places = told.places
+        self._follow(told, fresh, seconds)
+        speeds = np.hypot(*self._velocities.T)
+        headings = told.headings + self._turns
+
+        stance = self._blended(self._sampled(told, speeds, headings, seconds), fresh, seconds)
+        goals.advance(seconds)
+        upright = 1 - self._reel.held_points[self._clips, 0]
+        if hands := goals.shares[:, :2].any():
+            stance = self._reel.over(stance, self._stoop, self._played, goals.stoop() * upright)
+        stance = self._in_world_axes(stance, headings)
+        if goals.shares[:, 2:].any():
+            goals.move_feet(body, stance)
+        if hands:
+            goals.lunge(body, stance)
+        roots = told.places / self._scales[:, None]
+        spans = self._lock.hold(stance, roots, speeds < _STILL, seconds)
+        rotations = body.solved(stance, spans)
+        if hands:
+            goals.move_hands(body, rotations, stance.points[:, 0])
+        self._publish(rotations, stance.points[:, 0])
+
+    def _follow(self, told: Directions, fresh: NDArray[np.bool_], seconds: float) -> None:
+        """Ease toward what the body does: it can reverse in a few ticks, and legs cannot."""
+        if fresh.any():
+            self._lock.forget(fresh)
+            self.goals.settle(fresh)
+
+        def share(lag: float) -> Array:
+            return np.where(fresh, 1.0, 1 - np.exp(-seconds / lag))[:, None]
+
+        self._velocities += (told.velocities - self._velocities) * share(_GAIT_LAG)
+        acting = self._reel.held_points[told.clips, :1]
+        self._leans += (_LEAN * told.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
+        gap = (told.turns - self._turns + np.pi) % (2 * np.pi) - np.pi
+        self._turns += gap * share(_TURN_LAG)[:, 0]
+
+    def _sampled(self, told: Directions, speeds: Array, headings: Array, seconds: float) -> Stance:
+        reel, body = self._reel, self._body
+        changed = told.restarts | (told.clips != self._clips)
+        if changed.any():
+            self._leave(changed)
+            self._fades[changed] = reel.fades[told.clips[changed]]
+        self._clips = told.clips
+        self._played += seconds
+        self._idled += seconds
+
+        gait = Gait.at(speeds, body.leg * self._scales)
+        self._phases = np.where(speeds < 0.01, _FIRST_STEP, self._phases + gait.frequency * seconds)
+        bearing = np.arctan2(self._velocities[:, 1], self._velocities[:, 0]) - headings
+        stance = gait.stance(body, self._phases, np.stack([np.cos(bearing), np.sin(bearing)], 1))
+        moving = cubic_step(speeds / _WALKING)
+        if self._travel.any():
+            natural = reel.speeds[self._travel] * self._scales
+            self._travelled += seconds * np.where(natural > _STILL, speeds / (natural + 1e-9), 1)
+            stance = reel.over(stance, self._travel, self._travelled, moving)
+        if moving.min() < 1:
+            stance = reel.over(stance, self._idle, self._idled, 1 - moving)
+        if self._clips.any():
+            stance = reel.over(stance, self._clips, self._played, np.ones(len(speeds)))
+        return stance
+
+    def _leave(self, changed: NDArray[np.bool_]) -> None:
+        """Keep the pose on show and its velocity, to blend from."""
+        shown, before = self._shown, self._before
+        signs = np.copysign(1.0, quat.dot(shown.rotations, before.rotations))
+        self._left.rotations[changed] = shown.rotations[changed]
+        self._left.points[changed] = shown.points[changed]
+        self._drift.rotations[changed] = (shown.rotations - signs * before.rotations)[changed]
+        self._drift.points[changed] = (shown.points - before.points)[changed]
+        self._played[changed] = 0.0
+        self._fading |= changed
+
+    def _blended(self, stance: Stance, fresh: NDArray[np.bool_], seconds: float) -> Stance:
+        """The cubic step from the pose that was left, coasting to rest, to the new clip."""
+        self._fading &= ~fresh & (self._played < self._fades)
+        if self._fading.any():
+            ticks = (_COAST / seconds * (1 - np.exp(-self._played / _COAST)))[:, None, None]
+            coasting = Stance(
+                quat.unit(self._left.rotations + self._drift.rotations * ticks),
+                self._left.points + self._drift.points * ticks,
+            )
+            remaining = (self._fading * (1 - cubic_step(self._played / self._fades)))[:, None]
+            stance = stance.mixed(coasting, remaining, remaining)
+        self._before, self._shown = (stance if fresh.all() else self._shown), stance
+        return stance
+
+    def _in_world_axes(self, stance: Stance, headings: Array) -> Stance:
+        body, turn = self._body, quat.about(quat.Z, headings)
+        rotations = stance.rotations.copy()
+        lean = quat.from_vector(self._leans @ np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]]))
+        rotations[:, 0] = quat.multiply(quat.multiply(lean, turn), rotations[:, 0])
+        rotations[:, body.ankles] = quat.multiply(turn[:, None], rotations[:, body.ankles])
+        return Stance(rotations, stance.points @ quat.to_matrix(turn).swapaxes(1, 2))
+
+    def _publish(self, rotations: Array, pelvis: Array) -> None:
+        body, scales = self._body, self._scales[:, None, None]
+        turned, placed = body.placed(rotations, pelvis)
+        palms = placed[:, body.wrists] - body.palm * quat.to_matrix(turned[:, body.wrists])[..., 2]
+        self.rotations[:], self.joints[:] = rotations, placed * scales
+        self.palms[:], self.planted[:] = palms * scales, self._lock.planted
+        self.limbs[:] = body.limbs(turned, placed, self._scales)

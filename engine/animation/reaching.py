@@ -1,0 +1,72 @@
+"""Taking the hands and feet of many figures to their goals."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.clip import cubic_step
+from touchline.engine.animation.humanoid import Humanoid, Stance
+from touchline.engine.animation.ik import fold_limbs
+from touchline.engine.animation.quaternions import Array
+
+_MOST_LUNGE = 0.4  # m that the pelvis shifts toward a goal beyond the arm
+_STOOP_FROM, _STOOP_TO = 0.9, 0.25  # m; the heights of a goal for no stoop, and for all of it
+
+
+class Goals:
+    """For each figure: left hand, right hand, left foot, right foot.
+
+    Points are in world axes from the figure's root, for a body of the skeleton's own size.
+    """
+
+    def __init__(self, count: int) -> None:
+        self.points = np.zeros((count, 4, 3))
+        self.wanted = np.zeros((count, 4), bool)
+        self.seconds = np.ones((count, 4))
+        self.shares = np.zeros((count, 4))
+        self._progress = np.zeros((count, 4))
+
+    def advance(self, seconds: float) -> None:
+        change = np.where(self.wanted, seconds, -seconds) / np.maximum(self.seconds, 1e-6)
+        self._progress = np.minimum(np.maximum(self._progress + change, 0.0), 1.0)
+        self.shares = cubic_step(self._progress)
+
+    def settle(self, figures: NDArray[np.bool_]) -> None:
+        self._progress[figures] = self.wanted[figures]
+
+    def stoop(self) -> Array:
+        """From 0 to 1: how far each figure must bend for its hands to get low enough."""
+        depth = cubic_step((_STOOP_FROM - self.points[:, :2, 2]) / (_STOOP_FROM - _STOOP_TO))
+        stoop: Array = (depth * self.shares[:, :2]).max(axis=1)
+        return stoop
+
+    def move_feet(self, body: Humanoid, stance: Stance) -> None:
+        feet = stance.points[:, 1:]
+        feet += (self.points[:, 2:] - body.sole * quat.Z - feet) * self.shares[:, 2:, None]
+
+    def lunge(self, body: Humanoid, stance: Stance) -> None:
+        """Shift the pelvis by as much as the further hand would fall short."""
+        rows = np.flatnonzero(self.shares[:, :2].any(axis=1))
+        _, placed = body.placed(stance.rotations[rows], stance.points[rows, 0])
+        spans = self.points[rows, :2] - placed[:, body.shoulders]
+        short = quat.length(spans) - 0.97 * (body.upper_arm + body.forearm + body.palm)
+        shifts = np.clip(short, 0, _MOST_LUNGE) * self.shares[rows, :2, None]
+        mean = (quat.unit(spans) * shifts**2).sum(axis=1) / np.maximum(shifts.sum(axis=1), 1e-9)
+        mean[:, 2] = np.minimum(mean[:, 2], 0.0)  # nobody floats up to a high goal
+        stance.points[rows, 0] += mean
+
+    def move_hands(self, body: Humanoid, rotations: Array, pelvis: Array) -> None:
+        rows = np.flatnonzero(self.shares[:, :2].any(axis=1))
+        local, shares = rotations[rows], self.shares[rows, :2]
+        turned, placed = body.placed(local, pelvis[rows])
+        chest = turned[:, [body.chest]]
+        spans = quat.rotate(quat.inverse(chest), self.points[rows, :2] - placed[:, body.shoulders])
+        # Swinging the arm from straight ahead keeps the elbow down and back, wherever the goal is.
+        hinges = quat.rotate(quat.between(np.array([1.0, 0.0, -0.4]), spans), quat.Y)
+        lower = body.forearm + body.palm
+        upper, elbows = fold_limbs(spans, hinges, body.upper_arm, lower, body.fullest_elbow)
+        for joints, reaching in zip(
+            (body.shoulders, body.elbows, body.wrists), (upper, elbows, quat.IDENTITY), strict=True
+        ):
+            local[:, joints] = quat.mix(local[:, joints], reaching, shares)
+        rotations[rows] = local

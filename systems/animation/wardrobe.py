@@ -1,0 +1,65 @@
+"""The skeletons and clips of the content library, each built once and kept between matches."""
+
+from typing import TypeVar
+from weakref import WeakKeyDictionary
+
+from touchline.engine.animation.declared import ClipPlan, SkeletonPlan
+from touchline.engine.animation.humanoid import Humanoid
+from touchline.engine.animation.keyframes import keyed_clip
+from touchline.engine.animation.reel import BLANK, Playable, Reel
+from touchline.engine.frames.library import Library
+from touchline.engine.frames.tables import Place, Table
+from touchline.engine.frames.validation import build
+
+T = TypeVar("T")
+
+DEFAULT_SKELETON = "humanoid"
+
+
+class Wardrobe:
+    """One skeleton, and the clips that have been fitted to it so far."""
+
+    def __init__(self, library: Library, frame: Table) -> None:
+        self.frame = frame
+        try:
+            self.body = Humanoid.checked(_plan(library, SkeletonPlan, frame))
+        except ValueError as error:
+            raise frame.place.error(str(error)) from error
+        self.reel = Reel(self.body)
+        self._numbers: dict[tuple[str, bool], int] = {}
+
+    def playable(self, library: Library, name: str, asked_at: Place) -> Playable:
+        frame = library.frame("clip", name, asked_at)
+        plan = _plan(library, ClipPlan, frame)
+        try:
+            return Playable(keyed_clip(self.body, plan), plan.loop, plan.fade)
+        except ValueError as error:
+            raise frame.place_of("keys").error(str(error)) from error
+
+    def number(self, library: Library, name: str, asked_at: Place, mirrored: bool = False) -> int:
+        """A clip's place on the reel."""
+        if (name, mirrored) not in self._numbers:
+            playable = self.playable(library, name, asked_at)
+            self._numbers[name, mirrored] = self.reel.add(playable, mirrored=mirrored)
+        return self._numbers[name, mirrored]
+
+    def number_if_any(self, library: Library, name: str) -> int:
+        return self.number(library, name, Place(name)) if name in library.names("clip") else BLANK
+
+
+_WARDROBES: WeakKeyDictionary[Library, dict[str, Wardrobe]] = WeakKeyDictionary()
+
+
+def wardrobe(
+    library: Library, skeleton: str = DEFAULT_SKELETON, asked_at: Place | None = None
+) -> Wardrobe:
+    frame = library.frame("skeleton", skeleton, asked_at or Place(skeleton))
+    kept = _WARDROBES.setdefault(library, {})
+    # Loading another game makes new frames, and any clip may have been replaced.
+    if skeleton not in kept or kept[skeleton].frame is not frame:
+        kept[skeleton] = Wardrobe(library, frame)
+    return kept[skeleton]
+
+
+def _plan(library: Library, schema: type[T], frame: Table) -> T:
+    return build(schema, library.expand(frame, {}, frame.place))
