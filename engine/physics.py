@@ -47,8 +47,10 @@ class GroundSpace:
         self._swept: list[tuple[Spatial, pymunk.Circle]] = []
         self._written, self._read = batch.Buffer(), batch.Buffer()
         owners = {self._add_body(spatial, body): name.text for name, spatial, body in bodies}
-        for name, spatial, obstacle in obstacles:
-            owners.update(dict.fromkeys(self._add_obstacle(spatial, obstacle), name.text))
+        self._owners = owners
+        self._fixtures: dict[str, list[pymunk.Shape]] = {}
+        for row in obstacles:
+            self.place_obstacle(*row)
         self._space.on_collision(begin=_report_contact, data=(owners, events))
         # The batch ends with pymunk's own static body, which must stay where it is.
         self._values = array("d", bytes(8 * 6 * (len(bodies) + 1)))
@@ -78,6 +80,14 @@ class GroundSpace:
         states = _unpack_read(self._read.float_buf())
         for (spatial, _), state in zip(self._bodies, states, strict=False):
             spatial.x, spatial.y, spatial.vx, spatial.vy = state
+
+    def place_obstacle(self, name: Name, spatial: Spatial, obstacle: Obstacle) -> None:
+        """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
+        for shape in self._fixtures.get(name.text, ()):
+            self._space.remove(shape)
+            del self._owners[shape]
+        shapes = self._fixtures[name.text] = self._add_obstacle(spatial, obstacle)
+        self._owners.update(dict.fromkeys(shapes, name.text))
 
     def _sweep(self, spatial: Spatial, shape: pymunk.Circle) -> None:
         """Shorten a fast body's step so that it ends at the first thing in its way."""

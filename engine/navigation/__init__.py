@@ -1,1 +1,1 @@
-"""Vision, reflexes and maps."""
+"""Finding the way by sight (Thalmann; Renault et al.). Places are complex numbers, x + iy."""

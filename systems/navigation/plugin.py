@@ -1,7 +1,18 @@
 """Finding the way by sight."""
 
+from touchline.components.building import Door, Room
+from touchline.components.sight import Destination, Eye, Personality, Silhouette, Wayfinder
 from touchline.engine.plugins import App
+from touchline.engine.schedule import LAST, Stage
+from touchline.systems.navigation import building, journeys
+from touchline.systems.navigation.walker import Walker
+from touchline.systems.perception import sight
 
 
 def register(app: App) -> None:
-    pass
+    app.add_components(Eye, Silhouette, Personality, Wayfinder, Destination, Room, Door)
+    app.seats[journeys.SOURCE] = journeys.vision_seat
+    app.add_system(Stage.PERCEIVE, sight.see, when=sight.Sight)
+    app.add_system(Stage.RULES, building.work_doors, when=Door)
+    app.add_system(Stage.RULES, journeys.judge_arrivals, when=Destination)
+    app.add_system(Stage.RECORD, journeys.save_maps, when=Walker, order=LAST)

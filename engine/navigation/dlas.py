@@ -1,0 +1,327 @@
+"""Displacement Local Automata: reflexes that each manage one kind of situation.
+
+A DLA does not know when it is needed; the controller starts it. At each look it is given the
+character's surroundings and answers with an intent, or reports that it is done or has failed.
+"""
+
+import cmath
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+import numpy as np
+
+from touchline.components.intent import Act, Intent
+from touchline.components.sight import Personality
+from touchline.engine.navigation.senses import SORT_MASK, Points, Sort, unit
+from touchline.engine.navigation.steering import (
+    margin_of,
+    side_of,
+    stand,
+    step_toward,
+    time_to_meet,
+)
+from touchline.engine.navigation.surroundings import Person, Surroundings
+
+OPEN = "open"
+"""The act that works a door."""
+
+CORRIDOR_WIDTH = 3.4  # m; two obstructions that are further apart make no corridor
+_ARM = 0.45  # m from the body to a door that it opens
+_DOOR_PATIENCE = 2.5  # s
+_SWEEP: Points = np.exp(1j * np.radians(np.arange(0, 181, 7.5)))
+
+
+class Report(Enum):
+    DONE = auto()
+    FAILED = auto()
+
+
+@dataclass(slots=True)
+class Cue:
+    """What the controller asks of its DLAs. It keeps this up to date while they run."""
+
+    personality: Personality
+    aim: complex = 0j  # a few metres along the route
+    speed: float = 0.0  # m/s
+    slack: float = 0.0  # m short of the aim that is near enough
+    doorway: complex | None = None  # the next narrow passage, when the navigator expects one soon
+    opens_doors: bool = True
+    leader: int = 0  # the id of someone to follow
+    stalled: float = 0.0  # s for which the character has got nowhere
+
+
+class Dla:
+    """`subject` is the id of the object or person that it was started for, or 0."""
+
+    def __init__(self, around: Surroundings, cue: Cue, subject: int = 0) -> None:
+        self.cue = cue
+        self.subject = subject
+        self.started = around.time
+        self.side = side_of(cue.personality)
+        self.margin = margin_of(cue.personality)
+        self.begin(around)
+
+    def begin(self, around: Surroundings) -> None:
+        """Take in the situation, once."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        raise NotImplementedError
+
+    def walk(self, around: Surroundings, aim: complex, pace: float = 1.0) -> Intent:
+        """A safe step toward a point, at a share of the speed asked for."""
+        return step_toward(around, aim, pace * self.cue.speed, self.cue.personality)
+
+
+class Walk(Dla):
+    """Cross open ground."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        if abs(self.cue.aim - around.here) < 0.05:
+            return Report.DONE
+        return self.walk(around, self.cue.aim)
+
+
+class Between(Dla):
+    """Move between two obstructions, as in a corridor, on a pavement or over a bridge."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        way = self.cue.aim - around.here
+        left, right = around.sides(unit(way), 0.0, 1.5)
+        width = left + right
+        if width > CORRIDOR_WIDTH + 0.4:
+            return Report.DONE
+        if width < 2 * around.body.radius:
+            return Report.FAILED
+        caution = self.cue.personality.caution
+        spare = max(0.0, width / 2 - around.body.radius - 0.35 - 0.4 * caution)
+        lane = (left - right) / 2 + 0.6 * self.side * spare  # m to the left of here
+        pull = 0.4 * min(1.0, max(0.0, abs(way) - 2) / 3)  # it gives way to a turn that is near
+        aim = around.here + way * unit(complex(1, pull * lane))
+        return self.walk(around, aim, 1 - 0.5 * caution * (width < 1.5))
+
+
+class Avoid(Dla):
+    """Veer past a small obstacle, or past someone who is standing still."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        way = self.cue.aim - around.here
+        ahead, reach = unit(way), around.body.radius + self.margin + 0.1
+        if person := around.people.get(self.subject):
+            outline = np.array([person.position - around.here])
+            reach += person.radius + self.cue.personality.personal_space
+        else:
+            outline = around.offsets[around.ids == self.subject]
+        local = outline * ahead.conjugate()
+        local = local[(local.real > 0) & (local.real < abs(way) - self.cue.slack + reach)]
+        if not (np.abs(local.imag) < reach).any():
+            return Report.DONE
+        if self.cue.stalled > 2:
+            return Report.FAILED
+        bearings, widths = np.angle(local), np.arcsin(np.minimum(reach / np.abs(local), 1))
+        turns = np.array([(bearings + widths).max(), (bearings - widths).min()])
+        room = around.room(ahead * np.exp(1j * turns), self.margin)
+        shut = room < min(abs(way), np.abs(local).min() + 0.5)
+        if shut.all():
+            return Report.FAILED
+        turn = turns[(np.abs(turns) - 0.15 * self.side * np.sign(turns) + 9 * shut).argmin()]
+        return self.walk(around, around.here + way * cmath.rect(1, turn))
+
+
+class GoRound(Dla):
+    """Follow the edge of a large obstruction until the way to the aim is clear."""
+
+    _LONGEST = 15.0  # s
+
+    def begin(self, around: Surroundings) -> None:
+        turns = {side: self._first_opening(around, side) for side in (self.side, -self.side)}
+        self.side = min(turns, key=lambda side: turns[side])
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        if not obstacle_ahead(around, self.cue):
+            return Report.DONE
+        turn = self._first_opening(around, self.side)
+        if turn == math.inf or self.cue.stalled > 3 or around.time - self.started > self._LONGEST:
+            return Report.FAILED
+        ahead = unit(self.cue.aim - around.here)
+        return self.walk(around, around.here + 1.2 * ahead * cmath.rect(1, self.side * turn))
+
+    def _first_opening(self, around: Surroundings, side: int) -> float:
+        """The least turn to that side that clears the obstruction."""
+        way = self.cue.aim - around.here
+        directions = unit(way) * (_SWEEP if side > 0 else _SWEEP.conj())
+        edge = around.offsets[around.ids == self.subject]
+        clears = around.room(directions, self.margin + 0.1, edge) > abs(way)
+        clears &= around.room(directions, self.margin) > 1.0
+        return float(np.angle(_SWEEP[clears.argmax()])) if clears.any() else math.inf
+
+
+class Cross(Dla):
+    """Pass someone who is on the move, by stepping early to the preferred side."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        person = person_ahead(around, self.cue)
+        if person is None or person.standing:
+            return Report.DONE
+        if self.cue.stalled > 4:
+            return Report.FAILED
+        way = self.cue.aim - around.here
+        ahead = unit(way)
+        local = (person.position - around.here) / ahead
+        overtaking = (person.velocity / ahead).real > 0.8 * abs(person.velocity)
+        # Someone who is already well to the preferred side is passed on the other.
+        committed = local.imag * self.side > 0.25 and len(around.people) == 1
+        crowd = min(1.0, len(around.people) / 8)
+        turn = 0.0 if overtaking or committed else (0.2 + 0.35 * crowd) * min(1.0, abs(way) / 4)
+        return self.walk(around, around.here + way * cmath.rect(1, self.side * turn))
+
+
+class GiveWay(Dla):
+    """Back out of a gap that is too narrow for two, stand aside, and let the other through."""
+
+    _LONGEST = 20.0  # s
+    _WAIT = 3.0  # s for someone who does not come
+
+    def begin(self, around: Surroundings) -> None:
+        self._gap = around.people[self.subject].position
+        self._back = unit(around.here - self.cue.aim)
+        self._other_moved = around.time
+        self.side = -self.side  # it walks the other way now
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        person, back = around.people.get(self.subject), self._back
+        aside = ((around.here - self._gap) / back).imag
+        if around.time - self.started > self._LONGEST:
+            return Report.FAILED
+        if abs(aside) < 2 * around.body.radius + 0.4:
+            self._other_moved = around.time
+            return self._retreat(around, aside)
+        if person is None:  # out of sight: turn to find them
+            found = around.time - self._other_moved < 1
+            return stand(self._gap - around.here) if found else Report.DONE
+        if ((person.position - around.here) / back).real > 0:
+            return Report.DONE
+        if not person.standing:
+            self._other_moved = around.time
+        if around.time - self._other_moved > self._WAIT:
+            return Report.FAILED
+        gone = abs(person.position - around.here) > 3.5
+        return Report.DONE if gone else stand(person.position - around.here)
+
+    def _retreat(self, around: Surroundings, aside: float) -> Intent:
+        sides = (self.side, -self.side) if abs(aside) < 0.3 else (1 if aside > 0 else -1,) * 2
+        slants = self._back * np.array([complex(0.6, 0.8 * side) for side in sides])
+        free = around.room(slants, self.margin) > 0.6
+        return self.walk(around, around.here + (slants[free.argmax()] if free.any() else self._back))
+
+
+class PassDoor(Dla):
+    """Line up with a doorway, open the door if it is shut, and go through."""
+
+    def begin(self, around: Surroundings) -> None:
+        self._waiting_since = math.inf
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        cue = self.cue
+        blocker, distance = around.first_in_the_way(cue.aim, self.margin)
+        if blocker & SORT_MASK == Sort.DOOR and distance < abs(cue.aim - around.here) - cue.slack:
+            self.subject = blocker
+            return self._open(around) if distance < _ARM else self.walk(around, cue.aim)
+        if cue.doorway is None:
+            return Report.DONE
+        if cue.stalled > 5:
+            return Report.FAILED
+        middle = self._middle(around, cue.doorway)
+        lining_up = abs(middle - around.here) > 0.7 and not cue.slack
+        if lining_up and not around.first_in_the_way(middle, self.margin)[0]:
+            return self.walk(around, middle)
+        return self.walk(around, cue.aim, 1 - 0.5 * cue.personality.caution)
+
+    def _open(self, around: Surroundings) -> Intent | Report:
+        leaf = around.offsets[around.ids == self.subject]
+        nearest = complex(leaf[np.abs(leaf).argmin()])
+        if self._waiting_since == math.inf:
+            self._waiting_since = around.time
+        waited = around.time - self._waiting_since
+        if waited > _DOOR_PATIENCE:
+            return Report.FAILED
+        if self.cue.opens_doors and waited < 0.25:  # long enough for any motion under way to end
+            handle = around.here + nearest
+            return Intent(act=Act(OPEN, (handle.real, handle.imag)))
+        return stand(nearest)
+
+    def _middle(self, around: Surroundings, expected: complex) -> complex:
+        """Halfway between the jambs, as they are seen."""
+        local = around.points - expected
+        local = local[np.abs(local) < 1.2]
+        if len(local):
+            jamb = local[np.abs(local).argmin()]
+            opposite = local[(local * jamb.conjugate()).real < -0.7 * np.abs(local) * abs(jamb)]
+            if len(opposite):
+                return expected + complex(jamb + opposite[np.abs(opposite).argmin()]) / 2
+        return expected
+
+
+class Follow(Dla):
+    """Keep a little way behind someone, for as long as they are in plain view."""
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        leader = leader_in_view(around, self.cue)
+        if leader is None:
+            return Report.FAILED
+        way = leader.position - around.here
+        spare = abs(way) - following_distance(self.cue.personality)
+        if spare < 0.05:
+            return stand(way)
+        pace = min(1.25, (abs(leader.velocity) + spare) / self.cue.speed)
+        return self.walk(around, around.here + unit(way) * max(spare, 0.5), pace)
+
+
+class LookAround(Dla):
+    """Turn once on the spot. With a subject, stop on seeing them, and fail if they are not seen."""
+
+    def begin(self, around: Surroundings) -> None:
+        self._facing, self._turned = around.facing, 0.0
+
+    def step(self, around: Surroundings) -> Intent | Report:
+        self._turned += self.side * cmath.phase(around.facing / self._facing)
+        self._facing = around.facing
+        if self.subject in around.people:
+            return Report.DONE
+        if self._turned >= math.tau - around.senses.image.eye.field_of_view:
+            return Report.FAILED if self.subject else Report.DONE
+        if around.time - self.started > 6:
+            return Report.FAILED
+        return stand(around.facing * cmath.rect(1, 0.5 * self.side))
+
+
+def following_distance(personality: Personality) -> float:
+    return 0.95 + personality.personal_space
+
+
+def obstacle_ahead(around: Surroundings, cue: Cue) -> int:
+    """The id of the surface that stands in the next few metres of the way, or 0."""
+    way = cue.aim - around.here
+    reach = min(3.0, abs(way) - cue.slack)
+    if reach <= 0:
+        return 0
+    return around.first_in_the_way(around.here + unit(way) * reach, margin_of(cue.personality))[0]
+
+
+def person_ahead(around: Surroundings, cue: Cue) -> Person | None:
+    """Whoever would soonest come into the character's personal space if it walked straight on."""
+    way = cue.aim - around.here
+    velocity, space = unit(way) * cue.speed, cue.personality.personal_space + 0.1
+    soonest, found = min(3.5, (abs(way) - cue.slack) / cue.speed), None
+    for person in around.people.values():
+        if person.id != cue.leader and (time := time_to_meet(around, person, velocity, space)) < soonest:
+            soonest, found = time, person
+    return found
+
+
+def leader_in_view(around: Surroundings, cue: Cue) -> Person | None:
+    """The person to follow, if a straight walk would reach them."""
+    leader = around.people.get(cue.leader)
+    if leader is None or around.first_in_the_way(leader.position, 0.05)[0]:
+        return None
+    return leader

@@ -1,0 +1,124 @@
+"""The navigator's memory of the ground: a lattice of points that are open, walled or unknown."""
+
+import functools
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.navigation.senses import Floats, Points
+
+SPACING = 0.5  # m
+CLEARANCE = 0.38  # m; over half a diagonal, so that no step between open points crosses a wall
+MAX_EXTENT = 600.0  # m each way
+UNKNOWN, OPEN, WALLED = 0, 1, 2
+
+Nodes = NDArray[np.intp]
+"""Indices into the flattened lattice. They last until it next grows."""
+
+_GROWTH = 8  # points added beyond what must fit
+_CORNERS = np.array([[0], [1], [1j], [1 + 1j]])
+_STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
+
+
+@dataclass(slots=True)
+class Ground:
+    """It grows to hold what is marked on it, and always keeps a rim of unknown points."""
+
+    origin: complex = 0j  # of row 0, column 0; rows go along y
+    states: NDArray[np.uint8] = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
+    walls: int = 0  # how many times walls have been added
+
+    def cover(self, low: complex, high: complex) -> None:
+        """Grow, if need be, to hold the rectangle with these corners."""
+        if not self.states.size:
+            self.origin = complex(round(low.real), round(low.imag))
+        low, high = (low - self.origin) / SPACING, (high - self.origin) / SPACING
+        rows, columns = self.states.shape
+        lacking = (3 - low.imag, high.imag + 4 - rows, 3 - low.real, high.real + 4 - columns)
+        if max(lacking) > 0:
+            below, above, left, right = (math.ceil(n) + _GROWTH if n > 0 else 0 for n in lacking)
+            self.states = np.pad(self.states, ((below, above), (left, right)))
+            self.origin -= SPACING * complex(left, below)
+
+    def cover_points(self, points: Points) -> None:
+        x, y = points.real, points.imag
+        self.cover(complex(x.min(), y.min()), complex(x.max(), y.max()))
+
+    def nodes(self, points: Points) -> Nodes:
+        """The nearest to each point, which must be covered."""
+        local = (points - self.origin) * (1 / SPACING) + (0.5 + 0.5j)
+        return local.imag.astype(np.intp) * self.states.shape[1] + local.real.astype(np.intp)
+
+    def points(self, nodes: Nodes) -> Points:
+        rows, columns = np.divmod(nodes, self.states.shape[1])
+        points: Points = self.origin + SPACING * (columns + 1j * rows)
+        return points
+
+    def state_at(self, point: complex) -> int:
+        self.cover(point, point)
+        return int(self.states.flat[self.nodes(np.array([point]))[0]])
+
+    def nodes_near(self, points: Points) -> Nodes:
+        """Those on which a body would be too near to any of the points."""
+        local = (points - self.origin) * (1 / SPACING)
+        corners = np.floor(local.real) + 1j * np.floor(local.imag) + _CORNERS
+        near = corners[np.abs(corners - local) < CLEARANCE / SPACING]
+        return (near.imag * self.states.shape[1] + near.real).astype(np.intp)
+
+    def mark_walls(self, points: Points) -> bool:
+        """Returns whether any was news."""
+        if not len(points):
+            return False
+        self.cover_points(points)
+        nodes, states = self.nodes_near(points), self.states.reshape(-1)
+        if (states[nodes] == WALLED).all():
+            return False
+        states[nodes] = WALLED
+        self.walls += 1
+        return True
+
+    def mark_open(self, points: Points) -> bool:
+        self.cover_points(points)
+        nodes, states = self.nodes(points), self.states.reshape(-1)
+        news = nodes[states[nodes] == UNKNOWN]
+        states[news] = OPEN
+        return bool(len(news))
+
+
+def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
+    """Dijkstra over a lattice whose points cost so much a metre to enter, or infinity.
+
+    Returns each node's cost from the nearest source, the node before it, and that source.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import dijkstra
+
+    rows, columns = costs.shape
+    padded = np.full((rows + 2, columns + 2), np.inf)
+    padded[1:-1, 1:-1] = costs * SPACING
+    beside = {
+        (down, right): padded[1 + down : 1 + down + rows, 1 + right : 1 + right + columns]
+        for down, right in _STEPS
+    }
+    weights = np.empty((rows, columns, len(_STEPS)))
+    for index, (down, right) in enumerate(_STEPS):
+        weight = beside[down, right]
+        if down and right:  # no corner is cut
+            weight = math.sqrt(2) * np.maximum(weight, np.maximum(beside[down, 0], beside[0, right]))
+        weights[:, :, index] = weight
+    graph = csr_array((weights.reshape(-1), *_neighbours(rows, columns)), (costs.size,) * 2)
+    found: tuple[Floats, Nodes, Nodes] = dijkstra(
+        graph, indices=sources, min_only=True, return_predecessors=True
+    )
+    return found
+
+
+@functools.lru_cache(maxsize=4)
+def _neighbours(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The lattice's edges in compressed rows. Those that would leave it are given no finite cost."""
+    size = rows * columns
+    offsets = np.array([down * columns + right for down, right in _STEPS], np.int32)
+    targets = (np.arange(size, dtype=np.int32)[:, None] + offsets) % size
+    return targets.reshape(-1), np.arange(0, targets.size + 1, len(_STEPS), dtype=np.int32)

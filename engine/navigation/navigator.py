@@ -1,0 +1,212 @@
+"""Builds the map from what is seen, knows where the character is on it, and plans the way."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, Nodes, spread
+from touchline.engine.navigation.places import NARROW, Chart, Passage, Place
+from touchline.engine.navigation.senses import Floats, Points, Sort
+from touchline.engine.navigation.surroundings import Surroundings
+from touchline.engine.navigation.vision import Face
+
+Bounds = tuple[complex, complex]
+
+_LOOK_AHEAD = 12  # points of the route among which the next aim is chosen
+_URGENT = 6  # points; a wall found further along the route can wait for the next replanning
+_REPLAN_EVERY = 0.8  # s
+_REVISE_EVERY = 3.0  # s
+_EXPLORING, _RETURNING = 1.1, 4.0  # what unknown ground costs, before and after the goal is seen
+_SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open
+_NONE: Points = np.zeros(0, np.complex128)
+
+
+@dataclass(slots=True)
+class Route:
+    points: Points
+    remaining: Floats  # m from each point to the end
+    passages: list[tuple[int, Passage]]  # in order, each with the index of its nearest point
+    reached: int = 0  # the index of the point that the character is at
+
+
+def chart_of(walls: Sequence[Face], rooms: Iterable[Place], start: complex) -> Chart:
+    """The map of someone who knows a building. All that can be reached from `start` is open."""
+    from scipy import ndimage
+
+    chart = Chart(places=list(rooms))
+    ground = chart.ground
+    ground.cover(start, start)
+    for room in chart.places:
+        reach = abs(room.size) / 2 * (1 + 1j) if room.heading else room.size / 2
+        ground.cover(room.centre - reach, room.centre + reach)
+    if walls:
+        lines = [np.linspace(a, b, 2 + int(abs(b - a) / 0.1)) for a, b in walls]
+        ground.mark_walls(np.concatenate(lines))
+    pieces = ndimage.label(ground.states != WALLED)[0]
+    ground.states[pieces == pieces.flat[_nearest_open(chart, start)]] = OPEN
+    chart.revise()
+    return chart
+
+
+class Navigator:
+    def __init__(self, chart: Chart, bounds: Bounds) -> None:
+        self.chart = chart
+        self.route: Route | None = None
+        self.hindrances: dict[int, Points] = {}  # by id: what has barred the way on this errand
+        self.plans = 0
+        self._bounds = bounds  # exploration stays within them
+        self._planned = self._revised = -math.inf  # s
+        self._swept: tuple[complex, complex] | None = None  # the last place and facing marked from
+        self._ground_changed = self._route_in_doubt = False
+
+    def observe(self, around: Surroundings) -> None:
+        ground, eye, here = self.chart.ground, around.senses.image.eye, around.here
+        if ground.mark_walls(around.points[around.sorts == int(Sort.WALL)]):
+            self._ground_changed = self._route_in_doubt = True
+        last = self._swept
+        if last is None or abs(here - last[0]) > SPACING or abs(around.facing - last[1]) > 0.4:
+            self._swept = here, around.facing
+            reach = 0.1 if eye.blindfolded else min(eye.range, _SURE_WITHIN)
+            steps = np.arange(0, reach, 0.8 * SPACING)[:, None]
+            sure = steps < np.maximum(_open_depth(around) - 0.2, 0.1)
+            self._ground_changed |= ground.mark_open((here + steps * around.rays)[sure])
+        if ground.walls and around.time - self._revised >= _REVISE_EVERY:
+            self._revised = around.time
+            self.revise()
+
+    def revise(self) -> None:
+        """Bring the logical map, and the passages on the route, up to date."""
+        if self._ground_changed:
+            self._ground_changed = False
+            self.chart.revise()
+            if self.route:
+                self.route.passages = self._passages_on(self.route.points)
+
+    def learn(self, room: Place) -> None:
+        """Take in the name of a room."""
+        if self.chart.place_named(room.name) is None:
+            self.chart.places.append(room)
+            self._ground_changed = True
+            self.revise()
+
+    def needs_plan(self, time: float) -> bool:
+        """Whether there is no route, or a wall has been found across it."""
+        if self.route is None:
+            return True
+        if not self._route_in_doubt:
+            return False
+        ground, ahead = self.chart.ground, self.route.points[self.route.reached + 1 : -1]
+        barred = (ground.states.reshape(-1)[ground.nodes(ahead)] == WALLED).nonzero()[0]
+        self._route_in_doubt = bool(len(barred))
+        return bool(len(barred) and (barred[0] < _URGENT or time - self._planned > _REPLAN_EVERY))
+
+    def plan(self, around: Surroundings, goal: complex, within: float) -> bool:
+        """Find a route. Where the ground is unknown it is assumed to be open, which explores it."""
+        ground, here = self.chart.ground, around.here
+        seen = ground.state_at(goal) == OPEN
+        if not ground.walls and not self.hindrances:
+            return self._take(np.linspace(here, goal, 2 + int(abs(goal - here) / SPACING)), around)
+        costs, before = self._spread(here, _RETURNING if seen else _EXPLORING)
+        reached = np.isfinite(costs).nonzero()[0]
+        misses = np.abs(ground.points(reached) - goal)
+        if misses.min() > max(within, 1.5 * SPACING):
+            self.route = None
+            return False
+        end = int(reached[misses.argmin()])
+        points = ground.points(_way_to(end, before))
+        exact = ground.state_at(goal) != WALLED and misses.min() < SPACING
+        return self._take(np.append(points, goal) if exact else points, around)
+
+    def explore(self, around: Surroundings) -> bool:
+        """Find a route to the nearest unknown ground that has room for a body."""
+        from scipy import ndimage
+
+        ground, (low, high) = self.chart.ground, self._bounds
+        costs, before = self._spread(around.here, _EXPLORING)
+        unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
+        nodes = (unknown.reshape(-1) & np.isfinite(costs)).nonzero()[0]
+        nodes = nodes[Place("", (low + high) / 2, high - low).holds(ground.points(nodes))]
+        if not len(nodes):
+            self.route = None
+            return False
+        return self._take(ground.points(_way_to(int(nodes[costs[nodes].argmin()]), before)), around)
+
+    def advance(self, around: Surroundings, margin: float) -> tuple[complex, float]:
+        """The furthest of the next points of the route that no wall hides, and the metres left."""
+        route = self.route
+        assert route is not None
+        offsets = route.points[route.reached : route.reached + _LOOK_AHEAD] - around.here
+        ranges = np.maximum(np.abs(offsets), 1e-9)
+        walls = around.offsets[around.sorts == int(Sort.WALL)]
+        if self.hindrances:
+            walls = np.concatenate([walls, *(p - around.here for p in self.hindrances.values())])
+        in_view = (around.room(offsets / ranges, margin, walls) >= ranges - 0.02).nonzero()[0]
+        nearest = int(in_view[ranges[in_view].argmin()]) if len(in_view) else 0
+        furthest = int(in_view[-1]) if len(in_view) else 0
+        if ranges[furthest] < 0.3:  # a tight spot: the footwork will find its way to the next
+            furthest = min(furthest + 1, len(offsets) - 1)
+        aim = complex(route.points[route.reached + furthest])
+        left = float(ranges[furthest] + route.remaining[route.reached + furthest])
+        route.reached += nearest
+        return aim, left
+
+    def passages_ahead(self) -> list[Passage]:
+        route = self.route
+        return [way for index, way in route.passages if index >= route.reached] if route else []
+
+    def doorway_ahead(self) -> complex | None:
+        """The narrow passage that the route is about to take, if any."""
+        if route := self.route:
+            for index, passage in route.passages:
+                if 0 <= index - route.reached <= 4 and passage.width <= NARROW:
+                    return passage.centre
+        return None
+
+    def _spread(self, here: complex, unknown: float) -> tuple[Floats, Nodes]:
+        ground = self.chart.ground
+        for points in (np.array([here]), *self.hindrances.values()):
+            ground.cover_points(points)
+        costs = np.array([unknown, 1.0, np.inf])[ground.states]
+        for points in self.hindrances.values():
+            costs.reshape(-1)[ground.nodes_near(points)] = np.inf
+        return spread(costs, np.array([_nearest_open(self.chart, here, costs)]))[:2]
+
+    def _take(self, points: Points, around: Surroundings) -> bool:
+        lengths = np.append(np.abs(np.diff(points)), 0)
+        self.route = Route(points, lengths[::-1].cumsum()[::-1], self._passages_on(points))
+        self._planned, self._route_in_doubt = around.time, False
+        self.plans += 1
+        return True
+
+    def _passages_on(self, points: Points) -> list[tuple[int, Passage]]:
+        passages = self.chart.passages
+        if not passages:
+            return []
+        gaps = np.abs(np.array([passage.centre for passage in passages])[:, None] - points)
+        nearest = zip(gaps.argmin(axis=1).tolist(), gaps.min(axis=1).tolist(), passages, strict=True)
+        taken = [(index, way) for index, gap, way in nearest if gap < way.width / 2]
+        return sorted(taken, key=lambda entry: entry[0])
+
+
+def _open_depth(around: Surroundings) -> Floats:
+    """How far each column shows the ground: to a wall, a door or anyone too tall to see over."""
+    depth = around.senses.image.depth
+    horizon: Floats = depth[len(depth) // 4]
+    return np.minimum(horizon, around.wall_depth)
+
+
+def _nearest_open(chart: Chart, point: complex, costs: Floats | None = None) -> int:
+    ground = chart.ground
+    steps = SPACING * np.arange(-2, 3)
+    nodes = ground.nodes((point + steps + 1j * steps[:, None]).reshape(-1))
+    shut = ground.states.flat[nodes] == WALLED if costs is None else np.isinf(costs.flat[nodes])
+    return int(nodes[(np.abs(ground.points(nodes) - point) + 10 * shut).argmin()])
+
+
+def _way_to(node: int, before: Nodes) -> Nodes:
+    nodes = [node]
+    while (node := int(before[node])) >= 0:
+        nodes.append(node)
+    return np.array(nodes[::-1])

@@ -1,0 +1,141 @@
+"""The logical map: places, and the passages between them, read off the ground that is known.
+
+A place forms around the middle of any roomy stretch of ground and reaches to where the ground
+narrows, so its borders fall in doorways. Once found it keeps its name.
+"""
+
+import cmath
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.navigation.ground import OPEN, SPACING, WALLED, Ground, Nodes, spread
+from touchline.engine.navigation.senses import Floats, Points
+
+NARROW = 1.6  # m; a passage that is no wider is a doorway
+_ROOMY = 2 * SPACING  # m from any wall
+_APART = 9.0  # m between the middles of two places on one stretch
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    name: str
+    centre: complex
+    size: complex = 0j  # of the rectangle that was given this name; none for a place found by sight
+    heading: float = 0.0
+
+    def holds(self, points: Points) -> NDArray[np.bool_]:
+        local = (points - self.centre) * cmath.rect(1, -self.heading)
+        return (np.abs(local.real) <= self.size.real / 2) & (np.abs(local.imag) <= self.size.imag / 2)
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    joins: tuple[str, str]
+    centre: complex
+    width: float  # m, to the nearest half metre
+
+
+@dataclass(slots=True)
+class Chart:
+    """Everything that a navigator knows. It is what gets shown, saved and given in advance."""
+
+    ground: Ground = field(default_factory=Ground)
+    places: list[Place] = field(default_factory=list)
+    passages: list[Passage] = field(default_factory=list)
+    owners: NDArray[np.intp] = field(default_factory=lambda: np.zeros((0, 0), np.intp))
+    """For each lattice point as of the last `revise`, the index of its place, or −1."""
+    origin: complex = 0j  # of `owners`
+    found: int = 0  # places so far, for numbering the next
+
+    def place_named(self, name: str) -> Place | None:
+        return next((place for place in self.places if place.name == name), None)
+
+    def place_at(self, point: complex) -> Place | None:
+        local = (point - self.origin) / SPACING
+        row, column = round(local.imag), round(local.real)
+        near = self.owners[max(0, row - 1) : max(0, row + 2), max(0, column - 1) : max(0, column + 2)]
+        if near.shape != (3, 3):
+            return None
+        index = near[1, 1] if near[1, 1] >= 0 else near.max()
+        return self.places[index] if index >= 0 else None
+
+    def revise(self) -> None:
+        """Bring the places and passages up to date with the ground."""
+        from scipy import ndimage
+
+        ground = self.ground
+        known = ground.states == OPEN
+        if not known.any():
+            return
+        clear: Floats = np.full(known.shape, _APART)
+        if ground.walls:
+            clear = ndimage.distance_transform_edt(ground.states != WALLED, sampling=SPACING)
+        everywhere = ground.points(np.arange(known.size))
+        named = [place for place in self.places if place.size]
+        owners = np.full(known.size, -1)
+        for index, place in enumerate(named):
+            owners[place.holds(everywhere) & known.reshape(-1)] = index
+        unnamed = known & (owners < 0).reshape(known.shape)
+        stretches = ndimage.label(unnamed & (clear >= _ROOMY))[0].reshape(-1)
+        found = self._middles(stretches, clear.reshape(-1), everywhere)
+        if found:
+            owners[ground.nodes(np.array([p.centre for p in found]))] = len(named) + np.arange(len(found))
+        if (owners >= 0).any():
+            # Narrow ground is dear, so that two places meet where it is narrowest.
+            costs = np.where(known, np.clip(clear, SPACING, 3 * SPACING) ** -3, np.inf)
+            sources = spread(costs, (owners >= 0).nonzero()[0])[2]
+            owners = np.where(sources >= 0, owners[np.maximum(sources, 0)], -1)
+        self.places = named + found
+        self.owners, self.origin = owners.reshape(known.shape), ground.origin
+        self.passages = self._passages(clear.reshape(-1), everywhere)
+
+    def _middles(self, stretches: Nodes, clear: Floats, everywhere: Points) -> list[Place]:
+        """The places found so far that are still distinct, and new ones for ground that has none."""
+        from scipy import ndimage
+
+        free = stretches > 0
+        indices = np.arange(len(stretches)).reshape(self.ground.states.shape)
+        boxes = ndimage.find_objects(stretches.reshape(indices.shape))
+        places: list[Place] = []
+
+        def claim(place: Place, node: int) -> None:
+            places.append(place)
+            near = indices[boxes[stretches[node] - 1]].reshape(-1)
+            near = near[stretches[near] == stretches[node]]
+            free[near[np.abs(everywhere[near] - place.centre) < _APART]] = False
+
+        for place in self.places:
+            if not place.size and free[node := int(self.ground.nodes(np.array([place.centre]))[0])]:
+                claim(place, node)
+        candidates = free.nonzero()[0]
+        for node in candidates[np.argsort(-np.minimum(clear[candidates], 4), kind="stable")].tolist():
+            if free[node]:
+                self.found += 1
+                claim(Place(f"place {self.found}", complex(everywhere[node])), node)
+        return places
+
+    def _passages(self, clear: Floats, everywhere: Points) -> list[Passage]:
+        from scipy import ndimage
+
+        owners, columns = self.owners.reshape(-1), self.owners.shape[1]
+        border = np.zeros(len(owners), bool)
+        pairs = []
+        for step in (1, columns):
+            one, other = owners[:-step], owners[step:]
+            nodes = ((one != other) & (one >= 0) & (other >= 0)).nonzero()[0]
+            border[nodes] = True
+            pairs += [(node, node + step) for node in nodes.tolist()]
+        pieces = ndimage.label(border.reshape(self.owners.shape), np.ones((3, 3)))[0].reshape(-1)
+        borders: dict[tuple[int, ...], list[tuple[int, int]]] = {}
+        for pair in pairs:
+            key = (*sorted((owners[pair[0]], owners[pair[1]])), pieces[pair[0]])
+            borders.setdefault(key, []).append(pair)
+        passages = []
+        for (first, second, _), crossings in borders.items():
+            ends = np.array(crossings)
+            width = max(2 * clear[ends].min(axis=1).max(), SPACING * (len(ends) + 1))
+            names = self.places[first].name, self.places[second].name
+            passages.append(Passage(names, complex(everywhere[ends].mean()), round(2 * width) / 2))
+        return passages

@@ -1,0 +1,88 @@
+"""Rooms and doors: which room a point is in, which rooms a door joins, and how doors move."""
+
+import cmath
+import math
+
+from touchline.components.building import Door, Room
+from touchline.components.motor import MotorStatus
+from touchline.components.spatial import Name, RigidBody, Spatial
+from touchline.components.values import Point
+from touchline.engine.events import Event
+from touchline.engine.geometry import distance_to_segment, rotated
+from touchline.engine.match import Match
+from touchline.engine.navigation.dlas import OPEN
+from touchline.engine.navigation.places import Place
+from touchline.engine.schedule import TICK, System
+
+CLOSE = "close"
+DOOR_REACH = 1.3  # m from a character's centre to the nearest part of the doorway
+_DOOR_SPEED = 2.4  # m/s
+_BESIDE = 0.6  # m from a doorway into the room on each side
+
+
+class Building:
+    """The true layout of a match, for rules, planners and screens. No DLA sees it."""
+
+    def __init__(self, match: Match) -> None:
+        self.rooms = {
+            name.text: Place(name.text, complex(at.x, at.y), complex(*room.size), at.heading)
+            for name, room, at in match.world.query(Name, Room, Spatial)
+        }
+        self.doorways: dict[str, Point] = {}
+        """The middle of each door's opening, wherever its leaf is."""
+        self.joins: dict[str, tuple[str | None, str | None]] = {}
+        """The room on each side of each door."""
+        for name, door, at in match.world.query(Name, Door, Spatial):
+            x, y = self.doorways[name.text] = door.doorway or (at.x, at.y)
+            dx, dy = rotated(0, _BESIDE, at.heading)
+            self.joins[name.text] = self.room_at((x + dx, y + dy)), self.room_at((x - dx, y - dy))
+
+    def room_at(self, point: Point) -> str | None:
+        for name, room in self.rooms.items():
+            local = (complex(*point) - room.centre) * cmath.rect(2, -room.heading)
+            if abs(local.real) <= room.size.real and abs(local.imag) <= room.size.imag:
+                return name
+        return None
+
+
+def work_doors(match: Match) -> System:
+    """The acts `open` and `close` work the door in reach. A door never shuts on anyone."""
+    doors = match.world.query(Name, Door, Spatial)
+    bodies = match.world.query(Spatial, RigidBody)
+    actors = match.world.query(Name, Spatial, MotorStatus)
+    for _, door, at in doors:
+        door.doorway = at.x, at.y
+        _slide(door, at, door.width if door.open else 0.0)
+
+    def use(actor: str, where: Point, target: Point, opening: bool) -> None:
+        name, door, at = min(doors, key=lambda row: _from_doorway(target, row[1], row[2]))
+        if _from_doorway(where, door, at) <= DOOR_REACH and not door.locked and door.open != opening:
+            door.open = opening
+            match.events.append(Event("door_opened" if opening else "door_closed", actor, name.text))
+
+    def work() -> None:
+        for name, at, status in actors:
+            act = status.act
+            if act and act.name in (OPEN, CLOSE) and status.elapsed == status.strike and doors:
+                use(name.text, (at.x, at.y), act.target or (at.x, at.y), act.name == OPEN)
+        for _, door, at in doors:
+            if door.open and door.slid < door.width:
+                _slide(door, at, min(door.width, door.slid + _DOOR_SPEED * TICK))
+            elif not door.open and door.slid > 0:
+                gaps = (_from_doorway((s.x, s.y), door, at) - body.radius for s, body in bodies)
+                if min(gaps, default=math.inf) > 0.08:
+                    _slide(door, at, max(0.0, door.slid - _DOOR_SPEED * TICK))
+
+    return work
+
+
+def _slide(door: Door, at: Spatial, distance: float) -> None:
+    assert door.doorway is not None
+    dx, dy = rotated(distance, 0, at.heading)
+    door.slid, at.x, at.y = distance, door.doorway[0] + dx, door.doorway[1] + dy
+
+
+def _from_doorway(point: Point, door: Door, at: Spatial) -> float:
+    x, y = door.doorway or (at.x, at.y)
+    dx, dy = rotated(door.width / 2, 0, at.heading)
+    return distance_to_segment(point, (x - dx, y - dy), (x + dx, y + dy))
