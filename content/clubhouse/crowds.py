@@ -91,7 +91,9 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
 
 def _agent(start: complex, goal: complex) -> dict[str, Any]:
     heading = cmath.phase(goal - start)
-    red, green, blue = (round(255 * c) for c in colorsys.hsv_to_rgb(heading / math.tau % 1, 0.7, 0.95))
+    red, green, blue = (
+        round(255 * c) for c in colorsys.hsv_to_rgb(heading / math.tau % 1, 0.7, 0.95)
+    )
     return {
         "is_a": "swapper",
         "components": {

@@ -24,7 +24,12 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"{path}: every cell is a wall; open some with '.'")
     start = _centre(grid, path, "start", parameters["start"], cells[0])
     goal = _centre(grid, path, "goal", parameters["goal"], cells[-1])
-    rim = [(-1, -1, width + 2, 1), (-1, height, width + 2, 1), (-1, 0, 1, height), (width, 0, 1, height)]
+    rim = [
+        (-1, -1, width + 2, 1),
+        (-1, height, width + 2, 1),
+        (-1, 0, 1, height),
+        (width, 0, 1, height),
+    ]
     blocks = [*grid.blocks(), *rim]
     if len(blocks) > MAX_ENTITIES - 10:
         raise InputError(f"{path}: its walls make over {MAX_ENTITIES} blocks; use a simpler map")

@@ -92,5 +92,7 @@ def _read_header(path: Path, lines: list[str]) -> tuple[int, dict[str, int]]:
                 return index + 1, sizes
             case _:
                 missing = [f"{key} N" for key in ("height", "width") if key not in sizes]
-                raise InputError(f"{place}: the header is cut short; write `{[*missing, 'map'][0]}` here")
+                raise InputError(
+                    f"{place}: the header is cut short; write `{[*missing, 'map'][0]}` here"
+                )
     raise AssertionError("the empty last line matches no case but the error")

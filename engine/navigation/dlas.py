@@ -212,7 +212,9 @@ class GiveWay(Dla):
         sides = (self.side, -self.side) if abs(aside) < 0.3 else (1 if aside > 0 else -1,) * 2
         slants = self._back * np.array([complex(0.6, 0.8 * side) for side in sides])
         free = around.room(slants, self.margin) > 0.6
-        return self.walk(around, around.here + (slants[free.argmax()] if free.any() else self._back))
+        return self.walk(
+            around, around.here + (slants[free.argmax()] if free.any() else self._back)
+        )
 
 
 class PassDoor(Dla):
@@ -314,7 +316,10 @@ def person_ahead(around: Surroundings, cue: Cue) -> Person | None:
     velocity, space = unit(way) * cue.speed, cue.personality.personal_space + 0.1
     soonest, found = min(3.5, (abs(way) - cue.slack) / cue.speed), None
     for person in around.people.values():
-        if person.id != cue.leader and (time := time_to_meet(around, person, velocity, space)) < soonest:
+        if (
+            person.id != cue.leader
+            and (time := time_to_meet(around, person, velocity, space)) < soonest
+        ):
             soonest, found = time, person
     return found
 

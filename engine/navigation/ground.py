@@ -106,7 +106,9 @@ def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
     for index, (down, right) in enumerate(_STEPS):
         weight = beside[down, right]
         if down and right:  # no corner is cut
-            weight = math.sqrt(2) * np.maximum(weight, np.maximum(beside[down, 0], beside[0, right]))
+            weight = math.sqrt(2) * np.maximum(
+                weight, np.maximum(beside[down, 0], beside[0, right])
+            )
         weights[:, :, index] = weight
     graph = csr_array((weights.reshape(-1), *_neighbours(rows, columns)), (costs.size,) * 2)
     found: tuple[Floats, Nodes, Nodes] = dijkstra(

@@ -185,7 +185,9 @@ class Navigator:
         if not passages:
             return []
         gaps = np.abs(np.array([passage.centre for passage in passages])[:, None] - points)
-        nearest = zip(gaps.argmin(axis=1).tolist(), gaps.min(axis=1).tolist(), passages, strict=True)
+        nearest = zip(
+            gaps.argmin(axis=1).tolist(), gaps.min(axis=1).tolist(), passages, strict=True
+        )
         taken = [(index, way) for index, gap, way in nearest if gap < way.width / 2]
         return sorted(taken, key=lambda entry: entry[0])
 

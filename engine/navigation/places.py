@@ -27,7 +27,9 @@ class Place:
 
     def holds(self, points: Points) -> NDArray[np.bool_]:
         local = (points - self.centre) * cmath.rect(1, -self.heading)
-        return (np.abs(local.real) <= self.size.real / 2) & (np.abs(local.imag) <= self.size.imag / 2)
+        return (np.abs(local.real) <= self.size.real / 2) & (
+            np.abs(local.imag) <= self.size.imag / 2
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,9 @@ class Chart:
     def place_at(self, point: complex) -> Place | None:
         local = (point - self.origin) / SPACING
         row, column = round(local.imag), round(local.real)
-        near = self.owners[max(0, row - 1) : max(0, row + 2), max(0, column - 1) : max(0, column + 2)]
+        near = self.owners[
+            max(0, row - 1) : max(0, row + 2), max(0, column - 1) : max(0, column + 2)
+        ]
         if near.shape != (3, 3):
             return None
         index = near[1, 1] if near[1, 1] >= 0 else near.max()
@@ -81,7 +85,9 @@ class Chart:
         stretches = ndimage.label(unnamed & (clear >= _ROOMY))[0].reshape(-1)
         found = self._middles(stretches, clear.reshape(-1), everywhere)
         if found:
-            owners[ground.nodes(np.array([p.centre for p in found]))] = len(named) + np.arange(len(found))
+            owners[ground.nodes(np.array([p.centre for p in found]))] = len(named) + np.arange(
+                len(found)
+            )
         if (owners >= 0).any():
             # Narrow ground is dear, so that two places meet where it is narrowest.
             costs = np.where(known, np.clip(clear, SPACING, 3 * SPACING) ** -3, np.inf)
@@ -110,7 +116,9 @@ class Chart:
             if not place.size and free[node := int(self.ground.nodes(np.array([place.centre]))[0])]:
                 claim(place, node)
         candidates = free.nonzero()[0]
-        for node in candidates[np.argsort(-np.minimum(clear[candidates], 4), kind="stable")].tolist():
+        for node in candidates[
+            np.argsort(-np.minimum(clear[candidates], 4), kind="stable")
+        ].tolist():
             if free[node]:
                 self.found += 1
                 claim(Place(f"place {self.found}", complex(everywhere[node])), node)

@@ -18,7 +18,9 @@ _HORIZON = 1.5  # m of clear way that is as good as any more
 _HEEDED_WITHIN = 5.0  # m
 _MOST_HEEDED = 10
 _FORESIGHT = 3.5  # s
-_TURNS = np.radians([0, *(side * d for d in (5, 11, 18, 27, 38, 50, 64, 80, 100) for side in (1, -1))])
+_TURNS = np.radians(
+    [0, *(side * d for d in (5, 11, 18, 27, 38, 50, 64, 80, 100) for side in (1, -1))]
+)
 _FAN: Points = np.exp(1j * _TURNS)
 _PACES = np.array([[1.0], [0.65], [0.3]])
 
@@ -110,7 +112,9 @@ def _among_people(
     depth = np.maximum(np.minimum(liked, ranges) - np.abs(local.imag), 0) / liked
     soon = local.real / speeds  # s to the nearest approach
     foresight = min(_FORESIGHT, distance + 0.3)
-    risks = np.sqrt(depth) * np.maximum(1 - soon / foresight, 0) * (soon > 0) * np.minimum(speeds, 1)
+    risks = (
+        np.sqrt(depth) * np.maximum(1 - soon / foresight, 0) * (soon > 0) * np.minimum(speeds, 1)
+    )
     return limits, (1.2 + personality.caution) * risks.max(axis=2)
 
 

@@ -106,7 +106,9 @@ def sense(time: float, eye: Eye, body: Body, solids: Iterable[Solids]) -> Senses
     return Senses(time, Image(eye, depth, ids), tuple(touches), body)
 
 
-def _paint(depth: Floats, ids: Ids, distances: Floats, owners: Ids, eye: Eye, height: float) -> None:
+def _paint(
+    depth: Floats, ids: Ids, distances: Floats, owners: Ids, eye: Eye, height: float
+) -> None:
     least, most = _distances_seen(eye, height)
     if height >= eye.height:  # nobody sees over these, so only the nearest in a column matters
         nearest, owner = distances.min(axis=0), owners[distances.argmin(axis=0)]
@@ -142,7 +144,12 @@ def faces_of_line(points: Sequence[complex], radius: float) -> list[Face]:
     for start, end in itertools.pairwise(points):
         along = radius * unit(end - start)
         left = along * 1j
-        corners = [start - along - left, end + along - left, end + along + left, start - along + left]
+        corners = [
+            start - along - left,
+            end + along - left,
+            end + along + left,
+            start - along + left,
+        ]
         faces += faces_of_block(corners)
     return faces
 

@@ -56,9 +56,15 @@ def work_doors(match: Match) -> System:
 
     def use(actor: str, where: Point, target: Point, opening: bool) -> None:
         name, door, at = min(doors, key=lambda row: _from_doorway(target, row[1], row[2]))
-        if _from_doorway(where, door, at) <= DOOR_REACH and not door.locked and door.open != opening:
+        if (
+            _from_doorway(where, door, at) <= DOOR_REACH
+            and not door.locked
+            and door.open != opening
+        ):
             door.open = opening
-            match.events.append(Event("door_opened" if opening else "door_closed", actor, name.text))
+            match.events.append(
+                Event("door_opened" if opening else "door_closed", actor, name.text)
+            )
 
     def work() -> None:
         for name, at, status in actors:

@@ -46,7 +46,9 @@ def _sit(match: Match, actor: str) -> Decider:
     def decide() -> Intent:
         if intent := walker.decide():
             return intent
-        return giving_up if walker.status == "failed" and walker.controller.errand is errand else IDLE
+        return (
+            giving_up if walker.status == "failed" and walker.controller.errand is errand else IDLE
+        )
 
     return decide
 

@@ -1,9 +1,9 @@
 """A character that finds its way by sight, and the orders that it takes.
 
-    walker = walker_of(match, "striker")      # while the actor's seat is being built
-    walker.go_to("kit_room")                  # a room, a door, a thing, a person or an (x, y)
-    intent = walker.decide()                  # each tick; `None` unless an order is running
-    walker.status                             # idle, running, arrived or failed (see `reason`)
+walker = walker_of(match, "striker")      # while the actor's seat is being built
+walker.go_to("kit_room")                  # a room, a door, a thing, a person or an (x, y)
+intent = walker.decide()                  # each tick; `None` unless an order is running
+walker.status                             # idle, running, arrived or failed (see `reason`)
 """
 
 from pathlib import Path
@@ -41,7 +41,9 @@ class Walker:
         self._thought_about: Senses | None = None
         self._intent: Intent | None = None
         left, bottom, right, top = match.scene.bounds
-        self.navigator = Navigator(self._first_chart(), (complex(left, bottom), complex(right, top)))
+        self.navigator = Navigator(
+            self._first_chart(), (complex(left, bottom), complex(right, top))
+        )
         personality = world.find(entity, Personality) or Personality()
         self.controller = Controller(self.navigator, personality, self.wayfinder.speed)
 

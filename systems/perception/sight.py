@@ -112,7 +112,9 @@ class Optics:
         self._pillars = []
         for height, members in discs.items():
             ids, places, radii = zip(*members, strict=True)
-            pillars = Pillars(height, np.array(ids, np.int32), np.zeros(0, complex), np.array(radii))
+            pillars = Pillars(
+                height, np.array(ids, np.int32), np.zeros(0, complex), np.array(radii)
+            )
             self._pillars.append((pillars, places))
 
     def _move(self) -> None:
