@@ -17,7 +17,7 @@ class Eye:
     range: Annotated[float, Meta(ge=1, le=100)] = 10.0  # m
     height: Positive = 1.65  # m above the ground
     columns: Annotated[int, Meta(ge=8, le=512)] = 96
-    rows: Annotated[int, Meta(ge=4, le=64)] = 16
+    rows: Annotated[int, Meta(ge=8, le=64)] = 16
     rate: Literal[10, 12, 15] = 10  # images a second
     blindfolded: bool = False
 

@@ -22,7 +22,7 @@ Trips = list[tuple[complex, complex]]
 
 @dataclass(slots=True)
 class Jitter:
-    """Moves the start by up to `metres` each way, with the draws that the peers were measured on."""
+    """Moves the start by up to `metres` each way, by seeded uniform draws."""
 
     metres: NonNegative
 

@@ -92,8 +92,8 @@ class Controller:
             errand.point, navigator.route = place.centre, None
             errand.within = max(errand.within, min(1.0, place.size.real / 4, place.size.imag / 4))
         elif errand.point is None and (route := navigator.route):
-            if navigator.chart.ground.state_at(route.points[-1]) != UNKNOWN:
-                navigator.route = None
+            explored = navigator.chart.ground.state_at(route.points[-1]) != UNKNOWN
+            navigator.route = None if explored else route
         if navigator.needs_plan(around.time) and not self._plan(around):
             return
         cue.aim, left = navigator.advance(around, margin_of(cue.personality))
@@ -110,9 +110,9 @@ class Controller:
         self._anchor, self._moved_at = around.here, around.time
         ground, goal = self.navigator.chart.ground, self.errand.point
         behind = around.here - 1.5 * around.facing
-        if len(around.points) and ground.state_at(behind) == UNKNOWN and not self.errand.leader:
-            if goal is None or around.first_in_the_way(goal, 0.1)[0]:
-                self._start("look_around", around, 0)
+        in_plain_view = goal is not None and not around.first_in_the_way(goal, 0.1)[0]
+        if not in_plain_view and ground.state_at(behind) == UNKNOWN:
+            self._start("look_around", around, 0)
 
     def _track_leader(self, around: Surroundings) -> None:
         errand, leader = self.errand, around.people.get(self.errand.leader)

@@ -119,7 +119,7 @@ def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
 
 @functools.lru_cache(maxsize=4)
 def _neighbours(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The lattice's edges in compressed rows. Those that would leave it are given no finite cost."""
+    """The lattice's edges in compressed rows. Those that leave it cost infinity."""
     size = rows * columns
     offsets = np.array([down * columns + right for down, right in _STEPS], np.int32)
     targets = (np.arange(size, dtype=np.int32)[:, None] + offsets) % size

@@ -10,7 +10,7 @@ from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, N
 from touchline.engine.navigation.places import NARROW, Chart, Passage, Place
 from touchline.engine.navigation.senses import Floats, Points, Sort
 from touchline.engine.navigation.surroundings import Surroundings
-from touchline.engine.navigation.vision import Face
+from touchline.engine.navigation.vision import Face, sight_lines
 
 Bounds = tuple[complex, complex]
 
@@ -20,7 +20,6 @@ _REPLAN_EVERY = 0.8  # s
 _REVISE_EVERY = 3.0  # s
 _EXPLORING, _RETURNING = 1.1, 4.0  # what unknown ground costs, before and after the goal is seen
 _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open
-_NONE: Points = np.zeros(0, np.complex128)
 
 
 @dataclass(slots=True)
@@ -70,7 +69,8 @@ class Navigator:
             self._swept = here, around.facing
             reach = 0.1 if eye.blindfolded else min(eye.range, _SURE_WITHIN)
             steps = np.arange(0, reach, 0.8 * SPACING)[:, None]
-            sure = steps < np.maximum(_open_depth(around) - 0.2, 0.1)
+            open_for = np.minimum(sight_lines(around.senses.image), around.wall_depth)
+            sure = steps < np.maximum(open_for - 0.2, 0.1)
             self._ground_changed |= ground.mark_open((here + steps * around.rays)[sure])
         if ground.walls and around.time - self._revised >= _REVISE_EVERY:
             self._revised = around.time
@@ -152,9 +152,13 @@ class Navigator:
         route.reached += nearest
         return aim, left
 
-    def passages_ahead(self) -> list[Passage]:
-        route = self.route
-        return [way for index, way in route.passages if index >= route.reached] if route else []
+    def itinerary(self, place: str) -> list[str]:
+        """The places that the rest of the route leads through, from the one given."""
+        places = [place]
+        for index, passage in self.route.passages if self.route else ():
+            if self.route and index >= self.route.reached - 1 and places[-1] in passage.joins:
+                places += [name for name in passage.joins if name not in places]
+        return places[1:]
 
     def doorway_ahead(self) -> complex | None:
         """The narrow passage that the route is about to take, if any."""
@@ -190,13 +194,6 @@ class Navigator:
         )
         taken = [(index, way) for index, gap, way in nearest if gap < way.width / 2]
         return sorted(taken, key=lambda entry: entry[0])
-
-
-def _open_depth(around: Surroundings) -> Floats:
-    """How far each column shows the ground: to a wall, a door or anyone too tall to see over."""
-    depth = around.senses.image.depth
-    horizon: Floats = depth[len(depth) // 4]
-    return np.minimum(horizon, around.wall_depth)
 
 
 def _nearest_open(chart: Chart, point: complex, costs: Floats | None = None) -> int:

@@ -98,7 +98,7 @@ class Chart:
         self.passages = self._passages(clear.reshape(-1), everywhere)
 
     def _middles(self, stretches: Nodes, clear: Floats, everywhere: Points) -> list[Place]:
-        """The places found so far that are still distinct, and new ones for ground that has none."""
+        """The places found so far that are still distinct, and new ones where there are none."""
         from scipy import ndimage
 
         free = stretches > 0

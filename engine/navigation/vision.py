@@ -106,6 +106,12 @@ def sense(time: float, eye: Eye, body: Body, solids: Iterable[Solids]) -> Senses
     return Senses(time, Image(eye, depth, ids), tuple(touches), body)
 
 
+def sight_lines(image: Image) -> Floats:
+    """How far each column sees at eye level, which is over anything low."""
+    level: Floats = image.depth[int(image.eye.rows * TOP / (TOP - BOTTOM)) - 1]
+    return level
+
+
 def _paint(
     depth: Floats, ids: Ids, distances: Floats, owners: Ids, eye: Eye, height: float
 ) -> None:
