@@ -2,10 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from random import Random
 
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.motor import MotorStatus
-from touchline.components.spatial import Name, RigidBody, Spatial
+from touchline.components.percept import Percept
+from touchline.components.spatial import Name, RigidBody, Scatter, Spatial
 from touchline.components.values import NonNegative, Point, Positive
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
@@ -17,6 +19,7 @@ DRIBBLE_LEAD = 0.45  # m from a player to the ball at their feet
 _DRIBBLE_TURN = 12.0  # rad/s at which the ball comes round when they change direction
 _COLLECT_REACH = 0.6  # m
 _COLLECT_AFTER = to_ticks(0.5)  # so that a striker does not collect their own shot as it leaves
+_STRAY = 1.0  # m beyond the lines, from where a guard in a crowd is sent back
 
 
 @dataclass(slots=True)
@@ -33,6 +36,7 @@ class Goal:
 class Striker:
     shot_speed: Positive  # m/s
     shot_error: NonNegative  # rad, one standard deviation
+    restarts_within: Positive | None = None  # s; if given, an outcome ends only his own attack
 
 
 @dataclass(slots=True)
@@ -43,47 +47,48 @@ class Guard:
     outcome: str
 
 
-class Referee:
-    def __init__(self, match: Match) -> None:
-        world = match.world
-        strikers = world.query(Name, Striker, Spatial, Actor, MotorStatus)
-        goals = world.query(Goal, Spatial)
-        balls = world.query(Ball, Spatial, RigidBody)
-        if not len(strikers) == len(goals) == len(balls) == 1:
-            raise InputError(
-                f"scene.{match.scene.name}.entities: football needs exactly one Ball, one Striker "
-                "and one Goal; add what is missing, or remove the extra ones"
-            )
+GuardRow = tuple[Name, Guard, Spatial, Actor, Percept]
+
+
+class Attack:
+    """One striker and his ball, against the guards of one goal."""
+
+    def __init__(
+        self,
+        match: Match,
+        striker: str,
+        ball: str,
+        goal: tuple[Goal, Spatial],
+        guards: list[GuardRow],
+        shots: Random,
+    ) -> None:
+        self.name = striker
+        self.skill = match.get(striker, Striker)
+        self.guards = guards
+        self.stopper: GuardRow | None = None
+        self.actor = match.get(striker, Actor)
         self._match = match
-        self._random = match.random("shots")
-        self._guards = world.query(Name, Guard, Spatial, Actor)
-        name, self._skill, self._striker, self._actor, self._status = strikers[0]
-        self._striker_name = name.text
-        self._goal, self._goal_at = goals[0]
-        _, self._ball, body = balls[0]
-        self._radius = body.radius
-        self._shot_at = 0
+        self._random = shots
+        self._striker, self._status = match.get(striker, Spatial), match.get(striker, MotorStatus)
+        self._goal, self._goal_at = goal
+        self._ball, self._radius = match.get(ball, Spatial), match.get(ball, RigidBody).radius
+        (x, y), (left, bottom, right, top) = match.get(striker, Percept).origin, match.scene.bounds
+        self.lines = left + x, bottom + y, right + x, top + y
+        self.begin()
+
+    def begin(self) -> None:
+        self.began = self._shot_at = self._match.tick
+        self.stopper = None
         self._bearing = self._striker.heading  # of the ball from its carrier
         self._carrier: Spatial | None = self._striker
-        self._actor.facts.add("ball")
-        self._carry(self._striker)
+        self.actor.facts.add("ball")
+        self.carry()
         self._before: Point = (self._ball.x, self._ball.y)
 
-    def __call__(self) -> None:
-        if self._carrier is not None:
-            self._carry(self._carrier)
-        if self._match.outcome is not None:
+    def carry(self) -> None:
+        carrier = self._carrier
+        if carrier is None:
             return
-        before, now = self._before, (self._ball.x, self._ball.y)
-        self._before = now
-        if self._touched(before, now) or self._left_the_pitch(now):
-            return
-        if self._carrier is None:
-            self._collect(now)
-        elif self._status.elapsed == self._status.strike and self._status.act is not None:
-            self._shoot(self._status.act.target or (self._goal_at.x, self._goal_at.y))
-
-    def _carry(self, carrier: Spatial) -> None:
         # The ball follows the run, not the facing, which a person can change between motions.
         if abs(carrier.vx) + abs(carrier.vy) > 0.2:
             travel = math.atan2(carrier.vy, carrier.vx)
@@ -93,55 +98,141 @@ class Referee:
         ball.y = carrier.y + DRIBBLE_LEAD * math.sin(self._bearing)
         ball.vx, ball.vy = carrier.vx, carrier.vy
 
+    def judge(self) -> str | None:
+        """The outcome, if this tick has brought one."""
+        before, now = self._before, (self._ball.x, self._ball.y)
+        self._before = now
+        if outcome := self._touched(before, now) or self._left_the_pitch(now):
+            return outcome
+        if self._carrier is None:
+            self._collect(now)
+        elif self._status.elapsed == self._status.strike and self._status.act is not None:
+            self._shoot(self._status.act.target or (self._goal_at.x, self._goal_at.y))
+        return None
+
     def _give(self, carrier: Spatial | None) -> None:
         self._carrier = carrier
         if carrier is not None:
             self._bearing = math.atan2(self._ball.y - carrier.y, self._ball.x - carrier.x)
-        (self._actor.facts.add if carrier is self._striker else self._actor.facts.discard)("ball")
+        (self.actor.facts.add if carrier is self._striker else self.actor.facts.discard)("ball")
 
     def _shoot(self, target: Point) -> None:
-        ball, skill = self._ball, self._skill
+        ball, skill = self._ball, self.skill
         aim = math.atan2(target[1] - ball.y, target[0] - ball.x)
         aim += self._random.gauss(0, skill.shot_error)
         ball.vx, ball.vy = skill.shot_speed * math.cos(aim), skill.shot_speed * math.sin(aim)
         self._shot_at = self._match.tick
         self._give(None)
-        self._match.events.append(Event("kick", self._striker_name, strength=skill.shot_speed))
+        self._match.events.append(Event("kick", self.name, strength=skill.shot_speed))
 
     def _collect(self, ball: Point) -> None:
         in_reach = math.dist(ball, (self._striker.x, self._striker.y)) < _COLLECT_REACH
         if in_reach and self._match.tick - self._shot_at > _COLLECT_AFTER:
             self._give(self._striker)
 
-    def _touched(self, before: Point, now: Point) -> bool:
+    def _touched(self, before: Point, now: Point) -> str | None:
         """Judged along the ball's whole path, so that no shot is too fast to be touched."""
-        travelled = math.dist(before, now)
-        for name, guard, at, actor in self._guards:
+        travelled, x = math.dist(before, now), now[0]
+        for row in self.guards:
+            guard, at = row[1], row[2]
+            if abs(at.x - x) > guard.reach + travelled:
+                continue
             here = at.x, at.y
             if math.dist(here, now) > guard.reach + travelled:
                 continue
             if distance_to_segment(here, before, now) <= guard.reach:
                 speed = math.hypot(self._ball.vx - at.vx, self._ball.vy - at.vy)
-                robbed = self._striker_name if self._carrier is not None else ""
-                self._match.events.append(Event("touch", name.text, robbed, speed))
+                robbed = self.name if self._carrier is not None else ""
+                self._match.events.append(Event("touch", row[0].text, robbed, speed))
                 self._give(at)
-                actor.facts.add("won")
-                self._match.finish(guard.outcome)
-                return True
-        return False
+                self.stopper = row
+                return guard.outcome
+        return None
 
-    def _left_the_pitch(self, now: Point) -> bool:
+    def _left_the_pitch(self, now: Point) -> str | None:
         """The whole of the ball must cross the line."""
-        left, bottom, right, top = self._match.scene.bounds
+        left, bottom, right, top = self.lines
         (x, y), radius = now, self._radius
         if left - radius <= x <= right + radius and bottom - radius <= y <= top + radius:
-            return False
-        scored = x > right and abs(y - self._goal_at.y) < self._goal.width / 2
+            return None
         self._give(None)
-        if scored:
-            self._actor.facts.add("won")
-        self._match.finish("goal" if scored else "out")
-        return True
+        return "goal" if x > right and abs(y - self._goal_at.y) < self._goal.width / 2 else "out"
+
+
+class Referee:
+    """Judges every attack. Its outcome ends the match, or in a crowd is an event."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._attacks = _attacks(match)
+        self._random = match.random("restarts")
+
+    def __call__(self) -> None:
+        match = self._match
+        for attack in self._attacks:
+            attack.carry()
+            if match.outcome is not None:
+                continue
+            outcome, limit = attack.judge(), attack.skill.restarts_within
+            if limit is not None:
+                if outcome or (match.tick - attack.began) * TICK >= limit:
+                    self._restart(attack, outcome or "timeout")
+            elif outcome:
+                if attack.stopper or outcome == "goal":
+                    (attack.stopper[3] if attack.stopper else attack.actor).facts.add("won")
+                match.finish(outcome)
+
+    def _restart(self, attack: Attack, outcome: str) -> None:
+        stopper = attack.stopper[0].text if attack.stopper else ""
+        self._match.events.append(Event(outcome, attack.name, stopper))
+        self._send_back(attack.name)
+        left, bottom, right, top = attack.lines
+        for name, _, at, _, _ in attack.guards:
+            if max(left - at.x, at.x - right, bottom - at.y, at.y - top) > _STRAY:
+                self._send_back(name.text)
+        attack.begin()
+
+    def _send_back(self, name: str) -> None:
+        match = self._match
+        at, start = match.get(name, Spatial), match.get(name, Scatter)
+        at.x, at.y = self._random.uniform(*start.x), self._random.uniform(*start.y)
+        at.vx = at.vy = at.heading = 0.0
+        status = match.get(name, MotorStatus)
+        status.ready, status.act = True, None  # or a shot that he had begun would go off here
+
+
+def _attacks(match: Match) -> list[Attack]:
+    """Alone, a striker has the one ball and goal; in a crowd, his own and that at his origin."""
+    world, shots = match.world, match.random("shots")
+    strikers = world.query(Name, Striker, Percept)
+    balls = {name.text for name, *_ in world.query(Name, Ball, RigidBody)}
+    goals = {(at.x, at.y): (goal, at) for goal, at in world.query(Goal, Spatial)}
+    guards: dict[Point, list[GuardRow]] = {}
+    for row in world.query(Name, Guard, Spatial, Actor, Percept):
+        guards.setdefault(row[4].origin, []).append(row)
+
+    def refuse(problem: str) -> InputError:
+        return InputError(f"scene.{match.scene.name}.entities: {problem}")
+
+    attacks = []
+    for name, skill, percept in strikers:
+        own = [*balls] if len(strikers) == 1 else [ball for ball in percept.owns if ball in balls]
+        goal = next(iter(goals.values())) if len(goals) == 1 else goals.get(percept.origin)
+        if len(own) != 1 or goal is None:
+            break
+        against = guards.get(percept.origin, [])
+        if skill.restarts_within is not None:
+            for player in (name, *(row[0] for row in against)):
+                if world.find(match.entities[player.text], Scatter) is None:
+                    raise refuse(f"'{player.text}' has nowhere to start again; add a Scatter")
+        attacks.append(Attack(match, name.text, own[0], goal, against, shots))
+    if not len(attacks) == len(strikers) == len(balls):
+        raise refuse(
+            "football needs exactly one Ball, one Striker and one Goal, or else a Ball in each "
+            "Striker's Percept.owns and a Goal at his Percept.origin; add what is missing, or "
+            "remove the extra ones"
+        )
+    return attacks
 
 
 def celebrate(match: Match) -> System:

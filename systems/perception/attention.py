@@ -4,38 +4,38 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
-from touchline.engine.perception import candidates, subjects_of
+from touchline.engine.perception import Attention, snapshot
 from touchline.engine.schedule import System
 
 
 def remember(match: Match) -> System:
     tracked = match.world.query(Name, Spatial, Tracked)
     keep = match.history.appendleft
-
-    def snapshot() -> None:
-        keep({name.text: (s.x, s.y, s.z, s.heading, s.vx, s.vy) for name, s, _ in tracked})
-
-    return snapshot
+    return lambda: keep(snapshot(tracked))
 
 
 def attend(match: Match) -> System:
     world = match.world
     tracked = world.query(Name, Tracked)
     actors = world.query(Name, Percept, MotorStatus)
-    pools: dict[str, list[str]] = {}
-    revision, contested = -1, False
+    attention = Attention((), {}, {})
+    revision = -1
 
     def choose_subjects() -> None:
-        nonlocal pools, revision, contested
+        nonlocal attention, revision
         changed = revision != world.revision
         if changed:
             revision = world.revision
-            pools = candidates(match.scene.observe, ((n.text, n.kinds) for n, _ in tracked))
-            contested = any(len(pool) > 1 for pool in pools.values())
-        elif not contested:
+            attention = Attention(
+                match.scene.observe,
+                {name.text: name.kinds for name, _ in tracked},
+                {name.text: percept for name, percept, _ in actors},
+            )
+        elif not attention.contested:
             return
+        now = match.history[0]
         for name, percept, status in actors:
             if changed or status.ready:
-                percept.subjects = subjects_of(name.text, pools, match.history[0])
+                percept.subjects = attention.subjects(name.text, now)
 
     return choose_subjects

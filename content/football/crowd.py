@@ -1,0 +1,95 @@
+"""The field of `football_crowd`: rows of goals, each with a keeper, defenders and attackers."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from touchline.components.values import Point
+from touchline.engine.errors import InputError
+
+MIN_CHARACTERS, MAX_CHARACTERS = 3, 4000
+_LENGTH, _WIDTH = 24.0, 20.0  # m in front of each goal
+_ROW = 28.0  # m from one line of goals to the next
+_STARTS = {  # ranges of x and y from the goal
+    "keeper": ((-2.0, -1.0), (-1.0, 1.0)),
+    "offence": ((-23.0, -17.0), (-6.0, 6.0)),
+    "defence": ((-12.0, -8.0), (-5.0, 5.0)),
+}
+_SQUAD = ("keeper", *("offence", "defence", "offence", "defence", "offence") * 2)  # of a full goal
+
+Table = dict[str, Any]
+
+
+def lay_out(parameters: Mapping[str, Any]) -> Table:
+    characters = parameters["characters"]
+    if not MIN_CHARACTERS <= characters <= MAX_CHARACTERS:
+        raise InputError(
+            f"--set characters={characters}: give from {MIN_CHARACTERS} to {MAX_CHARACTERS}"
+        )
+    goals = math.ceil(characters / len(_SQUAD))
+    rows = max(1, round(math.sqrt(goals / 2)))
+    columns = math.ceil(goals / rows)
+    origins = [
+        (-_ROW * row, _WIDTH * ((columns - 1) / 2 - column))
+        for row, column in (divmod(goal, columns) for goal in range(goals))
+    ]
+    entities: Table = {}
+    numbers: Counter[str] = Counter()
+    for goal, origin in enumerate(origins):
+        for role in _SQUAD[: len(range(goal, characters, goals))]:
+            numbers[role] += 1
+            entities |= _character(role, numbers[role], origin)
+    for goal, (x, y) in enumerate(origins, 1):
+        at = {"Spatial": {"x": x, "y": y}}
+        entities[f"goal_{goal}"] = {"is_a": ["goal", "goalmouth"], "components": at}
+    back, side = origins[-1][0] - _LENGTH, _WIDTH * columns / 2
+    keep = [[1.5, side - 4], [1.5, 4 - side], [back + 1, 0.0]]
+    return {"entities": entities | _ground(back, side, rows), "view": {"keep": keep}}
+
+
+def _character(role: str, number: int, origin: Point) -> Table:
+    x, y = (
+        [offset + end for end in ends] for offset, ends in zip(origin, _STARTS[role], strict=True)
+    )
+    balls = [f"ball_{number}"] if role == "offence" else []
+    components = {"Scatter": {"x": x, "y": y}, "Percept": {"origin": origin, "owns": balls}}
+    return {
+        f"{role}_{number}": {"is_a": role, "components": components},
+        **{ball: {"is_a": "ball"} for ball in balls},
+    }
+
+
+def _ground(back: float, side: float, rows: int) -> Table:
+    """The stadium of `football`, stretched round a field from x = `back` to 0 and y = ±`side`."""
+
+    def line(*points: Point) -> Table:
+        look = {"shape": "line", "points": [(*point, 0) for point in points]}
+        return {"components": {"Spatial": {}, "Look": look}}
+
+    def stretched(*points: tuple[float, float, float]) -> Table:
+        return {"components": {"Look": {"points": points}}}
+
+    rear, near, far = back - 3, side + 2.5, side + 15.5
+    fence = [(3.5, near), (rear, near), (rear, -near), (3.5, -near), (3.5, near)]
+    sides = {"end": (fence[0], fence[3]), "left": (fence[1], fence[0]), "right": fence[3:1:-1]}
+    stadium = {
+        f"{name}_boards": stretched((*a, 0), (*b, 0), (*b, 0.9), (*a, 0.9))
+        for name, (a, b) in sides.items()
+    }
+    rear, near = rear - 3, near + 1
+    stadium |= {
+        "fence": {"components": {"Obstacle": {"points": fence}}},
+        "end_stand": stretched((4.5, near, 0), (4.5, -near, 0), (16.5, -far, 8), (16.5, far, 8)),
+        "left_stand": stretched((rear, near, 0), (4.5, near, 0), (16.5, far, 8), (rear, far, 8)),
+        "right_stand": stretched(
+            (4.5, -near, 0), (rear, -near, 0), (rear, -far, 8), (16.5, -far, 8)
+        ),
+    }
+    turf = {"Spatial": {"x": back / 2}, "Look": {"size": [-2.5 * back, 4.8 * side, 2]}}
+    return {
+        "turf": {"is_a": "turf", "components": turf},
+        "stadium": {"is_a": "stadium", "parts": stadium},
+        "touchlines": line((0, side), (back, side), (back, -side), (0, -side)),
+        **{f"goal_line_{n + 1}": line((-_ROW * n, side), (-_ROW * n, -side)) for n in range(rows)},
+    }
