@@ -1,0 +1,287 @@
+"""A match for outside agents: every seat through PettingZoo, or one through Gymnasium."""
+
+import operator
+import secrets
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.components.intent import IDLE, Act, Actor, Intent
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.percept import Percept
+from touchline.components.spatial import Name, Spatial, Tracked
+from touchline.engine.errors import InputError, TouchlineError, suggest
+from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.match import Match
+from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, snapshot, view_of
+from touchline.engine.schedule import to_ticks
+from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.setup import Recipe
+
+try:
+    import gymnasium
+    from gymnasium.spaces import Box, Discrete
+    from gymnasium.utils import EzPickle
+    from pettingzoo import ParallelEnv
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"Outside agents need {error.name}, which is not installed; "
+        "add it with `pip install 'touchline[rl]'`",
+        name=error.name,
+    ) from None
+
+STEP = 0.1  # s
+_FARTHEST = 10_000.0  # m and m/s; learning libraries want finite spaces
+
+Observation = NDArray[np.float32]
+Info = dict[str, Any]
+Where = str | PathLike[str]
+
+
+class _Orders:
+    """One agent's decider. A run holds until it is replaced; an act waits for the body."""
+
+    def __init__(self, match: Match, actor: str) -> None:
+        self._intents = repertoire_of(match, actor).intents
+        self._status = match.get(actor, MotorStatus)
+        self._motions = match.get(actor, Motor).tree.motions
+        self._facts = match.get(actor, Actor).facts
+        self._run = IDLE
+        self._act: Act | None = None
+
+    def give(self, action: int) -> None:
+        intent = self._intents[action]
+        if intent.act is None:
+            self._run = intent
+        elif self._may(intent.act):
+            self._act = intent.act
+
+    def __call__(self) -> Intent:
+        if self._act is None or not self._status.ready:
+            return self._run
+        act, self._act = self._act, None
+        return Intent(self._run.move, act=act) if self._may(act) else self._run
+
+    def _may(self, act: Act) -> bool:
+        needs = self._motions[act.name].needs
+        return needs is None or needs in self._facts
+
+
+class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
+    """Each actor whose role has actions is an agent, unless `agents` or `seats` say otherwise.
+
+    `seats`, `brains`, `body`, `settings` and `seconds` are the options of `touchline simulate`.
+    `name` is the agents' name in the logs, for `touchline train --player`.
+    """
+
+    metadata = {"name": "touchline_v0", "render_modes": [], "is_parallelizable": True}  # noqa: RUF012
+    render_mode = None
+
+    def __init__(
+        self,
+        scene: Where = "football",
+        logs: Where | None = None,
+        *,
+        agents: Sequence[str] | None = None,
+        seats: Mapping[str, Where] | None = None,
+        brains: Where | None = None,
+        body: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        seconds: float | None = None,
+        name: str = "agent",
+    ) -> None:
+        options = {"agents": agents, "seats": seats, "brains": brains, "body": body}
+        EzPickle.__init__(
+            self, scene, logs, **options, settings=settings, seconds=seconds, name=name
+        )
+        self._setup = Recipe(
+            fspath(scene),
+            secrets.randbelow(10**6),
+            None if logs is None else Path(logs),
+            None if brains is None else Path(brains),
+            {role: fspath(who) for role, who in (seats or {}).items()},
+            body,
+            dict(settings or {}),
+            seconds,
+        ).prepare()
+        self.scene = self._setup.scene
+        self._roles = self._choose_agents(agents)
+        self.possible_agents = list(self._roles)
+        self.agents: list[str] = []
+        shape = (VALUES_PER_SUBJECT * len(self.scene.observe),)
+        self.observation_spaces = {
+            agent: Box(-_FARTHEST, _FARTHEST, shape, np.float32) for agent in self._roles
+        }
+        self.action_spaces: dict[str, Discrete[Any]] = {
+            agent: Discrete(len(self.action_names(agent))) for agent in self._roles
+        }
+        seat = Seat("agent", name, self._seat)
+        self._lineup = self._setup.lineup() | {agent: [seat] for agent in self._roles}
+        self._attention = Attention.of(self.scene)
+        self._orders: dict[str, _Orders] = {}
+        self._match: Match | None = None
+        self._log: LogWriter | None = None
+        self._game = 0
+
+    def observation_space(self, agent: str) -> Box:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> "Discrete[Any]":
+        return self.action_spaces[agent]
+
+    def action_names(self, agent: str) -> list[str]:
+        return list(self.scene.roles[self._roles[agent]].actions)
+
+    def reset(
+        self, seed: int | None = None, options: Info | None = None
+    ) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """After `seed`, the games are those of `touchline simulate --seed`, in order."""
+        self.close()
+        if seed is not None:
+            recipe = replace(self._setup.recipe, seed=operator.index(seed))
+            self._setup, self._game = replace(self._setup, recipe=recipe), 0
+        logs = self._setup.recipe.logs
+        self._log = LogWriter(logs) if logs else None
+        self._match = self._setup.match(self._lineup, self._game, self._log)
+        self._game += 1
+        self.agents = list(self.possible_agents)
+        return self._observe(self._match), {agent: {} for agent in self.agents}
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[
+        dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
+    ]:
+        """An agent that is left out of `actions` carries on."""
+        match, agents = self._match, self.agents
+        if match is None:
+            raise TouchlineError("no match is under way; call reset() first")
+        checked = {agent: self._checked(agent, action) for agent, action in actions.items()}
+        for agent, action in checked.items():
+            self._orders[agent].give(action)
+        rewards = dict.fromkeys(agents, 0.0)
+        for _ in range(to_ticks(STEP)):
+            match.step()
+            for event in match.events:  # in a crowd, outcomes come to a few and play goes on
+                self._pay(rewards, event.name, (event.actor, event.other))
+            if match.outcome is not None:
+                self._pay(rewards, match.outcome, agents)
+                break
+        observations, outcome = self._observe(match), match.outcome
+        if outcome is not None or (self._log and self._log.failure):
+            self.close()
+        return (
+            observations,
+            rewards,
+            dict.fromkeys(agents, outcome not in (None, "timeout")),
+            dict.fromkeys(agents, outcome == "timeout"),
+            {agent: {"outcome": outcome} if outcome else {} for agent in agents},
+        )
+
+    def render(self) -> None:
+        """Nothing is drawn here: give `logs`, and watch them with `touchline replay`."""
+
+    def close(self) -> None:
+        match, log = self._match, self._log
+        self._match, self._log, self.agents = None, None, []
+        if match is not None:
+            match.close()
+        if log and log.failure:
+            raise log.failure
+
+    def _choose_agents(self, wanted: Sequence[str] | None) -> dict[str, str]:
+        """The role of each."""
+        scene = self.scene
+        able = {
+            each.name: role
+            for each in scene.blueprints
+            if Actor in each.components
+            and scene.roles[role := each.components[Actor]["role"]].actions
+        }
+        if wanted is None:
+            wanted = [name for name, role in able.items() if role not in self._setup.recipe.seats]
+        for name in wanted:
+            if name not in able:
+                raise InputError(f"'{scene.name}' has no agent '{name}'; {suggest(name, able)}")
+        if not wanted or not scene.observe:
+            raise InputError(
+                f"'{scene.name}' has no seat for an agent; it needs an `observe` list, and a role "
+                "with `actions` that `seats` leaves open"
+            )
+        return {name: able[name] for name in wanted}
+
+    def _seat(self, match: Match, actor: str) -> _Orders:
+        self._orders[actor] = _Orders(match, actor)
+        return self._orders[actor]
+
+    def _checked(self, agent: str, action: Any) -> int:
+        if agent not in self._roles:
+            raise InputError(f"there is no agent '{agent}'; {suggest(str(agent), self._roles)}")
+        count, value = int(self.action_spaces[agent].n), np.asarray(action)
+        if value.size != 1 or value.item() not in range(count):
+            raise InputError(
+                f"{agent}: {action!r} is not an action; give a whole number from 0 to {count - 1}"
+            )
+        return int(value.item())
+
+    def _pay(self, rewards: dict[str, float], outcome: str, actors: Sequence[str]) -> None:
+        if declared := self.scene.outcomes.get(outcome):
+            for actor in rewards.keys() & actors:
+                rewards[actor] += declared.rewards.get(self._roles[actor], 0.0)
+
+    def _observe(self, match: Match) -> dict[str, Observation]:
+        now = snapshot(match.world.query(Name, Spatial, Tracked))
+        views = [
+            view_of(
+                agent,
+                self._attention.subjects(agent, now),
+                now,
+                now,
+                match.get(agent, Percept).origin,
+            )
+            for agent in self.agents
+        ]
+        rows = np.array(views, np.float32).clip(-_FARTHEST, _FARTHEST)
+        return dict(zip(self.agents, rows, strict=True))
+
+
+class SeatEnv(gymnasium.Env[NDArray[Any], Any]):
+    """One actor's view. The others are the bundled clones, or whom `brains` and `seats` name."""
+
+    def __init__(
+        self,
+        scene: Where = "football",
+        agent: str = "offence",
+        render_mode: None = None,
+        **options: Any,
+    ) -> None:
+        self._all = MatchEnv(scene, agents=[agent], **options)
+        self._agent = agent
+        self.observation_space = self._all.observation_space(agent)
+        self.action_space = self._all.action_space(agent)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        observations, infos = self._all.reset(seed, options)
+        return observations[self._agent], infos[self._agent]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        agent = self._agent
+        seen, rewards, ended, cut_short, infos = self._all.step({agent: action})
+        return seen[agent], rewards[agent], ended[agent], cut_short[agent], infos[agent]
+
+    def close(self) -> None:
+        self._all.close()
+
+
+parallel_env = MatchEnv
+single_env = SeatEnv
+
+gymnasium.register("Touchline-v0", entry_point=f"{__name__}:SeatEnv")
