@@ -1,62 +1,89 @@
-"""Training in a child process, so that a window neither stalls nor imports scikit-learn."""
+"""Learning clones in a child process, so that a window neither stalls nor imports scikit-learn."""
 
 import multiprocessing
 import os
 import signal
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
+from touchline.engine import clones
+from touchline.engine.archive import list_rounds
 from touchline.engine.errors import TouchlineError
 from touchline.engine.setup import Recipe
-from touchline.engine.training import train
 
 
-class TrainingJob:
-    """Call `poll` each frame until `done`; then read `brains`, `advice` and `error`."""
+class Workshop:
+    """Ask for a `refresh` whenever the rounds have changed, and `poll` each frame."""
 
-    def __init__(self, recipe: Recipe, logs: Sequence[Path], output: Path) -> None:
-        self.doing, self.share = "Starting", 0.0
-        self.done = False
-        self.brains: dict[str, Path] = {}
-        self.advice: dict[str, str] = {}
+    def __init__(self, recipe: Recipe, folders: Sequence[Path]) -> None:
+        self.doing, self.share = "", 0.0
+        self.advice: dict[str, dict[str, str]] = {}  # by owner, then by a role that has no brain
         self.error: str | None = None
+        self._recipe, self._folders = recipe, folders
+        self._job: tuple[BaseProcess, Connection] | None = None
+        self._again = False
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def refresh(self, only: Sequence[str] = ()) -> None:
+        """Bring every clone up to date when there is time, or `only` some, at once."""
+        if self._job is not None and not only:
+            self._again = True
+            return
+        self.close()
+        self.doing, self.share, self.error = "Starting", 0.0, None
+        self._again = False
+        self.advice = {}
         # A forked child would share the window's GL context and its pads.
         context = multiprocessing.get_context("spawn")
-        self._inbox, outbox = context.Pipe(duplex=False)
-        self._child = context.Process(
-            target=_work, args=(outbox, recipe, logs, output), daemon=True
-        )
-        self._child.start()
+        inbox, outbox = context.Pipe(duplex=False)
+        arguments = (outbox, self._recipe, self._folders, only)
+        child = context.Process(target=_work, args=arguments, daemon=True)
+        child.start()
         outbox.close()
+        self._job = child, inbox
 
     def poll(self) -> None:
-        try:
-            while not self.done and self._inbox.poll():
-                vars(self).update(self._inbox.recv())
-        except (EOFError, OSError):
-            self.done, self.error = (
-                True,
-                "Training stopped early. Run `touchline train` to see why.",
-            )
+        while self._job is not None and self._job[1].poll():
+            try:
+                news = self._job[1].recv()
+            except (EOFError, OSError):
+                self.error, news = "Learning stopped early. Run `touchline train` to see why.", None
+            if news is not None:
+                vars(self).update(news)
+                continue
+            self.close()
+            if self._again:
+                self.refresh()
 
     def close(self) -> None:
         """Brains are renamed into place when whole, so stopping at any moment is safe."""
-        if not self.done:
-            self._child.terminate()
-        self._inbox.close()
+        if self._job is not None:
+            (child, inbox), self._job = self._job, None
+            child.terminate()
+            inbox.close()
 
 
-def _work(outbox: Connection, recipe: Recipe, logs: Sequence[Path], output: Path) -> None:
+def _work(outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
-    if hasattr(os, "nice"):
+    if hasattr(os, "nice") and not only:
         os.nice(10)
-    try:
-        trained = train(
-            recipe.prepare().app,
-            logs,
-            progress=lambda doing, share: outbox.send({"doing": doing, "share": share}),
-        )
-        outbox.send({"brains": trained.save(output), "advice": trained.advice, "done": True})
-    except TouchlineError as error:
-        outbox.send({"error": str(error), "done": True})
+    setup = recipe.prepare()
+    rounds = list_rounds(folders, setup.scene.name)
+    owners = only or clones.owners_in(rounds)
+    advice = {}
+    for index, owner in enumerate(owners):
+
+        def report(doing: str, share: float, index: int = index) -> None:
+            outbox.send({"doing": doing, "share": (index + share) / len(owners)})
+
+        try:
+            advice[owner] = clones.refresh(setup.app, setup.scene, owner, rounds, report)
+        except TouchlineError as error:
+            outbox.send({"error": str(error)})
+    outbox.send({"advice": advice})
+    outbox.send(None)

@@ -19,3 +19,8 @@ def logs_folder(scene: str) -> Path:
 
 def brains_folder(scene: str) -> Path:
     return home() / "brains" / safe_stem(scene)
+
+
+def clone_folder(scene: str, person: str) -> Path:
+    """Names that differ only in case are one person, as they are to `train --player`."""
+    return brains_folder(scene) / safe_stem(person.casefold())

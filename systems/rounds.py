@@ -1,32 +1,54 @@
 """Round after round in real time: a pause to get ready, the match, its aftermath, the next."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from touchline.components.values import Point3
+from touchline.engine.drilling import drill_scene
+from touchline.engine.formats.control_log import Journal, Log
+from touchline.engine.formats.drills import Drill
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.match import Match
+from touchline.engine.match import Match, game_seed
+from touchline.engine.rewinding import Tape, resume
 from touchline.engine.schedule import TICK, Stage, to_ticks
 from touchline.engine.seats import Lineup
 from touchline.engine.setup import Setup
 
 AFTERMATH = to_ticks(1.5)
 _MAX_CATCH_UP = 0.1  # s; after a longer stall the game slows instead of jumping
+_REWOUND_WAIT = to_ticks(1.2)
+_EVERY_STAGE = frozenset(Stage)
+_CALLS = 12
 
 
 class Rounds:
+    match: Match
+
     def __init__(
-        self, setup: Setup, lineup: Lineup, logs: Path | None = None, ready_seconds: float = 0.0
+        self,
+        setup: Setup,
+        lineup: Lineup,
+        logs: Path | None = None,
+        ready_seconds: float = 0.0,
+        *,
+        drills: Sequence[Drill] = (),
+        taped: bool = False,
     ) -> None:
         self.setup = setup
         self.lineup = lineup  # it may be changed, and applies from the next round
+        self.drills = drills  # rounds start from each in turn
+        self.drill: Drill | None = None
         self.score: Counter[str] = Counter()  # by side
+        self.calls: deque[tuple[int, str, Point3]] = deque(maxlen=_CALLS)  # tick, outcome, place
         self.recorded: list[Path] = []
+        self.tapes: list[Tape] = []  # of the last round and this one, if `taped`
         self.number = 0
         self.on_kick_off: Callable[[], None] = lambda: None
         self.on_tick: Callable[[], None] = lambda: None
         self.on_outcome: Callable[[str], None] = lambda outcome: None
-        self._logs = logs
+        self.between_rounds: Callable[[], None] = lambda: None
+        self._logs, self._taped = logs, taped
         self._ready_ticks = to_ticks(ready_seconds)
         self._owed = 0.0  # s of real time that no tick has covered yet
         # The first time, people have yet to find their character.
@@ -51,17 +73,32 @@ class Rounds:
                 self.on_kick_off()
             return
         if self.since_outcome >= AFTERMATH:
-            self.match.close()
-            self._begin()
-            self.hold()
+            self.next_round()
             return
         decided = self.match.outcome is not None
         self.match.step()
+        for event in self.match.events:  # in a crowd, outcomes come to a few and play goes on
+            if event.name in self.setup.scene.outcomes and event.actor in self.match.history[0]:
+                self._score(event.name)
+                place = self.match.history[0][event.actor][:3]
+                self.calls.append((self.match.tick, event.name, place))
         self.on_tick()
         if decided:
             self.since_outcome += 1
         elif self.match.outcome is not None:
             self._settle(self.match.outcome)
+
+    def next_round(self) -> None:
+        self.match.close()
+        self.between_rounds()
+        self._begin()
+        self.hold()
+
+    def rewind(self, log: Log, tick: int) -> None:
+        """Leave this round, and play on from a tick of it or of an earlier one."""
+        self.match.close()
+        self.match = resume(self.setup.app, log, tick, self.lineup, self._journal(), _EVERY_STAGE)
+        self.since_outcome, self.waiting = 0, _REWOUND_WAIT
 
     def hold(self) -> None:
         """Give people a moment to get ready again, after a pause."""
@@ -72,14 +109,32 @@ class Rounds:
         self.match.close()
 
     def _begin(self) -> None:
-        self.log = LogWriter(self._logs) if self._logs else None
-        self.match: Match = self.setup.match(self.lineup, self.number, self.log, frozenset(Stage))
+        app, scene = self.setup.app, self.setup.scene
+        self.drill = self.drills[self.number % len(self.drills)] if self.drills else None
+        self.match = Match(
+            app,
+            drill_scene(app, scene, self.drill) if self.drill else scene,
+            self.lineup,
+            game_seed(self.setup.recipe.seed, self.number),
+            journal=self._journal(),
+            stages=_EVERY_STAGE,
+        )
         self.number += 1
         self.since_outcome = 0  # ticks
 
-    def _settle(self, outcome: str) -> None:
+    def _journal(self) -> Journal | None:
+        self.log = LogWriter(self._logs) if self._logs else None
+        if not self._taped:
+            return self.log
+        self.tapes = [*self.tapes[-1:], Tape(self.log)]
+        return self.tapes[-1]
+
+    def _score(self, outcome: str) -> None:
         if (declared := self.setup.scene.outcomes.get(outcome)) and declared.side:
             self.score[declared.side] += 1
+
+    def _settle(self, outcome: str) -> None:
+        self._score(outcome)
         if self.log and not self.log.failure:
             self.recorded.append(self.log.path)
         self.on_outcome(outcome)

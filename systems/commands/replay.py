@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from touchline.engine.formats.control_log import Log
     from touchline.engine.playback import Playback
     from touchline.engine.plugins import App
+    from touchline.engine.seats import Lineup
     from touchline.systems.screens.screen import Screen
     from touchline.systems.screens.shell import Shell
 
@@ -27,6 +28,9 @@ def replay(
     ] = False,
     video: Annotated[
         Path | None, typer.Option(metavar="F", help="Save a .gif or .mp4; needs no display.")
+    ] = None,
+    brains: Annotated[
+        Path | None, typer.Option("--brains", metavar="DIR", help="The brains to ask why.")
     ] = None,
     game: options.Game = None,
 ) -> None:
@@ -44,7 +48,7 @@ def replay(
     if video:
         _film(Playback(app, recorded), video)
     if not verify and not video:
-        _show(Playback(app, recorded))
+        _show(Playback(app, recorded), brains)
 
 
 def _verify(app: App, log: Log) -> None:
@@ -71,10 +75,29 @@ def _film(playback: Playback, path: Path) -> None:
     print(f"Wrote {path}")
 
 
-def _show(playback: Playback) -> None:
+def _show(playback: Playback, brains: Path | None) -> None:
+    lineup = _brains_behind(playback, brains)
+
     def first(shell: Shell) -> Screen:
         from touchline.systems.screens.replaying import ReplayScreen
 
-        return ReplayScreen(shell, playback)
+        return ReplayScreen(shell, playback, lineup)
 
     show(first)
+
+
+def _brains_behind(playback: Playback, brains: Path | None) -> Lineup:
+    from touchline.engine.seats import make_lineup
+    from touchline.engine.setup import Recipe
+    from touchline.systems.casting import Casting
+
+    app, scene = playback.match.app, playback.match.scene
+    if brains is not None:
+        return make_lineup(app, scene, brains=brains)
+    try:
+        if scene.name in app.library.names("scene"):  # or the log's word would be taken as a path
+            setup = Recipe(scene.name).prepare(app)
+            return Casting(setup, setup.lineup()).behind(playback.log.header)
+    except InputError as error:
+        warn(f"No brain can be asked why: {error}")
+    return {}

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    from touchline.engine.formats.drills import Drill
     from touchline.engine.setup import Setup
     from touchline.systems.screens.screen import Screen
     from touchline.systems.screens.shell import Shell
@@ -29,7 +30,9 @@ def show(first: Callable[[Shell], Screen], pad_mappings: Path | None = None) -> 
     Shell(window, pad_mappings).run(first)
 
 
-def show_scene(setup: Setup, pad_mappings: Path | None, *, lobby: bool) -> None:
+def show_scene(
+    setup: Setup, pad_mappings: Path | None, *, lobby: bool, drills: Sequence[Drill] = ()
+) -> None:
     """Straight to the match if `--seat` has placed people, or if no lobby is wanted."""
     from touchline.engine.formats.control_log import PEOPLE
 
@@ -40,10 +43,13 @@ def show_scene(setup: Setup, pad_mappings: Path | None, *, lobby: bool) -> None:
         from touchline.systems.screens.lobby import LobbyScreen
         from touchline.systems.screens.playing import MatchScreen
         from touchline.systems.screens.sitting import Sitting
+        from touchline.systems.screens.watching import WatchScreen
 
-        sitting = Sitting(shell, setup)
-        if lobby and not sitting.people:
+        sitting = Sitting(shell, setup, drills)
+        if sitting.people:
+            return MatchScreen(shell, sitting, sitting.machines, sitting.people)
+        if lobby:
             return LobbyScreen(shell, sitting)
-        return MatchScreen(shell, sitting, sitting.machines, sitting.people)
+        return WatchScreen(shell, sitting, sitting.machines)
 
     show(first, pad_mappings)

@@ -1,10 +1,11 @@
 """Reads each person's controls once a tick, and seats people as deciders."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from touchline.components.intent import Decider, Intent
 from touchline.components.motor import MotorStatus
-from touchline.engine.formats.control_log import PadValues
+from touchline.engine.formats.control_log import CORRECTION, PadValues
 from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
 from touchline.engine.schedule import System
@@ -43,27 +44,42 @@ def latch_controls(match: Match) -> System:
 
 
 def person_seat(person: Person) -> Seat:
+    return Seat(person.controls.source, person.name, partial(_play, person))
+
+
+def correction_seat(person: Person) -> Seat:
+    """Goes before a brain's seat. With the controls let go it has no opinion, so the brain plays.
+
+    `person.name` is that of the clone's owner, whoever holds the controls.
+    """
+
     def build(match: Match, actor: str) -> Decider:
-        held = Controlled(person)
-        match.world.add(match.entities[actor], held)
-        repertoire = repertoire_of(match, actor)
-        yaw = match.scene.view.yaw
-        runs = {
-            (right, up): repertoire.intents[repertoire.toward(*rotated(up, -right, yaw))]
-            for right in (-1, 0, 1)
-            for up in (-1, 0, 1)
-        }
-        acts = {
-            button: intent.act
-            for action, intent in zip(repertoire.actions, repertoire.intents, strict=True)
-            for button in action.buttons
-        }
+        play = _play(person, match, actor)
+        held = match.get(actor, Controlled)
+        return lambda: play() if any(held.direction) or held.press or held.values.buttons else None
 
-        def decide() -> Intent:
-            run = runs[held.direction]
-            # The run stays in, so that a shot which is refused does not stop the player.
-            return Intent(run.move, act=acts[held.press]) if held.press in acts else run
+    return Seat(CORRECTION, person.name, build)
 
-        return decide
 
-    return Seat(person.controls.source, person.name, build)
+def _play(person: Person, match: Match, actor: str) -> Decider:
+    held = Controlled(person)
+    match.world.add(match.entities[actor], held)
+    repertoire = repertoire_of(match, actor)
+    yaw = match.scene.view.yaw
+    runs = {
+        (right, up): repertoire.intents[repertoire.toward(*rotated(up, -right, yaw))]
+        for right in (-1, 0, 1)
+        for up in (-1, 0, 1)
+    }
+    acts = {
+        button: intent.act
+        for action, intent in zip(repertoire.actions, repertoire.intents, strict=True)
+        for button in action.buttons
+    }
+
+    def decide() -> Intent:
+        run = runs[held.direction]
+        # The run stays in, so that a shot which is refused does not stop the player.
+        return Intent(run.move, act=acts[held.press]) if held.press in acts else run
+
+    return decide

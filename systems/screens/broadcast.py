@@ -1,12 +1,13 @@
 """A series of rounds as it is shown, in the window or in a film."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from touchline.engine.schedule import TICK
 from touchline.systems.render.canvas import Canvas
 from touchline.systems.render.palette import ACCENT
 from touchline.systems.render.picture import Picture
 from touchline.systems.render.renderer import Renderer
+from touchline.systems.render.sketch import Sketch
 from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud
 
@@ -15,6 +16,7 @@ class Broadcast:
     def __init__(self, renderer: Renderer, canvas: Canvas, rounds: Rounds) -> None:
         self.rounds = rounds
         self.picture = Picture(renderer, rounds.match)
+        self.decorate: Callable[[Sketch], None] = lambda sketch: None
         self._canvas = canvas
 
     def draw(self, seconds: float, devices: Mapping[str, str] | None = None) -> None:
@@ -25,11 +27,15 @@ class Broadcast:
         match = self.rounds.match
         sketch = self.picture.sketch(match, self.rounds.blend)
         hud.ring_people(sketch, self.picture, match, match.seats)
+        self.decorate(sketch)
         self.picture.follow(self._canvas.pixels, seconds)
         self.picture.draw(sketch)
 
     def _draw_hud(self, devices: Mapping[str, str]) -> None:
         canvas, rounds, match = self._canvas, self.rounds, self.rounds.match
+        for tick, outcome, place in rounds.calls:
+            if 0 <= (age := (match.tick - tick) * TICK) < hud.CALL_SECONDS:
+                hud.draw_call(canvas, self.picture, match.scene, (outcome, place), age)
         hud.draw_players(canvas, self.picture, match, match.seats, devices)
         hud.draw_score(canvas, rounds)
         hud.draw_recording(canvas, rounds)
@@ -37,5 +43,7 @@ class Broadcast:
             hud.draw_verdict(canvas, match.scene, match.outcome, rounds.since_outcome * TICK)
         elif rounds.waiting:
             canvas.text(
-                "Get ready", canvas.width / 2, 130, 44, ACCENT, weight="BlackIt", align="centre"
+                "Get ready", canvas.width / 2, 150, 44, ACCENT, weight="BlackIt", align="centre"
             )
+            if rounds.drill is not None:
+                hud.draw_notice(canvas, f"Drill: {rounds.drill.name[:120]}")

@@ -1,13 +1,15 @@
 """What is written over a match: the score, who controls whom, the recording light, the verdict."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.spatial import Name
-from touchline.engine.formats.control_log import PEOPLE, Sitter
+from touchline.components.values import Point3
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Sitter
 from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import Match
 from touchline.engine.playback import Playback
 from touchline.engine.schedule import TICK
@@ -17,43 +19,95 @@ from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, r
 from touchline.systems.render.picture import Picture
 from touchline.systems.render.sketch import Sketch
 from touchline.systems.rounds import Rounds
+from touchline.systems.screens import widgets
+
+Hint = tuple[str, str, Callable[[], None]]
+"""A key, what it does, and the same for the mouse."""
 
 Seating = Mapping[str, Sequence[Seat | Sitter]]
 
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
 _TAG_HEIGHT = 2.2  # m
+_POINTED_AT = 30  # units from the middle of a figure
+_BY_HAND = (*PEOPLE, CORRECTION)
+CALL_SECONDS = 1.2
 
 
 def who(seat: Seat | Sitter) -> str:
+    if seat.source == CORRECTION:
+        return "Taken over"
     return f"Scripted: {seat.name}" if seat.source == "scripted" else seat.name
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def caption(scene: Scene, outcome: str) -> str:
+    declared = scene.outcomes.get(outcome)
+    return (declared and declared.caption) or outcome.capitalize()
+
+
+def fitted(canvas: Canvas, text: str, size: float, width: float) -> str:
+    """The text, cut short if it is wider than `width`."""
+    text = text[:200]
+    while len(text) > 1 and (excess := canvas.measure(text, size) / width) > 1:
+        text = text[: max(0, int(len(text) / excess) - 2)] + "…"
+    return text
+
+
+def actor_at(
+    canvas: Canvas, picture: Picture, actors: Iterable[str], x: float, y: float
+) -> str | None:
+    """Whichever of the actors is under the pointer."""
+    pointer = x * canvas.scale, y * canvas.scale
+    gaps = {
+        actor: math.dist(picture.camera.to_pixels(picture.places[actor]), pointer)
+        for actor in actors
+        if actor in picture.places
+    }
+    near = [actor for actor, gap in gaps.items() if gap < _POINTED_AT * canvas.scale]
+    return min(near, key=gaps.__getitem__, default=None)
+
+
+def draw_clickable_hints(canvas: Canvas, hints: Sequence[Hint], x: float, y: float) -> None:
+    for key, what, action in hints:
+        width = widgets.hints_width(canvas, [(key, what)])
+        widgets.hints(canvas, [(key, what)], x, y)
+        canvas.hotspot(Box(x - 6, y - 17, width + 12, 34), action)
+        x += width + 18
 
 
 def in_control(match: Match, seating: Seating) -> list[tuple[str, Seat | Sitter, str]]:
     """Each actor's name, whoever decides for it at the moment, and its colour."""
     return [
-        (name.text, next((s for s in seats if s.source == actor.source), seats[-1]), look.colour)
+        (name.text, _deciding(seats, actor.source), look.colour)
         for name, actor, look in match.world.query(Name, Actor, Look)
         if (seats := seating.get(name.text))
     ]
 
 
+def _deciding(seats: Sequence[Seat | Sitter], source: str) -> Seat | Sitter:
+    return next((seat for seat in seats if seat.source == source != REPLAYED), seats[-1])
+
+
 def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
     for actor, seat, colour in in_control(match, seating):
-        if seat.source in PEOPLE:
+        if seat.source in _BY_HAND:
             sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
 
 
 def draw_players(
     canvas: Canvas, picture: Picture, match: Match, seating: Seating, devices: Mapping[str, str]
 ) -> None:
-    """A tag over each person, and a list of every seat. `devices` is by role."""
+    """A tag over each person, and a list of every seat. `devices` is by actor."""
     controlled = in_control(match, seating)
     for actor, seat, colour in controlled:
-        if seat.source in PEOPLE:
+        if seat.source in _BY_HAND:
             x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
-            x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(seat.name, 16) + 16
+            x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
             canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
-            canvas.text(seat.name, x, y, 16, colour, align="centre")
+            canvas.text(who(seat), x, y, 16, colour, align="centre")
     if len(controlled) > _MAX_LISTED:
         return
     for index, (actor, seat, colour) in enumerate(controlled):
@@ -103,6 +157,30 @@ def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
         draw_notice(canvas, str(rounds.log.failure))
 
 
+def draw_learning(canvas: Canvas, share: float) -> None:
+    box = Box(canvas.width - 176, 66, 160, 30)
+    canvas.panel(box, NIGHT, 0.8)
+    canvas.text("Clones are learning", box.x + 80, box.y + 13, 15, MUTED, align="centre")
+    canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * share, 3), ACCENT, 1, 1)
+
+
+def draw_call(
+    canvas: Canvas, picture: Picture, scene: Scene, call: tuple[str, Point3], age: float
+) -> None:
+    """The outcome of one attack in a crowd, rising from where it ended."""
+    outcome, (x, y, z) = call
+    x, y = picture.camera.to_pixels((x, y, z + 1.4 + age))
+    x, y, text = x / canvas.scale, y / canvas.scale, caption(scene, outcome)
+    shown, width = min(1.0, 3 * (CALL_SECONDS - age)), canvas.measure(text, 16, "Bold") + 16
+    canvas.panel(Box(x - width / 2, y - 11, width, 22), _side_colour(scene, outcome), shown, 11)
+    canvas.text(text, x, y, 16, weight="Bold", align="centre", opacity=shown)
+
+
+def _side_colour(scene: Scene, outcome: str) -> str:
+    declared = scene.outcomes.get(outcome)
+    return scene.view.sides.get(declared.side or "", ACCENT) if declared else ACCENT
+
+
 def draw_notice(canvas: Canvas, text: str) -> None:
     width = min(900.0, canvas.measure(text, 18) + 40)
     box = Box((canvas.width - width) / 2, 72, width, 40 if width < 900 else 88)
@@ -112,9 +190,7 @@ def draw_notice(canvas: Canvas, text: str) -> None:
 
 def draw_verdict(canvas: Canvas, scene: Scene, outcome: str, age: float) -> None:
     """`age` is the seconds since the outcome."""
-    declared = scene.outcomes.get(outcome)
-    colour = scene.view.sides.get(declared.side or "", ACCENT) if declared else ACCENT
-    draw_banner(canvas, (declared and declared.caption) or outcome.capitalize(), colour, age)
+    draw_banner(canvas, caption(scene, outcome), _side_colour(scene, outcome), age)
 
 
 def draw_banner(canvas: Canvas, text: str, colour: str, age: float = 1.0) -> None:
@@ -129,13 +205,20 @@ def draw_banner(canvas: Canvas, text: str, colour: str, age: float = 1.0) -> Non
 
 
 def draw_playback(
-    canvas: Canvas, picture: Picture, playback: Playback, blend: float, seconds: float
+    canvas: Canvas,
+    picture: Picture,
+    playback: Playback,
+    blend: float,
+    seconds: float,
+    chosen: str = "",
 ) -> None:
     match, seating = playback.match, playback.log.header.seats
     sketch = picture.sketch(match, blend)
     ring_people(sketch, picture, match, seating)
+    if chosen in picture.places:
+        sketch.ring(picture.places[chosen][:2], 0.62, 0.1, rgba(INK))
     picture.follow(canvas.pixels, seconds)
     picture.draw(sketch)
     draw_players(canvas, picture, match, seating, {})
-    if match.outcome is not None:
-        draw_verdict(canvas, match.scene, match.outcome, 1.0)
+    if match.outcome not in (None, "abandoned"):
+        draw_verdict(canvas, match.scene, str(match.outcome), 1.0)

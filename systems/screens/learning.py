@@ -1,62 +1,55 @@
 """The wait while clones are learned from the recorded rounds."""
 
-from touchline.engine.background import TrainingJob
-from touchline.engine.formats.log_reader import log_files
-from touchline.engine.home import brains_folder
-from touchline.engine.seats import brain_seat
+from collections.abc import Callable, Sequence
+
+from touchline.engine.clones import EVERYONE
+from touchline.engine.errors import TouchlineError
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, MUTED, PANEL
 from touchline.systems.screens import widgets
-from touchline.systems.screens.playing import MatchScreen
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 from touchline.systems.screens.sitting import Sitting
 
 
 class LearningScreen(Screen):
-    """Learns from the rounds of this sitting or, before there are any, from all the stored ones."""
+    """Brings the clones of `owners` up to date, and gives way to the screen that `then` makes."""
 
     title = "Learning"
 
-    def __init__(self, shell: Shell, sitting: Sitting) -> None:
+    def __init__(
+        self, shell: Shell, sitting: Sitting, owners: Sequence[str], then: Callable[[], Screen]
+    ) -> None:
         super().__init__(shell)
         self.sitting = sitting
-        self.logs = sitting.recorded or (log_files([sitting.logs]) if sitting.logs.is_dir() else [])
-        self.problem = "" if self.logs else "Nothing is recorded yet. Play some rounds first."
-        folder = brains_folder(sitting.setup.scene.name)
-        self.job = TrainingJob(sitting.setup.recipe, self.logs, folder) if self.logs else None
+        self.problem = ""
+        self._owners, self._then = list(dict.fromkeys(owners)), then
+        if owners:
+            sitting.workshop.refresh(self._owners)
 
     def update(self, seconds: float) -> None:
-        job, setup = self.job, self.sitting.setup
-        if job is None or self.problem:
+        workshop = self.sitting.workshop
+        workshop.poll()
+        if self.problem or (self._owners and workshop.busy):
             return
-        job.poll()
-        advice = " ".join(job.advice.values())
-        if job.brains:
-            clones = {
-                role: [brain_seat(setup.app, setup.scene, role, path)]
-                for role, path in job.brains.items()
-                if role in setup.scene.roles
-            }
-            lineup = self.sitting.machines | clones
-            self.shell.replace(MatchScreen(self.shell, self.sitting, lineup, notice=advice))
-        elif job.done:
-            self.title, self.problem = "No clones yet", job.error or advice
+        try:
+            self.shell.replace(self._then())
+        except TouchlineError as error:
+            self.title, self.problem = "No clones yet", workshop.error or str(error)
 
     def draw(self, seconds: float) -> None:
-        canvas, middle = self.canvas, self.canvas.width / 2
+        canvas, middle, workshop = self.canvas, self.canvas.width / 2, self.sitting.workshop
         self.sitting.draw_backdrop(seconds)
         widgets.dim(canvas, 0.78)
-        if self.problem or self.job is None:
+        if self.problem:
             widgets.heading(canvas, "No clones yet", 220)
             canvas.paragraph(self.problem, Box(middle - 400, 280, 800, 190), 22, align="centre")
         else:
-            rounds = len(self.logs)
-            widgets.heading(canvas, f"Learning from {rounds} round{'s' * (rounds != 1)}", 270)
+            widgets.heading(canvas, "Learning from the recorded rounds", 270)
             canvas.panel(Box(middle - 260, 340, 520, 18), PANEL, 1, 9)
-            canvas.panel(Box(middle - 260, 340, 18 + 502 * self.job.share, 18), ACCENT, 1, 9)
-            canvas.text(f"{self.job.doing}…", middle, 388, 20, MUTED, align="centre")
+            canvas.panel(Box(middle - 260, 340, 18 + 502 * workshop.share, 18), ACCENT, 1, 9)
+            canvas.text(f"{workshop.doing}…", middle, 388, 20, MUTED, align="centre")
         label = "Back" if self.problem else "Cancel (B / Esc)"
         widgets.button(
             canvas, Box(middle - 110, 480, 220, 46), label, self.on_back, primary=bool(self.problem)
@@ -66,6 +59,25 @@ class LearningScreen(Screen):
         if widgets.is_back(controls, button) or (self.problem and button == "a"):
             self.on_back()
 
-    def close(self) -> None:
-        if self.job is not None:
-            self.job.close()
+
+def watch_clones(shell: Shell, sitting: Sitting) -> Screen:
+    """Each seat gets the clone of whoever played it last; if nobody has, of what did."""
+    owners = sitting.last_players()
+    if not owners and any(not each.dropped for each in sitting.rounds()):
+        owners = dict.fromkeys(sitting.setup.scene.roles, EVERYONE)
+
+    def watch() -> Screen:
+        from touchline.systems.screens.watching import WatchScreen  # which opens a LearningScreen
+
+        found = {role: sitting.casting.clone(owner, role) for role, owner in owners.items()}
+        advice = " ".join(
+            sitting.workshop.advice.get(owners[role], {}).get(role, "")
+            for role, seats in found.items()
+            if not seats
+        )
+        if not any(found.values()):
+            raise TouchlineError(advice or "Nothing is recorded yet. Play some rounds first.")
+        lineup = sitting.machines | {role: seats for role, seats in found.items() if seats}
+        return WatchScreen(shell, sitting, lineup, advice)
+
+    return LearningScreen(shell, sitting, list(owners.values()), watch)

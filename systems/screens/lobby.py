@@ -1,15 +1,15 @@
-"""Joining: each person presses A, then picks a role and a name. Scripts fill the other seats."""
+"""Joining: each person presses A, then picks a role and a name. Scripts or clones fill the rest."""
 
 from functools import partial
 
-from touchline.engine.seats import Seat, make_seat
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person
 from touchline.systems.devices.pad import Pad
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.screens import widgets
-from touchline.systems.screens.hud import who
+from touchline.systems.screens.hud import fitted, who
+from touchline.systems.screens.lineup import LineupScreen, next_choice
 from touchline.systems.screens.naming import NameScreen, known_names, remember_names
 from touchline.systems.screens.playing import MatchScreen
 from touchline.systems.screens.screen import Screen
@@ -26,9 +26,11 @@ class LobbyScreen(Screen):
         self.people = sitting.people
         self.roles = [name for name, role in sitting.setup.scene.roles.items() if role.actions]
         self.ready: set[str] = set()  # roles
-        self.stand_ins = {role: self._stand_ins(role) for role in self.roles}  # the first plays
+        self.stand_ins = {role: sitting.casting.choices(role)[0] for role in self.roles}
         self._names = known_names()
         self._advice = shell.pads.advice()
+        if sitting.logs.is_dir():
+            sitting.workshop.refresh()  # the game may have closed before it had learned them all
 
     def update(self, seconds: float) -> None:
         for role, person in list(self.people.items()):
@@ -43,6 +45,8 @@ class LobbyScreen(Screen):
         if role is None:
             if button in ("a", "start"):
                 self._join(controls)
+            elif button == "y":
+                self._change_stand_ins()
             elif widgets.is_back(controls, button) and not self.people:
                 self.on_back()
         elif button == "b" and role in self.ready:
@@ -109,15 +113,17 @@ class LobbyScreen(Screen):
             canvas.text(
                 "or click here for the keyboard", middle, box.y + 206, 17, MUTED, align="centre"
             )
-            seats = self.stand_ins[role][0]
+            seats = self.stand_ins[role]
             canvas.text("Otherwise played by", middle, box.y + 276, 17, MUTED, align="centre")
             widgets.button(
                 canvas,
                 Box(box.x + 30, box.y + 296, box.width - 60, 38),
-                who(seats[0]) if seats else "Nobody",
+                fitted(canvas, who(seats[0]), 21, box.width - 70) if seats else "Nobody",
                 partial(self._change_stand_in, role),
             )
-            widgets.hints(canvas, [("Y / Tab", "Change")], middle, box.y + 360, "centre")
+            widgets.hints(
+                canvas, [("Y / Tab", "Scripts and clones")], middle, box.y + 360, "centre"
+            )
             return
         controls = person.controls
         canvas.panel(Box(box.x, box.y + 116, box.width, 112), colour, 0.18, 0)
@@ -186,25 +192,19 @@ class LobbyScreen(Screen):
         elif button == "x":
             self._rename(role)
 
-    def _stand_ins(self, role: str) -> list[list[Seat]]:
-        setup, default = self.sitting.setup, self.sitting.machines[role]
-        scripts = [
-            [make_seat(setup.app, setup.scene, role, f"scripted:{style}")]
-            for style in setup.scene.roles[role].styles
-        ]
-        asked_for = role in setup.recipe.seats or setup.recipe.brains is not None
-        choices = [default, *scripts] if asked_for else [*scripts, default]
-        return list({tuple(map(who, seats)): seats for seats in choices}.values())
-
     def _change_stand_in(self, role: str) -> None:
-        self.stand_ins[role].append(self.stand_ins[role].pop(0))
+        self.stand_ins[role] = next_choice(self.sitting, role, self.stand_ins[role], 1)
 
     def _change_stand_ins(self) -> None:
-        for role in self.roles:
-            self._change_stand_in(role)
+        if open_roles := [role for role in self.roles if role not in self.people]:
+            self.shell.push(LineupScreen(self.shell, self.sitting, self.stand_ins, open_roles))
 
     def _kick_off(self) -> None:
         if self.people:
             remember_names([person.name for person in self.people.values()])
-            lineup = self.sitting.machines | {role: c[0] for role, c in self.stand_ins.items()}
+            latest = self.sitting.casting.latest
+            lineup = {
+                role: latest(role, self.stand_ins.get(role, seats))
+                for role, seats in self.sitting.machines.items()
+            }
             self.shell.push(MatchScreen(self.shell, self.sitting, lineup, self.people))

@@ -1,10 +1,12 @@
-"""Rounds in the window, played or watched, with their pause menu."""
+"""Rounds in the window, and the people who play them."""
 
 from collections.abc import Mapping
 
-from touchline.components.intent import Actor
 from touchline.engine.events import Event
+from touchline.engine.rewinding import Tape
+from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
+from touchline.systems.casting import brain_of, first_actors
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
 from touchline.systems.render.canvas import Box
@@ -12,16 +14,20 @@ from touchline.systems.render.palette import NIGHT
 from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.broadcast import Broadcast
+from touchline.systems.screens.pausing import PauseScreen
 from touchline.systems.screens.reconnecting import ReconnectScreen
+from touchline.systems.screens.recordings import RecordingsScreen
+from touchline.systems.screens.replaying import ReplayScreen
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 from touchline.systems.screens.sitting import Sitting
-from touchline.systems.screens.widgets import Item, Menu
+from touchline.systems.screens.widgets import Item
 
 _READY_SECONDS = 0.8
 _NOTICE_SECONDS = 8.0
 _ROUNDS_FOR_A_CLONE = 20
 _FELT_SPEED = 0.5  # m/s; a gentler contact is neither heard nor felt
+_BARELY_BEGUN = TICK_RATE // 2  # ticks; a pause this early in a round is about the last one
 
 
 class MatchScreen(Screen):
@@ -37,43 +43,118 @@ class MatchScreen(Screen):
     ) -> None:
         super().__init__(shell)
         self.sitting = sitting
+        self.scene = sitting.setup.scene
+        self.lineup = lineup  # of the seats that no person has
         self.people = dict(people or {})
         self.title = "Playing" if self.people else "Watching"
+        self.actors = first_actors(self.scene)
         self.rounds = Rounds(
             sitting.next_series(),
-            {**lineup, **{role: [person_seat(person)] for role, person in self.people.items()}},
+            self.seated(),
             sitting.logs if self.people else sitting.setup.recipe.logs,
             _READY_SECONDS if self.people else 0.0,
+            drills=sitting.drills if self.people else (),
+            taped=True,
         )
         self.broadcast = Broadcast(shell.renderer, shell.canvas, self.rounds)
-        self.rounds.on_kick_off = self._kick_off
+        self.rounds.on_kick_off = self.kick_off
         self.rounds.on_tick = self._feel_events
-        self.rounds.on_outcome = self._announce
+        self.rounds.on_outcome = self.announce
+        self.rounds.between_rounds = self.recast
+        self.tell(notice)
+
+    def seated(self) -> Lineup:
+        people = {self.actors[role]: [person_seat(one)] for role, one in self.people.items()}
+        return {**self.lineup, **people}
+
+    def recast(self) -> None:
+        """Bring in whatever the clones have learned."""
+        latest = self.sitting.casting.latest
+        self.lineup = {role: latest(role, seats) for role, seats in self.lineup.items()}
+        self.rounds.lineup = self.seated()
+
+    def tell(self, notice: str) -> None:
         self._notice, self._notice_left = notice, _NOTICE_SECONDS
 
     def update(self, seconds: float) -> None:
-        typists = [p.controls for p in self.people.values() if p.controls.source == "keyboard"]
-        self.shell.keyboard.sole = typists[0] if len(typists) == 1 else None
+        self.shell.keyboard.sole = self.sole_typist()
         if not all(person.controls.connected for person in self.people.values()):
             self._cover(ReconnectScreen(self.shell, self.people, self.broadcast.draw_pitch))
             return
+        workshop = self.sitting.workshop
+        workshop.poll()
+        if workshop.error:
+            self.tell(workshop.error)
+            workshop.error = None
         self.rounds.advance(seconds)
         self._notice_left -= seconds
 
+    def sole_typist(self) -> Controls | None:
+        typists = [p.controls for p in self.people.values() if p.controls.source == "keyboard"]
+        return typists[0] if len(typists) == 1 else None
+
     def draw(self, seconds: float) -> None:
-        self.broadcast.draw(
-            seconds, {role: person.controls.label for role, person in self.people.items()}
-        )
+        devices = {self.actors[role]: one.controls.label for role, one in self.people.items()}
+        self.broadcast.draw(seconds, devices)
         if self._notice and self._notice_left > 0:
             hud.draw_notice(self.canvas, self._notice)
-        self._draw_hints()
+        if self.sitting.workshop.busy:
+            hud.draw_learning(self.canvas, self.sitting.workshop.share)
+        self.draw_hints()
+
+    def draw_hints(self) -> None:
+        canvas = self.canvas
+        pairs = [
+            (person.controls.legend(action.buttons[0]), hud.spoken(name))
+            for role, person in self.people.items()
+            for name, action in self.scene.roles[role].actions.items()
+            if action.buttons
+        ]
+        pairs.append(("Start / Esc", "Menu"))
+        width = widgets.hints_width(canvas, pairs) + 24
+        box = Box(canvas.width - 16 - width, canvas.height - 50, width, 34)
+        canvas.panel(box, NIGHT, 0.8)
+        widgets.hints(canvas, pairs, box.x + 12, box.y + 17)
+        canvas.hotspot(box, self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "start" or (not self.people and widgets.is_back(controls, button)):
             self.on_back()
 
     def on_back(self) -> None:
-        self._cover(PauseScreen(self.shell, self))
+        self._cover(PauseScreen(self.shell, self.pause_items(), self.sitting, self.broadcast))
+
+    def pause_items(self) -> list[Item]:
+        rounds = len(self.sitting.recorded)
+        about = f"{rounds} recorded so far. About {_ROUNDS_FOR_A_CLONE} rounds make good clones."
+        return [
+            Item("Watch our clones", self._watch_clones, about),
+            *self.why_items(),
+            Item("Recorded rounds", self._list_rounds, "See a round again, or drop a bad one."),
+        ]
+
+    def why_items(self) -> list[Item]:
+        machines = [seats for role, seats in self.lineup.items() if role not in self.people]
+        if not len(self.tape()) or not any(map(brain_of, machines)):
+            return []
+        about = "The odds of each motion, the moments it learned from, and its decision map."
+        return [Item("Why did it do that?", self.ask_why, about)]
+
+    def tape(self) -> Tape:
+        """Of the round that someone who pauses now has in mind."""
+        earlier, current = self.rounds.tapes[0], self.rounds.tapes[-1]
+        return earlier if len(current) < _BARELY_BEGUN <= len(earlier) else current
+
+    def review(self) -> ReplayScreen:
+        """That round, stopped at its latest tick."""
+        screen = ReplayScreen.of(self.shell, self.sitting.setup.app, self.tape().log(), self.lineup)
+        screen.stop_at(len(self.tape()))
+        return screen
+
+    def ask_why(self) -> None:
+        screen = self.review()
+        screen.ask_why()
+        self.shell.push(screen)
 
     def on_blur(self) -> None:
         if any(person.controls.source == "keyboard" for person in self.people.values()):
@@ -86,29 +167,34 @@ class MatchScreen(Screen):
         self.shell.keyboard.sole = None
         self.rounds.close()
 
+    def kick_off(self) -> None:
+        self.shell.sounds.play("whistle")
+        for person in self.people.values():
+            person.controls.forget_taps()
+
+    def announce(self, outcome: str) -> None:
+        if declared := self.scene.outcomes.get(outcome):
+            self.shell.sounds.play(declared.sound)
+        if self.people and self.rounds.log and not self.rounds.log.failure:
+            self.sitting.recorded.append(self.rounds.log.path)
+            self.sitting.workshop.refresh()
+            if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE:
+                self.tell("That is enough for good clones: open the menu to watch them.")
+
     def _cover(self, screen: Screen) -> None:
         self.shell.keyboard.sole = None
         self.shell.push(screen)
 
-    def _draw_hints(self) -> None:
-        canvas = self.canvas
-        pairs = [
-            (person.controls.legend(action.buttons[0]), name.replace("_", " ").capitalize())
-            for role, person in self.people.items()
-            for name, action in self.sitting.setup.scene.roles[role].actions.items()
-            if action.buttons
-        ]
-        pairs.append(("Start / Esc", "Menu"))
-        width = widgets.hints_width(canvas, pairs) + 24
-        box = Box(canvas.width - 16 - width, canvas.height - 50, width, 34)
-        canvas.panel(box, NIGHT, 0.8)
-        widgets.hints(canvas, pairs, box.x + 12, box.y + 17)
-        canvas.hotspot(box, self.on_back)
+    def _watch_clones(self) -> None:
+        from touchline.systems.screens.learning import watch_clones  # which opens a MatchScreen
 
-    def _kick_off(self) -> None:
-        self.shell.sounds.play("whistle")
-        for person in self.people.values():
-            person.controls.forget_taps()
+        self.shell.replace(watch_clones(self.shell, self.sitting))
+
+    def _list_rounds(self) -> None:
+        under_way = (
+            self.rounds.log.path if self.rounds.log and not self.rounds.match.outcome else None
+        )
+        self.shell.push(RecordingsScreen(self.shell, self.sitting, without=under_way))
 
     def _feel_events(self) -> None:
         match = self.rounds.match
@@ -118,53 +204,6 @@ class MatchScreen(Screen):
                 self._rumble(event)
 
     def _rumble(self, event: Event) -> None:
-        match = self.rounds.match
-        for name in {event.actor, event.other} & match.seats.keys():
-            if event.strength and (person := self.people.get(match.get(name, Actor).role)):
+        for role, person in self.people.items():
+            if event.strength and self.actors[role] in (event.actor, event.other):
                 person.controls.rumble(min(1.0, 0.3 + event.strength / 12), 0.15)
-
-    def _announce(self, outcome: str) -> None:
-        if declared := self.sitting.setup.scene.outcomes.get(outcome):
-            self.shell.sounds.play(declared.sound)
-        if self.people and self.rounds.log and not self.rounds.log.failure:
-            self.sitting.recorded.append(self.rounds.log.path)
-            if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE:
-                self._notice = "That is enough for good clones: open the menu to watch them."
-                self._notice_left = _NOTICE_SECONDS
-
-
-class PauseScreen(Screen):
-    title = "Paused"
-
-    def __init__(self, shell: Shell, playing: MatchScreen) -> None:
-        super().__init__(shell)
-        self.playing = playing
-        items = [Item("Resume", shell.pop)]
-        if playing.people:
-            rounds = len(playing.sitting.recorded)
-            about = (
-                f"{rounds} recorded so far. About {_ROUNDS_FOR_A_CLONE} rounds make good clones."
-            )
-            items.append(Item("Watch our clones", self._watch_clones, about))
-        self.menu = Menu([*items, Item("Leave the match", self._leave)], shell.sounds.play)
-
-    def draw(self, seconds: float) -> None:
-        self.playing.broadcast.draw_pitch(seconds)
-        widgets.dim(self.canvas)
-        widgets.heading(self.canvas, "Paused", 210)
-        self.menu.draw(self.canvas, self.canvas.width / 2 - 190, 270, 380)
-
-    def on_press(self, controls: Controls, button: str) -> None:
-        if button == "start" or widgets.is_back(controls, button):
-            self.on_back()
-        else:
-            self.menu.on_press(button)
-
-    def _watch_clones(self) -> None:
-        from touchline.systems.screens.learning import LearningScreen  # which opens a MatchScreen
-
-        self.shell.replace(LearningScreen(self.shell, self.playing.sitting))
-
-    def _leave(self) -> None:
-        self.shell.pop()
-        self.shell.pop()

@@ -1,26 +1,39 @@
-"""A log played back, with pause, step, speed and scrubbing."""
+"""A log played back, with pause, step, speed and scrubbing; it can be asked why, or taken over."""
 
 import math
+from collections.abc import Callable
 from functools import partial
+from typing import Self
 
+from touchline.components.intent import Actor
+from touchline.components.spatial import Name
+from touchline.engine.formats.control_log import Log
 from touchline.engine.playback import Playback
+from touchline.engine.plugins import App
 from touchline.engine.schedule import TICK, TICK_RATE
+from touchline.engine.seats import Lineup
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
-from touchline.systems.render.palette import ACCENT, INK, MUTED, NIGHT
+from touchline.systems.render.palette import ACCENT, INK, MUTED, NIGHT, rgba
 from touchline.systems.render.picture import Picture
 from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
+from touchline.systems.screens.why import Why
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
 _SCRUB_AFTER = 0.3  # s for which a direction is held before it scrubs
+_REWIND_STEP = 15  # ticks
+
+TakeOver = Callable[[Log, int, str, Controls | None], None]
+"""Given the log, the tick, the chosen actor and the controls that asked."""
 
 
 class ReplayScreen(Screen):
     title = "Replay"
 
-    def __init__(self, shell: Shell, playback: Playback) -> None:
+    def __init__(self, shell: Shell, playback: Playback, lineup: Lineup | None = None) -> None:
+        """`lineup` has the brains to ask why."""
         super().__init__(shell)
         self.playback = playback
         self.picture = Picture(shell.renderer, playback.match)
@@ -30,6 +43,32 @@ class ReplayScreen(Screen):
         self._last = len(playback.log.rows) - 1
         self._held_for = 0.0
         self._scrubbing = False
+        actors = playback.match.world.query(Name, Actor)
+        self.actors = [name.text for name, _ in actors]
+        brains = (name for name in self.actors if _is_a_brain(playback.log, name))
+        self.actor = next(brains, next(iter(self.actors), ""))
+        self.why: Why | None = None
+        self._lineup = lineup or {}
+        self._camera = self.picture.camera
+        self._take_over: TakeOver | None = None
+
+    @classmethod
+    def of(cls, shell: Shell, app: App, log: Log, lineup: Lineup) -> Self:
+        return cls(shell, Playback(app, log), lineup)
+
+    def stop_at(self, tick: int) -> None:
+        self.paused = True
+        self._seek(tick)
+
+    def offer_takeover(self, actor: str, take_over: TakeOver) -> None:
+        self.title, self.actor, self._take_over = "Rewind", actor, take_over
+
+    def ask_why(self) -> None:
+        """Open the overlay, or close it."""
+        self.why = None if self.why or not self.actor else Why(self.playback, self._lineup)
+        self.picture.camera = self.why.camera if self.why else self._camera
+        self.paused |= self.why is not None
+        self.title = "Why" if self.why else "Rewind" if self._take_over else "Replay"
 
     def update(self, seconds: float) -> None:
         everyone = [*self.shell.keyboard.seats, *self.shell.pads.connected]
@@ -43,7 +82,12 @@ class ReplayScreen(Screen):
 
     def draw(self, seconds: float) -> None:
         canvas = self.canvas
-        hud.draw_playback(canvas, self.picture, self.playback, self.position % 1 or 1.0, seconds)
+        blend = self.position % 1 or 1.0
+        if self.why is not None:
+            self._draw_why(self.why, blend, seconds)
+        else:
+            chosen = self.actor if self._take_over else ""
+            hud.draw_playback(canvas, self.picture, self.playback, blend, seconds, chosen)
         canvas.panel(Box(16, 16, canvas.width - 32, 92), NIGHT, 0.88)
         label = "Play" if self.paused else "Pause"
         widgets.button(canvas, Box(28, 26, 84, 36), label, self._toggle, primary=True)
@@ -62,25 +106,29 @@ class ReplayScreen(Screen):
         canvas.text(
             f"{tick * TICK:.2f} s  ·  tick {tick}", canvas.width - 30, 44, 18, align="right"
         )
-        keys = [
-            ("A / Space", "Pause"),
-            ("← →", "Step; hold to scrub"),
-            ("↑ ↓", "Speed"),
-            ("Esc", "Close"),
-        ]
-        widgets.hints(canvas, keys, 28, 86)
-        canvas.text(self.playback.log.path.name, canvas.width - 30, 86, 16, MUTED, align="right")
+        hud.draw_clickable_hints(canvas, self._hints(), 28, 86)
+        name = hud.fitted(canvas, self.playback.log.path.name, 15, 500)
+        canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if widgets.is_back(controls, button):
             self.on_back()
+        elif button == "a" and self._take_over:
+            self._play_on(controls)
         else:
             self._act(button)
+
+    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
+        buttons = {"TAB": "y", "P": "start"}
+        if key in buttons:
+            self._act(buttons[key])
+        return key in buttons
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         bar = self._bar()
         if phase == "press":
             self._scrubbing = Box(bar.x - 12, bar.y - 16, bar.width + 24, 40).holds(x, y)
+            self.actor = hud.actor_at(self.canvas, self.picture, self.actors, x, y) or self.actor
         if self._scrubbing:
             self._seek(round((x - bar.x) / bar.width * self._last))
             self._scrubbing = phase != "release"
@@ -96,8 +144,11 @@ class ReplayScreen(Screen):
         if button in ("a", "start"):
             self._toggle()
         elif button in ("left", "right"):
-            self.paused = True
-            self._seek(self.playback.tick + step)
+            self.stop_at(self.playback.tick + step * (_REWIND_STEP if self._take_over else 1))
+        elif button == "x":
+            self.ask_why()
+        elif button == "y" and self.actors:
+            self.actor = self.actors[(self.actors.index(self.actor) + 1) % len(self.actors)]
         elif button in ("up", "down"):
             self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
 
@@ -109,3 +160,34 @@ class ReplayScreen(Screen):
     def _seek(self, position: float) -> None:
         self.position = max(0, min(position, self._last))
         self.playback.run_to(math.ceil(self.position))
+
+    def _play_on(self, controls: Controls | None = None) -> None:
+        if self._take_over:
+            self._take_over(self.playback.log, self.playback.tick, self.actor, controls)
+
+    def _draw_why(self, why: Why, blend: float, seconds: float) -> None:
+        why.ask(self.actor)
+        sketch = self.picture.sketch(self.playback.match, blend)
+        why.sketch(sketch)
+        sketch.ring(self.picture.places[self.actor][:2], 0.62, 0.12, rgba(INK))
+        why.frame(self.canvas, seconds)
+        self.picture.draw(sketch)
+        why.draw(self.canvas, top=116)
+
+    def _hints(self) -> list[hud.Hint]:
+        hints: list[hud.Hint] = [
+            ("Start / P" if self._take_over else "A / Space", "Play or pause", self._toggle),
+            ("← →", "Step; hold to scrub", partial(self._act, "right")),
+            ("X / Q", "Hide why" if self.why else "Why?", self.ask_why),
+        ]
+        if self._take_over:
+            hints.insert(0, ("A / Space", f"Take over {self.actor} from here", self._play_on))
+        else:
+            hints.insert(2, ("↑ ↓", "Speed", partial(self._act, "up")))
+        if self.why or self._take_over:
+            hints.append(("Y / Tab", "Character", partial(self._act, "y")))
+        return [*hints, ("B / Esc", "Close", self.on_back)]
+
+
+def _is_a_brain(log: Log, actor: str) -> bool:
+    return any(sitter.source == "brain" for sitter in log.header.seats.get(actor, ()))

@@ -1,15 +1,19 @@
 """What the screens share while the game is open: the scene, the people and their rounds."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
+from touchline.engine.archive import Round, list_rounds
+from touchline.engine.background import Workshop
 from touchline.engine.formats.control_log import PEOPLE
+from touchline.engine.formats.drills import Drill
 from touchline.engine.home import logs_folder
 from touchline.engine.setup import Setup
+from touchline.systems.casting import Casting, first_actors
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person
 from touchline.systems.render.palette import INK
@@ -19,14 +23,31 @@ from touchline.systems.screens.shell import Shell
 
 
 class Sitting:
-    def __init__(self, shell: Shell, setup: Setup) -> None:
+    def __init__(self, shell: Shell, setup: Setup, drills: Sequence[Drill] = ()) -> None:
         self.setup = setup
+        self.drills = drills
         self.logs = setup.recipe.logs or logs_folder(setup.scene.name)
         self.people = _people_asked_for(shell, setup.recipe.seats)  # by role
         self.recorded: list[Path] = []
         self.machines = setup.lineup(without=self.people)  # who plays when no person does
+        self.casting = Casting(setup, self.machines)
+        self._folders = [self.logs, logs_folder(setup.scene.name)]
+        self.workshop = Workshop(setup.recipe, self._folders)
         self._series = 0
         self._backdrop = Broadcast(shell.renderer, shell.canvas, Rounds(setup, self.machines))
+
+    def rounds(self) -> list[Round]:
+        return list_rounds(self._folders, self.setup.scene.name)
+
+    def last_players(self) -> dict[str, str]:
+        """By role, the person who played it last."""
+        roles = {actor: role for role, actor in first_actors(self.setup.scene).items()}
+        return {
+            roles[actor]: sitter.name
+            for each in reversed(self.rounds())
+            for actor, sitter in each.players.items()
+            if sitter.source in PEOPLE and actor in roles and not each.dropped
+        }
 
     def next_series(self) -> Setup:
         """The first has the seed that was asked for. Later ones must not repeat its rounds."""
@@ -36,6 +57,7 @@ class Sitting:
 
     def draw_backdrop(self, seconds: float, inset: float = 0.0) -> None:
         """The autonomous match that plays behind menus."""
+        self.workshop.poll()
         self._backdrop.rounds.advance(seconds)
         self._backdrop.picture.camera.inset = inset
         self._backdrop.draw_pitch(seconds)

@@ -6,12 +6,13 @@ from importlib.metadata import EntryPoint, entry_points
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, MUTED, NIGHT
-from touchline.systems.screens.learning import LearningScreen
+from touchline.systems.screens.learning import watch_clones
 from touchline.systems.screens.lobby import LobbyScreen
-from touchline.systems.screens.playing import MatchScreen
+from touchline.systems.screens.recordings import RecordingsScreen
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 from touchline.systems.screens.sitting import Sitting
+from touchline.systems.screens.watching import WatchScreen
 from touchline.systems.screens.widgets import ROW, Item, Menu, hints
 
 _PANEL_WIDTH = 440
@@ -31,13 +32,18 @@ class TitleScreen(Screen):
             ),
             Item(
                 "Watch our clones",
-                lambda: shell.push(LearningScreen(shell, sitting)),
+                lambda: shell.push(watch_clones(shell, sitting)),
                 "Learn from the recorded rounds, then see them play by themselves.",
             ),
             Item(
                 "Watch a match",
-                lambda: shell.push(MatchScreen(shell, sitting, sitting.machines)),
-                "The bundled brains, which learned from scripted players.",
+                lambda: shell.push(WatchScreen(shell, sitting, sitting.machines)),
+                "The bundled brains, which learned from scripts. Move a stick to take one over.",
+            ),
+            Item(
+                "Recorded rounds",
+                lambda: shell.push(RecordingsScreen(shell, sitting)),
+                "See a round again, ask why, or drop a bad one.",
             ),
             *(
                 Item(entry.name, partial(self._open, entry))

@@ -1,0 +1,93 @@
+"""Choosing a script, a bundled brain or anyone's clone for each seat."""
+
+from collections.abc import Callable, MutableMapping, Sequence
+from functools import partial
+
+from touchline.engine.seats import Seat
+from touchline.systems.casting import brain_of, identity
+from touchline.systems.devices.controls import Controls
+from touchline.systems.render.canvas import Box
+from touchline.systems.render.palette import ACCENT, MUTED, PANEL
+from touchline.systems.screens import widgets
+from touchline.systems.screens.hud import fitted, who
+from touchline.systems.screens.screen import Screen
+from touchline.systems.screens.shell import Shell
+from touchline.systems.screens.sitting import Sitting
+
+
+def next_choice(sitting: Sitting, role: str, seats: Sequence[Seat], step: int) -> Sequence[Seat]:
+    choices = sitting.casting.choices(role)
+    known = [identity(each) for each in choices]
+    index = known.index(identity(seats)) if identity(seats) in known else -1
+    return choices[(index + step) % len(choices)]
+
+
+class LineupScreen(Screen):
+    """Changes the given roles of `lineup` in place, and calls `done` once it has closed."""
+
+    title = "Line-up"
+
+    def __init__(
+        self,
+        shell: Shell,
+        sitting: Sitting,
+        lineup: MutableMapping[str, Sequence[Seat]],
+        roles: Sequence[str],
+        done: Callable[[], None] = lambda: None,
+    ) -> None:
+        super().__init__(shell)
+        self.sitting, self.lineup, self.roles = sitting, lineup, roles
+        self.row = 0
+        self._done = done
+
+    def draw(self, seconds: float) -> None:
+        canvas, middle = self.canvas, self.canvas.width / 2
+        self.sitting.draw_backdrop(seconds)
+        widgets.dim(canvas, 0.8)
+        widgets.heading(canvas, "Line-up", 110)
+        pitch = min(104.0, 380 / max(1, len(self.roles)))
+        for index, role in enumerate(self.roles):
+            self._draw_row(index, role, Box(middle - 380, 176 + pitch * index, 760, pitch - 12))
+        keys = [("↑ ↓", "Seat"), ("← →", "Player"), ("A / Enter", "Done")]
+        widgets.hints(canvas, keys, middle, 584, "centre")
+        widgets.button(canvas, Box(middle - 110, 624, 220, 48), "Done", self.on_back, primary=True)
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        step = 1 if button in ("right", "down") else -1
+        if button in ("a", "start", "y") or widgets.is_back(controls, button):
+            self.on_back()
+        elif self.roles and button in ("up", "down"):
+            self.row = (self.row + step) % len(self.roles)
+        elif self.roles and button in ("left", "right"):
+            self._change(self.row, step)
+
+    def on_back(self) -> None:
+        self.shell.pop()
+        self._done()
+
+    def _draw_row(self, index: int, role: str, box: Box) -> None:
+        canvas, seats, y = self.canvas, self.lineup[role], box.y + box.height / 2
+        canvas.panel(box, PANEL, 0.96)
+        if index == self.row:
+            canvas.panel(box, ACCENT, 1, outline=3)
+        colour = self.sitting.colour_of(role)
+        canvas.text(role.upper(), box.x + 24, y, 26, colour, weight="BlackIt")
+        name = fitted(canvas, who(seats[0]) if seats else "Nobody", 26, 390)
+        canvas.text(name, box.x + 470, y - 11, 26, align="centre")
+        canvas.text(self._about(seats), box.x + 470, y + 19, 16, MUTED, align="centre")
+        for sign, x, step in (("‹", 210, -1), ("›", 686, 1)):
+            change = partial(self._change, index, step)
+            widgets.button(canvas, Box(box.x + x, y - 22, 44, 44), sign, change)
+
+    def _about(self, seats: Sequence[Seat]) -> str:
+        brain = brain_of(seats)
+        if brain is None:
+            return "Follows rules that were written for it" if seats else ""
+        rounds = len(brain.manifest.logs)
+        bundled = brain.path.parent == self.sitting.setup.scene.bundled_brains
+        return f"Learned from {rounds} round{'s' * (rounds != 1)}" + ", and bundled" * bundled
+
+    def _change(self, row: int, step: int) -> None:
+        self.row, role = row, self.roles[row]
+        self.lineup[role] = next_choice(self.sitting, role, self.lineup[role], step)
+        self.shell.sounds.play("click")
