@@ -35,13 +35,18 @@ def load_game(app: App, path: Path) -> list[tuple[str, str]]:
 
     A file that has a `plugin.py` beside it is part of a game, and brings its folder with it.
     """
-    folder = path if path.is_dir() else path.parent
-    has_plugin = (folder / PLUGIN_FILE).exists()
-    if has_plugin:
-        _run_plugin(app, folder / PLUGIN_FILE)
-    files = _content_files(folder) if path.is_dir() or has_plugin else [path]
-    defined = app.library.add_files(files)
+    if plugin := _plugin_of(path):
+        _run_plugin(app, plugin)
+    defined = app.library.add_files(_content_of(path))
+    app.loaded_games.append(path)
     return [key for key, file in defined.items() if path.is_dir() or file == path]
+
+
+def game_files(path: Path) -> dict[str, Path]:
+    """What `load_game` reads, by name: the content, and the modules beside a plugin."""
+    plugin = _plugin_of(path)
+    modules = sorted(plugin.parent.glob("*.py")) if plugin else []
+    return {f"{file.stem}.toml": file for file in _content_of(path)} | {m.name: m for m in modules}
 
 
 def open_scene(
@@ -77,6 +82,17 @@ def _only_scene(path: Path, defined: Iterable[tuple[str, str]]) -> str:
         f"{path}: there are several scenes here ({', '.join(scenes)}); "
         "give the path of a file that holds one, or that is named after one"
     )
+
+
+def _plugin_of(path: Path) -> Path | None:
+    plugin = (path if path.is_dir() else path.parent) / PLUGIN_FILE
+    return plugin if plugin.exists() else None
+
+
+def _content_of(path: Path) -> list[Path]:
+    if path.is_dir():
+        return _content_files(path)
+    return _content_files(path.parent) if _plugin_of(path) else [path]
 
 
 def _content_files(folder: Path) -> list[Path]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from random import Random
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -61,7 +61,10 @@ class Match:
             seats = self.seats[name.text] = list(lineup.get(name.text, lineup.get(actor.role, ())))
             actor.deciders = [(seat.source, seat.build(self, name.text)) for seat in seats]
         self.world.flush()
-        self.systems = [system for stage in Stage if stage in stages for system in self._of(stage)]
+        self.schedule = {
+            name: system for stage in Stage if stage in stages for name, system in self._of(stage)
+        }
+        self.systems = list(self.schedule.values())  # a stopwatch may wrap these
 
     @property
     def seconds(self) -> float:
@@ -116,17 +119,17 @@ class Match:
     ) -> None:
         self.close()
 
-    def _of(self, stage: Stage) -> list[System]:
-        built = [
-            entry.build(self)
-            for entry in sorted(self.app.systems.values(), key=lambda entry: entry.order)
-            if entry.stage is stage and (entry.when is None or self.world.query(entry.when))
-        ]
+    def _of(self, stage: Stage) -> Iterator[tuple[str, System]]:
+        entries = [(name, each) for name, each in self.app.systems.items() if each.stage is stage]
+        for name, entry in sorted(entries, key=lambda named: named[1].order):
+            if entry.when is not None and not self.world.query(entry.when):
+                continue
+            if (system := entry.build(self)) is not None:
+                yield name, system
         if stage is Stage.RULES:
-            built.append(self._call_time)
+            yield "call_time", self._call_time
         if stage is Stage.FLUSH:
-            built.append(self.world.flush)
-        return [system for system in built if system is not None]
+            yield "flush", self.world.flush
 
     def _call_time(self) -> None:
         if self.tick == self._last_tick:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.engine.frames.library import Library
@@ -38,6 +39,7 @@ class App:
 
     def __init__(self) -> None:
         self.library = Library()
+        self.loaded_games: list[Path] = []  # those that came from a path, not from a package
         self.components: dict[str, type] = {}
         self.systems: dict[str, SystemEntry] = {}
         self.bodies: set[str] = set()

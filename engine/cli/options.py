@@ -36,6 +36,15 @@ Body = Annotated[str | None, typer.Option("--body", metavar="KIND", help="Every 
 Settings = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A parameter of the scene.")
 ]
+Seconds = Annotated[float | None, typer.Option("--seconds", metavar="S", help="Cap each game.")]
+Results = Annotated[
+    Path | None,
+    typer.Option("--results", metavar="F.csv", help="A row a game; an interrupted run resumes it."),
+]
+Jobs = Annotated[int, typer.Option("--jobs", min=1, metavar="N", help="Processes to use.")]
+Cluster = Annotated[
+    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
+]
 Game = Annotated[
     Path | None,
     typer.Option("--game", metavar="DIR", help="Load the game that is not built in, from here."),

@@ -80,6 +80,18 @@ class LogWriter:
         self._file = None
 
 
+def store_log(folder: Path, stem: str, content: bytes) -> None:
+    """Keep a whole log that was recorded elsewhere."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with _create(folder, stem)[1] as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError as error:
+        raise unwritable(folder, error) from error
+
+
 def _create(folder: Path, stem: str) -> tuple[Path, BinaryIO]:
     """Exclusively, so that two games can record into one folder."""
     for attempt in itertools.count(1):

@@ -43,6 +43,7 @@ class Picture:
     def sketch(self, match: Match, blend: float) -> Sketch:
         """Whatever moves, `blend` of the way through the latest tick. Callers may add to it."""
         sketch = Sketch()
+        self._renderer.subject = match
         before = match.history[0] if match.history else {}
         poses = {name.text: pose for name, pose in match.world.query(Name, Pose)}
         last_places, self.places = self.places, {}

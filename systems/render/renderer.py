@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pyglet import gl
 from pyglet.image import Texture
 
+from touchline.engine.match import Match
 from touchline.systems.render import textures
 from touchline.systems.render.camera import FAR, NEAR, Camera
 from touchline.systems.render.gpu import Drawer, repeating_texture
@@ -41,6 +42,7 @@ class Renderer:
         self._capsules = Drawer(
             "capsule", "capsule", {"start": 4, "end": 4, "colour": 4}, quads=True
         )
+        self.subject: Match | None = None  # the match last sketched, for overlays on any screen
         self._textures: dict[Material, Texture] = {}
 
     def draw(self, camera: Camera, *layers: Baked) -> None:

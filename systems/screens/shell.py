@@ -1,5 +1,6 @@
 """The window: its devices, its frame loop and its stack of screens."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from touchline.systems.devices.pads import Pads
 from touchline.systems.render.canvas import Canvas
 from touchline.systems.render.renderer import Renderer
 from touchline.systems.screens.screen import Screen
+from touchline.systems.screens.timings import Timings
 from touchline.systems.sound import Sounds
 
 _FRAME = 1 / 60  # s
@@ -25,6 +27,7 @@ class Shell:
         self.keyboard = Keyboard()
         self.pads = Pads(self._pressed, pad_mappings)
         self.screens: list[Screen] = []
+        self.timings = Timings()
         self._dragging = False
         for controls in self.keyboard.seats:
             controls.on_press = self._pressed
@@ -64,8 +67,10 @@ class Shell:
     def frame(self, seconds: float) -> None:
         self.pads.update(searching=self.screens[-1].seeks_pads)
         self.screens[-1].update(seconds)
+        start = time.perf_counter()
         self.draw(seconds)
         self.window.flip()
+        self.timings.update(self.renderer.subject, seconds, time.perf_counter() - start)
         caption = f"Touchline - {self.screens[-1].title}"
         if caption != self.window.caption:
             self.window.set_caption(caption)
@@ -75,6 +80,7 @@ class Shell:
         width, height = self.window.get_framebuffer_size()
         self.canvas.begin((max(1, width), max(1, height)))
         self.screens[-1].draw(seconds)
+        self.timings.draw(self.canvas)
         self.canvas.flush()
 
     def on_key_press(self, symbol: int, modifiers: int) -> bool:
@@ -83,6 +89,8 @@ class Shell:
         held = frozenset(word for word, flag in flags.items() if modifiers & flag)
         if name == "F11":
             self.window.set_fullscreen(not self.window.fullscreen)
+        elif name == "F3":
+            self.timings.shown = not self.timings.shown
         elif self.screens[-1].on_key(name, held):
             pass
         elif name == "ESCAPE":

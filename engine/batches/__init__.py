@@ -1,0 +1,1 @@
+"""Many matches: on other processes or machines, resumably, and as tournaments."""

@@ -1,0 +1,83 @@
+"""A table of results that grows a row at a time, and that an interrupted run carries on."""
+
+import csv
+import hashlib
+import io
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import TracebackType
+from typing import Self
+
+from touchline.engine.formats.control_log import LOG_SUFFIX
+from touchline.engine.formats.files import replacing, unwritable
+
+
+class Ledger:
+    """While a run is unfinished, `NAME.resume` lies beside its table and says which run it is."""
+
+    def __init__(self, path: Path | None, columns: Sequence[str], run: Iterable[bytes]) -> None:
+        """`run` is everything that decides the results. Another run's table is replaced."""
+        self.rows: list[Sequence[str]] = []  # from before the interruption
+        self._path = path
+        self._file: io.TextIOBase | None = None
+        self._began = time.time()
+        if path is None:
+            return
+        self._marker = path.with_name(f"{path.name}.resume")
+        digest = run_name(run)
+        with suppress(OSError, UnicodeDecodeError):
+            if self._marker.read_text("ascii") == digest:
+                self._began = self._marker.stat().st_mtime
+                self.rows = _whole_rows(path.read_text("utf-8"), len(columns))
+        with replacing(path) as table, table.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file, lineterminator="\n").writerows([columns, *self.rows])
+        try:
+            if not self.rows:
+                self._marker.write_text(digest, "ascii")
+            self._file = path.open("a", newline="", encoding="utf-8", buffering=1)
+        except OSError as error:
+            raise unwritable(path, error) from error
+
+    def add(self, row: Sequence[object]) -> None:
+        if self._file is not None and self._path is not None:
+            try:
+                csv.writer(self._file, lineterminator="\n").writerow(row)
+            except OSError as error:
+                raise unwritable(self._path, error) from error
+
+    def drop_unlisted_log(self, folder: Path | None, seed: int) -> None:
+        """The interruption may have fallen between the next game's log and its row."""
+        for log in folder.glob(f"*-seed{seed}{LOG_SUFFIX}") if folder else ():
+            if log.stat().st_mtime >= self._began:
+                log.unlink()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
+    ) -> None:
+        if self._file is not None:
+            with suppress(OSError):  # then `add` has already said so
+                self._file.close()
+            if error is None:
+                self._marker.unlink(missing_ok=True)
+
+
+def run_name(run: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for part in run:
+        digest.update(part)
+    return digest.hexdigest()[:16]
+
+
+def _whole_rows(text: str, width: int) -> list[Sequence[str]]:
+    """Games 0, 1, 2… for as long as they are all there."""
+    rows: list[Sequence[str]] = []
+    for row in list(csv.reader(io.StringIO(text[: text.rfind("\n") + 1])))[1:]:
+        if len(row) != width or row[0] != str(len(rows)):
+            break
+        rows.append(row)
+    return rows

@@ -1,0 +1,123 @@
+"""Sets of clones against each other: every entrant plays every side against every other."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from touchline.engine.batches.running import Run
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX
+from touchline.engine.formats.tracks import as_text
+from touchline.engine.frames.scene import Scene
+from touchline.engine.setup import Setup
+from touchline.engine.simulation import Result
+
+
+class Record(NamedTuple):
+    wins: int
+    games: int
+
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval for the share of games won."""
+        from scipy.stats import binomtest
+
+        low, high = binomtest(self.wins, self.games).proportion_ci(method="wilson")
+        return float(low), float(high)
+
+
+class Standing(NamedTuple):
+    entrant: str
+    overall: Record
+    by_side: dict[str, Record]
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    run: Run
+    sides: list[str]
+    pairings: list[tuple[str, ...]]  # an entrant for each side
+
+    def standings(self, results: Iterable[Result]) -> list[Standing]:
+        """Best first. An outcome that belongs to no side is won by nobody."""
+        outcomes = self.run.setups[0].scene.outcomes
+        wins: Counter[tuple[str, str]] = Counter()
+        games: Counter[tuple[str, str]] = Counter()
+        for result in results:
+            winner = outcomes[result.outcome].side if result.outcome in outcomes else None
+            pairing = self.pairings[result.game // self.run.games]
+            for entrant, side in zip(pairing, self.sides, strict=True):
+                games[entrant, side] += 1
+                wins[entrant, side] += side == winner
+        table = []
+        for entrant in dict.fromkeys(entrant for entrant, _ in games):
+            records = {
+                side: Record(wins[entrant, side], games[entrant, side]) for side in self.sides
+            }
+            overall = Record(*map(sum, zip(*records.values(), strict=True)))
+            table.append(Standing(entrant, overall, records))
+        return sorted(table, key=lambda standing: -standing.overall.wins)
+
+
+def arrange(
+    setup: Setup, entrants: Sequence[str], games: int, warn: Callable[[str], None]
+) -> Tournament:
+    """Seats that the recipe fills stay as they are in every game."""
+    teams = _teams(setup.scene)
+    seats = {entrant: _seats(setup.scene, entrant, warn) for entrant in entrants}
+    if len(seats) < len(teams):
+        raise InputError(
+            f"{', '.join(entrants)}: a tournament needs {len(teams)} different entrants; "
+            "add a folder of brains, `bundled` or `scripted`"
+        )
+    pairings = list(itertools.permutations(seats, len(teams)))
+    setups = []
+    for pairing in pairings:
+        chosen = {
+            role: seats[entrant][role]
+            for entrant, roles in zip(pairing, teams.values(), strict=True)
+            for role in roles
+            if role in seats[entrant]
+        }
+        setups.append(
+            replace(setup, recipe=replace(setup.recipe, seats=chosen | setup.recipe.seats))
+        )
+    labels = [list(map(as_text, pairing)) for pairing in pairings]
+    return Tournament(
+        Run(setups, games, [side.lower() for side in teams], labels), list(teams), pairings
+    )
+
+
+def _teams(scene: Scene) -> dict[str, list[str]]:
+    """A side's roles are those that its outcomes reward."""
+    teams: dict[str, list[str]] = {}
+    for outcome in scene.outcomes.values():
+        winners = [role for role, reward in outcome.rewards.items() if reward > 0]
+        if outcome.side and winners:
+            teams[outcome.side] = sorted({*teams.get(outcome.side, ()), *winners})
+    if len(teams) < 2:
+        raise InputError(
+            f"scene.{scene.name}.outcomes: a tournament needs two sides; give each outcome a "
+            "`side`, and `rewards` above zero for that side's roles"
+        )
+    return teams
+
+
+def _seats(scene: Scene, entrant: str, warn: Callable[[str], None]) -> dict[str, str]:
+    folder = Path(entrant)
+    if entrant == "scripted" and not folder.is_dir():
+        return dict.fromkeys(scene.roles, "scripted")
+    if entrant == "bundled" and not folder.is_dir() and scene.bundled_brains:
+        folder = scene.bundled_brains
+    files = {role: folder / f"{role}{BRAIN_SUFFIX}" for role in scene.roles}
+    seats = {role: str(file) for role, file in files.items() if file.exists()}
+    if not seats:
+        raise InputError(
+            f"{entrant}: it holds no ROLE{BRAIN_SUFFIX} for '{scene.name}'; give a folder that "
+            "`touchline train -o` wrote, `bundled` or `scripted`"
+        )
+    if missing := [role for role in files if role not in seats]:
+        warn(f"{entrant} has no brain for {' or '.join(missing)}, so the default stands in.")
+    return seats

@@ -1,0 +1,59 @@
+"""`touchline tournament`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import print_table, progress_bar, warn
+
+if TYPE_CHECKING:
+    from touchline.engine.batches.tournament import Record
+
+
+def tournament(
+    entrants: Annotated[
+        list[str],
+        typer.Argument(metavar="ENTRANTS...", help="Folders of brains, `bundled` or `scripted`."),
+    ],
+    scene: Annotated[str, typer.Option("--scene", metavar="SCENE", help="Where.")] = "football",
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="For each pairing, each way round.")
+    ] = 100,
+    seconds: options.Seconds = None,
+    results: options.Results = None,
+    jobs: options.Jobs = 1,
+    cluster: options.Cluster = None,
+    seed: options.Seed = 0,
+    logs: options.Logs = None,
+    brains: options.Brains = None,
+    seat: options.Seats = None,
+    body: options.Body = None,
+    settings: options.Settings = None,
+) -> None:
+    """Play sets of clones against each other, and rank them."""
+    from touchline.engine.batches.ledger import run_name
+    from touchline.engine.batches.tournament import arrange
+    from touchline.engine.batches.workers import Workers
+    from touchline.engine.home import home
+
+    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings, seconds)
+    arranged = arrange(setup, entrants, games, warn)
+    results = results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
+    with progress_bar() as report:
+        standings = arranged.standings(arranged.run.play(Workers(jobs, cluster), results, report))
+    print_table(
+        ("entrant", "games", "won (95% interval)", *(f"as {side}" for side in arranged.sides)),
+        [
+            (entrant, overall.games, _share(overall), *map(_share, by_side.values()))
+            for entrant, overall, by_side in standings
+        ],
+    )
+    warn(f"Every game's result is in {results}")
+
+
+def _share(record: Record) -> str:
+    low, high = record.interval()
+    return f"{record.wins / record.games:.0%} ({100 * low:.0f}-{high:.0%})"
