@@ -77,6 +77,8 @@ def _check_content(app: App, path: Path) -> str:
                 check_object(app, entity)
         else:
             build(library.schemas[section], library.expand(frame, parameters, frame.place))
+    for check in app.checks:
+        check(app)
     return f"sound content, {len(defined)} definition{'s' * (len(defined) != 1)}"
 
 

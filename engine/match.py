@@ -50,6 +50,8 @@ class Match:
         self.outcome: str | None = None
         self.events: list[Event] = []  # of the latest tick
         self.notes: dict[str, Any] = {}  # plain data that systems want in this tick's log row
+        self.recorded: dict[str, Any] | None = None
+        """While a log is re-simulated, its notes for this tick: inputs other than intents."""
         self.history: deque[Snapshot] = deque(maxlen=to_ticks(MAX_DELAY) + 1)  # newest first
         self.entities: dict[str, int] = {}
         self.seats: dict[str, list[Seat]] = {}  # by actor

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from touchline.engine.schedule import Stage, System
 if TYPE_CHECKING:
     from touchline.engine.formats.brain_file import BrainFile
     from touchline.engine.frames.scene import Scene
+    from touchline.engine.frames.tables import Table
     from touchline.engine.match import Match
     from touchline.engine.scripts import ScriptFactory
     from touchline.engine.seats import Seat
@@ -52,6 +53,13 @@ class App:
         """Given the role, and whatever follows the colon in `--seat ROLE=KIND:DETAIL`."""
         self.brains: dict[str, Callable[[App, Scene, str, BrainFile], Seat]] = {}
         """By the `kind` in a brain file's manifest."""
+        self.predicates: dict[str, Callable[..., bool]] = {}
+        self.primitives: dict[str, Callable[..., Iterator[None]]] = {}
+        """A game's own facts and smallest motions, for directing; see `docs/directing.md`."""
+        self.embedders: dict[str, Callable[[Table], None]] = {}
+        """By component: each reads the files that its table names into it, so logs stand alone."""
+        self.checks: list[Callable[[App], object]] = []
+        """Run by `touchline check`, for rules that span several frames."""
 
     def add_components(self, *kinds: type) -> None:
         """Let content attach these dataclasses, by class name."""

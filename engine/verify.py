@@ -65,6 +65,7 @@ def verify(app: App, log: Log) -> Divergence | None:
         for recorded in log.rows:
             if match.outcome is not None:
                 return Divergence(recorded.tick, f"the match had ended as {match.outcome}")
+            match.recorded = recorded.notes
             match.step()
             if what := _difference(recorded, latest.row):
                 return Divergence(recorded.tick, what)

@@ -41,6 +41,7 @@ def resolve_scene(
     declared = frame.table("entities")
     for entity in declared:
         add_entity(app.library, entities, entity, declared.table(entity), parameters)
+    _embed_files(app, entities)
     if body is not None:
         _replace_bodies(app, entities, body)
     if seconds is not None:
@@ -116,6 +117,14 @@ def _like(default: Any, given: object) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         raise msgspec.ValidationError("expected a finite number")
     return value
+
+
+def _embed_files(app: App, entities: Table) -> None:
+    for entity in entities.values():
+        components = entity.table("components")
+        for name, embed in app.embedders.items():
+            if name in components:
+                embed(components.table(name))
 
 
 def _replace_bodies(app: App, entities: Table, body: str) -> None:

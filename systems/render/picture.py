@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from touchline.components.look import Look
 from touchline.components.pose import Pose
+from touchline.components.solid import Facets
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point3
 from touchline.engine.match import Match
 from touchline.systems.render.camera import Camera
+from touchline.systems.render.facets import sketch_facets
 from touchline.systems.render.palette import rgba
 from touchline.systems.render.renderer import Baked, Renderer
 from touchline.systems.render.shapes import sketch_shape
@@ -57,10 +59,16 @@ class Picture:
             sketch_shape(sketch, look, replace(at, x=x, y=y))
             if look.shape == "ball":
                 self._roll(sketch, name.text, look, last_places.get(name.text, (x, y, 0)))
+        for name, facets, at in match.world.query(Name, Facets, Spatial):
+            x, y, z = before.get(name.text, (at.x, at.y, at.z))[:3]
+            place = x + blend * (at.x - x), y + blend * (at.y - y), z + blend * (at.z - z)
+            self.places[name.text] = place
+            sketch_facets(sketch, facets, place)
         return sketch
 
     def follow(self, size: tuple[int, int], seconds: float) -> None:
         places = [(x, y, z) for x, y, _ in self.places.values() for z in (0.0, _HEAD_ROOM)]
+        places += [(x, y, z + _HEAD_ROOM) for x, y, z in self.places.values() if z > _HEAD_ROOM]
         places += [(x, y, z) for x, y in self.camera.view.keep for z in (0.0, _HEAD_ROOM)]
         self.camera.size = size
         self.camera.follow(places or [(0.0, 0.0, 0.0)], seconds)
