@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from touchline.engine.frames.scene import Scene
     from touchline.engine.frames.tables import Table
     from touchline.engine.match import Match
+    from touchline.engine.navigation.reflexes import Reflex
     from touchline.engine.scripts import ScriptFactory
     from touchline.engine.seats import Seat
 
@@ -49,6 +50,8 @@ class App:
         """The choices of `train --method`."""
         self.scripts: dict[str, ScriptFactory] = {}
         self.generators: dict[str, SceneGenerator] = {}
+        self.dlas: dict[str, Reflex] = {}
+        """What sighted characters can do, by the names that logs give them."""
         self.seats: dict[str, Callable[[App, Scene, str, str], Seat]] = {}
         """Given the role, and whatever follows the colon in `--seat ROLE=KIND:DETAIL`."""
         self.brains: dict[str, Callable[[App, Scene, str, BrainFile], Seat]] = {}

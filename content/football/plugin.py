@@ -1,6 +1,6 @@
 """What football adds to the engine."""
 
-from touchline.content.football import crowd, rules, scripts
+from touchline.content.football import crowd, rules, scripts, sighted
 from touchline.engine.plugins import App
 from touchline.engine.schedule import LAST, Stage
 
@@ -10,6 +10,7 @@ def register(app: App) -> None:
     app.add_system(Stage.DECIDE, rules.celebrate, when=rules.Ball, order=LAST + 1)
     app.add_system(Stage.RULES, rules.Referee, when=rules.Ball)
     app.generators["football_crowd"] = crowd.lay_out
+    sighted.register(app)
     app.scripts.update(
         straight_runner=scripts.StraightRunner,
         winger=scripts.Winger,

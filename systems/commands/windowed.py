@@ -40,6 +40,8 @@ def show_scene(
     setup.lineup(without=[role for role, who in setup.recipe.seats.items() if who in PEOPLE])
 
     def first(shell: Shell) -> Screen:
+        from touchline.systems.navigation.broadcast import is_sighted
+        from touchline.systems.navigation.screen import SightScreen
         from touchline.systems.screens.lobby import LobbyScreen
         from touchline.systems.screens.playing import MatchScreen
         from touchline.systems.screens.sitting import Sitting
@@ -50,6 +52,8 @@ def show_scene(
             return MatchScreen(shell, sitting, sitting.machines, sitting.people)
         if lobby:
             return LobbyScreen(shell, sitting)
+        if is_sighted(sitting.machines):
+            return SightScreen(shell, setup)
         return WatchScreen(shell, sitting, sitting.machines)
 
     show(first, pad_mappings)

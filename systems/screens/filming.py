@@ -10,6 +10,7 @@ from touchline.engine.playback import Playback
 from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
 from touchline.engine.setup import Setup
 from touchline.systems.display import SIZE
+from touchline.systems.navigation.broadcast import SightBroadcast, is_sighted
 from touchline.systems.render import video
 from touchline.systems.render.canvas import Canvas
 from touchline.systems.render.gpu import capture
@@ -73,8 +74,9 @@ def film_log(playback: Playback, path: Path, report: Report) -> None:
 
 
 def _studio(setup: Setup) -> tuple[Canvas, Broadcast]:
-    canvas = Canvas()
-    return canvas, Broadcast(Renderer(), canvas, Rounds(setup, setup.lineup(), setup.recipe.logs))
+    canvas, lineup = Canvas(), setup.lineup()
+    kind = SightBroadcast if is_sighted(lineup) else Broadcast
+    return canvas, kind(Renderer(), canvas, Rounds(setup, lineup, setup.recipe.logs))
 
 
 def _shoot(canvas: Canvas, draw: Callable[[], None]) -> Image.Image:
