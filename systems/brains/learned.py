@@ -49,7 +49,9 @@ def think(match: Match) -> System:
         for status, mind, name, percept in minds:
             if status.ready:
                 brain = mind.brain
-                view = recall(name.text, percept.subjects, history, brain.model.delay)
+                view = recall(
+                    name.text, percept.subjects, history, brain.model.delay, percept.origin
+                )
                 mind.intent = mind.intents[brain.model.decide_one(brain.measure(view), mind.random)]
 
     def decide_together() -> None:
@@ -58,7 +60,9 @@ def think(match: Match) -> System:
             if status.ready:
                 brain = mind.brain
                 askers, points = asking.setdefault(brain, ([], []))
-                view = recall(name.text, percept.subjects, history, brain.model.delay)
+                view = recall(
+                    name.text, percept.subjects, history, brain.model.delay, percept.origin
+                )
                 askers.append(mind)
                 points.append(brain.measure(view))
         for brain, (askers, points) in asking.items():

@@ -49,7 +49,7 @@ def _player(match: Match, actor: str, style: Style) -> Decider:
         nonlocal intent
         if not status.ready or (intent.act is None and random.random() < style.lapse):
             return intent
-        wish = script(recall(actor, percept.subjects, match.history, delay))
+        wish = script(recall(actor, percept.subjects, match.history, delay, percept.origin))
         if isinstance(wish, str):
             action = repertoire.index_of[wish]
         else:
