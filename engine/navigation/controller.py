@@ -12,7 +12,7 @@ from touchline.components.sight import Personality
 from touchline.engine.navigation.dlas import Cue, Dla, Report, following_distance
 from touchline.engine.navigation.ground import MAX_EXTENT, UNKNOWN
 from touchline.engine.navigation.navigator import Navigator
-from touchline.engine.navigation.reflexes import REFLEXES, Reflex
+from touchline.engine.navigation.reflexes import Reflex
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort, unit
 from touchline.engine.navigation.steering import margin_of
 from touchline.engine.navigation.surroundings import Surroundings
@@ -41,7 +41,7 @@ class Controller:
         navigator: Navigator,
         personality: Personality,
         speed: float,
-        reflexes: Mapping[str, Reflex] = REFLEXES,
+        reflexes: Mapping[str, Reflex],
     ) -> None:
         self.navigator = navigator
         self.speed = speed  # m/s, before haste
@@ -107,11 +107,11 @@ class Controller:
 
     def _set_out(self, around: Surroundings) -> None:
         self._fresh = False
+        self.navigator.revise()
         self._anchor, self._moved_at = around.here, around.time
         ground, goal = self.navigator.chart.ground, self.errand.point
-        behind = around.here - 1.5 * around.facing
         in_plain_view = goal is not None and not around.first_in_the_way(goal, 0.1)[0]
-        if not in_plain_view and ground.state_at(behind) == UNKNOWN:
+        if not in_plain_view and (goal is None or ground.state_at(goal) == UNKNOWN):
             self._start("look_around", around, 0)
 
     def _track_leader(self, around: Surroundings) -> None:

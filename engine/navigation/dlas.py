@@ -27,6 +27,9 @@ OPEN = "open"
 """The act that works a door."""
 
 CORRIDOR_WIDTH = 3.4  # m; two obstructions that are further apart make no corridor
+CROWD = 1.5  # see `crowding_ahead`
+_BERTH = 0.3  # rad of detour for each unit of crowding
+_CROWD_RANGE = 8.0  # m
 _ARM = 0.45  # m from the body to a door that it opens
 _DOOR_PATIENCE = 2.5  # s
 _SWEEP: Points = np.exp(1j * np.radians(np.arange(0, 181, 7.5)))
@@ -157,22 +160,22 @@ class GoRound(Dla):
 
 
 class Cross(Dla):
-    """Pass someone who is on the move, by stepping early to the preferred side."""
+    """Pass other characters by stepping early to the preferred side; a crowd, by a wider berth."""
 
     def step(self, around: Surroundings) -> Intent | Report:
-        person = person_ahead(around, self.cue)
-        if person is None or person.standing:
+        person, crowding = person_ahead(around, self.cue), crowding_ahead(around, self.cue)
+        if crowding < CROWD and (person is None or person.standing):
             return Report.DONE
         if self.cue.stalled > 4:
             return Report.FAILED
         way = self.cue.aim - around.here
-        ahead = unit(way)
-        local = (person.position - around.here) / ahead
-        overtaking = (person.velocity / ahead).real > 0.8 * abs(person.velocity)
-        # Someone who is already well to the preferred side is passed on the other.
-        committed = local.imag * self.side > 0.25 and len(around.people) == 1
-        crowd = min(1.0, len(around.people) / 8)
-        turn = 0.0 if overtaking or committed else (0.2 + 0.35 * crowd) * min(1.0, abs(way) / 4)
+        turn = min(1.4, _BERTH * crowding)
+        if person and crowding < CROWD:
+            local = (person.position - around.here) / unit(way)
+            overtaking = (person.velocity / unit(way)).real > 0.8 * abs(person.velocity)
+            # Someone who is already well to the preferred side is passed on the other.
+            turn = 0.0 if overtaking or local.imag * self.side > 0.25 else max(turn, 0.2)
+        turn *= min(1.0, abs(way) / 4)
         return self.walk(around, around.here + way * cmath.rect(1, self.side * turn))
 
 
@@ -322,6 +325,18 @@ def person_ahead(around: Surroundings, cue: Cue) -> Person | None:
         ):
             soonest, found = time, person
     return found
+
+
+def crowding_ahead(around: Surroundings, cue: Cue) -> float:
+    """A count of those ahead, each weighted by nearness and by not going the same way."""
+    way = cue.aim - around.here
+    back, crowding = unit(way).conjugate(), 0.0
+    for person in around.people.values():
+        local = (person.position - around.here) * back
+        if 0 < local.real < abs(way) and (distance := abs(local)) < _CROWD_RANGE:
+            contrary = min(1.0, max(0.0, 1 - (person.velocity * back).real / cue.speed))
+            crowding += contrary * (1 - distance / _CROWD_RANGE) * local.real / distance
+    return crowding
 
 
 def leader_in_view(around: Surroundings, cue: Cue) -> Person | None:

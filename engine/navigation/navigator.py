@@ -18,7 +18,8 @@ _LOOK_AHEAD = 12  # points of the route among which the next aim is chosen
 _URGENT = 6  # points; a wall found further along the route can wait for the next replanning
 _REPLAN_EVERY = 0.8  # s
 _REVISE_EVERY = 3.0  # s
-_EXPLORING, _RETURNING = 1.1, 4.0  # what unknown ground costs, before and after the goal is seen
+_UNKNOWN_COST = 1.1  # a metre, where a metre that is known to be open costs 1
+_ASTRAY = 3.0  # times dearer outside the chosen places, which are left only if they are blocked
 _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open
 
 
@@ -78,7 +79,7 @@ class Navigator:
 
     def revise(self) -> None:
         """Bring the logical map, and the passages on the route, up to date."""
-        if self._ground_changed:
+        if self._ground_changed and (self.chart.ground.walls or self.chart.places):
             self._ground_changed = False
             self.chart.revise()
             if self.route:
@@ -103,12 +104,15 @@ class Navigator:
         return bool(len(barred) and (barred[0] < _URGENT or time - self._planned > _REPLAN_EVERY))
 
     def plan(self, around: Surroundings, goal: complex, within: float) -> bool:
-        """Find a route. Where the ground is unknown it is assumed to be open, which explores it."""
+        """Choose the places to go through, then a line across them.
+
+        With no known way, unknown ground is assumed to be open, which leads to exploring it.
+        """
         ground, here = self.chart.ground, around.here
-        seen = ground.state_at(goal) == OPEN
+        ground.cover(goal, goal)
         if not ground.walls and not self.hindrances:
             return self._take(np.linspace(here, goal, 2 + int(abs(goal - here) / SPACING)), around)
-        costs, before = self._spread(here, _RETURNING if seen else _EXPLORING)
+        costs, before = self._spread(here, self.chart.way(here, goal, self._barred_passages()))
         reached = np.isfinite(costs).nonzero()[0]
         misses = np.abs(ground.points(reached) - goal)
         if misses.min() > max(within, 1.5 * SPACING):
@@ -124,7 +128,7 @@ class Navigator:
         from scipy import ndimage
 
         ground, (low, high) = self.chart.ground, self._bounds
-        costs, before = self._spread(around.here, _EXPLORING)
+        costs, before = self._spread(around.here, [])
         unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
         nodes = (unknown.reshape(-1) & np.isfinite(costs)).nonzero()[0]
         nodes = nodes[Place("", (low + high) / 2, high - low).holds(ground.points(nodes))]
@@ -137,6 +141,10 @@ class Navigator:
         """The furthest of the next points of the route that no wall hides, and the metres left."""
         route = self.route
         assert route is not None
+        if not self.chart.ground.walls and not self.hindrances:
+            goal = complex(route.points[-1])
+            route.reached = int(np.abs(route.points - around.here).argmin())
+            return goal, abs(goal - around.here)
         offsets = route.points[route.reached : route.reached + _LOOK_AHEAD] - around.here
         ranges = np.maximum(np.abs(offsets), 1e-9)
         walls = around.offsets[around.sorts == int(Sort.WALL)]
@@ -152,13 +160,10 @@ class Navigator:
         route.reached += nearest
         return aim, left
 
-    def itinerary(self, place: str) -> list[str]:
-        """The places that the rest of the route leads through, from the one given."""
-        places = [place]
-        for index, passage in self.route.passages if self.route else ():
-            if self.route and index >= self.route.reached - 1 and places[-1] in passage.joins:
-                places += [name for name in passage.joins if name not in places]
-        return places[1:]
+    def itinerary(self) -> list[str]:
+        """The known places that the rest of the route leads through, in order."""
+        ahead = self.route.points[self.route.reached :].tolist() if self.route else []
+        return list(dict.fromkeys(p.name for p in map(self.chart.place_at, ahead) if p))
 
     def doorway_ahead(self) -> complex | None:
         """The narrow passage that the route is about to take, if any."""
@@ -168,11 +173,22 @@ class Navigator:
                     return passage.centre
         return None
 
-    def _spread(self, here: complex, unknown: float) -> tuple[Floats, Nodes]:
+    def _barred_passages(self) -> list[Passage]:
+        return [
+            passage
+            for passage in self.chart.passages
+            for points in self.hindrances.values()
+            if passage.width <= NARROW and np.abs(points - passage.centre).min() < 2 * SPACING
+        ]
+
+    def _spread(self, here: complex, places: list[str]) -> tuple[Floats, Nodes]:
         ground = self.chart.ground
         for points in (np.array([here]), *self.hindrances.values()):
             ground.cover_points(points)
-        costs = np.array([unknown, 1.0, np.inf])[ground.states]
+        costs = np.array([_UNKNOWN_COST, 1.0, np.inf])[ground.states]
+        if places:
+            costs *= _ASTRAY
+            costs.reshape(-1)[ground.nodes(self.chart.ground_of(places))] /= _ASTRAY
         for points in self.hindrances.values():
             costs.reshape(-1)[ground.nodes_near(points)] = np.inf
         return spread(costs, np.array([_nearest_open(self.chart, here, costs)]))[:2]

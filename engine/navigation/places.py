@@ -5,6 +5,8 @@ narrows, so its borders fall in doorways. Once found it keeps its name.
 """
 
 import cmath
+import heapq
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -64,6 +66,40 @@ class Chart:
             return None
         index = near[1, 1] if near[1, 1] >= 0 else near.max()
         return self.places[index] if index >= 0 else None
+
+    def way(self, start: complex, goal: complex, barred: Collection[Passage] = ()) -> list[str]:
+        """The places on the shortest known way, from passage to passage. Empty if there is none."""
+        first, last = self.place_at(start), self.place_at(goal)
+        if first is None or last is None:
+            return []
+        exits: dict[str, list[tuple[int, str]]] = {}
+        for index, passage in enumerate(self.passages):
+            if passage not in barred:
+                for place, beyond in (passage.joins, passage.joins[::-1]):
+                    exits.setdefault(place, []).append((index, beyond))
+        # A* over the passages. Each entry: estimate, metres so far, last passage, places so far.
+        frontier = [(abs(goal - start), 0.0, -1, [first.name])]
+        taken = set()
+        while frontier:
+            _, metres, index, places = heapq.heappop(frontier)
+            if places[-1] == last.name:
+                return places
+            if (index, places[-1]) not in taken:
+                taken.add((index, places[-1]))
+                here = self.passages[index].centre if index >= 0 else start
+                for onward, beyond in exits.get(places[-1], ()):
+                    centre = self.passages[onward].centre
+                    further = metres + abs(centre - here)
+                    estimate = further + abs(goal - centre)
+                    heapq.heappush(frontier, (estimate, further, onward, [*places, beyond]))
+        return []
+
+    def ground_of(self, names: Collection[str]) -> Points:
+        """The lattice points that belong to these places."""
+        indices = [index for index, place in enumerate(self.places) if place.name in names]
+        rows, columns = np.isin(self.owners, indices).nonzero()
+        points: Points = self.origin + SPACING * (columns + 1j * rows)
+        return points
 
     def revise(self) -> None:
         """Bring the places and passages up to date with the ground."""

@@ -48,12 +48,14 @@ def _leader(around: Surroundings, cue: Cue) -> int | None:
 
 def _passer_by(around: Surroundings, cue: Cue) -> int | None:
     person = dlas.person_ahead(around, cue)
-    return person.id if person and not person.standing else None
+    if person and not person.standing:
+        return person.id
+    return 0 if dlas.crowding_ahead(around, cue) >= dlas.CROWD else None
 
 
 def _small_obstacle(around: Surroundings, cue: Cue) -> int | None:
     if (person := dlas.person_ahead(around, cue)) and person.standing:
-        return person.id
+        return person.id if dlas.crowding_ahead(around, cue) < dlas.CROWD else None
     if blocker := _furniture(around, cue):
         outline = around.points[around.ids == blocker]
         return blocker if np.abs(outline - outline[0]).max() < _SMALL else None

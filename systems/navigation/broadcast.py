@@ -155,6 +155,6 @@ def _whereabouts(walker: Walker) -> str:
     known = f"Knows {len(chart.places)} place{'s' * (len(chart.places) != 1)}."
     if place is None:
         return known if chart.places else "On open ground."
-    itinerary = [plain_name(name) for name in walker.navigator.itinerary(place)[:3]]
+    itinerary = [plain_name(name) for name in walker.navigator.itinerary() if name != place][:3]
     onward = f" Next: {', '.join(itinerary)}." if itinerary else ""
     return f"{known} Now in: {plain_name(place)}.{onward}"

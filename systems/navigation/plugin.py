@@ -2,6 +2,7 @@
 
 from touchline.components.building import Door, Room
 from touchline.components.sight import Destination, Eye, Personality, Silhouette, Wayfinder
+from touchline.engine.navigation.reflexes import REFLEXES
 from touchline.engine.plugins import App
 from touchline.engine.schedule import LAST, Stage
 from touchline.systems.navigation import building, journeys
@@ -11,6 +12,7 @@ from touchline.systems.perception import sight
 
 def register(app: App) -> None:
     app.add_components(Eye, Silhouette, Personality, Wayfinder, Destination, Room, Door)
+    app.dlas.update(REFLEXES)
     app.seats[journeys.SOURCE] = journeys.vision_seat
     app.add_system(Stage.PERCEIVE, sight.see, when=sight.Sight)
     app.add_system(Stage.RULES, building.work_doors, when=Door)
