@@ -28,3 +28,17 @@ def force_to_reach(vx: float, vy: float, at: Spatial, motor: Motor, mass: float)
     if motor.max_acceleration is not None:
         ax, ay = capped(ax, ay, motor.max_acceleration)
     return mass * ax, mass * ay
+
+
+def advance_alone(move: Move, at: Spatial, motor: Motor, mass: float) -> None:
+    """One tick of a point mass that touches nothing, in the ground space's order of sums."""
+    force_x, force_y = spring_force(move, at, motor, mass)
+    at.x += at.vx * TICK
+    at.y += at.vy * TICK
+    at.vx += force_x / mass * TICK
+    at.vy += force_y / mass * TICK
+
+
+def spring_lag(motor: Motor) -> float:
+    """The seconds by which the body trails a moving point whose velocity it is not told."""
+    return motor.kv / motor.kp

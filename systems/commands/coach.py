@@ -1,5 +1,216 @@
-"""`touchline coach`."""
+"""`touchline coach`, `coach learn` and `coach test`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from touchline.engine.cli import options
+from touchline.engine.cli.output import print_table, progress_bar, warn
+from touchline.engine.errors import InputError
+from touchline.systems.commands.windowed import show
+
+if TYPE_CHECKING:
+    from touchline.systems.coaching.duels import Found
+    from touchline.systems.screens.screen import Screen
+    from touchline.systems.screens.shell import Shell
 
 
-def coach() -> None:
-    raise NotImplementedError
+class _DrillByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = args and args[0] in (*self.commands, "--help")
+        return super().parse_args(ctx, args if named else ["drill", *args])
+
+
+coach = typer.Typer(
+    cls=_DrillByDefault,
+    rich_markup_mode=None,
+    help="Coach defenders with the mouse, or from tracked plays.\n\n"
+    "`coach [SCENE] --brain F` is short for `coach drill [SCENE] --brain F`.",
+)
+
+Tables = Annotated[
+    list[Path],
+    typer.Argument(metavar="PAIRS.csv", help="Or tracking files or folders, to find pairs in."),
+]
+Method = Annotated[
+    str | None, typer.Option(metavar="NAME", help="`paper` indexes a new table as published.")
+]
+
+
+@coach.command()
+def drill(
+    scene: Annotated[
+        str | None,
+        typer.Argument(metavar="[SCENE]", help="man_drill or zone_drill; by default the brain's."),
+    ] = None,
+    brain: Annotated[
+        Path | None, typer.Option(metavar="F", help="The table to add to, or to create.")
+    ] = None,
+    method: Method = None,
+    seed: options.Seed = None,
+    logs: options.Logs = None,
+    brains: options.Brains = None,
+    seat: options.Seats = None,
+    body: options.Body = None,
+    settings: options.Settings = None,
+) -> None:
+    """Drag a defender through plays. `--set play=FILE` runs tracked ones."""
+    from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
+    from touchline.engine.home import brains_folder
+    from touchline.systems.coaching.brain import ROLE, CoverBrain
+    from touchline.systems.coaching.session import Session, open_table
+
+    if scene is None:
+        known = CoverBrain.restore(read_brain(brain)) if brain and brain.exists() else None
+        scene = f"{known.coverage if known else 'man'}_drill"
+    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
+    if ROLE in setup.recipe.seats:
+        raise InputError(
+            f"--seat {ROLE}: that is the seat being coached; give its table as --brain"
+        )
+    path = brain or (brains or brains_folder(setup.scene.name)) / f"{ROLE}{BRAIN_SUFFIX}"
+    session = Session(setup, open_table(setup, path, method), path)
+
+    def first(shell: Shell) -> Screen:
+        from touchline.systems.coaching.screen import CoachScreen
+
+        if not path.exists():  # so that a place which cannot be written is known before any work
+            session.file.save_now(session.brain.store())
+        return CoachScreen(shell, session)
+
+    show(first)
+    table = session.brain.table
+    print(f"{session.file.path}: {table.coached_count} coached, {len(table.recorded)} from data")
+
+
+@coach.command()
+def learn(
+    tables: Tables,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="F.brain", help="The table.")],
+    method: Method = None,
+    save_pairs: Annotated[
+        Path | None, typer.Option(metavar="F.csv", help="Also write the pairs that were used.")
+    ] = None,
+) -> None:
+    """Make a man-to-man table from NFL tracking data."""
+    from touchline.engine.formats.brain_file import write_brain
+    from touchline.engine.formats.pairs import write_pairs
+    from touchline.systems.coaching import film_study
+    from touchline.systems.coaching.brain import DEFAULT_METHOD, sense_for
+
+    method = method or DEFAULT_METHOD
+    sense_for("man", method)
+    _spare_inputs(tables, output, save_pairs)
+    found = _gather(tables)
+    brain = film_study.learn([film_study.take_notes(duel, method) for duel in found.duels], method)
+    _keep_coaching(output)
+    write_brain(output, brain.store())
+    if save_pairs:
+        write_pairs(save_pairs, [duel.pair for duel in found.duels])
+    games = len({duel.game for duel in found.duels})
+    print(
+        f"Wrote {output}: {len(brain.table.recorded):,} examples from "
+        f"{_count(len(found.duels), 'pair')} in {_count(games, 'game')}"
+    )
+
+
+@coach.command("test")
+def try_out(
+    brain: Annotated[Path, typer.Argument(metavar="F.brain", help="A man-to-man table.")],
+    tables: Tables,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="F.csv", help="The simulated paths.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="F.png", help="Draw the first pairs' paths.")
+    ] = None,
+    pair: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="Only this pair, counted from 0.")
+    ] = None,
+    against: Annotated[
+        Path | None, typer.Option(metavar="F.brain", help="Another table, to compare it with.")
+    ] = None,
+) -> None:
+    """Run a table against tracked receivers, and measure it against the real defenders."""
+    from touchline.engine.formats.tabular import write_rows
+    from touchline.systems.coaching import film_study
+
+    brains = {str(path): film_study.open_man_table(path) for path in (brain, against) if path}
+    if plot:
+        from touchline.systems.coaching import plots
+
+        plots.check_plot_name(plot)
+    _spare_inputs([brain, *tables], output)
+    duels = _gather(tables).duels
+    if unknown := set(pair or ()) - {duel.number for duel in duels}:
+        raise InputError(f"--pair {min(unknown)}: give one from 0 to {duels[-1].number}")
+    duels = [duel for duel in duels if not pair or duel.number in pair]
+    with progress_bar() as report:
+        paths = {name: film_study.try_out(each, duels, report) for name, each in brains.items()}
+    if output:
+        rows = (
+            (duel.number, frame, round(x, 4), round(y, 4))
+            for duel, path in zip(duels, paths[str(brain)], strict=True)
+            for frame, (x, y) in enumerate(duel.to_yards(path).tolist(), duel.pair.first)
+        )
+        write_rows(output, ("pair", "frame", "x", "y"), rows)
+    if plot:
+        plots.plot_duels(plot, duels, paths)
+    learned = brains[str(brain)].plays_seen()
+    if known := sum(duel.name in learned for duel in duels):
+        warn(f"{brain} learned from {known} of these pairs; judge it on other games.")
+    paths["hold the offset"] = [film_study.hold_the_offset(duel) for duel in duels]
+    print_table(
+        ("defender", "pairs", "mean error (m)", "final error (m)"),
+        [
+            (name, len(duels), *(f"{error:.2f}" for error in film_study.mean_errors(duels, each)))
+            for name, each in paths.items()
+        ],
+    )
+
+
+def _gather(tables: list[Path]) -> Found:
+    from touchline.systems.coaching.duels import gather_duels
+
+    with progress_bar() as report:
+        found = gather_duels(tables, report, warn)
+    if found.searched:
+        print_table(
+            ("pair", "file", "game", "play", "defender on receiver", "frames"),
+            [
+                (d.number, p.file.name, p.game, p.play, d.about, f"{p.first}-{p.last}")
+                for d in found.duels
+                for p in (d.pair,)
+            ],
+        )
+        pairs, plays = _count(len(found.duels), "man-to-man pair"), _count(found.searched, "play")
+        print(f"Found {pairs} in {plays}." + f" Passed over {found.reasons}." * bool(found.reasons))
+    return found
+
+
+def _spare_inputs(inputs: list[Path], *outputs: Path | None) -> None:
+    for output in filter(None, outputs):
+        if output.resolve() in [path.resolve() for path in inputs]:
+            raise InputError(f"{output}: this is one of the inputs; write to another file")
+
+
+def _keep_coaching(output: Path) -> None:
+    """A learned table can be learned again, but what a coach has dragged cannot."""
+    from touchline.engine.formats.brain_file import read_brain, write_brain
+    from touchline.systems.coaching.autosave import free_name
+
+    try:
+        earlier = read_brain(output)
+    except InputError:
+        return
+    if len(earlier.arrays.get("coached_moments", ())):
+        write_brain(copy := free_name(output), earlier)
+        warn(f"{output} held coached examples, so it is kept as {copy}.")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

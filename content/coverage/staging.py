@@ -1,0 +1,67 @@
+"""The part of a drill that depends on its `play`: the field's place, and who else is on it."""
+
+import math
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from touchline.content.coverage.gridiron import gridiron
+from touchline.engine.errors import InputError
+from touchline.engine.formats.tracking import YARD
+from touchline.systems.coaching.plays import Play, read_play
+
+_OWN_THIRTY = -20 * YARD  # m from midfield, where a made-up play starts
+_LEATHER = "#7a3f1d"
+_MUTED = {"offence": "#b9655f", "defence": "#5f86b9"}
+
+
+def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """`play` is a name in the playbook, a drawn play's file, a pairs file or a tracking file."""
+    asked = str(parameters.get("play", ""))
+    path = Path(asked)
+    if not (path.suffix or path.parent.name or path.is_file()):
+        return _staged({"call": asked})
+    if path.suffix.lower() == ".toml":
+        name, play = read_play(path)
+        return _staged(_calling(name, play))
+    if "pair" not in parameters:
+        raise InputError(f"--set play={asked}: tracked plays are run in man_drill; use that scene")
+
+    from touchline.systems.coaching.film_room import BALL, GHOST, open_film
+
+    film = open_film(path, parameters["pair"])
+    looks: dict[str, dict[str, Any]] = {
+        GHOST: {"shape": "arc", "size": (0.5, 0, 0)},
+        BALL: {"shape": "ball", "radius": 0.18, "colour": _LEATHER, "trim": _LEATHER},
+    }
+    scene = _staged(_calling(film.name, film.play), film.scrimmage)
+    del scene["entities"][BALL]
+    for name in film.play.routes:
+        side = name.partition("_")[0]
+        if side in _MUTED:
+            components = {
+                "Look": {"colour": _MUTED[side], "hair": _MUTED[side]},
+                "Spatial": {"heading": math.pi * (side == "defence")},
+            }
+            scene["entities"][name] = {"is_a": "bystander", "components": components}
+        elif name in looks:
+            scene["entities"][name] = {"is_a": "mobile", "components": {"Look": looks[name]}}
+    return scene
+
+
+def _calling(name: str, play: Play) -> dict[str, Any]:
+    # Under a key of its own, so that it cannot merge with a namesake in the playbook.
+    key = name if play.source == "tracked" else f"{name} (file)"
+    return {"call": key, "plays": {key: msgspec.to_builtins(play)}}
+
+
+def _staged(drill: dict[str, Any], scrimmage: float = _OWN_THIRTY) -> dict[str, Any]:
+    points = [(-0.3, 0, 0.1), (-0.15, 0, 0.1)]
+    ball = {"shape": "bar", "colour": _LEATHER, "radius": 0.11, "points": points}
+    entities = {
+        "drill": {"components": {"Drill": drill}},
+        "ball": {"components": {"Spatial": {}, "Look": ball}},
+    }
+    return {"entities": gridiron(scrimmage) | entities}

@@ -1,0 +1,175 @@
+"""Tracked pairs in the game's terms: metres from midfield, with the offence attacking +x."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats import pairs, tracking
+from touchline.engine.formats.pairs import Pair
+from touchline.engine.formats.tabular import open_sheet
+from touchline.engine.formats.tracking import FIELD, YARD, TrackedPlay, read_tracking
+from touchline.engine.learning.knn import Floats
+from touchline.engine.training import Progress
+from touchline.systems.coaching.pairing import NoPairError, find_pairs
+
+_MIDFIELD = np.array(FIELD) / 2
+
+
+class UnusableError(InputError):
+    """A pair whose players are there, but not over its window."""
+
+
+@dataclass(frozen=True, slots=True)
+class Duel:
+    """One defender on one receiver, at each frame from the window's first."""
+
+    pair: Pair
+    number: int  # of the pair, counted from 0
+    game: str
+    name: str  # the source of its examples
+    about: str
+    facing: float  # -1 if the play has been turned round
+    receiver: Floats
+    defender: Floats  # it may end sooner than the receiver's, but has two frames
+
+    @classmethod
+    def of(cls, pair: Pair, play: TrackedPlay, number: int = 0) -> Self:
+        players = play.players[pair.defender], play.players[pair.receiver]
+        defender, receiver = runs = [track.run(pair.first, pair.last) for track in players]
+        for track, run in zip(players, runs, strict=True):
+            if len(run) < 2:
+                raise UnusableError(
+                    f"{pair.place}: {track.id} is not tracked at frames {pair.first} and "
+                    f"{pair.first + 1} of {pair.file}; check first_frame"
+                )
+        # Without a stated direction: at the snap, a defender is on the side that he defends.
+        leftward = defender[0, 0] < receiver[0, 0] if play.leftward is None else play.leftward
+        facing = -1.0 if leftward else 1.0
+        return cls(
+            pair,
+            number,
+            play.game or str(pair.file),
+            f"{play.name}, {pair.name}",
+            " on ".join(track.name or track.id for track in players),
+            facing,
+            to_metres(receiver, facing),
+            to_metres(defender[: len(receiver)], facing),
+        )
+
+    def to_yards(self, places: Floats) -> Floats:
+        """Back to the tracking file's own units and axes."""
+        yards: Floats = places * self.facing / YARD + _MIDFIELD
+        return yards
+
+
+def to_metres(yards: Floats, facing: float) -> Floats:
+    metres: Floats = (yards - _MIDFIELD) * YARD * facing
+    return metres
+
+
+@dataclass(slots=True)
+class Found:
+    duels: list[Duel] = field(default_factory=list)
+    searched: int = 0  # plays in which pairs were looked for, not given
+    passed_over: Counter[str] = field(default_factory=Counter)  # those with none, by reason
+
+    @property
+    def reasons(self) -> str:
+        return "; ".join(f"{count} {why}" for why, count in self.passed_over.most_common())
+
+
+def kind_of_table(path: Path) -> str:
+    """`pairs`, `tracking` or `companion`: whichever its header is most like."""
+    with open_sheet(path, {**tracking.TRACKING_COLUMNS, **pairs.PAIR_COLUMNS}) as sheet:
+        if sum(map(sheet.has, pairs.ESSENTIAL)) >= 2:
+            return "pairs"
+        listing = sheet.has("player", "position") or sheet.has("possession")
+        return "companion" if listing and not any(map(sheet.has, "xy")) else "tracking"
+
+
+def gather_duels(
+    paths: Sequence[Path],
+    progress: Progress = lambda doing, share: None,
+    warn: Callable[[str], None] = lambda message: None,
+) -> Found:
+    """The duels that pairs files list or, given none, those found in tracking files."""
+    named = ", ".join(map(str, paths[:3])) + (" and others" if len(paths) > 3 else "")
+    kinds = {path: kind_of_table(path) for path in paths if not path.is_dir()}
+    found = Found()
+    if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
+        listed = [pair for path in lists for pair in pairs.read_pairs(path)]
+        found.duels = sorted(_listed(listed, progress, warn), key=lambda duel: duel.number)
+        cause = "no window is tracked; check first_frame and last_frame"
+    else:
+        files = [path for path, kind in kinds.items() if kind == "tracking"]
+        files += [file for path in paths if path.is_dir() for file in _tracking_in(path, warn)]
+        for index, file in enumerate(files):
+            progress("Finding pairs", index / len(files))
+            _search(file, found)
+        cause = (
+            f"of {found.searched} plays, {found.reasons}; list the pairs in a pairs file"
+            if files
+            else "there is no tracking table; give one with the columns nflId, frame, x and y"
+        )
+    if not found.duels:
+        raise InputError(f"{named}: there is no usable pair: {cause}")
+    return found
+
+
+def read_listed(pair: Pair, only: set[str] | None = None) -> list[TrackedPlay]:
+    """The plays in a pair's file, which may have been packed or unpacked since it was listed."""
+    file = pair.file
+    other = file.with_suffix("") if file.suffix == ".gz" else file.with_name(f"{file.name}.gz")
+    if not file.is_file() and not other.is_file():
+        raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
+    return read_tracking(file if file.is_file() else other, only)
+
+
+def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None]) -> Iterator[Duel]:
+    by_file: dict[Path, dict[int, Pair]] = defaultdict(dict)
+    for number, pair in enumerate(listed):
+        by_file[pair.file][number] = pair
+    for index, group in enumerate(by_file.values()):
+        progress("Reading", index / len(by_file))
+        wanted = {player for pair in group.values() for player in (pair.defender, pair.receiver)}
+        plays = read_listed(next(iter(group.values())), wanted)
+        for number, pair in group.items():
+            try:
+                duel = Duel.of(pair, pair.play_among(plays), number)
+            except UnusableError as error:
+                warn(f"Skipped {error}")
+                continue
+            if (end := pair.first + len(duel.receiver) - 1) < pair.last:
+                warn(
+                    f"{pair.place}: {pair.receiver}'s track ends at frame {end}, so it stops there"
+                )
+            yield duel
+
+
+def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.name.lower().endswith(tracking.TABLE_SUFFIXES):
+            try:
+                if kind_of_table(path) == "tracking":
+                    with open_sheet(path, tracking.TRACKING_COLUMNS) as sheet:
+                        sheet.require(*tracking.ESSENTIAL)
+                    yield path
+            except InputError as error:
+                warn(f"Skipped {error}")
+
+
+def _search(file: Path, found: Found) -> None:
+    for play in read_tracking(file):
+        found.searched += 1
+        try:
+            for pair in find_pairs(play):
+                found.duels.append(Duel.of(pair, play, len(found.duels)))
+        except NoPairError as reason:
+            found.passed_over[str(reason)] += 1
+        except UnusableError:
+            found.passed_over["with a gap in a track at the snap"] += 1
