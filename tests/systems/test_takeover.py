@@ -1,0 +1,219 @@
+"""People's clones, and taking them over. The people here are scripts that hold real `Controls`."""
+
+from collections import Counter
+
+import pytest
+
+from touchline.components.spatial import Spatial
+from touchline.engine import archive, clones
+from touchline.engine.drilling import drills_for
+from touchline.engine.errors import InputError
+from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.drills import Drill, write_drills
+from touchline.engine.formats.log_reader import log_files, read_log
+from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.learning.examples import examples_by_role
+from touchline.engine.rewinding import Tape, corrections_in, resume
+from touchline.engine.setup import Recipe
+from touchline.engine.verify import verify
+from touchline.systems.casting import Casting
+from touchline.systems.devices.controls import Controls
+from touchline.systems.devices.latching import Person, person_seat
+from touchline.systems.rounds import Rounds
+from touchline.systems.takeover import Corrections, Hands
+
+LEFT, RIGHT = 2.2, -2.2
+
+
+@pytest.fixture
+def setup(app):
+    return Recipe().prepare(app)
+
+
+@pytest.fixture
+def pad():
+    return Controls("pad", "Pad 1")
+
+
+def play(setup, lineup, game, each_tick=lambda match: None, journal=None):
+    tape = Tape(journal)
+    with setup.match(lineup, game, tape) as match:
+        while match.outcome is None:
+            each_tick(match)
+            match.step()
+    return tape.log()
+
+
+def shoots(pad, button, beyond):
+    """A hand that taps the button once the attacker is past x = `beyond`."""
+
+    def hand(match):
+        kicked = match.get("ball", Spatial).vx > 5
+        if match.get("offence", Spatial).x > beyond and not kicked:
+            pad.press(button)
+            pad.release(button)
+        else:
+            pad.forget_taps()
+
+    return hand
+
+
+def record(setup, name, folder, games):
+    """Someone who runs straight on and always shoots left, with nobody to tackle them."""
+    pad = Controls("pad", "Pad 1")
+    pad.move_stick(0, 1)
+    lineup = {"offence": [person_seat(Person(name, pad))]}
+    for game in range(games):
+        play(setup, lineup, game, shoots(pad, "x", -14), LogWriter(folder))
+
+
+def refresh(setup, owner, folder):
+    return clones.refresh(setup.app, setup.scene, owner, archive.list_rounds([folder], "football"))
+
+
+def first_shots(setup, lineup):
+    logs = (play(setup, lineup, game) for game in range(100, 130))
+    aims = ([row.intents["offence"].target for row in log.rows] for log in logs)
+    return Counter(next((aim[1] for aim in each if aim), None) for each in aims)
+
+
+def test_a_stick_takes_over_and_letting_go_hands_back(setup, pad):
+    hands = Hands(setup.scene, {"keeper": Person("Ada", pad)})
+    lineup = hands.seat(setup.lineup())
+    pad.on_press = lambda controls, button: hands.reach(controls)
+    log = play(setup, lineup, 0, lambda match: pad.move_stick(30 <= match.tick < 90, 0))
+    taken = [row.tick for row in log.rows if row.intents["keeper"].source == "correction"]
+    assert taken == list(range(30, 90))
+    assert log.rows[80].state["keeper"][5] == pytest.approx(-2.8)
+    assert list(corrections_in(log)) == ["keeper"]
+    assert log.header.seats["keeper"][0] == Sitter("correction", clones.HOUSE)
+    assert verify(setup.app, log) is None
+
+
+def test_a_second_pad_leaves_a_steered_clone_alone(setup, pad):
+    hands, other = Hands(setup.scene, {}), Controls("pad", "Pad 2")
+    hands.seat(setup.lineup())
+    pad.move_stick(0, 1)
+    hands.reach(pad)
+    hands.reach(other)
+    assert [hands.holders[role].controls for role in ("offence", "defence")] == [pad, other]
+
+
+def test_a_rewound_round_repeats_exactly_and_its_repeat_teaches_nothing(setup, pad):
+    first = play(setup, setup.lineup(), 3)
+    hands, tape = Hands(setup.scene, {}), Tape()
+    with resume(setup.app, first, 120, hands.seat(setup.lineup()), tape) as match:
+        pad.move_stick(-1, 0)
+        hands.reach(pad)
+        assert match.play() == "out"
+    second = tape.log()
+    assert [row.state for row in second.rows[:121]] == [row.state for row in first.rows[:121]]
+    assert {row.intents["offence"].source for row in second.rows[:120]} == {"replay"}
+    assert min(each.tick for each in examples_by_role(second, setup.scene)["offence"]) >= 120
+    assert verify(setup.app, second) is None
+
+
+def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(setup, pad, tmp_path):
+    record(setup, "Ada", tmp_path, 20)
+    assert set(refresh(setup, "Ada", tmp_path)) == {"defence", "keeper"}
+    casting = Casting(setup, setup.lineup())
+    lineup = {"offence": casting.clone("ada", "offence"), "defence": [], "keeper": []}
+    original = lineup["offence"][0].brain.path.read_bytes()
+    assert first_shots(setup, lineup)[LEFT] >= 29
+
+    hands, corrections = Hands(setup.scene, {}), Corrections(setup.scene, casting, lineup, tmp_path)
+    seated = hands.seat(lineup)
+    hands.reach(pad)
+    for game in range(20, 30):
+        assert corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.2)))
+    refresh(setup, "Ada", tmp_path)
+    alone = {"defence": [], "keeper": []}
+    assert first_shots(setup, corrections.after() | alone)[RIGHT] >= 27
+    assert corrections.after()["offence"][0].name == "Clone of Ada"
+
+    while corrections.made:
+        corrections.undo()
+    refresh(setup, "Ada", tmp_path)
+    assert lineup["offence"][0].brain.path.read_bytes() == original
+
+
+def test_a_bundled_brain_is_corrected_in_a_copy(setup, pad, tmp_path):
+    lineup = setup.lineup()
+    hands = Hands(setup.scene, {})
+    corrections = Corrections(setup.scene, Casting(setup, lineup), lineup, tmp_path)
+    seated = hands.seat(lineup)
+    assert not corrections.keep(play(setup, seated, 0))
+    assert not log_files([tmp_path])
+    hands.choose("keeper", pad)
+    pad.move_stick(1, 0)
+    assert corrections.keep(play(setup, seated, 0))
+    refresh(setup, clones.HOUSE, tmp_path)
+    after = corrections.after()
+    assert after["keeper"][0].name == "Clone of a script, corrected"
+    assert after["keeper"][0].brain.path != lineup["keeper"][0].brain.path
+    assert after["offence"] == lineup["offence"]
+    corrections.undo()
+    refresh(setup, clones.HOUSE, tmp_path)
+    assert corrections.after() == lineup
+
+
+def test_each_name_gets_a_clone_that_follows_its_rounds(setup, tmp_path, home):
+    logs, names = tmp_path / "logs", ["Zoë", "../up"]
+    for name in names:
+        record(setup, name, logs, 2)
+    (logs / "junk.jsonl").write_bytes(b"\xff{")
+    rounds = archive.list_rounds([logs], "football")
+    assert clones.owners_in(rounds) == names[::-1]
+    for name in names:
+        refresh(setup, name, logs)
+    casting = Casting(setup, setup.lineup())
+    offered = {seats[0].name for seats in casting.choices("offence")}
+    assert offered >= {"Clone of Zoë", "Clone of ../up", "winger"}
+    assert len(list(home.glob("brains/football/*/offence.brain"))) == 2
+
+    zoe = casting.clone("Zoë", "offence")
+    refresh(setup, "Zoë", logs)
+    assert casting.latest("offence", zoe) is zoe  # nothing changed, so nothing was learned
+    dropped = [archive.drop(each.path) for each in rounds if each.teaches == ["Zoë"]]
+    assert len(log_files([logs])) == 3
+    refresh(setup, "Zoë", logs)
+    assert casting.clone("Zoë", "offence") == []
+    for path in dropped:
+        archive.restore(path)
+    refresh(setup, "Zoë", logs)
+    assert casting.clone("Zoë", "offence")[0].brain.manifest == zoe[0].brain.manifest
+
+
+def test_restoring_a_round_overwrites_nothing(one_log):
+    content = one_log.read_bytes()
+    dropped = archive.drop(one_log)
+    one_log.write_text("another")
+    assert archive.restore(dropped).read_bytes() == content
+    assert one_log.read_text() == "another"
+
+
+def test_rounds_start_from_each_drill_in_turn(setup, tmp_path):
+    places = [(-8.0, 6.0), (-15.0, -7.5)]
+    write_drills(tmp_path / "d.json", "football", [Drill("wide", {"offence": at}) for at in places])
+    drills = drills_for(setup.scene, tmp_path / "d.json")
+    rounds = Rounds(setup, setup.lineup(), tmp_path, drills=drills)
+    while len(rounds.recorded) < 3:
+        rounds.tick()
+    rounds.close()
+    logs = [read_log(path) for path in rounds.recorded]
+    assert [log.rows[0].state["offence"][:2] for log in logs] == [*places, places[0]]
+    assert verify(setup.app, logs[1]) is None
+
+
+@pytest.mark.parametrize(
+    ("scene", "places", "said"),
+    [
+        ("tag", {}, "are for 'tag'"),
+        ("football", {"ofence": (-5, 0)}, "did you mean 'offence'"),
+        ("football", {"offence": (50, 0)}, "off the field"),
+    ],
+)
+def test_a_drill_that_does_not_fit_is_refused(football, tmp_path, scene, places, said):
+    write_drills(tmp_path / "d.json", scene, [Drill("odd", places)])
+    with pytest.raises(InputError, match=said):
+        drills_for(football, tmp_path / "d.json")
