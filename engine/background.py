@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -70,6 +71,7 @@ class Workshop:
 
 def _work(outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
     if hasattr(os, "nice") and not only:
         os.nice(10)
     setup = recipe.prepare()

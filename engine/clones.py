@@ -43,8 +43,10 @@ def base_file(scene: Scene, owner: str, role: str) -> Path:
 
 
 def clone_files(scene: Scene, role: str) -> list[Path]:
-    """Everyone's clone for a role."""
-    return sorted(brains_folder(scene.name).glob(f"*/{role}{BRAIN_SUFFIX}"))
+    """Everyone's clone for a role: first the scene's own, then other scenes', which may fit."""
+    own = brains_folder(scene.name)
+    files = own.parent.glob(f"*/*/{role}{BRAIN_SUFFIX}")
+    return sorted(files, key=lambda path: (path.parent.parent != own, path))
 
 
 def owner_of(scene: Scene, brain: BrainFile) -> str | None:

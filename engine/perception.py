@@ -85,28 +85,6 @@ class Attention:
         return tuple(chosen)
 
 
-def candidates(
-    observe: Sequence[str], entities: Iterable[tuple[str, frozenset[str]]]
-) -> dict[str, list[str]]:
-    """The names of the entities of each observed kind."""
-    listed = list(entities)
-    return {kind: [name for name, kinds in listed if kind in kinds] for kind in observe}
-
-
-def subjects_of(actor: str, pools: Mapping[str, Sequence[str]], now: Snapshot) -> tuple[str, ...]:
-    """Who matters to an actor: the nearest of each kind, which for its own kind is itself.
-
-    It also stands in for a kind of which none is left, so that a view keeps its shape.
-    """
-    here = now[actor][:2]
-    return tuple(
-        actor
-        if actor in pool or not pool
-        else min(pool, key=lambda name: math.dist(here, now[name][:2]))
-        for pool in pools.values()
-    )
-
-
 def view_of(
     actor: str,
     subjects: Sequence[str],

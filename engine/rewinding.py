@@ -7,6 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from touchline.components.intent import Actor, Decider, Intent
+from touchline.components.spatial import Tracked
 from touchline.engine.formats.control_log import CORRECTION, Header, Journal, Log, Row
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.frames.scene import Scene
@@ -17,7 +18,7 @@ from touchline.engine.plugins import App
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup, Seat
 
-_ROOM = 60_000  # placements, or about 30 MB: four minutes of football, one second of 1,000 players
+_ROOM = 60_000  # placements, or about 30 MB: four minutes of football, 30 s of a crowd of 22
 
 
 class Tape:
@@ -60,8 +61,9 @@ class Tape:
         return Log(Path(), self.header, rows, self._outcome if len(rows) == len(self) else None)
 
 
-def fits_a_tape(scene: Scene, tracked: int) -> bool:
+def fits_a_tape(scene: Scene) -> bool:
     """Whether every match of the scene will be whole on a tape."""
+    tracked = sum(Tracked in each.components for each in scene.blueprints)
     return scene.time_limit is not None and to_ticks(scene.time_limit) * tracked <= _ROOM
 
 

@@ -11,12 +11,19 @@ from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import PEOPLE, Header
 from touchline.engine.frames.scene import Scene
+from touchline.engine.learning import layered
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_seat
 from touchline.engine.setup import Setup
 
 
 def brain_of(seats: Sequence[Seat]) -> BrainFile | None:
     return seats[-1].brain if seats else None
+
+
+def layered_brain_of(seats: Sequence[Seat]) -> BrainFile | None:
+    """Only this kind can be explained and corrected."""
+    brain = brain_of(seats)
+    return brain if brain and brain.manifest.kind == layered.KIND else None
 
 
 def first_actors(scene: Scene) -> dict[str, str]:

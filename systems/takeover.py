@@ -4,14 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from touchline.components.spatial import Tracked
 from touchline.engine import clones, rewinding
 from touchline.engine.archive import drop
 from touchline.engine.formats.control_log import Log
 from touchline.engine.frames.scene import Scene
-from touchline.engine.learning import layered
 from touchline.engine.seats import Lineup, Seat
-from touchline.systems.casting import Casting, brain_of, first_actors
+from touchline.systems.casting import Casting, brain_of, first_actors, layered_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, correction_seat
 
@@ -32,14 +30,8 @@ class Hands:
         """The line-up, with a seat for corrections in front of each brain that can learn them."""
         scene, seated = self._scene, dict(lineup)
         earlier, self.holders = self.holders, {}
-        tracked = sum(Tracked in each.components for each in scene.blueprints)
         for role, actor in first_actors(scene).items():
-            brain = brain_of(lineup[role])
-            if (
-                brain
-                and brain.manifest.kind == layered.KIND
-                and rewinding.fits_a_tape(scene, tracked)
-            ):
+            if (brain := layered_brain_of(lineup[role])) and rewinding.fits_a_tape(scene):
                 controls = earlier[role].controls if role in earlier else _NOBODY
                 self.holders[role] = Person(clones.corrector_of(scene, brain), controls)
                 seated[actor] = [correction_seat(self.holders[role]), *lineup[role]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -94,10 +95,8 @@ def _brains_behind(playback: Playback, brains: Path | None) -> Lineup:
     app, scene = playback.match.app, playback.match.scene
     if brains is not None:
         return make_lineup(app, scene, brains=brains)
-    try:
+    with suppress(InputError):  # then there is no brain to ask, as the overlay will say
         if scene.name in app.library.names("scene"):  # or the log's word would be taken as a path
             setup = Recipe(scene.name).prepare(app)
             return Casting(setup, setup.lineup()).behind(playback.log.header)
-    except InputError as error:
-        warn(f"No brain can be asked why: {error}")
     return {}

@@ -85,7 +85,8 @@ class LineupScreen(Screen):
             return "Follows rules that were written for it" if seats else ""
         rounds = len(brain.manifest.logs)
         bundled = brain.path.parent == self.sitting.setup.scene.bundled_brains
-        return f"Learned from {rounds} round{'s' * (rounds != 1)}" + ", and bundled" * bundled
+        learned = f"Learned from {rounds} round{'s' * (rounds != 1)} of {brain.manifest.scene}"
+        return learned + ", and bundled" * bundled
 
     def _change(self, row: int, step: int) -> None:
         self.row, role = row, self.roles[row]

@@ -6,7 +6,7 @@ from touchline.engine.events import Event
 from touchline.engine.rewinding import Tape
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
-from touchline.systems.casting import brain_of, first_actors
+from touchline.systems.casting import first_actors, layered_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
 from touchline.systems.render.canvas import Box
@@ -77,7 +77,7 @@ class MatchScreen(Screen):
         self._notice, self._notice_left = notice, _NOTICE_SECONDS
 
     def update(self, seconds: float) -> None:
-        self.shell.keyboard.sole = self.sole_typist()
+        self._give_keyboard_to(self.sole_typist())
         if not all(person.controls.connected for person in self.people.values()):
             self._cover(ReconnectScreen(self.shell, self.people, self.broadcast.draw_pitch))
             return
@@ -135,7 +135,7 @@ class MatchScreen(Screen):
 
     def why_items(self) -> list[Item]:
         machines = [seats for role, seats in self.lineup.items() if role not in self.people]
-        if not len(self.tape()) or not any(map(brain_of, machines)):
+        if not len(self.tape()) or not any(map(layered_brain_of, machines)):
             return []
         about = "The odds of each motion, the moments it learned from, and its decision map."
         return [Item("Why did it do that?", self.ask_why, about)]
@@ -164,7 +164,7 @@ class MatchScreen(Screen):
         self.rounds.hold()
 
     def close(self) -> None:
-        self.shell.keyboard.sole = None
+        self._give_keyboard_to(None)
         self.rounds.close()
 
     def kick_off(self) -> None:
@@ -181,8 +181,14 @@ class MatchScreen(Screen):
             if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE:
                 self.tell("That is enough for good clones: open the menu to watch them.")
 
+    def _give_keyboard_to(self, typist: Controls | None) -> None:
+        keyboard = self.shell.keyboard
+        if keyboard.sole is not typist:
+            keyboard.let_go()  # or a held key's release would go to other controls than its press
+            keyboard.sole = typist
+
     def _cover(self, screen: Screen) -> None:
-        self.shell.keyboard.sole = None
+        self._give_keyboard_to(None)
         self.shell.push(screen)
 
     def _watch_clones(self) -> None:

@@ -1,7 +1,7 @@
 """A log played back, with pause, step, speed and scrubbing; it can be asked why, or taken over."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
@@ -51,6 +51,7 @@ class ReplayScreen(Screen):
         self._lineup = lineup or {}
         self._camera = self.picture.camera
         self._take_over: TakeOver | None = None
+        self._takeable: Sequence[str] = ()
 
     @classmethod
     def of(cls, shell: Shell, app: App, log: Log, lineup: Lineup) -> Self:
@@ -60,8 +61,10 @@ class ReplayScreen(Screen):
         self.paused = True
         self._seek(tick)
 
-    def offer_takeover(self, actor: str, take_over: TakeOver) -> None:
-        self.title, self.actor, self._take_over = "Rewind", actor, take_over
+    def offer_takeover(self, actors: Sequence[str], take_over: TakeOver) -> None:
+        """The first of `actors` is chosen to begin with."""
+        self.title, self.actor, self._take_over = "Rewind", actors[0], take_over
+        self._takeable = actors
 
     def ask_why(self) -> None:
         """Open the overlay, or close it."""
@@ -181,7 +184,8 @@ class ReplayScreen(Screen):
             ("X / Q", "Hide why" if self.why else "Why?", self.ask_why),
         ]
         if self._take_over:
-            hints.insert(0, ("A / Space", f"Take over {self.actor} from here", self._play_on))
+            what = f"Take over {self.actor}" if self.actor in self._takeable else "Play on"
+            hints.insert(0, ("A / Space", f"{what} from here", self._play_on))
         else:
             hints.insert(2, ("↑ ↓", "Speed", partial(self._act, "up")))
         if self.why or self._take_over:

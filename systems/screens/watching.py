@@ -123,7 +123,8 @@ class WatchScreen(MatchScreen):
     def review(self) -> ReplayScreen:
         screen = super().review()
         if self.hands.holders:
-            screen.offer_takeover(self.actors[self.hands.chosen], self._take_over)
+            roles = (self.hands.chosen, *self.hands.holders)
+            screen.offer_takeover([self.actors[role] for role in roles], self._take_over)
         return screen
 
     def on_return(self) -> None:

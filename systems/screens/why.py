@@ -11,6 +11,7 @@ from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.explaining import DecisionMap, Explainer, Explanation
 from touchline.engine.frames.scene import Action
+from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, view_of
 from touchline.engine.playback import Playback
 from touchline.engine.schedule import TICK
@@ -28,9 +29,9 @@ _COLUMNS, _ROWS = 36, 30
 _ARROW_EVERY = 3  # cells
 _GHOSTS = 4
 _MAX_BARS = 12
-_ARROWS = "↑↖←↙↓↘→↗"
+_WAYS = ("up", "up-left", "left", "down-left", "down", "down-right", "right", "up-right")
 _ACT_COLOURS = ("#ffffff", "#ffd9a8", "#c9b8ff")
-_STANDING = "#6b7486"
+_STANDING = "#8b95a8"
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +79,7 @@ class Why:
         """Move the camera to take in the whole map, beside the panel."""
         (x, y), (left, bottom, right, top) = self._origin, self._scene.bounds
         self.camera.size, self.camera.inset = canvas.pixels, PANEL_WIDTH / canvas.width
-        corners = [(x + a, y + b, 0.0) for a in (left + 1, right) for b in (bottom, top)]
+        corners = [(x + a, y + b, 0.0) for a in (left + 1, right + 3) for b in (bottom, top)]
         self.camera.follow(corners, seconds)
 
     def sketch(self, sketch: Sketch) -> None:
@@ -148,8 +149,8 @@ class Why:
 
     def _draw_odds(self, canvas: Canvas, answer: Answer, y: float) -> float:
         """Returns the height below them."""
-        own = answer.source in ("brain", "replay")
-        heading = "ODDS OF EACH MOTION" if own else f"ITS ODDS, HAD IT PLAYED ({answer.source} did)"
+        own = answer.source in ("brain", REPLAYED)
+        heading = "ODDS OF EACH MOTION" if own else "ITS ODDS, HAD IT BEEN PLAYING HERE"
         canvas.text(heading, 32, y, 14, MUTED, weight="Bold")
         odds = answer.explanation.odds
         likeliest = sorted(odds, key=odds.__getitem__, reverse=True)[:_MAX_BARS]
@@ -159,8 +160,8 @@ class Why:
                 canvas.panel(Box(24, y - 11, PANEL_WIDTH - 16, 22), ACCENT, 1, 6, outline=1.5)
             canvas.panel(Box(32, y - 6, 12, 12), self._hue(action), 1, 6)
             canvas.text(self._label(action), 52, y, 16, INK if odds[action] >= 0.005 else MUTED)
-            canvas.panel(Box(166, y - 5, 158, 10), PANEL, 1, 5)
-            canvas.panel(Box(166, y - 5, 158 * odds[action], 10), self._hue(action), 1, 5)
+            canvas.panel(Box(174, y - 5, 150, 10), PANEL, 1, 5)
+            canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._hue(action), 1, 5)
             canvas.text(f"{odds[action]:.0%}", PANEL_WIDTH, y, 16, align="right")
         return y + 26
 
@@ -173,16 +174,16 @@ class Why:
         for row, y in enumerate((grid.ys + y0).tolist()):
             for column, x in enumerate((grid.xs + x0).tolist()):
                 action = chosen[row][column]
-                sketch.ring((x, y), 0.5 * step, 0, (*hues[action], 0.25 + 0.4 * sure[row][column]))
+                sketch.ring((x, y), 0.5 * step, 0, (*hues[action], 0.2 + 0.35 * sure[row][column]))
                 if row % _ARROW_EVERY == column % _ARROW_EVERY == 1:
                     arrows.append(((x, y), names[action]))
         for at, name in arrows:
-            self._sketch_arrow(sketch, at, name, 0.8 * step, rgba(NIGHT, 0.9))
+            self._sketch_arrow(sketch, at, name, 0.8 * step, rgba(NIGHT, 0.85))
 
     def _sketch_ghosts(self, sketch: Sketch, answer: Answer) -> None:
         for rank, moment in enumerate(answer.explanation.moments):
             at = self._place(moment.view, self._own)
-            sketch_ghost(sketch, at, rgba(INK, 0.45))
+            sketch_ghost(sketch, at, rgba(INK, 0.6))
             self._sketch_arrow(sketch, at, moment.action, 1.6, rgba(INK), tail=0.0)
             for slot, kind in enumerate(self._scene.observe):
                 if rank == 0 and slot != self._own and kind in self._scene.roles:
@@ -222,7 +223,7 @@ class Why:
     def _label(self, name: str) -> str:
         action = self._action(name)
         if action.act is None and action.direction is not None:
-            return f"Run {_ARROWS[round(8 * self._turn(action.direction)) % 8]}"
+            return f"Run {_WAYS[round(8 * self._turn(action.direction)) % 8]}"
         return hud.spoken(name)
 
     def _hue(self, name: str) -> str:
@@ -233,5 +234,5 @@ class Why:
             return _ACT_COLOURS[acts.index(name) % len(_ACT_COLOURS)]
         if action.direction is None:
             return _STANDING
-        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, 0.7, 1.0)
+        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, 0.6, 1.0)
         return "#" + bytes(round(255 * channel) for channel in channels).hex()
