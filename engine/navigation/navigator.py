@@ -18,7 +18,8 @@ _LOOK_AHEAD = 12  # points of the route among which the next aim is chosen
 _URGENT = 6  # points; a wall found further along the route can wait for the next replanning
 _REPLAN_EVERY = 0.8  # s
 _REVISE_EVERY = 3.0  # s
-_UNKNOWN_COST = 1.1  # a metre, where a metre that is known to be open costs 1
+# What a metre of unknown ground costs, before and after the goal has been seen. Open ground costs 1.
+_EXPLORING, _RETURNING = 1.1, 20.0
 _ASTRAY = 3.0  # times dearer outside the chosen places, which are left only if they are blocked
 _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open
 
@@ -109,10 +110,11 @@ class Navigator:
         With no known way, unknown ground is assumed to be open, which leads to exploring it.
         """
         ground, here = self.chart.ground, around.here
-        ground.cover(goal, goal)
+        unknown = _RETURNING if ground.state_at(goal) == OPEN else _EXPLORING
         if not ground.walls and not self.hindrances:
             return self._take(np.linspace(here, goal, 2 + int(abs(goal - here) / SPACING)), around)
-        costs, before = self._spread(here, self.chart.way(here, goal, self._barred_passages()))
+        places = self.chart.way(here, goal, self._barred_passages())
+        costs, before = self._spread(here, unknown, places)
         reached = np.isfinite(costs).nonzero()[0]
         misses = np.abs(ground.points(reached) - goal)
         if misses.min() > max(within, 1.5 * SPACING):
@@ -128,7 +130,7 @@ class Navigator:
         from scipy import ndimage
 
         ground, (low, high) = self.chart.ground, self._bounds
-        costs, before = self._spread(around.here, [])
+        costs, before = self._spread(around.here, _EXPLORING, [])
         unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
         nodes = (unknown.reshape(-1) & np.isfinite(costs)).nonzero()[0]
         nodes = nodes[Place("", (low + high) / 2, high - low).holds(ground.points(nodes))]
@@ -181,11 +183,11 @@ class Navigator:
             if passage.width <= NARROW and np.abs(points - passage.centre).min() < 2 * SPACING
         ]
 
-    def _spread(self, here: complex, places: list[str]) -> tuple[Floats, Nodes]:
+    def _spread(self, here: complex, unknown: float, places: list[str]) -> tuple[Floats, Nodes]:
         ground = self.chart.ground
         for points in (np.array([here]), *self.hindrances.values()):
             ground.cover_points(points)
-        costs = np.array([_UNKNOWN_COST, 1.0, np.inf])[ground.states]
+        costs = np.array([unknown, 1.0, np.inf])[ground.states]
         if places:
             costs *= _ASTRAY
             costs.reshape(-1)[ground.nodes(self.chart.ground_of(places))] /= _ASTRAY

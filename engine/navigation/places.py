@@ -17,6 +17,7 @@ from touchline.engine.navigation.senses import Floats, Points
 
 NARROW = 1.6  # m; a passage that is no wider is a doorway
 _ROOMY = 2 * SPACING  # m from any wall
+_ALLEY = 4  # lattice points; narrow ground that is this far from roomy ground is a place itself
 _APART = 9.0  # m between the middles of two places on one stretch
 
 
@@ -118,7 +119,7 @@ class Chart:
         for index, place in enumerate(named):
             owners[place.holds(everywhere) & known.reshape(-1)] = index
         unnamed = known & (owners < 0).reshape(known.shape)
-        stretches = ndimage.label(unnamed & (clear >= _ROOMY))[0].reshape(-1)
+        stretches = _stretches(unnamed, known & (clear >= _ROOMY))
         found = self._middles(stretches, clear.reshape(-1), everywhere)
         if found:
             owners[ground.nodes(np.array([p.centre for p in found]))] = len(named) + np.arange(
@@ -183,3 +184,14 @@ class Chart:
             names = self.places[first].name, self.places[second].name
             passages.append(Passage(names, complex(everywhere[ends].mean()), round(2 * width) / 2))
         return passages
+
+
+def _stretches(ground: NDArray[np.bool_], roomy: NDArray[np.bool_]) -> Nodes:
+    """A number for each connected stretch of roomy ground and each long alley; elsewhere 0."""
+    from scipy import ndimage
+
+    alleys = ground & ~ndimage.maximum_filter(roomy, 2 * _ALLEY - 1)
+    pieces = ndimage.label(alleys)[0]
+    alleys &= (np.bincount(pieces.reshape(-1)) >= _ALLEY)[pieces]
+    stretches: Nodes = ndimage.label(ground & roomy | alleys)[0].reshape(-1)
+    return stretches
