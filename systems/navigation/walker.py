@@ -45,7 +45,9 @@ class Walker:
             self._first_chart(), (complex(left, bottom), complex(right, top))
         )
         personality = world.find(entity, Personality) or Personality()
-        self.controller = Controller(self.navigator, personality, self.wayfinder.speed, match.app.dlas)
+        self.controller = Controller(
+            self.navigator, personality, self.wayfinder.speed, match.app.dlas
+        )
 
     @property
     def status(self) -> Status:

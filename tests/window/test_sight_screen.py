@@ -1,0 +1,26 @@
+import json
+
+from support.desktop import wait_for
+from touchline.engine.formats.log_reader import read_log
+
+
+def test_choosing_a_character_sending_it_somewhere_and_saving_its_map(launch, home, tmp_path):
+    game = launch("watch", "clubhouse", "--logs", tmp_path)
+    game.wait_until_on("Watching by sight")
+    game.keys("Tab")
+    game.click(660, 376)  # the east end of the corridor
+
+    def keeper_has_left_the_lounge():
+        logs = list(tmp_path.glob("*.jsonl"))
+        lines = logs[0].read_text().splitlines()[1:-1] if logs else []
+        rows = [row for row in map(json.loads, lines[-3:]) if "state" in row]
+        return rows and rows[-1]["state"]["keeper"][1] > -1
+
+    wait_for(keeper_has_left_the_lounge, "the keeper to reach the corridor")
+    game.screenshot("clubhouse")
+    game.keys("m")
+    wait_for((home / "maps" / "clubhouse_keeper.json").exists, "the saved map")
+    game.keys("Escape")
+    game.finish()
+    rows = read_log(next(tmp_path.glob("*.jsonl"))).rows
+    assert {name for row in rows for name in row.notes.get("dla", {})} == {"keeper"}
