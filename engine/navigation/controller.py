@@ -99,8 +99,10 @@ class Controller:
         cue.aim, left = navigator.advance(around, margin_of(cue.personality))
         cue.speed = self.speed * cue.personality.haste
         cue.doorway = navigator.doorway_ahead()
-        cue.slack = max(0.0, errand.within - (left - abs(cue.aim - around.here)))
-        if left <= errand.within:
+        assert navigator.route is not None
+        within = max(errand.within - navigator.route.short, min(errand.within, 0.2))
+        cue.slack = max(0.0, within - (left - abs(cue.aim - around.here)))
+        if left <= within:
             self._reach_end(around)
         else:
             self._watch_progress(around, left)

@@ -29,6 +29,7 @@ class Route:
     points: Points
     remaining: Floats  # m from each point to the end
     passages: list[tuple[int, Passage]]  # in order, each with the index of its nearest point
+    short: float = 0.0  # m from its end to a goal on which nobody can stand
     reached: int = 0  # the index of the point that the character is at
 
 
@@ -123,7 +124,9 @@ class Navigator:
         end = int(reached[misses.argmin()])
         points = ground.points(_way_to(end, before))
         exact = ground.state_at(goal) != WALLED and misses.min() < SPACING
-        return self._take(np.append(points, goal) if exact else points, around)
+        if exact:
+            return self._take(np.append(points, goal), around)
+        return self._take(points, around, float(misses.min()))
 
     def explore(self, around: Surroundings) -> bool:
         """Find a route to the nearest unknown ground that has room for a body."""
@@ -195,9 +198,9 @@ class Navigator:
             costs.reshape(-1)[ground.nodes_near(points)] = np.inf
         return spread(costs, np.array([_nearest_open(self.chart, here, costs)]))[:2]
 
-    def _take(self, points: Points, around: Surroundings) -> bool:
+    def _take(self, points: Points, around: Surroundings, short: float = 0.0) -> bool:
         lengths = np.append(np.abs(np.diff(points)), 0)
-        self.route = Route(points, lengths[::-1].cumsum()[::-1], self._passages_on(points))
+        self.route = Route(points, lengths[::-1].cumsum()[::-1], self._passages_on(points), short)
         self._planned, self._route_in_doubt = around.time, False
         self.plans += 1
         return True
