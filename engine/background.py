@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
@@ -74,6 +75,13 @@ def _work(outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Seq
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
     if hasattr(os, "nice") and not only:
         os.nice(10)
+    with suppress(BrokenPipeError):  # the window has gone
+        _refresh(outbox, recipe, folders, only)
+
+
+def _refresh(
+    outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Sequence[str]
+) -> None:
     setup = recipe.prepare()
     rounds = list_rounds(folders, setup.scene.name)
     owners = only or clones.owners_in(rounds)

@@ -13,8 +13,8 @@ _LENGTH, _WIDTH = 24.0, 20.0  # m in front of each goal
 _ROW = 28.0  # m from one line of goals to the next
 _STARTS = {  # ranges of x and y from the goal
     "keeper": ((-2.0, -1.0), (-1.0, 1.0)),
-    "offence": ((-23.0, -17.0), (-6.0, 6.0)),
-    "defence": ((-12.0, -8.0), (-5.0, 5.0)),
+    "offence": ((-23.0, -14.0), (-7.0, 7.0)),
+    "defence": ((-11.0, -7.0), (-5.0, 5.0)),
 }
 _SQUAD = ("keeper", *("offence", "defence", "offence", "defence", "offence") * 2)  # of a full goal
 
@@ -31,7 +31,7 @@ def lay_out(parameters: Mapping[str, Any]) -> Table:
     rows = max(1, round(math.sqrt(goals / 2)))
     columns = math.ceil(goals / rows)
     origins = [
-        (-_ROW * row, _WIDTH * ((columns - 1) / 2 - column))
+        (-_ROW * row, _WIDTH * ((min(columns, goals - row * columns) - 1) / 2 - column))
         for row, column in (divmod(goal, columns) for goal in range(goals))
     ]
     entities: Table = {}
@@ -52,11 +52,11 @@ def _character(role: str, number: int, origin: Point) -> Table:
     x, y = (
         [offset + end for end in ends] for offset, ends in zip(origin, _STARTS[role], strict=True)
     )
-    balls = [f"ball_{number}"] if role == "offence" else []
+    balls = [f"offence_{number}.ball"] if role == "offence" else []
     components = {"Scatter": {"x": x, "y": y}, "Percept": {"origin": origin, "owns": balls}}
     return {
         f"{role}_{number}": {"is_a": role, "components": components},
-        **{ball: {"is_a": "ball"} for ball in balls},
+        **{ball: {"is_a": "football"} for ball in balls},
     }
 
 
@@ -86,7 +86,8 @@ def _ground(back: float, side: float, rows: int) -> Table:
             (4.5, -near, 0), (rear, -near, 0), (rear, -far, 8), (16.5, -far, 8)
         ),
     }
-    turf = {"Spatial": {"x": back / 2}, "Look": {"size": [-2.5 * back, 4.8 * side, 2]}}
+    length = _LENGTH - 1.6 * back  # from under the end stand to well behind the field
+    turf = {"Spatial": {"x": 16 - length / 2}, "Look": {"size": [length, 2 * far, 2]}}
     return {
         "turf": {"is_a": "turf", "components": turf},
         "stadium": {"is_a": "stadium", "parts": stadium},

@@ -19,7 +19,7 @@ DRIBBLE_LEAD = 0.45  # m from a player to the ball at their feet
 _DRIBBLE_TURN = 12.0  # rad/s at which the ball comes round when they change direction
 _COLLECT_REACH = 0.6  # m
 _COLLECT_AFTER = to_ticks(0.5)  # so that a striker does not collect their own shot as it leaves
-_STRAY = 1.0  # m beyond the lines, from where a guard in a crowd is sent back
+_STRAY = 0.2  # m beyond the lines, from where a guard in a crowd is sent back
 
 
 @dataclass(slots=True)

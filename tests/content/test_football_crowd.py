@@ -31,7 +31,7 @@ def test_there_are_as_many_as_asked_and_the_field_grows(characters):
         roles = Counter(actor.role for actor, _ in actors)
         assert roles.total() == characters
         assert min(roles[role] for role in SCRIPTED) >= 1
-        assert sum(name.startswith("ball") for name in match.entities) == roles["offence"]
+        assert sum("ball" in name for name in match.entities) == roles["offence"]
         assert max(Counter(percept.origin for _, percept in actors).values()) <= 11
 
 
@@ -58,11 +58,11 @@ def test_each_attends_to_the_nearest_attacker_and_that_attackers_ball():
     with start(crowd()) as match:
         defender, attacker = match.get("defence_1", Spatial), match.get("offence_4", Spatial)
         attacker.x, attacker.y = defender.x - 0.9, defender.y
-        stray = match.get("ball_2", Spatial)
+        stray = match.get("offence_2.ball", Spatial)
         stray.x, stray.y = defender.x, defender.y
         match.step()
         subjects = match.get("defence_1", Percept).subjects
-        assert subjects == ("offence_4", "defence_1", "keeper_1", "ball_4")
+        assert subjects == ("offence_4", "defence_1", "keeper_1", "offence_4.ball")
 
 
 def test_an_attacker_who_never_finishes_starts_again():
