@@ -25,7 +25,7 @@ class Ledger:
         self._began = time.time()
         if path is None:
             return
-        self._marker = path.with_name(f"{path.name}.resume")
+        self._marker = Path(f"{path}.resume")
         digest = run_name(run)
         with suppress(OSError, UnicodeDecodeError):
             if self._marker.read_text("ascii") == digest:
@@ -34,7 +34,7 @@ class Ledger:
         with replacing(path) as table, table.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file, lineterminator="\n").writerows([columns, *self.rows])
         try:
-            if not self.rows:
+            if not self.rows and path.is_file():
                 self._marker.write_text(digest, "ascii")
             self._file = path.open("a", newline="", encoding="utf-8", buffering=1)
         except OSError as error:

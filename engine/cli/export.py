@@ -21,6 +21,7 @@ def export(
     from touchline.engine.formats.tracks import write_tracks
     from touchline.engine.formats.transforms import write_transforms
 
+    options.spare_stored_work(output)
     with progress_bar() as report:
         games = (write_transforms if transforms else write_tracks)(
             output, read_logs(logs, warn, lambda share: report("Exporting", share))

@@ -78,6 +78,12 @@ def read_setup(
     ).prepare()
 
 
+def spare_stored_work(output: Path | None) -> None:
+    """Refuse to write a table over a log or a brain, as a slip of `-o` would."""
+    if output is not None and output.suffix.lower() in (".jsonl", ".brain"):
+        raise InputError(f"{output}: that is the name of a log or a brain; end a table's in .csv")
+
+
 def app_with(game: Path | None) -> App:
     from touchline.engine.games import load_app, load_game
 

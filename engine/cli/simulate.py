@@ -27,6 +27,7 @@ def simulate(
     from touchline.engine.batches.running import Run
     from touchline.engine.batches.workers import Workers
 
+    options.spare_stored_work(results)
     setup = options.read_setup(scene, seed, logs, brains, seat, body, settings, seconds)
     counts: Counter[str] = Counter()
     lengths: dict[str, float] = {}

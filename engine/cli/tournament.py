@@ -39,6 +39,7 @@ def tournament(
     from touchline.engine.batches.workers import Workers
     from touchline.engine.home import home
 
+    options.spare_stored_work(results)
     setup = options.read_setup(scene, seed, logs, brains, seat, body, settings, seconds)
     arranged = arrange(setup, entrants, games, warn)
     results = results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"

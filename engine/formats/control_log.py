@@ -9,6 +9,7 @@ from msgspec import Struct
 from touchline.components.intent import Act, Hold, Intent, Move, Seek, Steer
 from touchline.components.percept import Snapshot
 from touchline.components.values import Point
+from touchline.engine.errors import InputError
 from touchline.engine.events import Event
 
 LOG_VERSION = 1
@@ -115,3 +116,4 @@ class Log:
     rows: list[Row]
     outcome: str | None  # `None` when the log has no end row
     warnings: list[str] = field(default_factory=list)
+    damage: InputError | None = None

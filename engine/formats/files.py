@@ -34,14 +34,20 @@ def read_text(path: Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that becomes `path` once it is whole, so a crash loses nothing."""
-    temporary = path.with_name(f".{path.stem}.{os.getpid()}.part{path.suffix}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; give the name of a file")
+        if path.exists() and not path.is_file():  # a pipe or a device, which must stay what it is
+            yield path
+            return
+        target = path.resolve()  # so that a link still leads to it
+        temporary = target.with_name(f".{target.stem}.{os.getpid()}.part{path.suffix}")
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
             with temporary.open("rb+") as written:
                 os.fsync(written.fileno())
-            temporary.replace(path)
+            temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:

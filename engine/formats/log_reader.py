@@ -27,8 +27,11 @@ class _Version(msgspec.Struct, tag="touchline-log"):
     version: int
 
 
-def read_log(path: Path) -> Log:
-    """A torn last line is dropped with a warning. Damage further in is an error."""
+def read_log(path: Path, *, edited: bool = False) -> Log:
+    """A torn last line is dropped with a warning. Damage further in is an error.
+
+    With `edited` a wrong checksum is kept in `Log.damage`, for a caller that will find the very tick.
+    """
     text = read_bytes(path).removeprefix(codecs.BOM_UTF8)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not lines:
@@ -56,7 +59,10 @@ def read_log(path: Path) -> Log:
         elif isinstance(item, Checksum):
             if item.crc32 != crc:
                 where = f"lines {unchecked_from}-{number}"
-                raise _damaged(path, where, "the checksum does not match", unchecked_from)
+                damage = _damaged(path, where, "the checksum does not match", unchecked_from)
+                if not edited:
+                    raise damage
+                log.damage = log.damage or damage
             crc, unchecked_from = 0, number + 1
         elif item.ticks != len(log.rows):
             problem = f"the end row counts {item.ticks} ticks, but {len(log.rows)} are there"

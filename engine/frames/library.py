@@ -76,7 +76,10 @@ class Library:
             table = Table(value.place)
             for key, item in value.items():
                 at = value.place_of(key)
-                table.put(key, self.expand(item, parameters, at, depth + 1), at)
+                expanded = self.expand(item, parameters, at, depth + 1)
+                if isinstance(parameters, Table) and isinstance(item, str) and item[:1] == "$":
+                    at = parameters.place_of(item[1:])  # where a wrong value would be mended
+                table.put(key, expanded, at)
             return table
         if isinstance(value, list):
             return [self.expand(item, parameters, place, depth + 1) for item in value]

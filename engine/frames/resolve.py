@@ -13,7 +13,7 @@ from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.frames.blueprints import compile_scene
 from touchline.engine.frames.library import MAX_DEPTH, Library
-from touchline.engine.frames.scene import MAX_ENTITIES, Scene
+from touchline.engine.frames.scene import MAX_ENTITIES, MAX_SECONDS, Scene
 from touchline.engine.frames.tables import Place, Table, merged, placed
 from touchline.engine.frames.validation import build
 from touchline.engine.geometry import to_world
@@ -45,14 +45,18 @@ def resolve_scene(
     if body is not None:
         _replace_bodies(app, entities, body)
     if seconds is not None:
-        if not 0 < seconds < math.inf:
-            raise InputError(f"--seconds {seconds}: give a number of seconds above zero")
+        if not 0 < seconds <= MAX_SECONDS:
+            raise InputError(
+                f"--seconds {seconds}: give a number of seconds above zero, up to a million"
+            )
         limit = table.get("time_limit", math.inf)
         table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
 
     scene = compile_scene(app, table)
     if "brains" in frame:
         scene.bundled_brains = Path(frame.place_of("brains").file).parent / str(frame["brains"])
+        if not scene.bundled_brains.is_dir():
+            raise frame.place_of("brains").error("there is no such folder; make it, or remove this")
     return scene
 
 
@@ -87,8 +91,8 @@ def add_entity(
         add_entity(library, entities, f"{name}.{part}", parts.table(part), parameters, spatial)
 
 
-def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> dict[str, Any]:
-    values = dict(defaults)
+def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> Table:
+    values = defaults.without()
     for key, given in settings.items():
         if key not in defaults:
             raise InputError(
@@ -96,7 +100,7 @@ def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> 
             )
         default = defaults[key]
         try:
-            values[key] = _like(default, given)
+            values.put(key, _like(default, given), Place(f"--set {key}={given}"))
         except msgspec.ValidationError as error:
             raise InputError(
                 f"--set {key}={given}: {error}; give a value like {default}"

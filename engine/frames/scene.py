@@ -9,6 +9,7 @@ from msgspec import Meta
 from touchline.components.values import Colour, Fraction, Point, Positive
 
 MAX_ENTITIES = 20_000
+MAX_SECONDS = 1e6
 MAX_DELAY = 0.5  # s; how far back a decider can look
 
 
@@ -86,7 +87,9 @@ class Scene:
     bounds: tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
     entities: dict[str, Entity]
     title: str = ""
-    time_limit: Positive | None = None  # s; then the outcome is `timeout`
+    time_limit: Annotated[float, Meta(gt=0, le=MAX_SECONDS)] | None = (
+        None  # s; then the outcome is `timeout`
+    )
     observe: tuple[str, ...] = ()  # the kinds of entity in every actor's percept
     roles: dict[str, Role] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)

@@ -39,7 +39,7 @@ def replay(
     from touchline.engine.formats.log_reader import read_log
     from touchline.engine.playback import Playback
 
-    app, recorded = options.app_with(game), read_log(log)
+    app, recorded = options.app_with(game), read_log(log, edited=verify)
     for warning in recorded.warnings:
         warn(warning)
     if not recorded.rows:
@@ -61,6 +61,8 @@ def _verify(app: App, log: Log) -> None:
             f"{log.path}: the replay first differs at tick {divergence.tick}: "
             f"{divergence.what}. {cause}"
         )
+    if log.damage:
+        raise log.damage
     print(f"{log.path}: all {len(log.rows)} ticks are reproduced exactly")
 
 

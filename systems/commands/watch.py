@@ -1,6 +1,5 @@
 """`touchline watch`."""
 
-import math
 from pathlib import Path
 from typing import Annotated
 
@@ -38,11 +37,12 @@ def watch(
         show_scene(setup, pad_mappings, lobby=False)
         return
 
+    from touchline.engine.frames.scene import MAX_SECONDS
     from touchline.systems.display import open_hidden_window
     from touchline.systems.render.video import check_picture_name, frame_rate
 
-    if not math.isfinite(at + (seconds or 0)):
-        raise InputError("--at and --seconds must be finite; give a number of seconds")
+    if not at + (seconds or 0) <= MAX_SECONDS:
+        raise InputError("--at and --seconds are too large; give at most a million seconds")
     if screenshot:
         check_picture_name(screenshot)
     if video:

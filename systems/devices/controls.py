@@ -10,35 +10,13 @@ from touchline.engine.formats.control_log import PadValues
 DEAD_ZONE = 0.3  # of full tilt, as a radius
 _RELEASE_ZONE = 0.24  # a little less, so that a stick resting on the edge does not chatter
 _DIAGONAL = math.sin(math.pi / 8)  # so that each of the eight directions has 45°
-_KEPT_TAPS = 2  # any more would be played out so late as to feel like lag
+_FLICK = 0.6  # a stick that springs back overshoots, but by less than this
+_KEPT_TAPS = 4  # more than a thumb can make in one motion; a longer queue would only be lag
 
 Direction = tuple[int, int]
 """-1, 0 or 1 on each of the screen's axes; right and up are positive."""
 
-_MENU_NAMES = (("left", "right"), ("down", "up"))
-
-
-class _Axis:
-    """A push that came and went before anyone looked is kept, to be taken later."""
-
-    def __init__(self) -> None:
-        self.held = 0
-        self.taps: deque[int] = deque(maxlen=_KEPT_TAPS)
-        self.seen = True
-
-    def move(self, value: int) -> bool:
-        if value == self.held:
-            return False
-        if self.held and not self.seen:
-            self.taps.append(self.held)
-        self.held, self.seen = value, False
-        return True
-
-    def read(self, consume: bool) -> int:
-        if self.taps:
-            return self.taps.popleft() if consume else self.taps[0]
-        self.seen |= consume
-        return self.held
+_REST: Direction = (0, 0)
 
 
 class Controls:
@@ -60,27 +38,45 @@ class Controls:
         self._dpad: Point = (0.0, 0.0)
         self._buttons: dict[str, None] = {}
         self._presses: deque[str] = deque(maxlen=_KEPT_TAPS)
-        self._axes = (_Axis(), _Axis())
+        self.held_direction = _REST
+        self._taps: deque[Direction] = deque(maxlen=_KEPT_TAPS)  # came and went, unread
+        self._unread: Direction | None = None  # becomes a tap if it ends before it is read
+        self._peak = 0.0  # of the stick's tilt since it left the centre
 
     @property
     def values(self) -> PadValues:
         return PadValues(self._stick, self._dpad, tuple(self._buttons))
-
-    @property
-    def held_direction(self) -> Direction:
-        return self._axes[0].held, self._axes[1].held
 
     def legend(self, button: str) -> str:
         """What is printed on the button."""
         return self._legends.get(button, button.capitalize())
 
     def move_stick(self, x: float, y: float) -> None:
+        """Only a whole flick is a tap, not each direction that the stick passes through."""
         self._stick = (x, y)
-        self._steer()
+        if any(self._dpad):
+            return
+        before, now = self.held_direction, self._direction(x, y)
+        self.held_direction, tilt = now, math.hypot(x, y)
+        if now == _REST:
+            self._keep_unread()
+            self._peak = 0.0
+        elif tilt > self._peak:
+            self._peak = tilt
+            self._unread = now if tilt >= _FLICK else None
+        if before == _REST != now:  # a stick that wanders while held is not a series of presses
+            self._press_direction((now[0], 0) if abs(x) > abs(y) else (0, now[1]))
 
     def move_dpad(self, x: float, y: float) -> None:
         self._dpad = (x, y)
-        self._steer()
+        before, now = self.held_direction, self._direction(*(self._dpad if x or y else self._stick))
+        self.held_direction, self._peak = now, 0.0
+        if any(old and old != new for old, new in zip(before, now, strict=True)):
+            self._keep_unread()
+        pressed = (now[0] * (now[0] != before[0]), now[1] * (now[1] != before[1]))
+        if pressed != _REST and (x or y):
+            self._unread = now
+            self._press_direction(pressed)
 
     def press(self, button: str) -> None:
         if button not in self._buttons:
@@ -96,35 +92,42 @@ class Controls:
         press = self._presses[0] if self._presses else None
         if press and consume:
             self._presses.popleft()
-        return (self._axes[0].read(consume), self._axes[1].read(consume)), press
+        if self._taps:
+            return self._taps.popleft() if consume else self._taps[0], press
+        if consume and self.held_direction != _REST:
+            self._unread, self._peak = None, math.inf
+        return self.held_direction, press
 
     def forget_taps(self) -> None:
         """Before play starts, so that what was pressed in a menu is not played."""
         self._presses.clear()
-        for axis in self._axes:
-            axis.taps.clear()
-            axis.seen = True
+        self._taps.clear()
+        self._unread = None
 
     def let_go(self) -> None:
         """For when releases will never come: the pad is unplugged, or the window lost focus."""
         self._buttons.clear()
         self._stick = self._dpad = (0.0, 0.0)
-        self._steer()
+        self.held_direction, self._peak = _REST, 0.0
         self.forget_taps()
 
     def rumble(self, strength: float, seconds: float) -> None:
         """Only pads can."""
 
-    def _steer(self) -> None:
-        x, y = self._dpad if any(self._dpad) else self._stick
+    def _direction(self, x: float, y: float) -> Direction:
         tilt = math.hypot(x, y)
-        at_rest = tilt < (_RELEASE_ZONE if any(self.held_direction) else DEAD_ZONE)
-        was_at_rest = not any(self.held_direction)
-        pushed = []
-        for axis, value, names in zip(self._axes, (x, y), _MENU_NAMES, strict=True):
-            step = 0 if at_rest or abs(value) < _DIAGONAL * tilt else 1 if value > 0 else -1
-            if axis.move(step) and step:
-                pushed.append((abs(value), names[step > 0]))
-        # A stick that wanders while it is held is not a series of presses.
-        if pushed and (was_at_rest or any(self._dpad)):
-            self.on_press(self, max(pushed)[1])
+        if tilt < (DEAD_ZONE if self.held_direction == _REST else _RELEASE_ZONE):
+            return _REST
+        least = _DIAGONAL * tilt
+        return (x > least) - (x < -least), (y > least) - (y < -least)
+
+    def _keep_unread(self) -> None:
+        if self._unread is not None:
+            self._taps.append(self._unread)
+        self._unread = None
+
+    def _press_direction(self, pressed: Direction) -> None:
+        right, up = pressed
+        self.on_press(
+            self, ("up" if up > 0 else "down") if up else "right" if right > 0 else "left"
+        )

@@ -26,10 +26,19 @@ LAYOUTS = (
 class Keyboard:
     def __init__(self) -> None:
         self.seats = [Controls("keyboard", each.label, _legends(each)) for each in LAYOUTS]
-        self.sole: Controls | None = (
-            None  # when one person has the keyboard, every layout is theirs
-        )
+        self._sole: Controls | None = None
         self._held: list[str] = []  # oldest first
+
+    @property
+    def sole(self) -> Controls | None:
+        """The seat of someone who has the keyboard to themselves, and so every layout."""
+        return self._sole
+
+    @sole.setter
+    def sole(self, controls: Controls | None) -> None:
+        if controls is not self._sole:
+            self.let_go()  # or a key would be released on another seat than the one it pressed
+            self._sole = controls
 
     def press(self, key: str) -> None:
         if key not in self._held:

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from touchline.engine.errors import InputError
+from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.files import read_text
 from touchline.engine.home import home
 
@@ -16,6 +16,10 @@ _PLATFORM = {"win32": "windows", "darwin": "mac os x"}.get(sys.platform, "linux"
 _GUID = re.compile(r"[0-9a-f]{32}|xinput|default|hidapi")
 _INPUT = re.compile(r"([+-]?)(?:([ab])(\d{1,4})|h(\d)\.(\d{1,2}))(~?)")
 _NOTES = ("platform", "crc", "hint", "sdk>=", "sdk<=", "type", "face")
+_OUTPUTS = {"a", "b", "x", "y", "back", "guide", "start", "dpup", "dpdown", "dpleft", "dpright"} | {
+    side + part for side in ("left", "right") for part in ("x", "y", "stick", "shoulder", "trigger")
+}
+_EXTRAS = re.compile(r"misc\d|paddle\d|touchpad")
 _HALVES = {"": 0, "+": 1, "-": -1}
 
 
@@ -56,6 +60,8 @@ def parse_mapping(line: str) -> PadMapping:
             continue
         if not (found := _INPUT.fullmatch(source)):
             raise ValueError(f"'{field}' is not a binding such as a:b0, leftx:a0 or dpup:h0.1")
+        if output.lstrip("+-") not in _OUTPUTS and not _EXTRAS.fullmatch(output):
+            raise ValueError(f"a pad has no '{output}' ({suggest(output, _OUTPUTS)})")
         half, kind, index, hat, mask, tilde = found.groups()
         bindings.append(
             Binding(

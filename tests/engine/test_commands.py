@@ -163,3 +163,12 @@ def test_wrong_input_gets_a_sentence_and_status_2(cli, monkeypatch, tmp_path, ar
 def test_a_brain_in_the_wrong_seat_is_refused(cli, football):
     ran = cli("simulate", "--seat", f"keeper={football.bundled_brains / 'offence.brain'}")
     assert (ran.status, "does not fit keeper" in ran.err) == (2, True)
+
+
+def test_export_never_replaces_a_log_a_folder_or_a_link(cli, one_log, tmp_path):
+    before = one_log.read_bytes()
+    assert [cli("export", one_log, "-o", out).status for out in (one_log, tmp_path)] == [2, 2]
+    assert one_log.read_bytes() == before
+    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    cli("export", one_log, "-o", tmp_path / "link.csv")
+    assert (tmp_path / "real.csv").read_text().startswith("game,time")

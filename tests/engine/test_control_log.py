@@ -159,3 +159,9 @@ def test_a_version_1_log_opens_whole(app):
     playback = Playback(app, log)
     playback.run_to(65)
     assert playback.match.get("offence", Spatial).x == log.rows[65].state["offence"][0]
+
+
+def test_verify_finds_the_tick_of_an_edit_that_also_broke_a_checksum(cli, one_log):
+    edit(one_log, 40, lambda line: line.replace(b"0.95", b"0.96", 1))
+    ran = cli("replay", one_log, "--verify")
+    assert (ran.status, "tick 37: offence's z" in ran.err) == (1, True)

@@ -111,3 +111,37 @@ def test_one_person_alone_at_the_keyboard_can_use_any_layout():
     for key in ("UP", "D", "PERIOD"):
         keyboard.press(key)
     assert keyboard.seats[0].read(consume=True) == ((1, 1), "b")
+
+
+def directions(pad, reads=4):
+    return [pad.read(consume=True)[0] for _ in range(reads)]
+
+
+def test_taps_on_different_axes_stay_separate(pad):
+    for right, up in ((0, 1), (1, 0), (-1, 0)):
+        pad.move_dpad(right, up)
+        pad.move_dpad(0, 0)
+    assert directions(pad) == [(0, 1), (1, 0), (-1, 0), (0, 0)]
+
+
+def test_a_flick_of_the_stick_is_one_tap_in_the_direction_of_its_peak(pad):
+    for x, y in ((0.4, 0), (0.7, 0), (0.7, 0.7), (0, 0.7), (0, 0)):
+        pad.move_stick(x, y)
+    assert directions(pad, 2) == [(1, 1), (0, 0)]
+
+
+def test_letting_go_of_the_stick_is_no_tap(pad):
+    pad.move_stick(0.95, 0.3)
+    assert directions(pad, 1) == [(1, 0)]
+    for x, y in ((0, 0.3), (0, 0), (-0.4, 0), (0, 0)):  # an axis at a time, then an overshoot
+        pad.move_stick(x, y)
+    assert directions(pad, 1) == [(0, 0)]
+
+
+def test_a_key_does_not_stick_when_a_pause_changes_whose_it_is():
+    keyboard = Keyboard()
+    keyboard.sole = keyboard.seats[0]
+    keyboard.press("LEFT")
+    keyboard.sole = None
+    keyboard.release("LEFT")
+    assert keyboard.seats[0].read(consume=True) == ((0, 0), None)
