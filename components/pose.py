@@ -12,7 +12,7 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from touchline.components.values import Point3
+from touchline.components.values import Point, Point3
 
 Effector = Literal["left_hand", "right_hand", "left_foot", "right_foot"]
 
@@ -54,6 +54,8 @@ class Pose:
 
     cue: Cue | None = field(default=None, init=False)
     goals: dict[Effector, Reach] = field(default_factory=dict, init=False)
+    blows: list[Point] = field(default_factory=list, init=False)
+    """Add a change of velocity, in m/s, to make the upper body reel that way once."""
 
     limbs: NDArray[np.float32] = field(
         default_factory=lambda: np.zeros((0, 9), np.float32), init=False
