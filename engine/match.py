@@ -79,6 +79,15 @@ class Match:
             system()
         self.tick += 1
 
+    def skip(self, ticks: int) -> None:
+        """Step without posing, for a stretch that nobody will see."""
+        posing = {name for name, entry in self.app.systems.items() if entry.stage is Stage.POSE}
+        every = self.systems
+        self.systems = [system for name, system in self.schedule.items() if name not in posing]
+        for _ in range(ticks):
+            self.step()
+        self.systems = every
+
     def play(self) -> str:
         """Step until there is an outcome."""
         while self.outcome is None:

@@ -73,7 +73,8 @@ def add_entity(
         raise declared.place.error("parts contain themselves, or are too many; remove some")
     frame, ancestors = library.inherit("object", declared)
     entity: Table = library.expand(frame.without("parts"), parameters, frame.place)
-    entity["kinds"] = [name.rpartition(".")[2], *ancestors]
+    own = entity.get("kinds", [])  # anything but a list is left for validation to refuse
+    entity["kinds"] = [name.rpartition(".")[2], *ancestors, *own] if isinstance(own, list) else own
     entities.put(name, entity, declared.place)
 
     parts = frame.table("parts")
