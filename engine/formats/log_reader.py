@@ -30,7 +30,7 @@ class _Version(msgspec.Struct, tag="touchline-log"):
 def read_log(path: Path, *, edited: bool = False) -> Log:
     """A torn last line is dropped with a warning. Damage further in is an error.
 
-    With `edited` a wrong checksum is kept in `Log.damage`, for a caller that will find the very tick.
+    With `edited` a wrong checksum is kept in `Log.damage`, for a caller that will find the tick.
     """
     text = read_bytes(path).removeprefix(codecs.BOM_UTF8)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]

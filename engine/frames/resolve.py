@@ -47,7 +47,7 @@ def resolve_scene(
     if seconds is not None:
         if not 0 < seconds <= MAX_SECONDS:
             raise InputError(
-                f"--seconds {seconds}: give a number of seconds above zero, up to a million"
+                f"--seconds {seconds}: give a number above zero, up to a million"
             )
         limit = table.get("time_limit", math.inf)
         table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
