@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import msgspec
 import numpy as np
@@ -19,6 +19,7 @@ BRAIN_VERSION = 1
 BRAIN_SUFFIX = ".brain"
 MAX_UNPACKED_BYTES = 512 * 2**20
 _MANIFEST = "manifest.json"
+_PIECE = 2**15  # values
 _NOT_PEOPLE = ("scripted:", "brain:", "agent:")
 
 
@@ -72,14 +73,26 @@ def brains_in(folder: Path) -> dict[str, Path]:
 
 def write_brain(path: Path, brain: BrainFile) -> None:
     with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        members = {_MANIFEST: msgspec.json.format(msgspec.json.encode(brain.manifest))}
+        archive.writestr(
+            _member(_MANIFEST), msgspec.json.format(msgspec.json.encode(brain.manifest))
+        )
         for name, values in brain.arrays.items():
-            buffer = io.BytesIO()
-            np.save(buffer, values, allow_pickle=False)
-            members[f"{name}.npy"] = buffer.getvalue()
-        for name, content in members.items():
-            # A bare ZipInfo has a fixed date, so the same brain is the same bytes.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+            with archive.open(_member(f"{name}.npy"), "w") as member:
+                _write_array(member, values)
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    info = zipfile.ZipInfo(name)  # with a fixed date, so that the same brain is the same bytes
+    info.compress_type = zipfile.ZIP_DEFLATED
+    return info
+
+
+def _write_array(file: IO[bytes], values: NDArray[Any]) -> None:
+    """`np.save` in small pieces: its large copies hold the GIL, and would stall a window."""
+    np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(values))
+    flat = values.ravel("A")
+    for start in range(0, len(flat), _PIECE):
+        file.write(flat[start : start + _PIECE].tobytes())
 
 
 def read_brain(path: Path) -> BrainFile:
