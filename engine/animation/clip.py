@@ -55,7 +55,7 @@ class Track:
         if quat.length(samples - samples[0]).max() <= tolerance:
             return cls.through(times[:1], samples[:1])
         slopes = np.gradient(samples, times, axis=0)
-        keyed = np.zeros(len(times), bool)
+        keyed = np.full(len(times), tolerance == 0)
         keyed[[0, -1]] = True
         while True:
             track = cls(times[keyed], samples[keyed], slopes[keyed])

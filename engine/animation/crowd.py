@@ -30,7 +30,7 @@ class Directions(NamedTuple):
     velocities: Array  # m/s
     sticks: Array  # the velocity asked for, as a share of the top speed
     headings: Array
-    turns: Array  # rad from its heading to the way that its cue would have it face
+    facings: Array  # the headings that cues ask for instead; NaN where there is none
     clips: NDArray[np.int_]  # on the reel; `BLANK` to stand or travel
     restarts: NDArray[np.bool_]  # play the clip from its start, even if it is the same one
 
@@ -63,7 +63,10 @@ class Crowd:
         self._places = np.full((count, 2), np.inf)
         self._velocities, self._leans = np.zeros((2, count, 2))
         self._turns, self._phases, self._travelled, self._played = np.zeros((4, count))
-        self._idled = 0.77 * np.arange(count)  # s; so that a crowd does not breathe in step
+        self._headings = np.zeros(count)
+        self._idled: Array = (
+            np.arange(count, dtype=float) * 0.77
+        )  # s; so that a crowd does not breathe in step
         self._clips = np.full(count, BLANK)
         self._fades = np.ones(count)  # s that the latest change of clip takes
         self._fading = np.zeros(count, bool)
@@ -89,7 +92,7 @@ class Crowd:
         if goals.shares[:, 2:].any():
             goals.move_feet(body, stance)
         if hands:
-            goals.lunge(body, stance)
+            goals.lunge(body, stance, seconds)
         roots = told.places / self._scales[:, None]
         spans = self._lock.hold(stance, roots, speeds < _STILL, seconds)
         rotations = body.solved(stance, spans)
@@ -109,7 +112,12 @@ class Crowd:
         self._velocities += (told.velocities - self._velocities) * share(_GAIT_LAG)
         acting = self._reel.held_points[told.clips, :1]
         self._leans += (_LEAN * told.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
-        gap = (told.turns - self._turns + np.pi) % (2 * np.pi) - np.pi
+        # A cued figure keeps its facing however its body turns; a diver must not spin with it.
+        cued = ~np.isnan(told.facings)
+        self._turns -= (told.headings - self._headings) * cued
+        self._headings = told.headings
+        wanted = np.where(cued, told.facings - told.headings, 0.0)
+        gap = (wanted - self._turns + np.pi) % (2 * np.pi) - np.pi
         self._turns += gap * share(_TURN_LAG)[:, 0]
 
     def _sampled(self, told: Directions, speeds: Array, headings: Array, seconds: float) -> Stance:

@@ -14,7 +14,7 @@ _LYING = 0.35  # m; with the pelvis below this, feet bear no weight
 _TIDY, _STRAINED = 0.09, 0.42  # m from its place at which a foot steps when it can, or at once
 _TIDY_TWIST, _MOST_TWIST = 0.45, 0.7  # rad; past the second it pivots on its ball
 _MOST_SINK = 0.1  # m that the pelvis gives way before a foot must leave the ground
-_RISE = 0.5  # m/s at which it comes back
+_SINK, _RISE = 0.9, 0.4  # m/s at which it gives way, and comes back
 _STEP_SECONDS, _STEP_HEIGHT = 0.18, 0.07
 _EASY_EXTENSION = 0.97  # beyond this a free leg straightens ever more slowly, and never snaps
 
@@ -64,7 +64,11 @@ class FootLock:
         shortfall = body.shortfall(spans)
 
         down &= ~self._stepping
-        steps = down & self._must_step(stray, shortfall, still)
+        lowest = np.minimum(self._sunk + _SINK * seconds, _MOST_SINK)
+        beyond = shortfall > lowest[:, None]
+        needed = (shortfall * down).max(axis=1)
+        down &= self.planted | ~beyond  # a landing foot waits for the pelvis to come down
+        steps = down & (beyond | self._strays(stray, still))
         restarted = self.planted | down
         self._strayed = np.where(restarted[..., None], stray, self._strayed)
         self._freed[restarted] = 0.0
@@ -72,23 +76,21 @@ class FootLock:
         self.planted = down & ~steps
         self._pins = animated + stray
 
-        arc = np.maximum(_STEP_HEIGHT * np.sin(np.pi * self._freed), _CONTACT) * self._stepping
+        arc = _STEP_HEIGHT * np.sin(np.pi * self._freed) * self._stepping
+        arc = np.maximum(arc, _CONTACT) * ~self.planted
         raised = np.maximum(arc - (feet[..., 2] - heel_drop), 0.0)
-        needed = (shortfall * self.planted).max(axis=1)
-        self._sunk = np.maximum(needed, self._sunk - _RISE * seconds)
+        self._sunk = np.maximum(np.minimum(needed, lowest), self._sunk - _RISE * seconds)
         feet[..., 2] += raised
         stance.points[:, 0, 2] -= self._sunk
         spans[..., 2] += raised + self._sunk[:, None]
         return np.where(self.planted[..., None], spans, self._softened(spans))
 
-    def _must_step(
-        self, stray: Array, shortfall: Array, still: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
+    def _strays(self, stray: Array, still: NDArray[np.bool_]) -> NDArray[np.bool_]:
         distance = np.hypot(stray[..., 0], stray[..., 1])
         untidy = np.maximum(distance / _TIDY, np.abs(stray[..., 2]) / _TIDY_TWIST)
         worse = untidy.argmax(axis=1)[:, None] == (0, 1)
         at_leisure = still[:, None] & self.planted[:, ::-1] & worse & (untidy > 1)
-        steps: NDArray[np.bool_] = at_leisure | (distance > _STRAINED) | (shortfall > _MOST_SINK)
+        steps: NDArray[np.bool_] = at_leisure | (distance > _STRAINED)
         return steps
 
     def _softened(self, spans: Array) -> Array:

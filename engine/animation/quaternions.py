@@ -49,7 +49,8 @@ def length(vectors: Array) -> Array:
 
 
 def unit(vectors: Array) -> Array:
-    return vectors / np.maximum(length(vectors), _TINY)
+    scaled: Array = vectors / np.maximum(length(vectors), _TINY)
+    return scaled
 
 
 def cross(a: Array, b: Array) -> Array:
@@ -107,7 +108,8 @@ def from_vector(vectors: Array) -> Array:
 def to_vector(q: Array) -> Array:
     sine = np.maximum(length(q[..., 1:]), _TINY)
     angle = 2 * np.arctan2(sine, np.abs(q[..., :1]))
-    return q[..., 1:] * np.copysign(angle / sine, q[..., :1])
+    vectors: Array = q[..., 1:] * np.copysign(angle / sine, q[..., :1])
+    return vectors
 
 
 def between(a: Array, b: Array) -> Array:

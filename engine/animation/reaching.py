@@ -10,6 +10,8 @@ from touchline.engine.animation.ik import fold_limbs
 from touchline.engine.animation.quaternions import Array
 
 _MOST_LUNGE = 0.4  # m that the pelvis shifts toward a goal beyond the arm
+_LUNGE_LAG = 0.03  # s
+_FASTEST = 8.0  # m/s at which a hand or foot follows its goal
 _STOOP_FROM, _STOOP_TO = 0.9, 0.25  # m; the heights of a goal for no stoop, and for all of it
 
 
@@ -20,19 +22,25 @@ class Goals:
     """
 
     def __init__(self, count: int) -> None:
-        self.points = np.zeros((count, 4, 3))
+        self.asked = np.zeros((count, 4, 3))
+        self.points = np.zeros((count, 4, 3))  # following those asked for, which may jump
+        self._lunges = np.zeros((count, 3))
         self.wanted = np.zeros((count, 4), bool)
         self.seconds = np.ones((count, 4))
         self.shares = np.zeros((count, 4))
         self._progress = np.zeros((count, 4))
 
     def advance(self, seconds: float) -> None:
+        gap = self.asked - self.points
+        step = np.minimum(_FASTEST * seconds / np.maximum(quat.length(gap), 1e-9), 1.0)
+        self.points += gap * np.where(self._progress[..., None] > 0, step, 1.0)
+        self._lunges[~self.shares[:, :2].any(axis=1)] = 0.0
         change = np.where(self.wanted, seconds, -seconds) / np.maximum(self.seconds, 1e-6)
         self._progress = np.minimum(np.maximum(self._progress + change, 0.0), 1.0)
         self.shares = cubic_step(self._progress)
 
     def settle(self, figures: NDArray[np.bool_]) -> None:
-        self._progress[figures] = self.wanted[figures]
+        self._progress[figures], self.points[figures] = self.wanted[figures], self.asked[figures]
 
     def stoop(self) -> Array:
         """From 0 to 1: how far each figure must bend for its hands to get low enough."""
@@ -44,7 +52,7 @@ class Goals:
         feet = stance.points[:, 1:]
         feet += (self.points[:, 2:] - body.sole * quat.Z - feet) * self.shares[:, 2:, None]
 
-    def lunge(self, body: Humanoid, stance: Stance) -> None:
+    def lunge(self, body: Humanoid, stance: Stance, seconds: float) -> None:
         """Shift the pelvis by as much as the further hand would fall short."""
         rows = np.flatnonzero(self.shares[:, :2].any(axis=1))
         _, placed = body.placed(stance.rotations[rows], stance.points[rows, 0])
@@ -53,7 +61,8 @@ class Goals:
         shifts = np.clip(short, 0, _MOST_LUNGE) * self.shares[rows, :2, None]
         mean = (quat.unit(spans) * shifts**2).sum(axis=1) / np.maximum(shifts.sum(axis=1), 1e-9)
         mean[:, 2] = np.minimum(mean[:, 2], 0.0)  # nobody floats up to a high goal
-        stance.points[rows, 0] += mean
+        self._lunges[rows] += (mean - self._lunges[rows]) * (1 - np.exp(-seconds / _LUNGE_LAG))
+        stance.points[:, 0] += self._lunges
 
     def move_hands(self, body: Humanoid, rotations: Array, pelvis: Array) -> None:
         rows = np.flatnonzero(self.shares[:, :2].any(axis=1))

@@ -97,18 +97,18 @@ class _Troupe:
         self._crowd.goals.wanted[:] = False
         rows = np.array([self._read(row, figure) for row, figure in enumerate(self._figures)])
         places, velocities, sticks = rows[:, 0:2], rows[:, 2:4], rows[:, 4:6]
-        headings, turns, clips, restarts = rows[:, 6:].T
+        headings, facings, clips, restarts = rows[:, 6:].T
         told = Directions(
-            places, velocities, sticks, headings, turns, clips.astype(int), restarts > 0
+            places, velocities, sticks, headings, facings, clips.astype(int), restarts > 0
         )
         self._crowd.pose(told, TICK, afresh=afresh)
 
     def _read(self, row: int, figure: _Figure) -> tuple[float, ...]:
         pose, at, status = figure.pose, figure.at, figure.status
-        clip, restart, turn = BLANK, False, 0.0
+        clip, restart, facing = BLANK, False, math.nan
         if cue := pose.cue:
             clip = self._wardrobe.number(self._library, cue.clip, self._cue_place, cue.mirrored)
-            turn = 0.0 if cue.heading is None else cue.heading - at.heading
+            facing = math.nan if cue.heading is None else cue.heading
         elif status is not None and (clip := figure.acts.get(status.motion, BLANK)):
             restart = status.elapsed == 1 and not self._wardrobe.reel.loops[clip]
         move = figure.actor.intent.move if figure.actor else None
@@ -116,9 +116,9 @@ class _Troupe:
         full = max(figure.top_speed, math.hypot(x, y))
         for effector, reach in pose.goals.items():
             goals, slot = self._crowd.goals, (row, _EFFECTORS[effector])
-            goals.points[slot] = np.subtract(reach.point, (at.x, at.y, 0.0)) / figure.scale
+            goals.asked[slot] = np.subtract(reach.point, (at.x, at.y, 0.0)) / figure.scale
             goals.wanted[slot], goals.seconds[slot] = True, reach.seconds
-        return at.x, at.y, at.vx, at.vy, x / full, y / full, at.heading, turn, clip, restart
+        return at.x, at.y, at.vx, at.vy, x / full, y / full, at.heading, facing, clip, restart
 
     def _figure(self, match: Match, name: str) -> _Figure:
         world, entity, library = match.world, match.entities[name], self._library

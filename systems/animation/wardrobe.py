@@ -1,12 +1,19 @@
 """The skeletons and clips of the content library, each built once and kept between matches."""
 
+from pathlib import Path
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
+from touchline.engine.animation.anatomy import recognise
+from touchline.engine.animation.clip import Clip
+from touchline.engine.animation.compose import looped
 from touchline.engine.animation.declared import ClipPlan, SkeletonPlan
 from touchline.engine.animation.humanoid import Humanoid
 from touchline.engine.animation.keyframes import keyed_clip
 from touchline.engine.animation.reel import BLANK, Playable, Reel
+from touchline.engine.animation.retarget import on_the_spot, retarget
+from touchline.engine.errors import InputError
+from touchline.engine.formats.bvh import read_bvh
 from touchline.engine.frames.library import Library
 from touchline.engine.frames.tables import Place, Table
 from touchline.engine.frames.validation import build
@@ -31,6 +38,8 @@ class Wardrobe:
     def playable(self, library: Library, name: str, asked_at: Place) -> Playable:
         frame = library.frame("clip", name, asked_at)
         plan = _plan(library, ClipPlan, frame)
+        if plan.file is not None:
+            return self._captured(plan, frame.place_of("file"))
         try:
             return Playable(keyed_clip(self.body, plan), plan.loop, plan.fade)
         except ValueError as error:
@@ -42,6 +51,22 @@ class Wardrobe:
             playable = self.playable(library, name, asked_at)
             self._numbers[name, mirrored] = self.reel.add(playable, mirrored=mirrored)
         return self._numbers[name, mirrored]
+
+    def _captured(self, plan: ClipPlan, place: Place) -> Playable:
+        """A BVH file, retargeted to this skeleton and put on the spot."""
+        try:
+            take = read_bvh(Path(place.file).parent / str(plan.file)).take
+            anatomy = recognise(take)
+            take = retarget(anatomy.standard(take), anatomy, self.body)
+        except InputError as error:
+            raise place.error(str(error)) from error
+        if plan.seconds is not None:
+            first, last = (round(time / take.frame_time) - anatomy.lead for time in plan.seconds)
+            if not max(first, 0) < min(last, len(take) - 1):
+                raise place.error(f"the file lasts {take.duration:.2f} s; give `seconds` within it")
+            take = take[max(first, 0) : last + 1]
+        take, speed = on_the_spot(looped(take) if plan.loop else take)
+        return Playable(Clip.fitted(take), plan.loop, plan.fade, speed)
 
     def number_if_any(self, library: Library, name: str) -> int:
         return self.number(library, name, Place(name)) if name in library.names("clip") else BLANK

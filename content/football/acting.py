@@ -1,0 +1,158 @@
+"""How footballers play the ball, for the eye alone.
+
+It reads only places, velocities and motions, all of which a log holds, so a replay looks as the
+match did. Rules run after poses: a touch has to be foreseen, or the hand would arrive late.
+"""
+
+import math
+from dataclasses import dataclass
+
+from touchline.components.motor import MotorStatus
+from touchline.components.pose import Cue, Effector, Pose, Reach
+from touchline.components.spatial import Spatial
+from touchline.components.values import Point, Point3
+from touchline.content.football.rules import DRIBBLE_LEAD, Ball, Guard, Striker
+from touchline.engine.match import Match
+from touchline.engine.schedule import TICK, to_ticks
+
+_SURFACE = 0.17  # m from the ball's centre to a palm or boot that touches it
+_HEIGHT = 0.16  # m; of its centre, as it is drawn
+_SHOT = 5.0  # m/s; a faster ball is worth a dive
+_DIVE_BEARING = 1.0  # rad from straight ahead to where the dive puts its hands
+_STRAIGHT_ON = 0.45  # rad; a ball that comes nearer to the middle than this is gathered
+_HOPELESS = 2.2  # m; a keeper watches a wider ball go by
+_WARNING = {"dive": 0.3, "gather": 0.24, "tackle": 0.18}  # s before the touch that each starts
+_LASTS = {"dive": to_ticks(1.25), "gather": to_ticks(0.95), "tackle": to_ticks(0.55)}
+_HOLDS = {"dive": to_ticks(0.9), "gather": to_ticks(0.7), "tackle": to_ticks(0.36)}
+_SULK_AFTER = to_ticks(0.25)
+_DRIBBLING, _DESPAIR = Cue("dribble"), Cue("despair")
+_FEET: tuple[Effector, Effector] = ("right_foot", "left_foot")  # by whether a clip is mirrored
+
+
+@dataclass(slots=True)
+class _Challenge:
+    """A guard's go at the ball."""
+
+    cue: Cue
+    started: int  # tick
+    seconds: float  # from its start to the touch
+
+
+class Acting:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._balls = match.world.query(Ball, Spatial)
+        self._strikers = match.world.query(Striker, Pose, Spatial, MotorStatus)
+        self._guards = match.world.query(Guard, Pose, Spatial, MotorStatus)
+        self._challenges: dict[int, _Challenge] = {}  # by the guard's place in the query
+        self._settled = 0  # ticks since the outcome
+
+    def __call__(self) -> None:
+        if not self._balls:
+            return
+        outcome = self._match.outcome
+        self._settled = 0 if outcome is None else self._settled + 1
+        sulking = self._settled > _SULK_AFTER
+        for _, pose, at, status in self._strikers:
+            ball = self._nearest_ball(at)
+            pose.goals.clear()
+            if status.motion == "shoot":
+                _kick(pose, at, status, ball)
+            elif sulking and outcome != "goal":
+                pose.cue = _DESPAIR
+            else:
+                pose.cue = _DRIBBLING if outcome is None and _carries(at, ball) else None
+        for number, (guard, pose, at, _) in enumerate(self._guards):
+            pose.goals.clear()
+            pose.cue = _DESPAIR if sulking and outcome == "goal" else None
+            self._challenge(number, guard, pose, at, self._nearest_ball(at))
+
+    def _nearest_ball(self, at: Spatial) -> Spatial:
+        return min((ball for _, ball in self._balls), key=lambda ball: _distance(at, ball))
+
+    def _challenge(self, number: int, guard: Guard, pose: Pose, at: Spatial, ball: Spatial) -> None:
+        tick, challenge = self._match.tick, self._challenges.pop(number, None)
+        if challenge and not 0 <= tick - challenge.started < _LASTS[challenge.cue.clip]:
+            challenge = None
+        if challenge is None and self._match.outcome is None:
+            challenge = _chosen(guard, at, ball, tick)
+        if challenge is None:
+            return
+        self._challenges[number] = challenge
+        cue = pose.cue = challenge.cue
+        if tick - challenge.started > _HOLDS[cue.clip]:
+            return
+        if _carries(at, ball):
+            x, y = ball.x - at.x, ball.y - at.y
+        elif (meeting := _meeting(at, ball, guard.reach)) is not None:
+            x, y = meeting[1]
+        else:
+            return
+        bearing = math.atan2(y, x)
+        touches: dict[Effector, float] = {_FEET[cue.mirrored]: math.pi}
+        if cue.clip != "tackle":
+            touches = {"left_hand": 2.1, "right_hand": -2.1}
+        for effector, around in touches.items():
+            point = _on_ball((at.x + x, at.y + y), bearing + around, effector)
+            pose.goals[effector] = Reach(point, challenge.seconds)
+
+
+def _kick(pose: Pose, at: Spatial, status: MotorStatus, ball: Spatial) -> None:
+    if pose.cue is None or pose.cue is _DRIBBLING:  # kick with whichever foot is off the ground
+        left_footed = bool(pose.planted[1] and not pose.planted[0])
+        pose.cue = Cue(pose.clips.get("shoot", "shoot"), left_footed)
+    if _carries(at, ball):
+        aim = status.act.target if status.act and status.act.target else (ball.x + 1, ball.y)
+        behind = math.atan2(ball.y - aim[1], ball.x - aim[0])
+        foot = _FEET[pose.cue.mirrored]
+        pose.goals[foot] = Reach(_on_ball((ball.x, ball.y), behind, foot), 0.1)
+
+
+def _chosen(guard: Guard, at: Spatial, ball: Spatial, tick: int) -> _Challenge | None:
+    meeting = _meeting(at, ball, guard.reach)
+    if meeting is None:
+        return None
+    seconds, (x, y) = meeting
+    bearing, shot = math.atan2(y, x), math.hypot(ball.vx, ball.vy) > _SHOT
+    facing = math.atan2(-ball.vy, -ball.vx) if shot else at.heading
+    aside = math.remainder(bearing - facing, math.tau)
+    keeper = guard.outcome == "saved"
+    if keeper and shot and abs(aside) > _STRAIGHT_ON:
+        cue = Cue("dive", aside < 0, bearing - math.copysign(_DIVE_BEARING, aside))
+    else:
+        cue = Cue("gather" if keeper else "tackle", aside > 0, bearing)
+    worth = _HOPELESS if cue.clip == "dive" else 1.2 * guard.reach
+    if seconds > _WARNING[cue.clip] or math.hypot(x, y) > worth:
+        return None
+    return _Challenge(cue, tick, max(seconds - TICK, 0.08))
+
+
+def _meeting(at: Spatial, ball: Spatial, reach: float) -> tuple[float, Point] | None:
+    """When the ball will come within reach, or else nearest, and where it will be from `at`."""
+    x, y, vx, vy = ball.x - at.x, ball.y - at.y, ball.vx - at.vx, ball.vy - at.vy
+    if math.hypot(x, y) <= reach:
+        return 0.0, (x, y)
+    closing, squared_speed = -(x * vx + y * vy), vx * vx + vy * vy
+    if closing <= 0:
+        return None
+    within = closing**2 - squared_speed * (x * x + y * y - reach**2)
+    seconds = (closing - math.sqrt(max(within, 0.0))) / squared_speed
+    return seconds, (x + vx * seconds, y + vy * seconds)
+
+
+def _on_ball(centre: Point, bearing: float, effector: Effector) -> Point3:
+    height = _HEIGHT if effector.endswith("hand") else 0.1
+    return (
+        centre[0] + _SURFACE * math.cos(bearing),
+        centre[1] + _SURFACE * math.sin(bearing),
+        height,
+    )
+
+
+def _distance(at: Spatial, ball: Spatial) -> float:
+    return math.hypot(ball.x - at.x, ball.y - at.y)
+
+
+def _carries(at: Spatial, ball: Spatial) -> bool:
+    near = abs(_distance(at, ball) - DRIBBLE_LEAD) < 0.05
+    return near and math.hypot(ball.vx - at.vx, ball.vy - at.vy) < 1.5

@@ -1,0 +1,211 @@
+"""Reading BVH motion capture. Lengths and axes stay as the file has them."""
+
+import io
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.quaternions import Array
+from touchline.engine.animation.skeleton import Skeleton, Take
+from touchline.engine.errors import InputError
+from touchline.engine.formats.files import read_text
+
+BVH_SUFFIX = ".bvh"
+MAX_JOINTS = 1000
+MAX_SAMPLES = 10_000_000  # frames times joints; about 45 minutes of a CMU take
+MAX_BYTES = 500_000_000
+POSITIONS = ("Xposition", "Yposition", "Zposition")
+ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
+
+_CHANNELS = {name.lower(): name for name in POSITIONS + ROTATIONS}
+_LARGEST = 1e9
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How a file spells its motion, so that it can be written back in the same way."""
+
+    channels: tuple[tuple[str, ...], ...]  # for each joint
+    additive: bool = False  # below the root, positions add to OFFSET instead of replacing it
+
+
+@dataclass(frozen=True, slots=True)
+class Bvh:
+    take: Take
+    layout: Layout
+    warnings: list[str] = field(default_factory=list)
+
+
+def read_bvh(path: Path) -> Bvh:
+    if path.is_file() and path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: it is over {MAX_BYTES // 10**6} MB; split it into shorter takes")
+    lines = _Lines(path, read_text(path))
+    skeleton, channels = _hierarchy(lines)
+    frames = lines.labelled("Frames")
+    if frames < 1 or frames != int(frames) or frames * len(skeleton) > MAX_SAMPLES:
+        most = MAX_SAMPLES // len(skeleton)
+        raise lines.error(f"there must be from 1 to {most} frames; correct the number")
+    frame_time = lines.labelled("Frame Time")
+    if not 1e-4 <= frame_time <= 10:
+        raise lines.error("the frame time must be from 0.0001 to 10 seconds; correct it")
+    values = _rows(lines, sum(map(len, channels)))
+    if len(values) < frames:
+        raise lines.error(
+            f"the file ends after {len(values)} of its {int(frames)} frames; export it again, "
+            "or lower `Frames`",
+            lines.last,
+        )
+    warnings = []
+    if len(values) > frames:
+        warnings.append(f"{path}: it declares {int(frames)} frames; rows after those are left out")
+    rotations, translations, additive = _local(skeleton, channels, values[: int(frames)])
+    take = Take(skeleton, frame_time, rotations, translations)
+    return Bvh(take, Layout(channels, additive), warnings)
+
+
+class _Lines:
+    """The header's lines as words, with each brace on a line of its own."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.path = path
+        self.text = io.StringIO(text)
+        self.number = 0
+        self._lines = self._split()
+
+    @property
+    def last(self) -> int:
+        return self.text.getvalue().rstrip().count("\n") + 1
+
+    def error(self, problem: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.path}, line {line or max(1, self.number)}: {problem}")
+
+    def next(self, expected: str) -> list[str]:
+        if (words := next(self._lines, None)) is None:
+            raise self.error(f"the file ends where {expected} should be; export it again")
+        return words
+
+    def keyword(self, *allowed: str) -> list[str]:
+        """The next line, which must start with one of these. That word is made upper case."""
+        expected = " or ".join(allowed)
+        first, *rest = self.next(expected)
+        if first.upper() not in allowed:
+            raise self.error(f"expected {expected}, not {first[:30]!r}; correct it")
+        return [first.upper(), *rest]
+
+    def numbers(self, words: list[str], count: int, line: int | None = None) -> list[float]:
+        if len(words) != count:
+            raise self.error(f"expected {count} numbers, not {len(words)}; correct the line", line)
+        for word in words:
+            try:
+                sound = abs(float(word)) < _LARGEST and word.isascii() and "_" not in word
+            except ValueError:
+                sound = False
+            if not sound:
+                raise self.error(f"{word[:30]!r} is not a usable number; correct it", line)
+        return [float(word) for word in words]
+
+    def labelled(self, label: str) -> float:
+        name, _, value = " ".join(self.next(f"`{label}:`")).partition(":")
+        if name.strip().lower() != label.lower():
+            raise self.error(f"expected `{label}:` and a number; correct it")
+        return self.numbers(value.split(), 1)[0]
+
+    def _split(self) -> Iterator[list[str]]:
+        for line in self.text:
+            self.number += 1
+            for part in line.replace("{", "\n{\n").replace("}", "\n}\n").split("\n"):
+                if words := part.split():
+                    yield words
+
+
+def _hierarchy(lines: _Lines) -> tuple[Skeleton, tuple[tuple[str, ...], ...]]:
+    names: list[str] = []
+    parents: list[int] = []
+    channels: list[tuple[str, ...]] = []
+    offsets, tips = [], {}
+    lines.keyword("HIERARCHY")
+    inside: list[int] = []
+    while inside or not names:
+        allowed = ("JOINT", "END", "CHANNELS", "}") if names else ("ROOT",)
+        word, *rest = lines.keyword(*allowed)
+        if word == "}":
+            inside.pop()
+        elif word == "CHANNELS":
+            channels[inside[-1]] = _channels(lines, rest)
+        elif word == "END":
+            tips[inside[-1]] = _opened(lines)
+            lines.keyword("}")
+        else:
+            if not rest or len(names) == MAX_JOINTS:
+                raise lines.error(
+                    f"joints need names and may number {MAX_JOINTS}; correct this one"
+                )
+            parents.append(inside[-1] if inside else -1)
+            inside.append(len(names))
+            names.append(" ".join(rest))
+            offsets.append(_opened(lines))
+            channels.append(())
+    lines.keyword("MOTION")
+    if not any(channels):
+        raise lines.error("no joint has CHANNELS; export it again")
+    return Skeleton(tuple(names), tuple(parents), np.array(offsets), tips), tuple(channels)
+
+
+def _opened(lines: _Lines) -> Array:
+    lines.keyword("{")
+    return np.array(lines.numbers(lines.keyword("OFFSET")[1:], 3))
+
+
+def _channels(lines: _Lines, words: list[str]) -> tuple[str, ...]:
+    names = tuple(_CHANNELS.get(word.lower(), "") for word in words[1:])
+    if "" in names or words[:1] != [str(len(set(names)))] or len(set(names)) < len(names):
+        raise lines.error(
+            f"expected a count, then that many of {', '.join(_CHANNELS.values())}; correct it"
+        )
+    return names
+
+
+def _rows(lines: _Lines, width: int) -> Array:
+    rows = lines.text.read().rstrip("\x1a\x00 \t\n").split("\n")
+    if rows == [""]:
+        return np.zeros((0, width))
+    try:
+        values = np.loadtxt(rows, ndmin=2, comments=None)
+        if values.shape[1] == width and np.abs(values).max() < _LARGEST:
+            return values
+    except ValueError:
+        pass
+    # The slow way, which knows the line.
+    numbered = enumerate(map(str.split, rows), lines.number + 1)
+    return np.array([lines.numbers(words, width, line) for line, words in numbered if words])
+
+
+def _local(
+    skeleton: Skeleton, channels: tuple[tuple[str, ...], ...], values: Array
+) -> tuple[Array, Array, bool]:
+    translations = np.tile(skeleton.offsets, (len(values), 1, 1))
+    angles = np.zeros((3, len(values), len(skeleton)))
+    axes = np.zeros((3, len(skeleton), 3))
+    axes[..., 0] = 1.0
+    moved = np.zeros(skeleton.offsets.shape, bool)
+    columns = iter(values.T)
+    for joint, names in enumerate(channels):
+        turns = 0
+        for name, column in zip(names, columns, strict=False):
+            axis = "XYZ".index(name[0])
+            if name in POSITIONS:
+                translations[:, joint, axis], moved[joint, axis] = column, True
+            else:
+                angles[turns, :, joint], axes[turns, joint] = column, np.eye(3)[axis]
+                turns += 1
+    first, second, third = map(quat.about, axes, angles * (math.pi / 180))
+    # Positions that would collapse the skeleton were meant to be added to its offsets.
+    moved[0] = False
+    additive = np.abs(translations[0][moved]).sum() < 0.4 * np.abs(skeleton.offsets[moved]).sum()
+    if additive:
+        translations += skeleton.offsets * moved
+    return quat.multiply(quat.multiply(first, second), third), translations, bool(additive)

@@ -1,0 +1,150 @@
+"""The figure in 3-D, with handles on its hands and feet, and the route on the floor."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from touchline.components.values import Point
+from touchline.engine.animation.anatomy import Limb
+from touchline.engine.animation.plants import BALL
+from touchline.engine.animation.quaternions import Array
+from touchline.engine.animation.walking import Walk
+from touchline.engine.geometry import rotated
+from touchline.systems.animation.editor.desk import Desk, Drag
+from touchline.systems.animation.sources import game_body
+from touchline.systems.animation.studio import SIDE_COLOURS, Orbit, figure, floor
+from touchline.systems.render.canvas import Box, Canvas
+from touchline.systems.render.palette import ACCENT, INK, rgba
+from touchline.systems.render.renderer import Baked, Renderer
+from touchline.systems.render.sketch import Sketch
+
+_GRAB = 14  # units from a handle within which a press takes it
+_POSING, _PLANNING = (0.22, 5.6), (1.05, 22.0)  # the camera's tilt, and its distance in m
+
+
+class Viewport:
+    def __init__(self, desk: Desk, canvas: Canvas, renderer: Renderer) -> None:
+        self._desk, self._canvas, self._renderer = desk, canvas, renderer
+        draft = desk.draft
+        facing = draft.source.anatomy.headings(draft.take) if draft.source.anatomy.legs else [0.0]
+        self._yaw = float(facing[min(desk.frame, len(facing) - 1)]) + 2.2
+        self._tilt = 0.0  # on top of the tool's own
+        self.zoom = 1.0
+        self._centre = self._hips()
+        self._camera = Orbit(canvas.pixels, self._centre, self._yaw, *_POSING)
+
+    def draw(self, box: Box, walk: Walk | None) -> None:
+        desk, canvas = self._desk, self._canvas
+        posing = desk.tool == "Pose"
+        tilt, distance = _POSING if posing else _PLANNING
+        if posing or desk.playing:
+            self._centre = self._hips()
+        focus = ((box.x + box.width / 2) * canvas.scale, (box.y + box.height / 2) * canvas.scale)
+        tilt = min(1.5, max(0.06, tilt + self._tilt))
+        self._camera = Orbit(
+            canvas.pixels, self._centre, self._yaw, tilt, distance * self.zoom, focus
+        )
+
+        sketch = floor(self._centre, 4 if posing else 12)
+        self._sketch_route(sketch, walk)
+        self._sketch_plants(sketch)
+        pose = desk.pose or desk.draft.take[desk.frame : desk.frame + 1]
+        sketch.capsule_blocks.append(figure(pose, 0, game_body()))
+        self._renderer.draw(self._camera, Baked.of(sketch))
+        if posing:
+            placed = pose.world[1][0]
+            for limb in self._limbs():
+                self._mark(placed[limb.end], 9, INK, 2)
+            self._mark(placed[desk.channel[0]], 5, ACCENT, 0)
+
+    def press(self, x: float, y: float) -> Drag:
+        desk = self._desk
+        if desk.tool != "Pose":
+            return self._press_route(x, y)
+        placed = desk.draft.take[desk.frame : desk.frame + 1].world[1][0]
+        gaps = [math.dist(self._on_screen(place), (x, y)) for place in placed]
+        limb = min(self._limbs(), key=lambda limb: gaps[limb.end], default=None)
+        if limb is not None and gaps[limb.end] < _GRAB:
+            return self._drag_limb(limb, placed[limb.end])
+        if min(gaps) < _GRAB:
+            desk.channel, desk.plant = (int(np.argmin(gaps)), "rotation"), None
+        yaw, tilt = self._yaw, self._tilt
+
+        def orbit(new_x: float, new_y: float) -> None:
+            self._yaw, self._tilt = yaw - 0.01 * (new_x - x), tilt + 0.005 * (new_y - y)
+
+        return orbit
+
+    def _drag_limb(self, limb: Limb, start: Array) -> Drag:
+        desk, scale = self._desk, self._canvas.scale
+        desk.go_to(desk.frame)
+        desk.channel, desk.plant = (limb.top, "rotation"), None
+
+        def drag(x: float, y: float) -> None:
+            goal = self._camera.moved_by(start, x * scale, y * scale)
+            desk.pose = desk.draft.reaching(limb, desk.frame, goal)
+
+        return drag
+
+    def _press_route(self, x: float, y: float) -> Drag:
+        """Take hold of a point or a stone, or else lay a new one."""
+        desk, scale = self._desk, self._canvas.scale
+        draft, spots = desk.draft, desk.spots
+        gaps = [math.dist(self._on_screen(np.array([*spot, 0.0])), (x, y)) for spot in spots]
+        held = desk.spot = int(np.argmin(gaps)) if gaps and min(gaps) < _GRAB else len(spots)
+        desk.playing = False
+
+        def drag(x: float, y: float) -> None:
+            place = self._camera.to_ground(x * scale, y * scale)
+            desk.preview = replace(
+                draft, route=desk.routed((*spots[:held], place, *spots[held + 1 :]))
+            )
+
+        if held == len(spots):
+            drag(x, y)
+        return drag
+
+    def _sketch_route(self, sketch: Sketch, walk: Walk | None) -> None:
+        desk, route = self._desk, self._desk.draft.route
+        for stone in route.stones:
+            sketch.stroke([stone, stone], 0.17, rgba("#8792a6"))
+        if walk is not None:
+            sketch.stroke([(x, y) for x, y, _ in walk.path[::5]], 0.012, rgba(INK, 0.7))
+            for number, (x, y, heading) in enumerate(walk.prints):
+                heel = np.subtract((x, y), rotated(0.17, 0.0, heading))
+                sketch.stroke([(heel[0], heel[1]), (x, y)], 0.048, rgba(SIDE_COLOURS[number % 2]))
+        if desk.tool != "Pose":
+            for number, spot in enumerate(desk.spots):
+                sketch.ring(spot, 0.17, 0.035, rgba(ACCENT if number == desk.spot else INK))
+
+    def _sketch_plants(self, sketch: Sketch) -> None:
+        """A ring round each foot that is planted now, and a dot for its neighbours in time."""
+        desk, draft = self._desk, self._desk.draft
+        for plant in draft.plants:
+            seconds = max(plant.first - desk.frame, desk.frame - plant.last) * draft.take.frame_time
+            if plant.part == BALL and seconds < 1.5 and desk.tool == "Pose":
+                middle = (plant.first + plant.last) // 2
+                x, y, _ = draft.source.anatomy.balls(draft.take[middle : middle + 1])[0, plant.side]
+                colour = rgba(SIDE_COLOURS[plant.side], 1.0 if seconds <= 0 else 0.4)
+                sketch.ring((x, y), 0.13 if seconds <= 0 else 0.05, 0.015, colour)
+
+    def _limbs(self) -> tuple[Limb, ...]:
+        anatomy = self._desk.draft.source.anatomy
+        return anatomy.arms + anatomy.legs
+
+    def _hips(self) -> Array:
+        desk = self._desk
+        legs = desk.draft.source.anatomy.legs
+        placed = desk.draft.take[desk.frame : desk.frame + 1].world[1][0]
+        x, y, _ = placed[[leg.top for leg in legs] or [0]].mean(axis=0)
+        return np.array([x, y, 0.95])
+
+    def _on_screen(self, place: Array) -> Point:
+        x, y = self._camera.to_pixels((place[0], place[1], place[2]))
+        return x / self._canvas.scale, y / self._canvas.scale
+
+    def _mark(self, place: Array, radius: float, colour: str, outline: float) -> None:
+        x, y = self._on_screen(place)
+        box = Box(x - radius, y - radius, 2 * radius, 2 * radius)
+        self._canvas.panel(box, colour, 0.9, radius, outline)
