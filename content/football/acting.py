@@ -7,6 +7,8 @@ match did. Rules run after poses: a touch has to be foreseen, or the hand would 
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 from touchline.components.motor import MotorStatus
 from touchline.components.pose import Cue, Effector, Pose, Reach
 from touchline.components.spatial import Spatial
@@ -43,7 +45,7 @@ class Acting:
         self._match = match
         self._balls = match.world.query(Ball, Spatial)
         self._strikers = match.world.query(Striker, Pose, Spatial, MotorStatus)
-        self._guards = match.world.query(Guard, Pose, Spatial, MotorStatus)
+        self._guards = match.world.query(Guard, Pose, Spatial)
         self._challenges: dict[int, _Challenge] = {}  # by the guard's place in the query
         self._settled = 0  # ticks since the outcome
 
@@ -53,8 +55,8 @@ class Acting:
         outcome = self._match.outcome
         self._settled = 0 if outcome is None else self._settled + 1
         sulking = self._settled > _SULK_AFTER
-        for _, pose, at, status in self._strikers:
-            ball = self._nearest_ball(at)
+        balls = self._nearest_balls([at for _, _, at, _ in self._strikers])
+        for (_, pose, at, status), ball in zip(self._strikers, balls, strict=True):
             pose.goals.clear()
             if status.motion == "shoot":
                 _kick(pose, at, status, ball)
@@ -62,13 +64,16 @@ class Acting:
                 pose.cue = _DESPAIR
             else:
                 pose.cue = _DRIBBLING if outcome is None and _carries(at, ball) else None
-        for number, (guard, pose, at, _) in enumerate(self._guards):
+        balls = self._nearest_balls([at for *_, at in self._guards])
+        for number, (guard, pose, at) in enumerate(self._guards):
             pose.goals.clear()
             pose.cue = _DESPAIR if sulking and outcome == "goal" else None
-            self._challenge(number, guard, pose, at, self._nearest_ball(at))
+            self._challenge(number, guard, pose, at, balls[number])
 
-    def _nearest_ball(self, at: Spatial) -> Spatial:
-        return min((ball for _, ball in self._balls), key=lambda ball: _distance(at, ball))
+    def _nearest_balls(self, players: list[Spatial]) -> list[Spatial]:
+        places = np.array([complex(at.x, at.y) for at in players])
+        gaps = np.abs(places[:, None] - [complex(ball.x, ball.y) for _, ball in self._balls])
+        return [self._balls[nearest][1] for nearest in gaps.argmin(axis=1).tolist()]
 
     def _challenge(self, number: int, guard: Guard, pose: Pose, at: Spatial, ball: Spatial) -> None:
         tick, challenge = self._match.tick, self._challenges.pop(number, None)
@@ -133,7 +138,7 @@ def _meeting(at: Spatial, ball: Spatial, reach: float) -> tuple[float, Point] | 
     if math.hypot(x, y) <= reach:
         return 0.0, (x, y)
     closing, squared_speed = -(x * vx + y * vy), vx * vx + vy * vy
-    if closing <= 0:
+    if closing <= 1e-9:
         return None
     within = closing**2 - squared_speed * (x * x + y * y - reach**2)
     seconds = (closing - math.sqrt(max(within, 0.0))) / squared_speed

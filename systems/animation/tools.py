@@ -75,7 +75,7 @@ def clean(source: Source, plants_file: Path | None, output: Path) -> None:
         anatomy.need_legs()
     plants = read_plants(plants_file, len(take)) if plants_file else find_plants(take, anatomy)
     if not plants:
-        warn(f"{source.name}: no foot is ever planted, so nothing changes; give --plants F.csv")
+        warn(f"{source.name}: no foot is planted, so nothing changes; give --plants F.csv")
     cleaned = footskate.clean(take, anatomy, plants)
     shift = quat.length(cleaned.translations[:, 0] - take.translations[:, 0]).max()
     before, after = (100 * skate(each, anatomy, plants) for each in (take, cleaned))
