@@ -74,7 +74,7 @@ def _work(outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Seq
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
     if hasattr(os, "nice") and not only:
-        os.nice(10)
+        os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
     with suppress(BrokenPipeError):  # the window has gone
         _refresh(outbox, recipe, folders, only)
 

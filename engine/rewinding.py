@@ -18,6 +18,7 @@ from touchline.engine.plugins import App
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup, Seat
 
+_SETTLING = 12  # ticks before the moment in which figures are posed, so that they have their stride
 _ROOM = 60_000  # placements, or about 30 MB: four minutes of football, 30 s of a crowd of 22
 
 
@@ -113,6 +114,7 @@ def resume(
         if (actor := each.components.get(Actor))
     }
     match = Match(app, scene, seats, log.header.seed, journal=journal, stages=stages)
-    for _ in range(tick):
+    match.skip(max(0, tick - _SETTLING))
+    while match.tick < tick:
         match.step()
     return match

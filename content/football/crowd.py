@@ -11,6 +11,8 @@ from touchline.engine.errors import InputError
 MIN_CHARACTERS, MAX_CHARACTERS = 3, 4000
 _LENGTH, _WIDTH = 24.0, 20.0  # m in front of each goal
 _ROW = 28.0  # m from one line of goals to the next
+_ATTACK = 15.0  # s at most
+_OBJECTS = {"keeper": "goalkeeper", "offence": "attacker", "defence": "defender"}
 _STARTS = {  # ranges of x and y from the goal
     "keeper": ((-2.0, -1.0), (-1.0, 1.0)),
     "offence": ((-23.0, -14.0), (-7.0, 7.0)),
@@ -52,11 +54,13 @@ def _character(role: str, number: int, origin: Point) -> Table:
     x, y = (
         [offset + end for end in ends] for offset, ends in zip(origin, _STARTS[role], strict=True)
     )
-    balls = [f"offence_{number}.ball"] if role == "offence" else []
-    components = {"Scatter": {"x": x, "y": y}, "Percept": {"origin": origin, "owns": balls}}
+    balls = [f"ball_{number}"] if role == "offence" else []
+    components: Table = {"Scatter": {"x": x, "y": y}, "Percept": {"origin": origin, "owns": balls}}
+    if balls:
+        components["Striker"] = {"restarts_within": _ATTACK}
     return {
-        f"{role}_{number}": {"is_a": role, "components": components},
-        **{ball: {"is_a": "football"} for ball in balls},
+        f"{role}_{number}": {"is_a": _OBJECTS[role], "kinds": [role], "components": components},
+        **{ball: {"is_a": "football", "kinds": ["ball"]} for ball in balls},
     }
 
 

@@ -17,7 +17,7 @@ from touchline.engine.cli.output import print_table
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
 
-REPEATS = 5
+REPEATS = 3
 PEER_STEP = 0.1  # s
 SECONDS = {22: 30, 100: 10, 1000: 10}  # by characters; long enough for attacks to end
 OUTCOMES = ("goal", "tackled", "saved", "out", "timeout")

@@ -58,11 +58,11 @@ def test_each_attends_to_the_nearest_attacker_and_that_attackers_ball():
     with start(crowd()) as match:
         defender, attacker = match.get("defence_1", Spatial), match.get("offence_4", Spatial)
         attacker.x, attacker.y = defender.x - 0.9, defender.y
-        stray = match.get("offence_2.ball", Spatial)
+        stray = match.get("ball_2", Spatial)
         stray.x, stray.y = defender.x, defender.y
         match.step()
         subjects = match.get("defence_1", Percept).subjects
-        assert subjects == ("offence_4", "defence_1", "keeper_1", "offence_4.ball")
+        assert subjects == ("offence_4", "defence_1", "keeper_1", "ball_4")
 
 
 def test_an_attacker_who_never_finishes_starts_again():

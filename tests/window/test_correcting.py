@@ -1,15 +1,26 @@
 """Taking over, rewinding, asking why and dropping rounds, in the real window."""
 
+import os
 import shutil
 import time
 
 from support.desktop import wait_for
 from touchline.engine.archive import list_rounds
+from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.rewinding import corrections_in
 from touchline.engine.verify import verify
 
 DOWN = (0, -1)
+
+
+def shrink(game):
+    """Software GL costs by the pixel. Returns the scale of clicks."""
+    if os.environ.get("TOUCHLINE_SHOTS"):
+        return 1
+    game.do("windowsize", game.window, 640, 360)
+    return 0.5
 
 
 def saved(home, count=1):
@@ -34,8 +45,9 @@ def choose(game, pad, row):
 def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
     pad = bus.plug()
     game = launch("watch", "--seed=1", pads=bus)
+    shrink(game)
     game.wait_until_on("Watching")
-    time.sleep(2)
+    time.sleep(2)  # so that there is something to rewind
     game.screenshot("watching")
     choose(game, pad, 1)
     game.wait_until_on("Rewind")
@@ -62,7 +74,6 @@ def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
     choose(game, pad, 3)
     game.wait_until_on("Before and after")
     assert len(list(home.glob("brains/football/*/keeper.brain"))) == 1
-    time.sleep(2)
     game.screenshot("before-and-after")
     pad.tap("b")
     game.wait_until_on("Paused")
@@ -74,11 +85,12 @@ def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
 
 def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
     game = launch()
+    scale = shrink(game)
     game.wait_until_on("Menu")
     game.screenshot("title")
     game.keys("Down", "Down", "Return")
     game.wait_until_on("Watching")
-    game.do("mousemove", 20, 400, "mousedown", 1, "sleep", 1, "mouseup", 1)
+    game.do("mousemove", 20, int(400 * scale), "mousedown", 1, "sleep", 1, "mouseup", 1)
     game.do("key", "Tab", "keydown", "Right", "sleep", 1)
     game.screenshot("taken-over")
     game.do("keyup", "Right", "key", "Escape")
@@ -104,17 +116,48 @@ def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
     game.wait_until_on("Menu")
     game.keys("Down", "Return")
     game.wait_until_on("Recorded rounds")
-    game.click(1140, 159)
+    game.click(int(1140 * scale), int(159 * scale))
     wait_for(lambda: saved(home)[0].dropped, "the round to be dropped")
     game.screenshot("rounds")
     game.keys("q")
     wait_for(lambda: not saved(home)[0].dropped, "the round to be restored")
     game.keys("Right", "Return")
     game.wait_until_on("Replay")
-    game.click(800, 44)
+    game.click(int(800 * scale), int(44 * scale))
     plain = game.screenshot("replay")
     game.keys("q")
     game.wait_until_on("Why")
     assert game.screenshot("why") != plain
     game.keys("Escape", "Escape", "Escape", "Return")
     game.finish()
+
+
+def test_someone_drills_against_their_own_clone_which_goes_on_learning(launch, home, tmp_path):
+    drills = tmp_path / "wide.drills.json"
+    write_drills(drills, "football", [Drill("Wide", {"offence": (-14.0, -6.0)})])
+    game = launch("play", "--drills", drills)
+    shrink(game)
+    game.wait_until_on("Players")
+    game.keys("space", "space")
+    game.wait_until_on("Playing")
+    game.screenshot("drill")
+    game.do("keydown", "a")
+    wait_for(lambda: list(home.glob("brains/football/fox*/offence.brain")), "Fox's clone")
+    game.do("keyup", "a")
+    game.keys("Escape", "Up", "Return")
+    game.wait_until_on("Players")
+    game.keys("d", "Tab")
+    game.wait_until_on("Line-up")
+    game.keys("Left", "Return")
+    game.wait_until_on("Players")
+    game.screenshot("lobby-clone")
+    game.keys("space")
+    game.wait_until_on("Playing")
+
+    def against_the_clone():
+        latest = list_rounds([home / "logs"], "football")[0]
+        return latest.end and latest.players["defence"] == Sitter("keyboard", "Fox") and latest
+
+    latest = wait_for(against_the_clone, "a round against the clone")
+    assert latest.players["offence"] == Sitter("brain", "Clone of Fox")
+    assert read_log(latest.path).rows[0].state["offence"][:2] == (-14, -6)
