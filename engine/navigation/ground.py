@@ -49,7 +49,7 @@ class Ground:
     def nodes(self, points: Points) -> Nodes:
         """The nearest to each point, which must be covered."""
         local = (points - self.origin) * (1 / SPACING) + (0.5 + 0.5j)
-        return local.imag.astype(np.intp) * self.states.shape[1] + local.real.astype(np.intp)
+        return self._flat(local.imag.astype(np.intp), local.real.astype(np.intp))
 
     def points(self, nodes: Nodes) -> Points:
         rows, columns = np.divmod(nodes, self.states.shape[1])
@@ -65,7 +65,7 @@ class Ground:
         local = (points - self.origin) * (1 / SPACING)
         corners = np.floor(local.real) + 1j * np.floor(local.imag) + _CORNERS
         near = corners[np.abs(corners - local) < CLEARANCE / SPACING]
-        return (near.imag * self.states.shape[1] + near.real).astype(np.intp)
+        return self._flat(near.imag.astype(np.intp), near.real.astype(np.intp))
 
     def mark_walls(self, points: Points) -> bool:
         """Returns whether any was news."""
@@ -85,6 +85,10 @@ class Ground:
         news = nodes[states[nodes] == UNKNOWN]
         states[news] = OPEN
         return bool(len(news))
+
+    def _flat(self, rows: Nodes, columns: Nodes) -> Nodes:
+        nodes: Nodes = rows * self.states.shape[1] + columns
+        return nodes
 
 
 def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:

@@ -113,7 +113,8 @@ class Navigator:
         ground, here = self.chart.ground, around.here
         unknown = _RETURNING if ground.state_at(goal) == OPEN else _EXPLORING
         if not ground.walls and not self.hindrances:
-            return self._take(np.linspace(here, goal, 2 + int(abs(goal - here) / SPACING)), around)
+            count = 2 + int(abs(goal - here) / SPACING)
+            return self._take(np.linspace(here, goal, count, dtype=np.complex128), around)
         places = self.chart.way(here, goal, self._barred_passages())
         costs, before = self._spread(here, unknown, places)
         reached = np.isfinite(costs).nonzero()[0]

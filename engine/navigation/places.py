@@ -99,8 +99,7 @@ class Chart:
         """The lattice points that belong to these places."""
         indices = [index for index, place in enumerate(self.places) if place.name in names]
         rows, columns = np.isin(self.owners, indices).nonzero()
-        points: Points = self.origin + SPACING * (columns + 1j * rows)
-        return points
+        return np.asarray(self.origin + SPACING * (columns + 1j * rows), np.complex128)
 
     def revise(self) -> None:
         """Bring the places and passages up to date with the ground."""

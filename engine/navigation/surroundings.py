@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from touchline.engine.navigation.senses import (
     SORT_MASK,
@@ -137,7 +138,7 @@ class Surroundings:
                 people[touch.id] = Person(touch.id, centre, radius, now)
 
 
-def nearest_in_columns(image: Image, wanted: np.typing.NDArray[np.bool_]) -> tuple[Floats, Ids]:
+def nearest_in_columns(image: Image, wanted: NDArray[np.bool_]) -> tuple[Floats, Ids]:
     """The depth and id of the nearest wanted pixel in each column."""
     depth = np.where(wanted, image.depth, np.inf)
     pixels = depth.argmin(axis=0), np.arange(depth.shape[1])

@@ -23,7 +23,7 @@ from touchline.systems.screens import hud
 from touchline.systems.screens.broadcast import Broadcast
 
 PANEL = Box(16, 72, 312, 500)
-_IMAGE_HEIGHT, _MAP_HEIGHT = 132, 204
+_IMAGE_HEIGHT, _MAP_HEIGHT = 132, 226
 _DOINGS = {
     "walk": "Walking",
     "between": "Keeping between the walls",
@@ -134,7 +134,7 @@ class SightBroadcast(Broadcast):
         y += 40 + _IMAGE_HEIGHT
         doing, paint = _doing(walker)
         canvas.paragraph(doing, Box(x, y + 8, width, 24), 17, paint)
-        canvas.paragraph(_whereabouts(walker), Box(x, y + 34, width, 64), 15, MUTED)
+        canvas.paragraph(_whereabouts(walker), Box(x, y + 34, width, 62), 15, MUTED)
         box = Box(x, PANEL.y + PANEL.height - 12 - _MAP_HEIGHT, width, _MAP_HEIGHT)
         panels.draw_map(canvas, box, walker.navigator, senses.body.position, colour)
 

@@ -97,7 +97,8 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
         dot(place.centre, 7 if len(centres) < 30 else 5, "#6fc3ff")
         if place.size:
             x, y = locate(place.centre)
-            canvas.text(plain_name(place.name), x, y - 11, 11, align="centre")
+            for line, word in enumerate(reversed(plain_name(place.name).split()), 1):
+                canvas.text(word, x, y - 10 * line, 10, align="centre")
     dot(here, 11, INK)
     dot(here, 8, colour)
 

@@ -155,7 +155,7 @@ class SightScreen(Screen):
         x, y, width = PANEL.x, PANEL.y + PANEL.height + 10, PANEL.width
         widgets.button(canvas, Box(x, y, 36, 36), "‹", partial(self._offer_room, -1))
         widgets.button(canvas, Box(x + width - 36, y, 36, 36), "›", partial(self._offer_room, 1))
-        label, send = f"Send to the {plain_name(room)}", partial(self._send, room)
+        label, send = f"Go to {plain_name(room)}", partial(self._send, room)
         widgets.button(canvas, Box(x + 42, y, width - 84, 36), label, send, primary=True)
 
     def _draw_hints(self) -> None:

@@ -8,15 +8,15 @@ def test_choosing_a_character_sending_it_somewhere_and_saving_its_map(launch, ho
     game = launch("watch", "clubhouse", "--logs", tmp_path)
     game.wait_until_on("Watching by sight")
     game.keys("Tab")
-    game.click(660, 376)  # the east end of the corridor
+    game.click(520, 456)  # the east side of the lounge
 
-    def keeper_has_left_the_lounge():
+    def keeper_has_gone_east():
         logs = list(tmp_path.glob("*.jsonl"))
         lines = logs[0].read_text().splitlines()[1:-1] if logs else []
         rows = [row for row in map(json.loads, lines[-3:]) if "state" in row]
-        return rows and rows[-1]["state"]["keeper"][1] > -1
+        return rows and rows[-1]["state"]["keeper"][0] > -18
 
-    wait_for(keeper_has_left_the_lounge, "the keeper to reach the corridor")
+    wait_for(keeper_has_gone_east, "the keeper to set out")
     game.screenshot("clubhouse")
     game.keys("m")
     wait_for((home / "maps" / "clubhouse_keeper.json").exists, "the saved map")
