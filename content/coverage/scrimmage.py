@@ -1,0 +1,75 @@
+"""Eleven against eleven: who runs which route, and whom the four table defenders cover.
+
+`defence_1` to `defence_4` cover `offence_1` to `offence_4`. Everyone else runs a route.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from touchline.content.coverage.staging import calling, staged
+from touchline.engine.errors import InputError
+from touchline.systems.coaching.plays import Play, Route, read_play
+
+SIDE, COVERED = 11, 4
+
+
+def stage_scrimmage(parameters: Mapping[str, Any]) -> dict[str, Any]:
+    """`play` is a name in the playbook, a play's own file, a pairs file or a tracking file."""
+    asked = str(parameters["play"])
+    path = Path(asked)
+    if not (path.suffix or path.parent.name or path.is_file()):
+        scene = staged({"call": asked})
+    elif path.suffix.lower() == ".toml":
+        scene = staged(calling(*read_play(path)))
+    else:
+        from touchline.systems.coaching.film_room import open_film
+
+        film = open_film(path, parameters["pair"])
+        scene = staged(calling(film.name, full_teams(film.play, path)), film.scrimmage)
+    for number in range(1, SIDE + 1):
+        scene["entities"][f"offence_{number}"] = {"is_a": "scrimmage_offence"}
+        scene["entities"][f"defence_{number}"] = (
+            {"is_a": "scrimmage_cover", "components": {"Cover": {"man": f"offence_{number}"}}}
+            if number <= COVERED
+            else {"is_a": "scrimmage_defence"}
+        )
+    return scene
+
+
+def full_teams(film: Play, path: Path) -> Play:
+    """A tracked pair is the first; then the three who run furthest, each with his nearest man."""
+    offence, defence = (
+        [route for name, route in film.routes.items() if name.startswith(f"{side}_")]
+        for side in ("offence", "defence")
+    )
+    if min(len(offence), len(defence)) < COVERED - 1:
+        raise InputError(
+            f"{path}: this play tracks {len(offence) + 1} of the offence and {len(defence) + 1} of "
+            f"the defence; a scrimmage needs {COVERED} of each, so choose another with --set pair=N"
+        )
+    offence.sort(key=lambda route: -np.linalg.norm(np.diff(route.points, axis=0), axis=1).sum())
+    covering = []
+    for receiver in offence[: COVERED - 1]:
+        gaps = [_mean_gap(receiver, defender) for defender in defence]
+        covering.append(defence.pop(gaps.index(min(gaps))))
+    routes = {}
+    for side, team, depth in (
+        ("offence", [film.routes["receiver"], *offence], -0.7),
+        ("defence", [film.routes["defender"], *covering, *defence], 0.7),
+    ):
+        # Some seasons' tracking leaves the linemen out. They stand on the line.
+        middle = film.routes["ball"].points[0][1] if "ball" in film.routes else 0.0
+        missing = SIDE - len(team)
+        team += [Route(((depth, middle + 1.3 * (n - (missing - 1) / 2)),)) for n in range(missing)]
+        routes |= {f"{side}_{n}": route for n, route in enumerate(team[:SIDE], 1)}
+    return replace(film, routes=routes, target="offence_1")
+
+
+def _mean_gap(one: Route, other: Route) -> float:
+    frames = min(len(one.points), len(other.points))
+    offsets = np.subtract(one.points[:frames], other.points[:frames])
+    return float(np.linalg.norm(offsets, axis=1).mean())

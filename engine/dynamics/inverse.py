@@ -1,0 +1,131 @@
+"""Inverse dynamics: the torques that give the jointed figure the accelerations that it wants.
+
+The model is simpler than the figure. The trunk, head and arms are one rigid body, and each foot is
+a weight at its ankle. The tracking's feedback makes up the difference.
+"""
+
+import math
+from dataclasses import dataclass
+
+from touchline.engine.dynamics.figure import SHIN, THIGH, Side
+from touchline.engine.dynamics.jointed_gains import Gains
+from touchline.engine.dynamics.rig import GRAVITY, MASS, SPIN, clamp
+
+# Each as mass in kg, first moment in kg·m and moment of inertia in kg·m², about its upper joint.
+_TRUNK = 66.0, 21.1, 10.5
+_UPPER = 10.0, 5.0 * THIGH, 0.64
+_LOWER = 7.0, 4.5 * SHIN, 0.7
+
+_STRAIGHTEST = -0.12  # rad; a knee that is down is kept from locking
+_GUARD = 28.0  # 1/s at which it is slowed as it nears that
+_WEIGHT = MASS * GRAVITY
+_SURGE = 89.0  # kg; the push along the ground that the hip needs for each m/s²
+
+
+@dataclass(slots=True)
+class Leg:
+    """A leg that bears `load` keeps its ankle still. Any other turns as its accelerations say."""
+
+    side: Side
+    load: float = 0.0  # its share of the push on the ground
+    lever: float = 0.0  # m from the hip forward to where it pushes
+    lift: float = 0.0  # m/s² at which its ankle rises, with the heel
+    thigh_acceleration: float = 0.0  # rad/s², against the vertical
+    shin_acceleration: float = 0.0
+    hip_torque: float = 0.0  # N·m
+    knee_torque: float = 0.0
+    along: float = 0.0  # N that the ground gives back, forward
+    push: float = 0.0  # and upward
+    # From the hip to the knee and from the knee to the ankle, and the squares of their spins.
+    _bones: tuple[float, float, float, float, float, float] = (0.0,) * 6
+    _most_extension: float = 0.0  # rad/s²
+
+    def measure(self, state: tuple[float, ...]) -> None:
+        side = self.side
+        thigh, shin = state[side.thigh], state[side.shin]
+        upper, lower = state[side.thigh + SPIN], state[side.shin + SPIN]
+        ux, uy = THIGH * math.sin(thigh), -THIGH * math.cos(thigh)
+        wx, wy = SHIN * math.sin(shin), -SHIN * math.cos(shin)
+        self._bones = ux, uy, wx, wy, upper * upper, lower * lower
+        self._most_extension = _GUARD * (
+            _GUARD * (_STRAIGHTEST - shin + thigh) - 2 * (lower - upper)
+        )
+
+    def follow(self, ax: float, ay: float) -> float:
+        """Stay planted under a hip that accelerates so. Returns what of `ay` is out of reach."""
+        ux, uy, wx, wy, upper, lower = self._bones
+        bx, by = ux * upper + wx * lower - ax, uy * upper + wy * lower - ay + self.lift
+        x, y = ux + wx, uy + wy
+        bend = min(ux * wy - uy * wx, -0.03)
+        wanted = -(bx * x + by * y) / bend
+        knee = min(wanted, self._most_extension)
+        thigh = (by * x - bx * y - knee * (wx * x + wy * y)) / (x * x + y * y)
+        self.thigh_acceleration, self.shin_acceleration = thigh, thigh + knee
+        return (wanted - knee) * bend / min(y, -0.3)
+
+    def carry(self, ax: float, ay: float) -> tuple[float, float]:
+        """Set the torques that would move it in the air. Returns the force that it needs."""
+        ux, uy, wx, wy, upper, lower = self._bones
+        thigh, shin = self.thigh_acceleration, self.shin_acceleration
+        ay += GRAVITY
+        kx, ky = -uy * thigh - ux * upper, ux * thigh - uy * upper  # the knee, from the hip
+        high, low = _UPPER[1] / THIGH, _LOWER[1] / SHIN
+        fx = _LOWER[0] * (ax + kx) - low * (wy * shin + wx * lower)
+        fy = _LOWER[0] * (ay + ky) + low * (wx * shin - wy * lower)
+        self.knee_torque = knee = _LOWER[2] * shin + low * (wx * (ay + ky) - wy * (ax + kx))
+        self.hip_torque = knee + ux * fy - uy * fx + _UPPER[2] * thigh + high * (ux * ay - uy * ax)
+        return fx + _UPPER[0] * ax + high * kx, fy + _UPPER[0] * ay + high * ky
+
+    def press(self, along: float, push: float, height: float) -> None:
+        """Add the torques that bear this force from the ground."""
+        ux, uy = self._bones[:2]
+        self.along, self.push = along, push
+        self.hip_torque -= self.lever * push + height * along
+        self.knee_torque -= (self.lever - ux) * push + (height + uy) * along
+
+
+def solve(
+    legs: tuple[Leg, Leg],
+    trunk: tuple[float, float, float],
+    height: float,
+    ay: float,
+    gains: Gains,
+) -> None:
+    """Set each leg's torques, given the trunk's angle, spin and acceleration and the hip's `ay`.
+
+    The forward acceleration is not free: it is the one at which the ground's push has no moment
+    left over. Where that would need more grip than there is, it presses harder, and
+    beyond that the trunk gives way.
+    """
+    first, second = legs
+    if not (first.load or second.load):
+        first.carry(0.0, -GRAVITY)
+        second.carry(0.0, -GRAVITY)
+        return
+    angle, spin, turning = trunk
+    cx, cy = -_TRUNK[1] * math.sin(angle), _TRUNK[1] * math.cos(angle)
+    lever = first.load * first.lever + second.load * second.lever
+    ax = -lever * (GRAVITY + ay) / height
+    beyond = (first if first.load >= second.load else second).follow(ax, ay)
+    ay = max(-GRAVITY, ay - gains.yielding * beyond)
+    for _ in range(2):  # Newton's method, on an equation that is all but linear
+        fx = _TRUNK[0] * ax - cy * turning - cx * spin * spin
+        fy = _TRUNK[0] * (ay + GRAVITY) + cx * turning - cy * spin * spin
+        moment = _TRUNK[2] * turning + cx * (ay + GRAVITY) - cy * ax
+        for leg in legs:
+            if leg.load:
+                leg.follow(ax, ay)
+            x, y = leg.carry(ax, ay)
+            fx, fy, moment = fx + x, fy + y, moment + leg.hip_torque
+        more = (moment - lever * fy - height * fx) / (12 + _SURGE * height)
+        along = fx + _SURGE * more
+        gripping = min(abs(along) / gains.traction, gains.hardest_grip * _WEIGHT)
+        pressed = max(fy, gains.least_push * _WEIGHT, gripping)
+        ay, fy = ay + (pressed - fy) / _SURGE, pressed
+        along = clamp(along, -gains.traction * fy, gains.traction * fy)
+        ax += (along - fx) / _SURGE
+    for leg in legs:
+        if leg.load:
+            # Each pushes toward the hip, as far as it can: between two feet, that cancels out.
+            toward = (lever - leg.lever) * fy / height
+            leg.press(leg.load * (along + toward), leg.load * fy, height)

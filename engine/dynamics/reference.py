@@ -1,0 +1,110 @@
+"""The motion tree's clips as the jointed figure sees them: from the side, as plain numbers."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.clip import Clip
+from touchline.engine.animation.gait import Gait
+from touchline.engine.animation.humanoid import Humanoid, Stance
+from touchline.engine.schedule import TICK
+
+SAMPLES = 96  # in a cycle of two steps
+SPEED_STEP = 0.05  # m/s between the strides that are sampled
+
+_SHUFFLE = 0.8  # m/s; any slower, the steps shorten but keep this speed's rhythm and lift
+_FASTEST_BACKWARD = 1.2  # m/s, likewise
+
+
+class Frame(NamedTuple):
+    """One side of the body, in the rig's axes. The thigh and the foot are against the vertical."""
+
+    ankle_x: float  # ahead of the hip
+    ankle_y: float  # above the ground
+    hip_y: float
+    lean: float
+    thigh: float
+    knee: float
+    foot: float
+    shoulder: float
+    elbow: float
+
+
+Sample = tuple[Frame, Frame]
+"""A frame, and how fast each of its values changes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stride:
+    """A cycle from the moment that a foot lands. Its rates are for each cycle, not each second."""
+
+    step_time: float  # s
+    duty: float  # the share of the cycle for which the foot is down
+    hip_y: float  # m, on average
+    samples: list[Sample]
+
+
+class Reference:
+    """Strides are sampled when they are first needed, and kept."""
+
+    def __init__(self, body: Humanoid, stand: Clip, kick: Clip) -> None:
+        self.body = body
+        self.stand = self.side_view(stand, 0)[0][0]
+        self.kick = self.side_view(kick, 1)
+        self._strides: dict[int, Stride] = {}
+
+    def stride(self, notch: int) -> Stride:
+        """At `notch` times `SPEED_STEP`."""
+        if notch not in self._strides:
+            self._strides[notch] = self._sampled(notch * SPEED_STEP)
+        return self._strides[notch]
+
+    def side_view(self, clip: Clip, side: int) -> list[Sample]:
+        """A sample each tick, of the left (0) or the right (1)."""
+        frames = self._frames(self.body.stance_of(clip.sampled(TICK)), side)
+        rates = np.gradient(frames, TICK, axis=0) if len(frames) > 1 else 0 * frames
+        return _samples(frames, rates)
+
+    def _sampled(self, speed: float) -> Stride:
+        rhythm = max(_SHUFFLE, speed if speed > 0 else min(-speed, _FASTEST_BACKWARD))
+        gait = Gait.at(np.full(SAMPLES, rhythm), self.body.leg)
+        duty = float(gait.style.duty[0, 0])
+        phases = np.arange(SAMPLES) / SAMPLES - duty / 2
+        course = np.tile([max(-1.0, speed / rhythm), 0.0], (SAMPLES, 1))
+        frames = self._frames(gait.stance(self.body, phases, course), 0)
+        rates = (np.roll(frames, -1, axis=0) - frames) * SAMPLES
+        hip_y = float(frames[:, Frame._fields.index("hip_y")].mean())
+        return Stride(0.5 / float(gait.frequency[0]), duty, hip_y, _samples(frames, rates))
+
+    def _frames(self, stance: Stance, side: int) -> quat.Array:
+        body = self.body
+        # As when it is drawn, the pelvis sinks to where the legs can reach their feet.
+        stance.points[:, 0, 2] -= body.shortfall(body.leg_spans(stance)).max(axis=1).clip(0, 0.05)
+        turned, placed = body.placed(body.solved(stance), stance.points[:, 0])
+
+        def hang(upper: int, lower: int) -> quat.Array:
+            bone = placed[:, lower] - placed[:, upper]
+            return np.unwrap(np.arctan2(bone[:, 0], -bone[:, 2]))
+
+        hip, knee, ankle = body.hips[side], body.knees[side], body.ankles[side]
+        shoulder, elbow, wrist = body.shoulders[side], body.elbows[side], body.wrists[side]
+        trunk = placed[:, body.neck] - placed[:, 0]
+        lean = np.arctan2(-trunk[:, 0], trunk[:, 2])
+        sole = quat.to_matrix(turned[:, ankle])[..., 0]
+        middle = placed[:, body.hips].mean(axis=1)
+        thigh, arm = hang(hip, knee), hang(shoulder, elbow)
+        crook = (hang(elbow, wrist) - arm + 1) % math.tau - 1
+        columns = (
+            *(placed[:, ankle, 0] - middle[:, 0], placed[:, ankle, 2], middle[:, 2], lean),
+            *(thigh, hang(knee, ankle) - thigh, np.arctan2(sole[:, 2], sole[:, 0])),
+            *(arm - lean, crook),
+        )
+        return np.stack(columns, axis=1)
+
+
+def _samples(frames: quat.Array, rates: quat.Array) -> list[Sample]:
+    pairs = zip(frames.tolist(), rates.tolist(), strict=True)
+    return [(Frame(*frame), Frame(*rate)) for frame, rate in pairs]

@@ -1,0 +1,206 @@
+"""What the simulated bipeds share: a side view in pymunk, and joints that are safe to drive.
+
+x is forward and y is up. Angles are anticlockwise, so a limb that hangs straight down is at 0 and
+swings forward as its angle rises, and a torso leans back as its angle rises.
+"""
+
+import math
+import operator
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+import pymunk
+from pymunk import batch
+
+from touchline.components.values import Point
+from touchline.engine.schedule import TICK
+
+GRAVITY = 9.81  # m/s²
+MASS = 100.0  # kg; a body of another mass moves alike, since its strength is scaled with it
+ANGLE, X, Y, VX, VY, SPIN, FIELDS = range(7)
+"""Where a part's values are in `Rig.state`, counted from `FIELDS` times the part's number."""
+
+Posture = Sequence[float]
+"""The hip's distance ahead of the centre of mass, its height, and then the rig's own values."""
+
+_JOINT_FRICTION = 2.0  # N·m, in a joint whose motor is off
+_READ = (
+    batch.BodyFields.ANGLE
+    | batch.BodyFields.POSITION
+    | batch.BodyFields.VELOCITY
+    | batch.BodyFields.ANGULAR_VELOCITY
+)
+_GROUND_REACH = 1e6  # m each way: days of running
+_FRICTION = 1.2
+_OWN_PARTS = pymunk.ShapeFilter(group=1)  # which pass through each other
+_FALLEN_HEIGHT, _FALLEN_PITCH = 0.45, 1.2  # m and rad
+
+# Assignment goes through a `__setattr__` of pymunk's, which costs as much as the whole PD law.
+_set_rate = vars(pymunk.SimpleMotor)["rate"].fset
+_set_max_force = vars(pymunk.Constraint)["max_force"].fset
+
+
+class UnsoundError(ValueError):
+    """A value that would spread NaN through pymunk, or make it abort the process."""
+
+
+def clamp(value: float, least: float, most: float) -> float:
+    """NaN passes through, to be refused where it would reach pymunk."""
+    return least if value < least else most if value > most else value
+
+
+class Servo:
+    """A joint's motor. A positive torque turns the child anticlockwise, and the parent back."""
+
+    __slots__ = ("_limit", "_motor", "_name")
+
+    def __init__(self, name: str, motor: pymunk.SimpleMotor, limit: float) -> None:
+        if not 0 <= limit < math.inf:
+            raise UnsoundError(f"the torque limit of its {name} is {limit}")
+        self._name, self._motor, self._limit = name, motor, limit
+        motor.max_force = 0.0
+
+    def drive(self, torque: float, spin: float, damping: float) -> float:
+        """Apply a PD law's torque to a joint that turns at `spin`. Returns it, within the limit.
+
+        The motor lets go at the speed at which the law's `damping` would cancel the torque. That
+        makes the damping implicit: applied outright, the same torque makes light parts chatter.
+        """
+        rate = spin + torque / damping
+        if rate - rate:  # true only of NaN and the infinities
+            raise UnsoundError(f"the torque asked of its {self._name} is {torque}")
+        limit, motor = self._limit, self._motor
+        torque = -limit if torque < -limit else limit if torque > limit else torque
+        _set_rate(motor, rate)
+        _set_max_force(motor, abs(torque))
+        return torque
+
+    def release(self) -> None:
+        self._motor.rate, self._motor.max_force = 0.0, _JOINT_FRICTION
+
+
+class Rig(ABC):
+    """A biped alone on level ground. Only gravity, the ground and `shove` act on it from outside.
+
+    Part 0 is the torso.
+    """
+
+    BACKWARD: ClassVar[float]  # m/s, the most that it can be asked for
+    FORWARD: ClassVar[float]
+    HIP: ClassVar[float]  # m from the hip up to the torso's centre
+
+    def __init__(self, strength: float, substeps: int, iterations: int) -> None:
+        self.space = pymunk.Space(threaded=False)
+        self.space.gravity = 0, -GRAVITY
+        self.space.iterations = iterations
+        self.space.collision_slop = 0.002
+        ends = (-_GROUND_REACH, -1), (_GROUND_REACH, -1)
+        ground = pymunk.Segment(self.space.static_body, *ends, 1)
+        ground.friction = _FRICTION
+        self.space.add(ground)
+        self.parts: list[pymunk.Body] = []
+        self.state: tuple[float, ...] = ()
+        self.x = self.vx = self.vy = 0.0  # of the centre of mass
+        self.limp = False
+        self._strength, self._shove = strength, 0.0
+        self._substeps = (TICK / substeps,) * substeps
+        self._servos: list[Servo] = []
+        self._shares: list[float] = []  # of the whole mass
+        self._buffer = batch.Buffer()
+
+    def step(self, speed: float, *, restless: bool = False) -> None:
+        """One tick toward a speed in m/s. A `restless` body keeps stepping, even on the spot."""
+        if not math.isfinite(speed):
+            raise UnsoundError(f"the speed asked of it is {speed}")
+        speed = clamp(speed, -self.BACKWARD, self.FORWARD)
+        if not self.limp:
+            self._control(speed, restless)
+        if self._shove:
+            torso = self.parts[0]
+            torso.apply_impulse_at_world_point((MASS * self._shove, 0), torso.position)
+            self._shove = 0.0
+        for seconds in self._substeps:
+            self.space.step(seconds)
+        self._sense()
+
+    def shove(self, change: float) -> None:
+        """Strike the torso's centre as the next tick starts, to change the speed by `change`."""
+        if not math.isfinite(change):
+            raise UnsoundError(f"the shove given to it is {change}")
+        self._shove += change
+
+    def go_limp(self) -> None:
+        self.limp = True
+        for servo in self._servos:
+            servo.release()
+
+    @property
+    def height(self) -> float:
+        """Of the hip."""
+        return self.state[Y] - self.HIP * math.cos(self.state[ANGLE])
+
+    @property
+    def toppled(self) -> bool:
+        return self.height < _FALLEN_HEIGHT or abs(self.state[ANGLE]) > _FALLEN_PITCH
+
+    @abstractmethod
+    def posture(self) -> Posture: ...
+
+    @abstractmethod
+    def rising(self, lying: Posture, share: float) -> Posture:
+        """The clip by which it gets up, blended from how it lay, with `share` of it played."""
+
+    def kick(self) -> None:  # noqa: B027
+        """Swing a leg at a ball, if it has the legs for it."""
+
+    @abstractmethod
+    def _control(self, speed: float, restless: bool) -> None: ...
+
+    def _add_part(self, mass: float, moment: float, at: Point, angle: float = 0.0) -> pymunk.Body:
+        part = pymunk.Body(mass, moment)
+        part.position, part.angle = at, angle
+        self.space.add(part)
+        self.parts.append(part)
+        self._shares.append(mass / MASS)
+        self._unpack = struct.Struct(f"{FIELDS * len(self.parts)}d").unpack_from
+        return part
+
+    def _add_pad(self, part: pymunk.Body, radius: float, at: Point = (0.0, 0.0)) -> None:
+        """Somewhere that a part can touch the ground."""
+        pad = pymunk.Circle(part, radius, at)
+        pad.friction, pad.filter = 1.0, _OWN_PARTS
+        self.space.add(pad)
+
+    def _add_joint(
+        self, name: str, parent: pymunk.Body, child: pymunk.Body, at: Point, limit: float
+    ) -> Servo:
+        motor = pymunk.SimpleMotor(child, parent, 0.0)
+        servo = Servo(name, motor, limit * self._strength)
+        self.space.add(motor, pymunk.PivotJoint(parent, child, at))
+        self._servos.append(servo)
+        return servo
+
+    def _sense(self) -> None:
+        self._buffer.clear()
+        batch.get_space_bodies(self.space, _READ, self._buffer)
+        self.state = state = self._unpack(self._buffer.float_buf())
+        shares, times = self._shares, operator.mul
+        self.x = sum(map(times, shares, state[X::FIELDS]))
+        self.vx = sum(map(times, shares, state[VX::FIELDS]))
+        self.vy = sum(map(times, shares, state[VY::FIELDS]))
+
+
+def eased(share: float) -> float:
+    """From 0 to 1, and flat at both ends."""
+    share = clamp(share, 0.0, 1.0)
+    return share * share * (3 - 2 * share)
+
+
+def through_keys(keys: Sequence[Posture], share: float) -> list[float]:
+    """A posture on the way through evenly spaced keys."""
+    place = clamp(share, 0.0, 1.0) * (len(keys) - 1)
+    before = min(int(place), len(keys) - 2)
+    mix = eased(place - before)
+    return [a + (b - a) * mix for a, b in zip(keys[before], keys[before + 1], strict=True)]

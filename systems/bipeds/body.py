@@ -1,0 +1,155 @@
+"""One simulated biped in a match: its rig, tied to its disc on the ground plane.
+
+The disc is driven at the rig's velocity. Whatever the ground plane then does to the disc, such as a
+collision, goes back to the rig as a blow on its torso.
+"""
+
+import math
+
+from touchline.components.biped import FALLEN, GETTING_UP, Biped
+from touchline.components.intent import Actor, Steer
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.spatial import RigidBody, Spatial
+from touchline.components.values import Point
+from touchline.engine.dynamics.jointed import Jointed
+from touchline.engine.dynamics.rig import Posture, UnsoundError
+from touchline.engine.dynamics.travel import FLOORED, Sideways, asked_velocity, can_face
+from touchline.engine.geometry import capped
+from touchline.engine.match import Match
+from touchline.engine.schedule import TICK, to_ticks
+from touchline.systems.bipeds.equipment import equipment
+
+_LIES_FOR, _LIES_AT_MOST, _RISES_IN = to_ticks(0.8), to_ticks(3.0), to_ticks(1.4)
+_OFF_THE_GROUND = 0.6  # m, of the hip
+_UNTIL_FURTHER_NOTICE = 10**9  # ticks
+_MOVED = 0.5  # m in one tick that mean a rule has put it somewhere else
+_HARDEST_JOLT = 15.0  # m/s
+_ARRIVED, _STRAYED = 0.1, 0.22  # m from a point at which it stops, and sets off again
+
+
+class Body:
+    def __init__(self, match: Match, name: str) -> None:
+        self.name = name
+        self.at, self.status = match.get(name, Spatial), match.get(name, MotorStatus)
+        self._motor, self._actor = match.get(name, Motor), match.get(name, Actor)
+        self._disc = match.get(name, RigidBody)
+        self._settings = match.world.find(match.entities[name], Biped) or Biped()
+        self._library, self._kit = match.app.library, equipment(match.app.library)
+        self._make = self._kit.maker(self._library, self._motor.kind, self._settings.gains)
+        self._stand_up()
+        self._expected = self.at.x, self.at.y, self.at.vx, self.at.vy
+
+    def step(self) -> None:
+        at = self.at
+        x, y, vx, vy = self._expected
+        if abs(at.x - x) + abs(at.y - y) > _MOVED:
+            self._stand_up()
+        elif abs(at.vx - vx) + abs(at.vy - vy) > 1e-9:
+            self._take_a_blow(*capped(at.vx - vx, at.vy - vy, _HARDEST_JOLT))
+        if self.rig.limp:
+            self._stay_down()
+        else:
+            self._play()
+
+        sideways = self._sideways
+        forward = 0.0 if self._lying else self.rig.vx
+        cos, sin = math.cos(sideways.heading), math.sin(sideways.heading)
+        vx, vy = forward * cos - sideways.speed * sin, forward * sin + sideways.speed * cos
+        gain = self._disc.mass / TICK
+        self._disc.force_x, self._disc.force_y = gain * (vx - at.vx), gain * (vy - at.vy)
+        self._expected = at.x + at.vx * TICK, at.y + at.vy * TICK, vx, vy
+        at.heading, at.z = sideways.heading, self._posture[1]
+
+    def stored(self) -> list[int]:
+        """Its roll and then its posture, in thousandths, as a log holds them."""
+        return [round(1000 * value) for value in (self._sideways.roll, *self._posture)]
+
+    def _stand_up(self) -> None:
+        self.rig = self._make(self._settings.strength)
+        self._sideways = Sideways(self.at.heading)
+        self._posture: Posture = self.rig.posture()
+        self._lying: Posture | None = None  # how it lay, once it has begun to get up
+        self._down_for = 0  # ticks
+        self._arrived = False
+        self.at.z = self._posture[1]
+        if self.status.motion in (FALLEN, GETTING_UP):
+            self.status.motion, self.status.ready = self._motor.tree.idle, True
+            self.status.duration = 0
+
+    def _take_a_blow(self, vx: float, vy: float) -> None:
+        if self._lying:
+            return
+        cos, sin = math.cos(self._sideways.heading), math.sin(self._sideways.heading)
+        aside = vy * cos - vx * sin
+        self.rig.shove(vx * cos + vy * sin)
+        self._sideways.jolt(aside)
+        if abs(aside) > FLOORED:
+            self.rig.go_limp()
+
+    def _play(self) -> None:
+        rig, status, sideways = self.rig, self.status, self._sideways
+        move = Steer((status.root_vx, status.root_vy)) if status.act else self._actor.intent.move
+        near_enough = _STRAYED if self._arrived else _ARRIVED
+        wish = vx, vy = asked_velocity(move, self.at, self._motor.max_speed, near_enough)
+        if not math.isfinite(vx + vy + self.at.heading):
+            raise UnsoundError(f"it was asked for the velocity {wish}, facing {self.at.heading}")
+        self._arrived = not (vx or vy)
+        cos, sin = math.cos(sideways.heading), math.sin(sideways.heading)
+        sideways.step(self._heading_for(wish), vy * cos - vx * sin, rig.vx)
+        if isinstance(rig, Jointed):
+            self._act(rig)
+        if not self._settings.motors:
+            rig.go_limp()
+        rig.step(vx * cos + vy * sin, restless=abs(sideways.speed) > 0.05)
+        self._posture = rig.posture()
+        if rig.toppled:
+            rig.go_limp()
+            self._announce(FALLEN)
+
+    def _heading_for(self, wish: Point) -> float:
+        """Facing has been turned already, as for any body. A biped turns and runs when it must."""
+        face = self._actor.intent.face
+        if self.status.act or math.hypot(*wish) < 0.5:
+            return self.at.heading
+        if face is not None and can_face(face, wish, self.rig.BACKWARD):
+            return face
+        return math.atan2(wish[1], wish[0])
+
+    def _act(self, rig: Jointed) -> None:
+        """The arms track an act's clip, and a strike at a target is made with a foot."""
+        status, act = self.status, self.status.act
+        rig.balance, rig.gesture = self._settings.balance, None
+        if act is None or act.name != status.motion:
+            return
+        if gesture := self._kit.gesture(self._library, act.name):
+            rig.gesture = gesture[min(status.elapsed, len(gesture)) - 1]
+        if status.elapsed == 1 and status.strike and act.name in ("shoot", "kick"):
+            rig.kick()
+
+    def _stay_down(self) -> None:
+        rig, status = self.rig, self.status
+        self._sideways.slide()
+        self._down_for += 1
+        if self._lying:
+            self._posture = rig.rising(self._lying, self._down_for / _RISES_IN)
+            if self._down_for == _RISES_IN:
+                self.at.heading = self._sideways.heading
+                self._stand_up()
+            elif status.motion == FALLEN and self._posture[1] > _OFF_THE_GROUND:
+                self._announce(GETTING_UP)
+            return
+        rig.step(0.0)
+        self._posture = rig.posture()
+        if status.motion != FALLEN:
+            if rig.toppled or self._down_for > _LIES_FOR:
+                self._announce(FALLEN)
+                self._down_for = 0
+        elif self._settings.motors and self._down_for > _LIES_FOR:
+            settled = abs(rig.vx) + abs(rig.vy) < 0.3
+            if settled or self._down_for > _LIES_AT_MOST:
+                self._lying, self._down_for = self._posture, 0
+
+    def _announce(self, motion: str) -> None:
+        status = self.status
+        status.motion, status.elapsed, status.duration = motion, 1, _UNTIL_FURTHER_NOTICE
+        status.ready, status.outcome, status.act, status.strike = False, "interrupted", None, 0

@@ -1,0 +1,60 @@
+"""Steps every simulated body, and notes their postures for the log and the picture."""
+
+from touchline.components.biped import FALLEN, GETTING_UP, POSES
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.spatial import Name
+from touchline.engine.dynamics.kinds import RANGES
+from touchline.engine.dynamics.rig import UnsoundError
+from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.match import Match
+from touchline.engine.schedule import System
+from touchline.systems.bipeds.body import Body
+
+
+class Bipeds:
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._motors = match.world.query(Name, Motor)
+        self.bodies: dict[str, Body] = {}
+        self._cast()
+        self._note()
+
+    def __call__(self) -> None:
+        if self._revision != self._match.world.revision:
+            self._cast()
+        for body in self.bodies.values():
+            try:
+                body.step()
+            except UnsoundError as error:
+                raise TouchlineError(
+                    f"'{body.name}' cannot be simulated: {error}; check whatever decides for it"
+                ) from error
+        self._note()
+
+    def _cast(self) -> None:
+        self._revision = self._match.world.revision
+        names = [name.text for name, motor in self._motors if motor.kind in RANGES]
+        self.bodies = {name: self.bodies.get(name) or self._body(name) for name in names}
+
+    def _body(self, name: str) -> Body:
+        try:
+            return Body(self._match, name)
+        except UnsoundError as error:
+            entities = self._match.scene.resolved["entities"]
+            place = entities.place_of(name if name in entities else name.rpartition("_")[0])
+            raise InputError(f"{place.file}: the Biped of '{name}' is refused: {error}") from error
+
+    def _note(self) -> None:
+        self._match.notes[POSES] = {name: body.stored() for name, body in self.bodies.items()}
+
+
+def keep_down(match: Match) -> System:
+    """Rules may declare any body ready, but no motion of a tree follows a fall."""
+    statuses = match.world.query(MotorStatus)
+
+    def keep() -> None:
+        for (status,) in statuses:
+            if status.ready and status.motion in (FALLEN, GETTING_UP):
+                status.ready = False
+
+    return keep

@@ -1,0 +1,92 @@
+"""Hit and react for figures that are posed, not simulated. It never changes the play."""
+
+import math
+
+import numpy as np
+
+from touchline.components.biped import POSES
+from touchline.components.pose import Pose
+from touchline.components.spatial import Name, Spatial
+from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.humanoid import Humanoid
+from touchline.engine.dynamics.reaction import Reeling
+from touchline.engine.events import Event
+from touchline.engine.match import Match
+from touchline.engine.schedule import TICK
+from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
+
+_FELT = 0.3  # m/s of closing speed
+_SHARE = 0.6  # of the closing speed, that each of two bodies takes as a blow
+
+
+def feel(match: Match) -> None:
+    """Any event between two figures is a hit, as hard as its `strength` in m/s."""
+    for event in match.events:
+        if event.other and event.strength > _FELT:
+            _land(match, event)
+
+
+def _land(match: Match, event: Event) -> None:
+    names = event.actor, event.other
+    if not all(name in match.entities for name in names):
+        return
+    poses = [match.world.find(match.entities[name], Pose) for name in names]
+    if None in poses:
+        return
+    one, other = (match.get(name, Spatial) for name in names)
+    bearing = math.atan2(one.y - other.y, one.x - other.x)
+    for pose, way in zip(poses, (1, -1), strict=True):
+        assert pose is not None
+        size = way * _SHARE * event.strength
+        pose.blows.append((size * math.cos(bearing), size * math.sin(bearing)))
+
+
+class Reacting:
+    """Bends the poses of figures that are reeling from their `blows`."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._posed = match.world.query(Name, Pose)
+        self._reeling: dict[str, Reeling] = {}
+        self._replay = not any(match.seats.values())
+        self._tick = match.tick
+
+    def __call__(self) -> None:
+        match = self._match
+        if not 0 <= match.tick - self._tick <= 1:  # a replay has been wound on or back
+            self._reeling.clear()
+        self._tick = match.tick
+        simulated = match.notes.get(POSES)
+        for name, pose in self._posed:
+            if pose.blows and not (isinstance(simulated, dict) and name.text in simulated):
+                reeling = self._reeling.setdefault(name.text, Reeling())
+                for blow in pose.blows:
+                    reeling.hit(blow)
+            pose.blows.clear()
+            if self._reeling and name.text in self._reeling:
+                self._reel(name.text, pose)
+        if self._replay:  # no rules run, and the row's events are here already
+            feel(match)
+
+    def _reel(self, name: str, pose: Pose) -> None:
+        reeling, library = self._reeling[name], self._match.app.library
+        reeling.advance(TICK)
+        known = pose.skeleton in library.names("skeleton")
+        _bend(wardrobe(library, pose.skeleton if known else DEFAULT_SKELETON).body, pose, reeling)
+        if reeling.settled:
+            del self._reeling[name]
+
+
+def _bend(body: Humanoid, pose: Pose, reeling: Reeling) -> None:
+    scale = np.array([pose.height / body.height if pose.height else 1.0])
+    rotations, pelvis = pose.rotations[None].copy(), pose.joints[:1] / scale
+    trunk, head, arms = reeling.angles @ np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]])
+    joints = [body.spine, body.chest, body.neck, *body.shoulders]
+    turns = np.array([0.6 * trunk, 0.4 * trunk, head, -arms, -arms])  # arms hang, the rest stand
+    # The pelvis's axes are near enough to each parent's.
+    turns = quat.rotate(quat.inverse(rotations[0, :1]), turns)
+    rotations[0, joints] = quat.multiply(quat.from_vector(turns), rotations[0, joints])
+    turned, placed = body.placed(rotations, pelvis)
+    pose.palms += placed[0, body.wrists] * scale - pose.joints[body.wrists]
+    pose.rotations[:], pose.joints[:] = rotations[0], placed[0] * scale
+    pose.limbs[:] = body.limbs(turned, placed, scale)[0]

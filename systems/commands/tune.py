@@ -1,0 +1,47 @@
+"""`touchline tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.engine.cli.output import progress_bar
+from touchline.engine.errors import InputError, suggest
+
+
+def tune(
+    body: Annotated[str, typer.Argument(metavar="BODY", help="`hopper` or `jointed`.")],
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="F.toml", help="The gains.")],
+    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Of six generations.")] = 50,
+    spread: Annotated[
+        float, typer.Option(min=0.001, max=0.5, metavar="S", help="Of each gain's range.")
+    ] = 0.05,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Of courses and guesses.")] = 0,
+) -> None:
+    """Search for a simulated body's gains, starting from those that it has."""
+    from touchline.engine.dynamics import gains, tuning
+    from touchline.engine.dynamics.kinds import RANGES
+    from touchline.engine.formats.files import replacing
+    from touchline.engine.games import load_app
+    from touchline.systems.bipeds.equipment import equipment
+
+    if body not in RANGES:
+        raise InputError(f"{body}: there is no such simulated body; {suggest(body, RANGES)}")
+    if not spread > 0:
+        raise InputError(f"--spread {spread}: give a share such as 0.05")
+    library = load_app().library
+    found = tuning.search(
+        body, gains.shipped(body), lambda: equipment(library).reference(library), seed, spread
+    )
+    costs = []
+    with progress_bar() as report:
+        report("Tuning", 0.0)
+        for done, (schedule, cost) in zip(range(1, rounds + 1), found, strict=False):
+            costs.append(cost)
+            with replacing(output) as temporary:  # each round, so that stopping loses nothing
+                text = gains.as_content(body, schedule, "Written by `touchline tune`.")
+                temporary.write_text(text, "utf-8")
+            report("Tuning", done / rounds)
+    print(
+        f"Wrote {output}. A course cost {costs[0]:.1f} in the first round, {cost:.1f} in the last"
+    )
