@@ -45,7 +45,7 @@ def vmas_football(matches):
 
     torch.set_num_threads(1)
     teams = {"n_blue_agents": 2, "n_red_agents": 1, "ai_blue_agents": False, "ai_red_agents": False}
-    env = vmas.make_env("football", num_envs=matches, device="cpu", seed=0, **teams)
+    env = vmas.make_env("football", matches, seed=0, observe_teammates=False, **teams)
     actions = [env.get_random_actions() for _ in range(STEPS)]
 
     def run():

@@ -138,9 +138,8 @@ def memory(rounds=10_000):
         if result.game + 1 in (rounds // 10, rounds // 2, rounds):
             gc.collect()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            print(
-                f"After {result.game + 1:,} rounds: {peak:.1f} MB at most, {sys.getallocatedblocks():,} blocks"
-            )
+            blocks = sys.getallocatedblocks()
+            print(f"After {result.game + 1:,} rounds: {peak:.1f} MB at most, {blocks:,} blocks")
 
 
 def window():
