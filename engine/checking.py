@@ -5,6 +5,7 @@ from pathlib import Path
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
+from touchline.engine.formats.bvh import BVH_SUFFIX, read_bvh
 from touchline.engine.formats.control_log import LOG_SUFFIX
 from touchline.engine.formats.log_reader import log_files, read_log
 from touchline.engine.frames.blueprints import check_object
@@ -15,7 +16,7 @@ from touchline.engine.games import load_game, open_scene
 from touchline.engine.match import Match
 from touchline.engine.playback import recorded_scene
 from touchline.engine.plugins import App
-from touchline.engine.schedule import TICK_RATE
+from touchline.engine.schedule import TICK_RATE, Stage
 from touchline.engine.seats import brain_seat, make_lineup, make_seat
 
 
@@ -39,11 +40,18 @@ def check_path(new_app: Callable[[], App], path: Path, warn: Callable[[str], Non
         return f"a sound log of {scene.name}, {seconds:.1f} s, {log.outcome or 'unfinished'}"
     if suffix == BRAIN_SUFFIX:
         return _check_brain(new_app(), path)
+    if suffix == BVH_SUFFIX:
+        motion = read_bvh(path)
+        for warning in motion.warnings:
+            warn(warning)
+        return f"sound motion, {len(motion.take.skeleton)} joints, {len(motion.take)} frames"
     if suffix == ".toml" or any(path.glob("*.toml")):
         return _check_content(new_app(), path)
     if not path.exists():
         raise InputError(f"{path}: there is no such file; check the path")
-    raise InputError(f"{path}: nothing to check; give .toml, {LOG_SUFFIX} or {BRAIN_SUFFIX} files")
+    raise InputError(
+        f"{path}: nothing to check; give .toml, {LOG_SUFFIX}, {BRAIN_SUFFIX} or {BVH_SUFFIX} files"
+    )
 
 
 def _check_brain(app: App, path: Path) -> str:
@@ -87,4 +95,4 @@ def _check_scene(app: App, name: str) -> None:
     for role, declared in scene.roles.items():
         for style in declared.styles:
             make_seat(app, scene, role, f"scripted:{style}")
-    Match(app, scene, make_lineup(app, scene)).close()
+    Match(app, scene, make_lineup(app, scene), stages=frozenset(Stage)).close()
