@@ -56,7 +56,7 @@ class Track:
     team: str = ""
     offence: bool | None = None
     events: dict[str, int] = field(default_factory=dict)  # the first frame of each
-    samples: array = field(default_factory=lambda: array("d"))  # type: ignore[type-arg]
+    samples: "array[float]" = field(default_factory=lambda: array("d"))
 
     @property
     def rows(self) -> NDArray[np.float64]:
@@ -75,7 +75,7 @@ class Track:
         """The same as far as the track goes. A short gap is bridged without looking ahead."""
         places = self.between(first, last)
         known = ~np.isnan(places[:, 0])
-        for frame in np.flatnonzero(~known):
+        for frame in np.flatnonzero(~known).tolist():
             if frame == 0 or not known[frame : frame + MAX_GAP + 1].any():
                 return places[:frame]
             places[frame] = 2 * places[frame - 1] - places[max(0, frame - 2)]

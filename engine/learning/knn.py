@@ -38,7 +38,7 @@ class Examples:
     moments: NDArray[np.int64]
 
     def __post_init__(self) -> None:
-        shapes = [column.shape for column in self._columns()]
+        shapes = [column.shape for column in self.columns()]
         if [len(shape) for shape in shapes] != [2, 2, 2, 1] or len({s[0] for s in shapes}) > 1:
             raise ValueError("its columns of examples do not fit together")
 
@@ -62,9 +62,11 @@ class Examples:
     @classmethod
     def restore(cls, arrays: Mapping[str, NDArray[Any]], prefix: str) -> Self:
         """Raises `KeyError` or `ValueError` if the arrays are not what `store` made."""
-        kinds = {"points": np.float64, "actions": np.float64, "maps": np.uint64}
         return cls(
-            *(arrays[f"{prefix}_{f.name}"].astype(kinds.get(f.name, np.int64)) for f in fields(cls))
+            arrays[f"{prefix}_points"].astype(np.float64),
+            arrays[f"{prefix}_actions"].astype(np.float64),
+            arrays[f"{prefix}_maps"].astype(np.uint64),
+            arrays[f"{prefix}_moments"].astype(np.int64),
         )
 
     def store(self, prefix: str) -> dict[str, NDArray[Any]]:
@@ -75,9 +77,9 @@ class Examples:
         return self.points.shape[1], self.actions.shape[1], self.maps.shape[1]
 
     def select(self, rows: NDArray[np.intp]) -> "Examples":
-        return Examples(*(column[rows] for column in self._columns()))
+        return Examples(*(column[rows] for column in self.columns()))
 
-    def _columns(self) -> tuple[NDArray[Any], ...]:
+    def columns(self) -> tuple[NDArray[Any], ...]:
         return self.points, self.actions, self.maps, self.moments
 
 
@@ -117,8 +119,8 @@ class KnnTable:
         # Untouched pages of zeros cost nothing, so there is room for them all from the start.
         self._coached = Examples.blank(*coached.widths, rows=MAX_COACHED)
         self._count = len(coached)
-        for name, column in coached.store("").items():
-            self._coached.store("")[name][: self._count] = column
+        for room, column in zip(self._coached.columns(), coached.columns(), strict=True):
+            room[: self._count] = column
         # Added to d²: infinite for an example that has been replaced.
         self._coached_bar = np.zeros(MAX_COACHED)
         self._recorded_bar = np.where(np.isin(recorded.moments, coached.moments), np.inf, 0.0)

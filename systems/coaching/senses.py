@@ -40,6 +40,7 @@ class Sense:
     def __init__(self, centre: Point, lag: float) -> None:
         self.centre = centre  # of the zone, if there is one
         self.lag = lag  # s by which the spring trails its target
+        self._side = 0.0  # of the field, on which the receiver lined up
 
     def read(self, me: State, offence: Sequence[State]) -> Reading:
         """In man-to-man the offence is one receiver."""
@@ -54,7 +55,7 @@ def _both(name: str, unit: str, weight: float, across: float | None = None) -> d
 
 
 class PaperMan(Sense):
-    """The paper's Figure 3."""
+    """The paper's Figure 3, seen as in its Figure 10: with the near sideline at the top."""
 
     weights = (
         _both("own velocity", "m/s", 1.0)
@@ -65,8 +66,10 @@ class PaperMan(Sense):
 
     def read(self, me: State, offence: Sequence[State]) -> Reading:
         x, y, vx, vy = offence[0]
-        features = self._weighted(me[2], me[3], me[0] - x, me[1] - y, me[2] - vx, me[3] - vy)
-        return Reading(features, (x, y), (vx, vy))
+        side = self._side = self._side or math.copysign(1.0, y)
+        pairs = (me[2], me[3]), (me[0] - x, me[1] - y), (me[2] - vx, me[3] - vy)
+        features = self._weighted(*(value for a, b in pairs for value in (a, b * side)))
+        return Reading(features, (x, y), (vx, vy), side)
 
 
 class RouteMan(Sense):

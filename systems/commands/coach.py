@@ -200,7 +200,8 @@ def _spare_inputs(inputs: list[Path], *outputs: Path | None) -> None:
 
 def _keep_coaching(output: Path) -> None:
     """A learned table can be learned again, but what a coach has dragged cannot."""
-    from touchline.engine.formats.brain_file import read_brain, write_brain
+    from touchline.engine.formats.brain_file import read_brain
+    from touchline.engine.formats.files import read_bytes, replacing
     from touchline.systems.coaching.autosave import free_name
 
     try:
@@ -208,7 +209,8 @@ def _keep_coaching(output: Path) -> None:
     except InputError:
         return
     if len(earlier.arrays.get("coached_moments", ())):
-        write_brain(copy := free_name(output), earlier)
+        with replacing(copy := free_name(output)) as temporary:
+            temporary.write_bytes(read_bytes(output))
         warn(f"{output} held coached examples, so it is kept as {copy}.")
 
 

@@ -1,0 +1,131 @@
+"""Tables learned from real pairs, leaving one game out, in closed loop through the point mass.
+
+uv run python tests/benchmarks/coverage_accuracy.py [PAIRS.csv]
+"""
+
+import math
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from touchline.components.intent import Seek
+from touchline.engine.cli.output import print_table, progress_bar
+from touchline.engine.formats.tracking import FRAME_RATE
+from touchline.systems.coaching import film_study
+from touchline.systems.coaching.brain import Defender
+from touchline.systems.coaching.duels import gather_duels
+from touchline.systems.coaching.film_study import pilot_of, shadow
+from touchline.systems.coaching.senses import SAMPLE_RATE
+
+PAIRS = Path(__file__).parents[3] / "shared/data/tracking/pairs.csv"
+SHOVE = 2.0  # m, of the push and of the correction
+DRAG = (0.8, 1.6)  # s after the snap; the push comes at its start
+JUDGED = slice(12, 17)  # frames of the drag, once the body has had time to get there
+
+
+def held_out(duels, method, report):
+    """Each duel, with a table that has seen nothing of its game."""
+    notes = [film_study.take_notes(duel, method) for duel in duels]
+    games = sorted({duel.game for duel in duels})
+    for index, game in enumerate(games):
+        report(f"Trying {method}", index / len(games))
+        others = [each for each, duel in zip(notes, duels, strict=True) if duel.game != game]
+        brain = film_study.learn(others, method)
+        yield from ((duel, brain) for duel in duels if duel.game == game)
+
+
+def pushed(duel, brain):
+    """In a direction that differs from pair to pair."""
+    defender = Defender(brain)
+    own = pilot_of(defender)
+
+    def pilot(at, receiver):
+        if defender.sample + 1 == DRAG[0] * SAMPLE_RATE:
+            at.x += SHOVE * math.cos(duel.number)
+            at.y += SHOVE * math.sin(duel.number)
+        return own(at, receiver)
+
+    return shadow(duel, pilot)
+
+
+def correct(duel, brain):
+    """Drag the defender 2 m inside where the uncorrected table would have pulled him."""
+    wanted = []
+    uncorrected = Defender(brain)
+    before = pilot_of(uncorrected)
+
+    def note(at, receiver):
+        move = before(at, receiver)
+        wanted.append(uncorrected.to_world(uncorrected.answer.action) + SHOVE * inside(duel))
+        return move
+
+    shadow(duel, note)
+    defender = Defender(brain)
+    own = pilot_of(defender)
+
+    def pilot(at, receiver):
+        move = own(at, receiver)
+        if not DRAG[0] <= defender.sample / SAMPLE_RATE <= DRAG[1]:
+            return move
+        point = tuple(wanted[defender.sample])
+        defender.learn(point, duel.name)
+        return Seek(point)
+
+    shadow(duel, pilot)
+
+
+def inside(duel):
+    return np.array([0.0, -math.copysign(1, duel.receiver[0, 1])])
+
+
+def run_again(duel):
+    """The same route, run 8% slower from a metre further out, against 0.3 m more cushion."""
+    start = duel.receiver[0]
+    receiver = start + 0.92 * (duel.receiver - start) - inside(duel)
+    return replace(duel, receiver=receiver, defender=duel.defender - inside(duel) + (0.3, 0))
+
+
+def trial(duel, brain):
+    twin = run_again(duel)
+    path, twin_path = film_study.try_out(brain, [duel, twin])
+    astray = np.linalg.norm(pushed(duel, brain) - path, axis=1)
+    correct(duel, brain)
+    after, twin_after = film_study.try_out(brain, [duel, twin])
+    brain.table.undo()
+    return path, (
+        astray[round((DRAG[0] + 0.5) * FRAME_RATE)],
+        astray[-1],
+        np.mean((after - path)[JUDGED] @ inside(duel)),
+        np.mean((twin_after - twin_path)[JUDGED] @ inside(duel)),
+    )
+
+
+def main(pairs=PAIRS):
+    with progress_bar() as report:
+        duels = gather_duels([Path(pairs)], report).duels
+        errors = film_study.mean_errors(duels, list(map(film_study.hold_the_offset, duels)))
+        rows = [("hold the offset", *(f"{error:.3f}" for error in errors), *[""] * 4)]
+        for method in ("paper", "default"):
+            tried = [(duel, *trial(duel, brain)) for duel, brain in held_out(duels, method, report)]
+            ordered, paths, responses = zip(*tried, strict=True)
+            figures = (*film_study.mean_errors(ordered, paths), *np.mean(responses, axis=0))
+            rows.append((method, *(f"{figure:.3f}" for figure in figures)))
+    print(f"{len(duels)} pairs from {len({duel.game for duel in duels})} games; metres")
+    print_table(
+        (
+            "defender",
+            "mean error",
+            "final error",
+            "left of a 2 m push after 0.5 s",
+            "at the throw",
+            "of a 2 m correction, obeyed",
+            "on a similar play",
+        ),
+        rows,
+    )
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

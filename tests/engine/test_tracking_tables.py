@@ -1,0 +1,106 @@
+import gzip
+import math
+
+import numpy as np
+import pytest
+
+from support.tracking import CORNER, LAYOUTS, SNAP, THROW, WIDE_OUT, place, rows_of, write_play
+from support.tracking import write_table
+from touchline.engine.errors import InputError
+from touchline.engine.formats.tabular import open_sheet
+from touchline.engine.formats.tracking import read_tracking
+from touchline.systems.coaching.duels import gather_duels
+
+COLUMNS = {"id": ("player_id",), "x": ("x",)}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"player_id,x\n7,1.5\n8,\n",
+        b"Week 1\r\n\r\nX ; Player ID\r\n1,5;7\r\n;\r\nNA;8,0\r\n",
+        b'# a note\nplayer_id, x,\n 7.0, "1,5",\nplayer_id, x,\n8\n',
+        "PLAYER.ID\tx\n7\t1.5\n8\tNone".encode("utf-16"),
+        gzip.compress(b"\xef\xbb\xbfplayerId|x\r7|15e-1\r8|nan\r", mtime=0),
+    ],
+    ids=["plain", "spreadsheet", "typed", "utf-16", "gzip"],
+)
+def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
+    (path := tmp_path / "table.csv").write_bytes(content)
+    with open_sheet(path, COLUMNS) as sheet:
+        (seven, x), (eight, blank) = ((sheet.key(r, "id"), sheet.number(r, "x")) for r in sheet)
+    assert (seven, x, eight) == ("7", 1.5, "8")
+    assert math.isnan(blank)
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (b"", "is empty"),
+        (b"player_id,z\n", "line 1: the header has no column 'x'"),
+        (b"player_id,x\n7,1\n7,far\n", "line 3: x is 'far'"),
+        (b"player_id,x\n7,1,5\n", "line 2: the row has 3 cells"),
+        (gzip.compress(b"player_id,x\n" + b"7,1\n" * 99, mtime=0)[:-9], "damaged"),
+    ],
+)
+def test_a_bad_table_is_refused_with_its_place(tmp_path, content, words):
+    (path := tmp_path / "table.csv").write_bytes(content)
+
+    def read():
+        with open_sheet(path, COLUMNS) as sheet:
+            sheet.require("x")
+            return [sheet.number(row, "x") for row in sheet]
+
+    with pytest.raises(InputError, match=f"table.csv.*{words}"):
+        read()
+
+
+@pytest.mark.parametrize("leftward", [False, True])
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_pair_in_metres(tmp_path, layout, leftward):
+    pairs = write_play(tmp_path, layout, leftward)
+    (listed,), (found,) = gather_duels([pairs]).duels, gather_duels([tmp_path]).duels
+    assert found.name == listed.name == "game 1 play 7, 21 on 11 from frame 4"
+    yards = np.array([place(WIDE_OUT, frame) for frame in range(SNAP, THROW + 1)])
+    np.testing.assert_allclose(found.receiver, (yards - (60, 80 / 3)) * 0.9144, atol=1e-3)
+    assert tuple(listed.to_yards(listed.defender)[0]) == pytest.approx(place(CORNER, SNAP, leftward))
+
+
+def test_pairs_are_found_without_a_players_file(tmp_path):
+    (duel,) = gather_duels([write_table(tmp_path / "play.csv", rows_of("2019"))]).duels
+    assert (duel.pair.defender, duel.pair.receiver) == ("21", "11")
+
+
+def test_the_ball_is_aligned_by_time(tmp_path):
+    write_play(tmp_path, "ngs")
+    (play,) = read_tracking(tmp_path / "play.tsv.gz")
+    assert play.ball.between(SNAP, SNAP + 1).tolist() == [[39.6, 26.0], [34.9, 26.0]]
+
+
+def test_a_short_gap_is_bridged_and_a_long_one_ends_the_track(tmp_path):
+    missing = {10, 11, *range(20, 27)}
+    rows = [row for row in rows_of("2021") if row["frameId"] not in missing]
+    (play,) = read_tracking(write_table(tmp_path / "play.csv", rows))
+    expected = [place(WIDE_OUT, frame) for frame in range(SNAP, 20)]
+    np.testing.assert_allclose(play.players["11"].run(SNAP, THROW), expected)
+
+
+def test_a_play_labelled_zone_has_no_pairs(tmp_path):
+    write_play(tmp_path, "2023")
+    label = {"gameId": 1, "playId": 7, "possessionTeam": "home", "pff_passCoverageType": "Zone"}
+    write_table(tmp_path / "plays.csv", [label])
+    with pytest.raises(InputError, match=r"play\.csv: there is no usable pair.*1 labelled zone"):
+        gather_duels([tmp_path / "play.csv"])
+
+
+def test_real_files_give_the_reference_pairs(shared_data):
+    folder = shared_data / "tracking"
+    files = sorted(folder.glob("ngs_highlights/2018_[CN]*"))
+    lines = (folder / "pairs.csv").read_text().splitlines()
+    expected = {line for line in lines if any(file.name in line for file in files)}
+    found = {
+        f"ngs_highlights/{p.file.name},{p.defender},{p.receiver},{p.first},{p.last}"
+        for p in (duel.pair for duel in gather_duels(files).duels)
+    }
+    assert found == expected
+    assert len(gather_duels([folder / "formats"]).duels) == 4
