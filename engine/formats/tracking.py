@@ -185,7 +185,7 @@ def _consult_companions(path: Path, plays: list[TrackedPlay]) -> None:
         name = file.name.lower()
         if file == path or not name.endswith(TABLE_SUFFIXES) or not file.is_file():
             continue
-        if "players" in name or "plays" in name:
+        if ("players" in name or "plays" in name) and file.stat().st_size:
             with open_sheet(file, TRACKING_COLUMNS) as sheet:
                 if sheet.has("player", "position") and not sheet.has("x"):
                     positions |= {sheet.key(r, "player"): sheet.text(r, "position") for r in sheet}

@@ -34,7 +34,7 @@ class Examples:
 
     points: Floats  # features, already weighted
     actions: Floats
-    maps: Bits  # packed; each bit that differs adds one to d². Only coached examples have any
+    maps: Bits  # one more feature, whose distance is the bits that differ; for coached examples
     moments: NDArray[np.int64]
 
     def __post_init__(self) -> None:
@@ -226,7 +226,8 @@ class KnnTable:
         gaps = self._coached.points[: self._count] - point
         squares: Floats = np.einsum("ij,ij->i", gaps, gaps)
         if bits is not None:
-            squares += np.bitwise_count(self._coached.maps[: self._count] ^ bits).sum(axis=1)
+            differing = np.bitwise_count(self._coached.maps[: self._count] ^ bits).sum(axis=1)
+            squares += differing * differing
         return squares / self.priority + self._coached_bar[: self._count]
 
 

@@ -70,9 +70,12 @@ def draw_table(canvas: Canvas, session: Session) -> None:
             canvas.panel(bar._replace(width=bar.width * share), COACHED, 1, 5)
         caption = f"Its actions: {share:.0%} coaching, {1 - share:.0%} data"
     canvas.text(caption, left, 108, 16)
-    if GHOST in take.drill.paths:
-        canvas.panel(Box(box.x, 134, box.width, 28), NIGHT, 0.88)
-        canvas.text("The white ghost is the real defender", left, 148, 16)
+    legend = ["Dots: where its neighbours would send him"] if take.shares else []
+    legend += ["White ghost: the real defender"] if GHOST in take.drill.paths else []
+    if legend:
+        canvas.panel(Box(box.x, 134, box.width, 8 + 21 * len(legend)), NIGHT, 0.88)
+    for row, text in enumerate(legend):
+        canvas.text(text, left, 148 + 21 * row, 15, MUTED)
 
 
 def draw_prompt(canvas: Canvas, text: str, colour: str = INK) -> None:

@@ -34,7 +34,7 @@ def count_films(path: Path) -> int:
 def is_among(path: Path, number: int, names: set[str]) -> bool:
     """Whether a film has one of these names, judged without reading its tracking file."""
     pair = _contents(path, _stamp(path))[0][number]
-    return any(name.endswith(pair.name) and pair.play in name for name in names)
+    return any(name.endswith(f", {pair.name}") and pair.play in name for name in names)
 
 
 def open_film(path: Path, number: int) -> Film:

@@ -37,11 +37,11 @@ def test_the_answer_tells_coaching_from_data():
     assert answer.action == pytest.approx([4.0])
 
 
-def test_each_differing_bit_adds_one_to_the_squared_distance():
+def test_two_maps_are_as_far_apart_as_the_bits_that_differ():
     table = KnnTable(Examples.blank(1, 1, words=1), None, 2)
     table.add([0.0], [0.0], 0, np.array([0b0001], np.uint64))
     table.add([0.0], [4.0], 1, np.array([0b1110], np.uint64))
-    assert table.query([0.0], np.zeros(1, np.uint64)).weights == pytest.approx([0.75, 0.25])
+    assert table.query([0.0], np.zeros(1, np.uint64)).weights == pytest.approx([0.9, 0.1])
 
 
 def test_a_stroke_replaces_the_same_moments_until_it_is_undone():
