@@ -22,7 +22,7 @@ from touchline.systems.screens.widgets import is_back
 _NOTICE_SECONDS = 5.0
 _NUDGE = to_ticks(0.1)  # that an arrow key scrubs by
 _ROOM = 2.5  # m around the routes that stays in the picture
-_DRAWING_ROOM = ((-6.0, -24.0), (30.0, 24.0))  # m; the corners of the picture while drawing
+_DRAWING_ROOM = ((-4.0, -19.0), (26.0, 19.0))  # m; the corners of the picture while drawing
 _PEN_STEP = 0.4  # m between the points of a drawn route
 _REACH = 60.0  # m from the ball beyond which the mouse is not followed
 

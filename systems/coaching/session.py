@@ -192,7 +192,7 @@ class Session:
         if defender is not None:
             lined_up = Route(defender.points[:1])
             if self.brain.coverage == "man":
-                lined_up = lined_up.moved(start[0] - was[0], start[1] - was[1])
+                lined_up = lined_up.moved(max(0.0, start[0] - was[0]), start[1] - was[1])
             routes[self.take.actor] = lined_up
         path = self.playlist.new_file()
         try:

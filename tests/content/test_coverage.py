@@ -76,7 +76,9 @@ def test_a_tracked_play_has_everyone_and_verifies_without_its_file(app, cli, tmp
 
 
 def test_a_play_with_no_throw_can_still_be_watched(cli, tmp_path):
-    rows = [row | {"event": "handoff"} if "pass" in row["event"] else row for row in rows_of("2021")]
+    rows = [
+        row | {"event": "handoff"} if "pass" in row["event"] else row for row in rows_of("2021")
+    ]
     path = write_table(tmp_path / "run.csv", rows)
     assert cli("coach", "learn", path, "-o", tmp_path / "a.brain").status == 2
     assert cli("simulate", "man_drill", "--set", f"play={path}").status == 0

@@ -4,8 +4,17 @@ import math
 import numpy as np
 import pytest
 
-from support.tracking import CORNER, LAYOUTS, SNAP, THROW, WIDE_OUT, place, rows_of, write_play
-from support.tracking import write_table
+from support.tracking import (
+    CORNER,
+    LAYOUTS,
+    SNAP,
+    THROW,
+    WIDE_OUT,
+    place,
+    rows_of,
+    write_play,
+    write_table,
+)
 from touchline.engine.errors import InputError
 from touchline.engine.formats.tabular import open_sheet
 from touchline.engine.formats.tracking import read_tracking
@@ -63,7 +72,9 @@ def test_every_layout_gives_the_same_pair_in_metres(tmp_path, layout, leftward):
     assert found.name == listed.name == "game 1 play 7, 21 on 11 from frame 4"
     yards = np.array([place(WIDE_OUT, frame) for frame in range(SNAP, THROW + 1)])
     np.testing.assert_allclose(found.receiver, (yards - (60, 80 / 3)) * 0.9144, atol=1e-3)
-    assert tuple(listed.to_yards(listed.defender)[0]) == pytest.approx(place(CORNER, SNAP, leftward))
+    assert tuple(listed.to_yards(listed.defender)[0]) == pytest.approx(
+        place(CORNER, SNAP, leftward)
+    )
 
 
 def test_pairs_are_found_without_a_players_file(tmp_path):

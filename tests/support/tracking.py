@@ -89,7 +89,9 @@ def write_play(folder, layout="2021", leftward=False):
     """Returns a pairs file, beside the tracks and whatever companions the layout has."""
     name = "play.tsv.gz" if layout == "ngs" else "play.csv"
     write_table(folder / name, rows_of(layout, leftward), "\t" if layout == "ngs" else ",")
-    if column := {"2019": "PositionAbbr", "2023": "officialPosition", "2025": "position"}.get(layout):
+    if column := {"2019": "PositionAbbr", "2023": "officialPosition", "2025": "position"}.get(
+        layout
+    ):
         roster = [{"nflId": player, column: facts[0]} for player, facts in _PLAYERS.items()]
         write_table(folder / "players.csv", roster)
     (folder / "pairs.csv").write_text(f"{PAIRS_HEADER}{name},{CORNER},{WIDE_OUT},{SNAP},{THROW}\n")

@@ -5,8 +5,17 @@ import pytest
 
 from support.desktop import ROOT
 from support.playing import puppet, run
-from support.tracking import CORNER, PAIRS_HEADER, SNAP, THROW, WIDE_OUT, place, rows_of
-from support.tracking import write_play, write_table
+from support.tracking import (
+    CORNER,
+    PAIRS_HEADER,
+    SNAP,
+    THROW,
+    WIDE_OUT,
+    place,
+    rows_of,
+    write_play,
+    write_table,
+)
 from touchline.components.intent import Intent, Seek
 from touchline.components.spatial import Spatial
 from touchline.engine.dynamics.point_mass import advance_alone
