@@ -22,10 +22,10 @@ def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
     asked = str(parameters.get("play", ""))
     path = Path(asked)
     if not (path.suffix or path.parent.name or path.is_file()):
-        return _staged({"call": asked})
+        return staged({"call": asked})
     if path.suffix.lower() == ".toml":
         name, play = read_play(path)
-        return _staged(_calling(name, play))
+        return staged(calling(name, play))
     if "pair" not in parameters:
         raise InputError(f"--set play={asked}: tracked plays are run in man_drill; use that scene")
 
@@ -36,7 +36,7 @@ def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
         GHOST: {"shape": "arc", "size": (0.5, 0, 0)},
         BALL: {"shape": "ball", "radius": 0.18, "colour": _LEATHER, "trim": _LEATHER},
     }
-    scene = _staged(_calling(film.name, film.play), film.scrimmage)
+    scene = staged(calling(film.name, film.play), film.scrimmage)
     del scene["entities"][BALL]
     for name in film.play.routes:
         side = name.partition("_")[0]
@@ -51,13 +51,13 @@ def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return scene
 
 
-def _calling(name: str, play: Play) -> dict[str, Any]:
+def calling(name: str, play: Play) -> dict[str, Any]:
     # Under a key of its own, so that it cannot merge with a namesake in the playbook.
     key = name if play.source == "tracked" else f"{name} (file)"
     return {"call": key, "plays": {key: msgspec.to_builtins(play)}}
 
 
-def _staged(drill: dict[str, Any], scrimmage: float = _OWN_THIRTY) -> dict[str, Any]:
+def staged(drill: dict[str, Any], scrimmage: float = _OWN_THIRTY) -> dict[str, Any]:
     points = [(-0.3, 0, 0.1), (-0.15, 0, 0.1)]
     ball = {"shape": "bar", "colour": _LEATHER, "radius": 0.11, "points": points}
     entities = {

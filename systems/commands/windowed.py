@@ -40,6 +40,8 @@ def show_scene(
     setup.lineup(without=[role for role, who in setup.recipe.seats.items() if who in PEOPLE])
 
     def first(shell: Shell) -> Screen:
+        from touchline.systems.bipeds.sprint_screen import SprintScreen
+        from touchline.systems.bipeds.sprinting import has_a_sprinter
         from touchline.systems.navigation.broadcast import is_sighted
         from touchline.systems.navigation.screen import SightScreen
         from touchline.systems.screens.lobby import LobbyScreen
@@ -50,6 +52,8 @@ def show_scene(
         sitting = Sitting(shell, setup, drills)
         if sitting.people:
             return MatchScreen(shell, sitting, sitting.machines, sitting.people)
+        if has_a_sprinter(setup.scene):
+            return SprintScreen(shell, setup)
         if lobby:
             return LobbyScreen(shell, sitting)
         if is_sighted(sitting.machines):
