@@ -1,0 +1,191 @@
+"""The task manager: it takes commands, refuses what cannot be done, and runs the rest."""
+
+import contextlib
+import itertools
+from dataclasses import dataclass, field
+
+from touchline.engine.errors import TouchlineError
+from touchline.engine.planning.english import parse
+from touchline.engine.planning.goals import step_of
+from touchline.engine.planning.knowledge import Cue, Knowledge
+from touchline.engine.planning.lexicon import Lexicon
+from touchline.engine.planning.meaning import Conversation, Interpreter
+from touchline.engine.planning.performance import Node, Performance, Run
+from touchline.engine.planning.queues import MotionQueues
+from touchline.engine.planning.stage import ImpossibleError, Outlook, Stage
+from touchline.engine.planning.strips import Fact
+from touchline.engine.schedule import TICK_RATE, to_ticks
+
+MAX_TASKS = 100  # unfinished at once
+
+
+@dataclass(slots=True, eq=False)
+class Task:
+    """One clause of a command, for one performer."""
+
+    cue: Cue
+    node: Node
+    effects: list[tuple[Fact, bool]]  # as rehearsed
+    after: list["Task"]  # clauses that must succeed first
+    settled: bool = False  # a lasting motion whose goal holds for now
+    failure: TouchlineError | None = None
+    interrupted: bool = False  # by the end of the match
+    run: Run = field(init=False)
+
+    @property
+    def over(self) -> bool:
+        return self.node.state in ("done", "failed", "dropped")
+
+
+class Director:
+    def __init__(self, knowledge: Knowledge, stage: Stage) -> None:
+        self.knowledge, self.stage = knowledge, stage
+        self.queues = MotionQueues()
+        self.tasks: list[Task] = []  # unfinished, oldest first
+        self.verbs = sorted({w.lower() for f in knowledge.frames.values() for w in f.words or ()})
+        self.names = sorted({word for thing in knowledge.things.values() for word in thing.words})
+        self._lexicon = Lexicon(self.verbs, self.names)
+        self._conversation = Conversation()
+        self._numbers = itertools.count()
+
+    @property
+    def busy(self) -> bool:
+        return not all(task.settled for task in self.tasks)
+
+    def proofread(self, text: str) -> None:
+        """Raise whatever error the words alone deserve."""
+        parse(text, self._lexicon)
+
+    def command(self, text: str) -> list[Task]:
+        """Queue a command. If any clause is wrong or impossible it raises, and nothing changes."""
+        if len(self.tasks) > MAX_TASKS:
+            raise TouchlineError("too many commands are waiting; let them finish, or say stop")
+        things = self.knowledge.things.copy()
+        conversation = self._conversation.copy()
+        try:
+            tasks, stopped = self._rehearse(text, conversation)
+        except TouchlineError:
+            self.knowledge.things = things
+            raise
+        self._conversation = conversation
+        for task in self.tasks:
+            if task.cue.performer in stopped:
+                task.node.end("dropped")
+        for task in tasks:
+            task.run = self._carry_out(task)
+        self.tasks += tasks
+        return tasks
+
+    def tick(self) -> None:
+        for task in self.tasks:
+            if task.over:
+                task.run.close()
+        self.tasks = [task for task in self.tasks if not task.over]
+        for task in self.tasks:
+            try:
+                next(task.run, None)
+            except TouchlineError as failure:
+                task.failure = failure
+                task.node.end("failed")
+        self.tasks = [task for task in self.tasks if not task.over]
+
+    def wrap(self) -> None:
+        """The match is over. That is the end that a lasting motion was waiting for."""
+        for task in self.tasks:
+            lasting = self.knowledge.frames[task.cue.motion].lasting
+            task.interrupted = not (lasting and task.node.state == "running")
+            task.node.end("dropped" if task.interrupted else "done")
+            task.run.close()
+        self.tasks = []
+
+    def _rehearse(self, text: str, conversation: Conversation) -> tuple[list[Task], set[str]]:
+        outlook = Outlook(self.stage)
+        outlook.effects = [effect for task in self.tasks for effect in task.effects]
+        interpreter = Interpreter(self.knowledge, conversation, outlook)
+        tasks: list[Task] = []
+        stopped: set[str] = set()
+        earlier: list[Task] = []
+        for number, clause in enumerate(parse(text, self._lexicon)):
+            earlier = earlier if clause.alongside else tasks.copy()
+            for cue in interpreter.cues(clause):
+                if number == 0 and self.knowledge.frames[cue.motion].urgent:
+                    stopped.add(cue.performer)
+                    kept = [task for task in self.tasks if task.cue.performer not in stopped]
+                    outlook.effects = [effect for task in kept for effect in task.effects]
+                before = len(outlook.effects)
+                # Where "2 metres left" will be is unknown while its anchor has yet to move.
+                if not self._survey(cue) & {t.cue.performer for t in self.tasks + tasks}:
+                    self._performance(cue, 0).rehearse(cue, outlook)
+                label = self.knowledge.label(cue.performer).removeprefix("the ")
+                node = Node(f"{label}: {self.knowledge.describe(cue)}")
+                own = [task for task in tasks if task.cue.performer == cue.performer]
+                tasks.append(Task(cue, node, outlook.effects[before:], earlier + own))
+        return tasks, stopped
+
+    def _carry_out(self, task: Task) -> Run:
+        performance = self._performance(task.cue, next(self._numbers))
+        while any(self._holds_up(other, task) for other in self._older(task)):
+            yield
+        if any(other.node.state in ("failed", "dropped") for other in task.after):
+            task.node.end("dropped")
+            return
+        for other in self._older(task):
+            if other.cue.performer == task.cue.performer:
+                other.node.end("done")  # a lasting motion ends with its performer's next
+                other.run.close()
+        task.node.state = "running"
+        self._survey(task.cue)
+        while True:
+            try:
+                yield from performance.achieve(task.cue, task.node)
+                task.node.state = "running"
+                break
+            except ImpossibleError:
+                # What others are doing may yet make it possible.
+                if not (others := [other for other in self._older(task) if not other.settled]):
+                    raise
+            while not all(other.over or other.settled for other in others):
+                yield
+        task.effects = []
+        if self.knowledge.frames[task.cue.motion].lasting:
+            yield from self._keep_up(task, performance)
+        task.node.state = "done"
+
+    def _keep_up(self, task: Task, performance: Performance) -> Run:
+        """Make a lasting motion's preconditions true again whenever they lapse."""
+
+        def chase() -> Run:
+            needs = step_of(self.knowledge, task.cue).needs
+            while True:
+                task.settled = task.cue.duration is None
+                yield
+                if not all(map(self.stage.holds, needs)):
+                    task.settled = False
+                    try:
+                        yield from performance.achieve(task.cue, task.node)
+                    except ImpossibleError as failure:
+                        task.node.note, task.settled = str(failure), task.cue.duration is None
+                        yield from [None] * TICK_RATE
+
+        ticks = to_ticks(task.cue.duration / task.cue.pace) if task.cue.duration else None
+        with contextlib.closing(chase()) as chasing:
+            yield from itertools.islice(chasing, ticks)
+
+    def _holds_up(self, other: Task, task: Task) -> bool:
+        if other.cue.performer != task.cue.performer and other not in task.after:
+            return False
+        return not other.settled
+
+    def _older(self, task: Task) -> list[Task]:
+        return [other for other in self.tasks[: self.tasks.index(task)] if not other.over]
+
+    def _survey(self, cue: Cue) -> set[str]:
+        """Fix the cue's spot, if it has one. Returns the objects that its place depends on."""
+        thing = self.knowledge.things.get(cue.roles.get("ref", ""))
+        if thing is None or thing.spot is None:
+            return set()
+        self.stage.survey(thing.name)
+        return {thing.spot.anchor, thing.spot.axes}
+
+    def _performance(self, cue: Cue, number: int) -> Performance:
+        return Performance(self.knowledge, self.stage, self.queues, number, cue.pace)

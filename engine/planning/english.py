@@ -1,0 +1,116 @@
+"""From a line of English to clauses. Nothing here knows which objects suit which verbs."""
+
+import functools
+import itertools
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedInput
+
+from touchline.engine.errors import InputError
+from touchline.engine.planning.lexicon import Class, Lexicon, Phrase
+
+MAX_PHRASES = 120  # in one command, which bounds the time that parsing takes
+_SHAPE = 'say who, a verb, and then what or where, as in "striker, go to the ball"'
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    text: str  # a name, or the pronoun `it` or `him`
+    pronoun: bool = False
+    indefinite: bool = False  # "a bench": the nearest will do
+    preposition: str = ""
+    relation: str = ""  # "behind the keeper": one of the six directions, or `beside`
+
+
+@dataclass(slots=True)
+class Clause:
+    verb: str = ""
+    cast: list[Mention] = field(default_factory=list)  # empty: whoever was last addressed
+    particles: list[str] = field(default_factory=list)  # small words that may belong to the verb
+    objects: list[Mention] = field(default_factory=list)
+    directions: dict[str, str] = field(default_factory=dict)  # by the word that gave each
+    amounts: dict[str, float] = field(default_factory=dict)  # distance, seconds, angle or number
+    pace: float = 1.0
+    alongside: bool = False  # it was joined by "and", so someone else need not wait
+
+
+def parse(text: str, lexicon: Lexicon) -> list[Clause]:
+    phrases = lexicon.read(text)
+    if len(phrases) > MAX_PHRASES:
+        raise InputError(f"the command has over {MAX_PHRASES} words; split it up")
+    if not any(Class.VERB in phrase.meanings for phrase in phrases):
+        raise InputError(f"there is no verb in '{text.strip()}'; {_SHAPE}")
+    codes = ["".join(phrase.meanings) + " " for phrase in phrases]
+    starts = dict(zip(itertools.accumulate(map(len, codes), initial=0), phrases, strict=False))
+    try:
+        tree = _parser().parse("".join(codes))
+    except UnexpectedInput as error:
+        stuck = starts.get(error.pos_in_stream or 0, phrases[-1])
+        raise InputError(f"I lose the thread at '{stuck.text}'; {_SHAPE}") from error
+    return _Reader(starts).command(tree)
+
+
+@functools.cache
+def _parser() -> Lark:
+    grammar = (files(__package__) / "commands.lark").read_text("utf-8")
+    return Lark(grammar, start="command", parser="earley", lexer="dynamic")
+
+
+class _Reader:
+    def __init__(self, phrases: dict[int, Phrase]) -> None:
+        self._phrases = phrases
+
+    def command(self, tree: Tree[Any]) -> list[Clause]:
+        clauses: list[Clause] = []
+        alongside = False
+        for child in tree.children:
+            if child.data == "joint":
+                alongside = all(token.type == "AND" for token in child.children)
+            elif child.data == "vocative":
+                clauses[0].cast = clauses[0].cast or [self._name(child.children[0])]
+            else:
+                clauses.append(self._clause(child, alongside))
+        return clauses
+
+    def _clause(self, tree: Tree[Any], alongside: bool) -> Clause:
+        clause = Clause(alongside=alongside)
+        preposition = relation = ""
+        for child in tree.children:
+            kind = child.type if isinstance(child, Token) else child.data
+            if kind == "cast":
+                clause.cast = [self._name(name) for name in child.children]
+            elif kind == "VERB":
+                clause.verb = self._meaning(child)
+            elif kind == "MANNER":
+                clause.pace = self._meaning(child)
+            elif kind == "amount":
+                values = {token.type: self._meaning(token) for token in child.children}
+                quantity, unit = values.get("UNIT", ("number", 1.0))
+                clause.amounts[quantity] = values.get("NUMBER", 1.0) * unit
+            elif kind == "RELATION":
+                relation = self._meaning(child)
+            elif kind in ("PREPOSITION", "DIRECTION"):
+                clause.particles.append(word := self._phrases[child.start_pos].text)
+                if kind == "DIRECTION":
+                    clause.directions[word] = self._meaning(child)
+                else:
+                    preposition = word
+            else:
+                if kind == "side":
+                    child, relation = child.children[0], self._meaning(child.children[1])
+                clause.objects.append(self._name(child, preposition, relation))
+                preposition = relation = ""
+        if relation:
+            raise InputError(f"'{clause.verb}' where? Name an object after the direction")
+        return clause
+
+    def _name(self, name: Any, preposition: str = "", relation: str = "") -> Mention:
+        if isinstance(name, Token):
+            return Mention(self._meaning(name), True, False, preposition, relation)
+        text = self._meaning(name.children[-1])
+        return Mention(text, False, len(name.children) > 1, preposition, relation)
+
+    def _meaning(self, token: Token) -> Any:
+        return self._phrases[token.start_pos or 0].meanings[Class[token.type]]

@@ -1,0 +1,279 @@
+"""From clauses to cues: which objects are meant, and which frame of the verb suits them."""
+
+from dataclasses import dataclass, field, replace
+
+from touchline.engine.errors import InputError
+from touchline.engine.planning.english import Clause, Mention
+from touchline.engine.planning.knowledge import Cue, Knowledge, Spot, Thing, plain
+from touchline.engine.planning.lexicon import listed
+from touchline.engine.planning.stage import Outlook
+
+_RELATIONS = {
+    "front": "in front of", "back": "behind", "left": "left of", "right": "right of",
+    "top": "above", "bottom": "below", "beside": "next to",
+}  # fmt: skip
+_WAYS = {"front": "forward", "top": "up", "bottom": "down"}
+_SPOT = Thing("", ("spot", "object"), "a direction")
+_QUALIFIERS = ("of", "from", "in", "inside", "to")  # "the bench in the corridor"
+
+
+@dataclass(slots=True)
+class Conversation:
+    """What later commands may leave unsaid."""
+
+    cast: list[str] = field(default_factory=list)
+    mentioned: list[str] = field(default_factory=list)  # latest first
+
+    def copy(self) -> "Conversation":
+        return Conversation(self.cast.copy(), self.mentioned.copy())
+
+
+class Interpreter:
+    def __init__(self, knowledge: Knowledge, conversation: Conversation, outlook: Outlook) -> None:
+        self.knowledge, self.conversation, self.outlook = knowledge, conversation, outlook
+
+    def cues(self, clause: Clause) -> list[Cue]:
+        """One for each who is addressed."""
+        conversation = self.conversation
+        groups = [self._addressed(mention) for mention in clause.cast]
+        groups = groups or [[name] for name in conversation.cast] or [self._anyone(clause)]
+        cues = [self._cue(clause, performers) for performers in groups]
+        conversation.cast = [cue.performer for cue in cues]
+        for cue in cues:
+            for role in (self.knowledge.frames[cue.motion].performer, "ref", "subj"):
+                if thing := self.knowledge.things.get(cue.roles.get(role, "")):
+                    name = thing.spot.anchor if thing.spot else thing.name
+                    conversation.mentioned = [*dict.fromkeys([name, *conversation.mentioned])]
+        return cues
+
+    def _addressed(self, mention: Mention) -> list[str]:
+        names = self._named(mention)
+        exact = [n for n in names if self._thing(n).label.removeprefix("the ") == mention.text]
+        return exact or names
+
+    def _anyone(self, clause: Clause) -> list[str]:
+        frames = [self.knowledge.frames[motion] for motion, _ in self._readings(clause)]
+        able = [n for f in frames for n in self.knowledge.of_kind(f.roles[f.performer])]
+        able = [name for name in dict.fromkeys(able) if "part" not in self._thing(name).kinds]
+        if not able:
+            raise InputError(f"nothing here can {clause.verb}")
+        return [name for name in able if "character" in self._thing(name).kinds] or able
+
+    def _readings(self, clause: Clause) -> list[tuple[str, str]]:
+        """Motions that the verb can mean, each with the particle that it uses up."""
+        readings = [
+            (motion, particle)
+            for particle in (*clause.particles, "")
+            for motion, frame in self.knowledge.frames.items()
+            if f"{clause.verb} {particle}".strip() in (word.lower() for word in frame.words or ())
+        ]
+        if not readings:
+            words = (word for frame in self.knowledge.frames.values() for word in frame.words or ())
+            longer = sorted({f"'{word}'" for word in words if word.startswith(f"{clause.verb} ")})
+            raise InputError(f"'{clause.verb}' needs another word; did you mean {listed(longer)}?")
+        return readings
+
+    def _cue(self, clause: Clause, performers: list[str]) -> Cue:
+        knowledge, readings = self.knowledge, self._readings(clause)
+        able = [
+            (motion, particle, name)
+            for motion, particle in readings
+            for name in performers
+            if knowledge.misfit(motion, {knowledge.frames[motion].performer: name}) is not None
+        ]
+        if not able:
+            verb = f"{clause.verb} {readings[0][1]}".strip()
+            frame = knowledge.frames[readings[0][0]]
+            who = clause.cast[0].text if len(clause.cast) == 1 else self._sort(performers[0])
+            raise InputError(
+                f"{_a(who)} cannot {verb}; only {_kinds(frame.roles[frame.performer])} can"
+            )
+        if len(names := [*dict.fromkeys(name for _, _, name in able)]) > 1:
+            if not any(mention.indefinite for mention in clause.cast):
+                raise InputError(f"who should {clause.verb}? Say {self._choices(names)}")
+            able = [each for each in able if each[2] == names[0]]
+
+        fits, objections = [], []
+        for motion, particle, performer in able:
+            try:
+                candidates, spot = self._fill(clause, motion, particle, performer)
+            except _MismatchError as objection:
+                objections.append(objection)
+                continue
+            sample = {role: names[0] for role, (_, names) in candidates.items()}
+            sample[knowledge.frames[motion].performer] = performer
+            rank = not particle, knowledge.misfit(motion, sample) or 0
+            fits.append((rank, motion, performer, candidates, spot))
+        if not fits:
+            raise InputError(str(max(objections, key=lambda objection: objection.insight)))
+        _, motion, performer, candidates, spot = min(fits, key=lambda fit: fit[0])
+
+        frame = knowledge.frames[motion]
+        roles = {frame.performer: performer}
+        for role, (mention, names) in candidates.items():
+            roles[role] = self._single(mention, names, performer)
+        if spot is not None:
+            roles["ref"] = self._spot(spot, clause, roles)
+        seconds = clause.amounts.get("seconds", None if spot else clause.amounts.get("number"))
+        duration = seconds * frame.pace * clause.pace if seconds else frame.duration
+        return Cue(motion, roles, duration, frame.speed, frame.pace * clause.pace)
+
+    def _fill(
+        self, clause: Clause, motion: str, particle: str, performer: str
+    ) -> tuple[dict[str, tuple[Mention, list[str]]], str | None]:
+        """Who could take each spoken role; and the direction, if the reference is a spot."""
+        frame = self.knowledge.frames[motion]
+        verb = f"{clause.verb} {particle}".strip()
+        slots = [role for role in ("subj", "ref") if role in frame.roles and role != frame.performer]
+        objects = self._qualified(clause.objects, len(slots))
+        if len(objects) == 2 and not any(m.preposition or m.relation for m, _ in objects):
+            objects.reverse()  # "give the keeper the ball"
+        if len(slots) == 2 and len(objects) == 1 and "subj" in frame.implied:
+            first = objects[0][0]
+            if first.relation or first.preposition not in ("", particle):
+                slots = ["ref"]  # "pass to the keeper"
+        if len(objects) > len(slots):
+            extra = objects[len(slots)][0].text
+            raise _MismatchError(f"'{verb}' has no use for '{extra}'; leave it out", 0)
+
+        filled, spot = {}, None
+        for role, (mention, names) in zip(slots, objects, strict=False):
+            kinds = frame.roles[role]
+            if mention.relation:
+                if role != "ref" or _SPOT.remoteness(kinds) is None:
+                    raise _MismatchError(f"'{verb}' takes {_kinds(kinds)}, not a direction", 2)
+                spot, kinds = mention.relation, "object"
+            others = [name for name in names if name != performer]
+            suited = [name for name in others if self._thing(name).remoteness(kinds) is not None]
+            if suited:
+                filled[role] = mention, suited
+            elif not (mention.pronoun and role in frame.implied):
+                raise self._objection(verb, performer, mention, names, kinds, role)
+
+        ways = [way for word, way in clause.directions.items() if word != particle]
+        if not ways and clause.amounts.keys() & {"distance", "angle"}:
+            ways = ["left" if "angle" in clause.amounts else "front"]
+        if ways and "ref" not in filled and (ways != ["back"] or "ref" in frame.roles):
+            if _SPOT.remoteness(frame.roles.get("ref", ())) is None or len(set(ways)) > 1:
+                how = "one direction at a time" if len(ways) > 1 else "no direction"
+                raise _MismatchError(f"'{verb}' takes {how}; leave it out", 1)
+            spot = ways[0]
+        for role in slots:
+            if role not in (*filled, *frame.implied) and not (role == "ref" and spot):
+                raise _MismatchError(
+                    f"{verb} {'what' if role == 'subj' else 'where'}? "
+                    f"Name {_kinds(frame.roles[role])} after it",
+                    1,
+                )
+        return filled, spot
+
+    def _objection(
+        self,
+        verb: str,
+        performer: str,
+        mention: Mention,
+        names: list[str],
+        kinds: str | tuple[str, ...],
+        role: str,
+    ) -> "_MismatchError":
+        if mention.pronoun and not set(names) - {performer}:
+            return _MismatchError(f"I do not know what '{mention.text}' is; name it", 3)
+        who = _a(self._sort(performer))
+        if mention.preposition and not verb.endswith(mention.preposition):
+            verb = f"{verb} {mention.preposition}"
+        if names == [performer]:
+            return _MismatchError(f"{who} cannot {verb} itself; name something else", 3)
+        what = _a(self._sort(names[0]) if mention.pronoun else mention.text)
+        problem = f"{who} cannot {verb} {what}; that takes {_kinds(kinds)}"
+        return _MismatchError(problem, 3 + (role == "ref"))
+
+    def _qualified(self, mentions: list[Mention], slots: int) -> list[tuple[Mention, list[str]]]:
+        """Each mention with what it could name, once "in the kit room" has narrowed that down."""
+        objects: list[tuple[Mention, list[str]]] = []
+        for mention in mentions:
+            names = self._named(mention)
+            spare = len(objects) >= slots or mention.preposition in ("of", "from")
+            if objects and spare and mention.preposition in _QUALIFIERS:
+                earlier, choices = objects[-1]
+                within = [
+                    choice
+                    for choice in choices
+                    for name in names
+                    for predicate in ("inside", "part_of")
+                    if self.outlook.holds((predicate, choice, name))
+                ]
+                if within or mention.preposition == "from":
+                    objects[-1] = earlier, [*dict.fromkeys(within)] or choices
+                    continue
+            objects.append((mention, names))
+        return objects
+
+    def _named(self, mention: Mention) -> list[str]:
+        things = self.knowledge.things
+        if not mention.pronoun:
+            return [name for name, thing in things.items() if mention.text in thing.words]
+        known = self.conversation.mentioned
+        if mention.text == "him":
+            return [name for name in known if "character" in things[name].kinds]
+        return sorted(known, key=lambda name: "character" in things[name].kinds)
+
+    def _single(self, mention: Mention, names: list[str], performer: str) -> str:
+        if len(names) == 1 or mention.pronoun:
+            return names[0]
+        holds = self.outlook.holds
+        rooms = [r for r in self.knowledge.of_kind("room") if holds(("inside", performer, r))]
+        here = [name for name in names if any(holds(("inside", name, room)) for room in rooms)]
+        if mention.indefinite:
+            return min(here or names, key=lambda name: self.outlook.stage.distance(performer, name))
+        exact = [n for n in names if self._thing(n).label.removeprefix("the ") == mention.text]
+        for obvious in (
+            [name for name in names if name in rooms and mention.text == "room"],
+            here if exact else [name for name in here if holds(("near", performer, name))],
+            exact,
+            [name for name in self.conversation.mentioned if name in names],
+        ):
+            if len(obvious) == 1:
+                return obvious[0]
+        raise InputError(f"which {mention.text}? Say {self._choices(names)}")
+
+    def _spot(self, direction: str, clause: Clause, roles: dict[str, str]) -> str:
+        mover = roles.get("subj") or roles["agent"]
+        distance = clause.amounts.get("distance", clause.amounts.get("number"))
+        angle = clause.amounts.get("angle")
+        label = f"{distance:g} m " if distance else ""
+        if anchor := roles.get("ref"):
+            axes = anchor
+            label += f"{_RELATIONS[direction]} {self.knowledge.label(anchor)}"
+        else:  # a ball has no front of its own, so its kicker's is meant
+            anchor = mover
+            axes = mover if "solid" in self._thing(mover).kinds else roles.get("agent", mover)
+            label += _WAYS.get(direction, direction)
+        name = f"*{len(self.knowledge.things)}"
+        spot = Spot(anchor, direction, axes, distance, angle, mover)
+        self.knowledge.things[name] = replace(_SPOT, name=name, label=label, spot=spot)
+        return name
+
+    def _thing(self, name: str) -> Thing:
+        return self.knowledge.things[name]
+
+    def _sort(self, name: str) -> str:
+        return plain(self._thing(name).kinds[0])
+
+    def _choices(self, names: list[str]) -> str:
+        return listed([self.knowledge.label(name) for name in names])
+
+
+class _MismatchError(Exception):
+    def __init__(self, problem: str, insight: int) -> None:
+        super().__init__(problem)
+        self.insight = insight  # of all the readings' objections, the highest is reported
+
+
+def _a(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def _kinds(kinds: str | tuple[str, ...]) -> str:
+    names = [kinds] if isinstance(kinds, str) else kinds
+    spoken = {"spot": "direction", "portable": "portable object"}
+    return listed([_a(spoken.get(kind, plain(kind))) for kind in names])

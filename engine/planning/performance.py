@@ -1,0 +1,232 @@
+"""Carrying a motion out. Each generator here yields once a tick, and closing it stops the motion."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from typing import Literal
+
+from touchline.engine.frames.motions import Interaction
+from touchline.engine.planning.goals import Step, plan_for
+from touchline.engine.planning.knowledge import Cue, Knowledge, covers, positive
+from touchline.engine.planning.queues import Booking, MotionQueues
+from touchline.engine.planning.stage import ImpossibleError, Outlook, SetbackError, Stage
+from touchline.engine.schedule import to_ticks
+
+MAX_REPLANS = 4
+_WATCH_EVERY = 6  # ticks between looks at a running step's preconditions
+
+Run = Generator[None, None, None]
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """A line of the plan as it is shown."""
+
+    label: str
+    state: Literal["waiting", "running", "done", "failed", "dropped"] = "waiting"
+    note: str = ""
+    priority: int = 0  # of the precondition that it supplies; 0 for a part of its parent
+    children: list["Node"] = field(default_factory=list)
+
+    def lines(self, depth: int = 0) -> Iterator[tuple[int, "Node"]]:
+        yield depth, self
+        for child in self.children:
+            yield from child.lines(depth + 1)
+
+    def end(self, state: Literal["done", "failed", "dropped"]) -> None:
+        for _, node in self.lines():
+            if node.state in ("waiting", "running"):
+                node.state = state if node is self or node.state == "running" else "dropped"
+
+
+class Performance:
+    """One task's use of the stage."""
+
+    def __init__(
+        self, knowledge: Knowledge, stage: Stage, queues: MotionQueues, task: int, pace: float
+    ) -> None:
+        self.knowledge, self.stage, self.queues = knowledge, stage, queues
+        self.task, self.pace = task, pace
+        self.replans = 0
+
+    def rehearse(self, cue: Cue, outlook: Outlook) -> None:
+        """Plan a motion and its parts without moving, and add their effects to `outlook`."""
+        for step in plan_for(self.knowledge, cue, outlook, self.pace):
+            self._rehearse_parts(step.cue, outlook)
+            outlook.expect(step.add, step.delete)
+
+    def achieve(self, cue: Cue, node: Node) -> Run:
+        """Plan and act, and plan again whenever the world turns out otherwise."""
+        for attempt in range(MAX_REPLANS + 1):
+            plan = plan_for(self.knowledge, cue, Outlook(self.stage), self.pace)
+            try:
+                yield from self._follow(plan, node)
+                return
+            except SetbackError as setback:
+                if attempt == MAX_REPLANS:
+                    raise ImpossibleError(
+                        f"{self.knowledge.label(cue.performer)} gave up trying to "
+                        f"{self.knowledge.describe(cue)} after {attempt + 1} plans: {setback}"
+                    ) from setback
+                self.replans += 1
+                node.note = f"planned again: {setback}"
+            yield
+
+    def _rehearse_parts(self, cue: Cue, outlook: Outlook) -> None:
+        for part in self._parts(cue):
+            if self._is_goal(part):
+                self.rehearse(part, outlook)
+            else:
+                self._rehearse_parts(part, outlook)
+
+    def _follow(self, plan: list[Step], root: Node) -> Run:
+        nodes = [Node(self._label(step, plan[-1]), priority=step.priority) for step in plan[:-1]]
+        nodes.append(root)
+        root.children = []
+        for step, node in zip(plan, nodes, strict=True):
+            if step.serves is not None:
+                nodes[step.serves].children.append(node)
+        bookings = [Booking(self.task, step, self._objects(step.cue)) for step in plan]
+        lasting = self.knowledge.frames[plan[-1].cue.motion].lasting
+        if not lasting:  # a follower gives way to everyone, and waits for no one
+            for booking in bookings:
+                self.queues.add(booking)
+        try:
+            for booking, node in zip(bookings, nodes, strict=True):
+                note = node.note
+                while not lasting and (other := self.queues.in_the_way(booking)):
+                    node.note = f"waiting for {self.knowledge.label(other.step.cue.performer)}"
+                    yield
+                node.note, booking.running = note, True
+                effects = booking.step.add
+                if node is root or not effects or not all(map(self.stage.holds, effects)):
+                    yield from self._take(booking.step, node)
+                if node is not root:
+                    node.end("done")
+                self.queues.remove(booking)
+        finally:
+            for booking in bookings:
+                self.queues.remove(booking)
+
+    def _take(self, step: Step, node: Node) -> Run:
+        """Preconditions are checked first and watched meanwhile; effects are checked after."""
+        self._require(list(step.needs))
+        changing = (*step.add, *step.delete)
+        watched = [f for f in step.needs if not any(covers(c, positive(f)) for c in changing)]
+        with closing(self._perform(step.cue, node)) as motion:
+            for tick, _ in enumerate(motion, 1):
+                yield
+                if tick % _WATCH_EVERY == 0:
+                    self._require(watched)
+        if node.state != "dropped" and (missed := self.stage.remember(step.add, step.delete)):
+            raise SetbackError(f"{self.knowledge.written(missed[0])} did not come about")
+
+    def _require(self, facts: list[tuple[str, ...]]) -> None:
+        for fact in facts:
+            if not self.stage.holds(fact):
+                raise SetbackError(f"{self.knowledge.written(fact)} no longer holds")
+
+    def _perform(self, cue: Cue, node: Node) -> Run:
+        node.state = "running"
+        frame = self.knowledge.frames.get(cue.motion)
+        if frame is None and not cue.part.together:
+            yield from self.stage.perform(cue)
+            return
+        parallel = frame is None or frame.order == "parallel"
+        waiting = [self._child(node, part) for part in self._parts(cue)]
+        running: list[tuple[Cue, Node, Run]] = []
+        armed = list(frame.interactions) if frame else []
+        tick, cut_short = 0, False
+        try:
+            while True:
+                for interaction in [each for each in armed if self.stage.holds(cue.fact(each.when))]:
+                    armed.remove(interaction)
+                    cut_short |= interaction.remove == "all"
+                    self._interact(interaction, cue, node, waiting, running)
+                running[:] = [each for each in running if _advance(each)]
+                for each in waiting.copy():
+                    if running and not parallel:
+                        break
+                    if tick >= to_ticks(each[0].part.start / cue.pace):
+                        waiting.remove(each)
+                        running += [each] if _advance(each) else []
+                    elif not parallel:
+                        break
+                if not waiting and all(part.part.repeat for part, _, _ in running):
+                    break
+                yield
+                tick += 1
+            for _, child, _ in running:
+                child.end("done")
+            if cut_short:
+                node.state = "dropped"
+        finally:
+            for _, _, run in running:
+                run.close()
+
+    def _interact(
+        self,
+        interaction: Interaction,
+        cue: Cue,
+        node: Node,
+        waiting: list[tuple[Cue, Node, Run]],
+        running: list[tuple[Cue, Node, Run]],
+    ) -> None:
+        node.note = self.knowledge.written(cue.fact(interaction.when))
+        for parts in (waiting, running):
+            for each in parts.copy():
+                part, child, run = each
+                if interaction.remove == "all" or (part.part.label or part.motion) in interaction.remove:
+                    run.close()
+                    child.end("dropped")
+                    parts.remove(each)
+        untimed = Cue(cue.motion, cue.roles, pace=cue.pace)
+        added = self.knowledge.parts(untimed, interaction.add, parallel=False)
+        waiting[:0] = [self._child(node, part) for part in added]
+
+    def _child(self, parent: Node, cue: Cue) -> tuple[Cue, Node, Run]:
+        """Only motions with something to say are shown; the rest would swamp the plan."""
+        node = Node(self.knowledge.describe(cue))
+        if (frame := self.knowledge.frames.get(cue.motion)) and (frame.says or frame.words):
+            parent.children.append(node)
+        return cue, node, self._part(cue, node)
+
+    def _part(self, cue: Cue, node: Node) -> Run:
+        while True:
+            node.state = "running"
+            yield from self.achieve(cue, node) if self._is_goal(cue) else self._perform(cue, node)
+            if not cue.part.repeat:
+                return
+            node.children.clear()
+            yield
+
+    def _is_goal(self, cue: Cue) -> bool:
+        """Whether a part has preconditions, effects or open roles, and so needs the planner."""
+        if (frame := self.knowledge.frames.get(cue.motion)) is None:
+            return False
+        return bool(frame.needs or frame.add or frame.delete or frame.roles.keys() - cue.roles.keys())
+
+    def _parts(self, cue: Cue) -> list[Cue]:
+        if frame := self.knowledge.frames.get(cue.motion):
+            return self.knowledge.parts(cue, frame.steps, parallel=frame.order == "parallel")
+        return self.knowledge.parts(cue, cue.part.together, parallel=True)
+
+    def _objects(self, cue: Cue) -> list[str]:
+        """Everything that a motion moves."""
+        names = [cue.performer, cue.roles.get("subj", cue.performer)]
+        names += [name for part in self._parts(cue) for name in self._objects(part)]
+        return [*dict.fromkeys(names)]
+
+    def _label(self, step: Step, goal: Step) -> str:
+        label, performer = self.knowledge.describe(step.cue), step.cue.performer
+        own = performer == goal.cue.performer
+        return label if own else f"{self.knowledge.label(performer)}: {label}"
+
+
+def _advance(part: tuple[Cue, Node, Run]) -> bool:
+    """Give a part its tick. Returns whether it took it, rather than having finished."""
+    _, node, run = part
+    for _ in run:
+        return True
+    node.end("done")
+    return False

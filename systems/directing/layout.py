@@ -1,0 +1,165 @@
+"""Where things are: rooms, the ways between them, spots, and ground that is free to stand on."""
+
+import cmath
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from touchline.components.building import Door
+from touchline.components.intent import Actor
+from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
+from touchline.engine.frames.shapes import AXES, Array, rotation
+from touchline.engine.geometry import to_world
+from touchline.engine.match import Match
+from touchline.engine.planning.knowledge import Spot
+from touchline.systems.directing.rig import Rig
+from touchline.systems.navigation.building import Building
+
+OUTDOORS = "*outdoors"
+"""The room of whatever is in no other."""
+
+ELBOW_ROOM = 0.36  # m from a character's centre to anything solid
+_PERSONAL_SPACE = 0.75  # m between the centres of two who stand
+_BESIDE = 0.7  # m from an object's side to a spot there
+_SMALL = 0.35  # m; from anything larger, a stated distance is measured from its side
+_SAMPLE = 0.25  # m between the points at which a room's edge is searched for openings
+
+
+class Layout:
+    """Ground positions are complex numbers, as they are for the navigator."""
+
+    def __init__(self, match: Match, rig: Rig) -> None:
+        world = match.world
+        self._rig, self._building = rig, Building(match)
+        self.rooms = self._building.rooms
+        self.doors = {name.text: door for name, door in world.query(Name, Door)}
+        self.spots: dict[str, Array] = {}
+        self._people = world.query(Name, Spatial, Actor, RigidBody)
+        lines = [
+            [complex(*to_world(at, point)) for point in obstacle.points] + [obstacle.radius]
+            for name, at, obstacle in world.query(Name, Spatial, Obstacle)
+            if world.find(match.entities[name.text], Tracked) is None
+        ]
+        walls = [
+            (start, end, radius)
+            for *points, radius in lines
+            for start, end in itertools.pairwise(points * 2 if len(points) == 1 else points)
+        ]
+        self._starts, self._ends, self._radii = np.array(walls, complex).reshape(-1, 3).T
+
+    @cached_property
+    def ways(self) -> dict[str, tuple[complex, complex, str, str]]:
+        """Each door and opening: its middle, its normal, and the rooms ahead and behind."""
+        ways = {}
+        for name, (ahead, behind) in self._building.joins.items():
+            normal = cmath.rect(1, self._rig.member(name).at.heading) * 1j
+            middle = complex(*self._building.doorways[name])
+            ways[name] = middle, normal, ahead or OUTDOORS, behind or OUTDOORS
+        for room in self.rooms:
+            for middle, normal, beyond in self._openings(room):
+                if f"*{beyond}/{room}" not in ways:
+                    ways.setdefault(f"*{room}/{beyond}", (middle, normal, beyond, room))
+        return ways
+
+    def position(self, name: str) -> Array:
+        if name in self.spots:
+            return self.spots[name]
+        if name in self.ways or name == OUTDOORS:
+            middle = self.ways[name][0] if name in self.ways else 0j
+            return np.array([middle.real, middle.imag, 0.0])
+        return self._rig.member(name).position
+
+    def ground(self, name: str) -> complex:
+        return complex(*self.position(name)[:2])
+
+    def rooms_of(self, name: str) -> tuple[str, ...]:
+        """A way is in both of the rooms that it joins."""
+        return self.ways[name][2:] if name in self.ways else (self.room_at(self.ground(name)),)
+
+    def room_at(self, point: complex) -> str:
+        return self._building.room_at((point.real, point.imag)) or OUTDOORS
+
+    def clearance(self, point: complex) -> float:
+        """The distance to the nearest fixed obstacle."""
+        along, offset = self._ends - self._starts, point - self._starts
+        shares = np.clip((offset * along.conjugate()).real / np.maximum(abs(along) ** 2, 1e-12), 0, 1)
+        return float((abs(offset - shares * along) - self._radii.real).min(initial=math.inf))
+
+    def is_free(self, point: complex, walker: str, margin: float = ELBOW_ROOM) -> bool:
+        others = (complex(at.x, at.y) for name, at, _, _ in self._people if name.text != walker)
+        crowded = any(abs(other - point) < _PERSONAL_SPACE for other in others)
+        return not crowded and self.clearance(point) >= margin
+
+    def free_near(
+        self, centre: complex, radius: float, walker: str, rooms: Iterable[str]
+    ) -> complex | None:
+        """The walker's nearest place on the smallest ring, from `radius` up, that has any."""
+        here, rooms = self.ground(walker), set(rooms)
+        bearing = cmath.phase(here - centre)
+        turns = sorted(np.linspace(-math.pi, math.pi, 17)[1:].tolist(), key=abs)
+        for ring in np.arange(radius, radius + 3.0, 0.15).tolist():
+            for turn in turns:
+                point = centre + cmath.rect(ring, bearing + turn)
+                if self.room_at(point) in rooms and self.is_free(point, walker):
+                    return point
+        return None
+
+    def locate(self, spot: Spot) -> Array:
+        if spot.direction != "beside":
+            return self._toward(spot, spot.direction)
+        home, mover = self.rooms_of(spot.anchor), self.ground(spot.mover)
+        extent = self._rig.extent(spot.anchor)
+        long = (extent.high - extent.low)[:2].max() > 4 * _SMALL
+
+        def drawback(side: str) -> tuple[bool, bool, float]:
+            point = complex(*self._toward(spot, side)[:2])
+            usable = self.room_at(point) in home and self.is_free(point, spot.mover)
+            length = float(np.abs(extent.toward(side)).sum())
+            awkward = length > 2 * _SMALL if long else side in ("front", "back")
+            return not usable, awkward, abs(point - mover)
+
+        return self._toward(spot, min(("left", "right", "front", "back"), key=drawback))
+
+    def _toward(self, spot: Spot, direction: str) -> Array:
+        axes, unit = self._rig.member(spot.axes).axes, np.array(AXES[direction], float)
+        if spot.angle is not None:
+            unit = rotation(0, 0, -spot.angle if direction == "right" else spot.angle)[:, 0]
+        origin = self.position(spot.anchor)
+        if spot.anchor == spot.mover:
+            return np.asarray(origin + axes @ unit * (spot.distance or 1.0))
+        extent = self._rig.extent(spot.anchor)
+        side = float(np.abs(extent.toward(direction)).sum())
+        reach = side + _BESIDE
+        if spot.distance is not None:
+            reach = max(spot.distance + side * (side > _SMALL), side + ELBOW_ROOM)
+        place = origin + axes @ (extent.centroid + unit * reach)
+        if not unit[2]:
+            place[2] = self.position(spot.mover)[2]
+        return np.asarray(place)
+
+    def _openings(self, room: str) -> Iterator[tuple[complex, complex, str]]:
+        """The stretches of a room's edge that have neither wall nor door, widest first."""
+        place = self.rooms[room]
+        doorways = [(complex(*self._building.doorways[n]), d.width) for n, d in self.doors.items()]
+        found = []
+        for side in (1, 1j, -1, -1j):
+            size = place.size
+            depth, width = (size.real, size.imag) if side.real else (size.imag, size.real)
+            normal = side * cmath.rect(1, place.heading)
+            steps = np.linspace(-width / 2, width / 2, min(400, int(width / _SAMPLE)) + 2).tolist()
+            edge = [place.centre + normal * complex(depth / 2, step) for step in steps]
+
+            def beyond(point: complex, normal: complex = normal) -> str:
+                shut = any(abs(point - middle) < span for middle, span in doorways)
+                passable = not shut and self.clearance(point) >= ELBOW_ROOM
+                return self.room_at(point + 0.3 * normal) if passable else room
+
+            for other, run in itertools.groupby(edge, beyond):
+                if other != room:
+                    points = list(run)
+                    found.append((len(points), (points[0] + points[-1]) / 2, normal, other))
+        for _, middle, normal, other in sorted(found, key=lambda opening: -opening[0]):
+            yield middle, normal, other

@@ -1,0 +1,71 @@
+"""The objects of a scene as the planner knows them: the same frames that spawned them."""
+
+from collections import Counter
+
+from touchline.components.building import Door, Room
+from touchline.components.intent import Actor
+from touchline.components.screenplay import Screenplay
+from touchline.components.solid import Solid
+from touchline.components.spatial import Spatial, Tracked
+from touchline.engine.frames.motions import Noun
+from touchline.engine.frames.tables import Place
+from touchline.engine.frames.validation import build
+from touchline.engine.match import Match
+from touchline.engine.planning.knowledge import Thing, plain
+from touchline.engine.planning.strips import Fact
+from touchline.systems.directing.layout import OUTDOORS, Layout
+
+_KINDS: dict[type, tuple[str, ...]] = {
+    Actor: ("character",),
+    Door: ("door", "way"),
+    Room: ("room",),
+    Solid: ("solid",),
+}
+_UNSPOKEN = {"mobile", "floor", "object", "solid", "part", "portable", "way", "point_mass"}
+
+
+def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]]:
+    """Every object that has a name, and the facts that nouns give them at the start."""
+    library = match.app.library
+    nouns = {
+        kind: build(Noun, library.frame("noun", kind, Place(kind))) for kind in library.names("noun")
+    }
+    lines = {name: _kinds(match, name, nouns) for name in match.entities}
+    lines = {name: kinds for name, kinds in lines.items() if kinds}
+    short = Counter(name.rpartition(".")[2] for name in lines)
+    things, facts = {}, set()
+    for name, kinds in lines.items():
+        path = name.split(".")
+        own, owned = plain(path[-1]).lower(), plain(".".join(path[-2:])).lower()
+        whole = plain(name).lower()
+        label = own if short[path[-1]] == 1 or len(path) == 1 else owned
+        words = [own, own.replace(" ", ""), owned, whole]
+        words += [f"{plain(path[-2])}'s {own}".lower()] if len(path) > 1 else []
+        words += [plain(kind).lower() for kind in kinds if kind not in _UNSPOKEN]
+        words += [word.lower() for kind in kinds if kind in nouns for word in nouns[kind].words]
+        proper = len(label.split(" ")[-1]) == 1 or label[-1:].isdigit()  # "room b", "agent 12"
+        things[name] = Thing(name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),))
+        facts |= {(fact, name) for kind in kinds if kind in nouns for fact in nouns[kind].facts}
+    things[OUTDOORS] = Thing(OUTDOORS, ("room", "object"), "the open")
+    for name, (_, _, ahead, behind) in layout.ways.items():
+        into = things[behind if ahead == OUTDOORS else ahead].label
+        things.setdefault(name, Thing(name, ("way", "object"), f"{into} entrance"))
+    return things, facts
+
+
+def _kinds(match: Match, name: str, nouns: dict[str, Noun]) -> tuple[str, ...]:
+    """Its IS-A line, or nothing for scenery such as walls."""
+    world, entity = match.world, match.entities[name]
+    declared = match.scene.entities.get(name) or match.scene.entities.get(name.rpartition("_")[0])
+    kinds = list(declared.kinds) if declared else [name]
+    for kind in kinds:
+        kinds += [more for more in nouns.get(kind, Noun()).kinds if more not in kinds]
+    derived = [k for component, ks in _KINDS.items() if world.find(entity, component) for k in ks]
+    notable = derived or world.find(entity, Tracked) or any(kind in nouns for kind in kinds)
+    scenery = "scenery" in kinds or ("." in name and not notable)
+    if scenery or not world.find(entity, Spatial) or world.find(entity, Screenplay):
+        return ()
+    owner = match.entities.get(name.rpartition(".")[0])
+    if "solid" in derived and owner is not None and world.find(owner, Solid):
+        derived.append("part")
+    return (*dict.fromkeys([*kinds, *derived, "object"]),)

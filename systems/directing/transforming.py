@@ -1,0 +1,96 @@
+"""The paper's three primitives: translate, rotate and scale."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from touchline.components.spatial import Tracked
+from touchline.components.values import Point3
+from touchline.engine.errors import InputError
+from touchline.engine.frames.shapes import AXES, Array
+from touchline.engine.planning.knowledge import Cue
+from touchline.engine.schedule import TICK
+from touchline.systems.directing import orders
+from touchline.systems.directing.handling import ticks_of
+from touchline.systems.directing.rig import Member
+
+if TYPE_CHECKING:
+    from touchline.systems.directing.production import Production
+
+
+def translate(stage: Production, cue: Cue) -> Iterator[None]:
+    """`by` a vector or along a `direction` of its own; `to` a point; or toward the reference."""
+    member, part = _movable(stage, cue), cue.part
+    if part.direction or (cue.speed and cue.duration and not (part.by or part.to)):
+        # A speed for a time: it follows its own nose, or its target, as either turns.
+        for _ in range(ticks_of(cue, 1.0)):
+            if part.direction:
+                way = member.axes @ AXES[part.direction]
+            else:
+                way = stage.layout.position(stage.reference(cue)) - member.position
+                way /= max(math.hypot(*way), (cue.speed or 1.0) * cue.pace * TICK)
+            stage.order(orders.Move(member.name, _plain(way * (cue.speed or 1.0) * cue.pace * TICK)))
+            yield
+        return
+    if part.by:
+        way = member.axes @ part.by
+    else:
+        way = (part.to or stage.layout.position(stage.reference(cue))) - member.position
+    ticks = ticks_of(cue, math.hypot(*way) / (cue.speed or 1.0))
+    for _ in range(ticks):
+        stage.order(orders.Move(member.name, _plain(way / ticks)))
+        yield
+
+
+def rotate(stage: Production, cue: Cue) -> Iterator[None]:
+    """`by` or `to` three angles; or until its front, or its top, points at the reference."""
+    member, part = _movable(stage, cue), cue.part
+    now = np.array([*member.angles[:2], member.angles[2] if member.parent else member.at.heading])
+    if part.by:
+        change = np.array(part.by)
+    elif part.to:
+        change = part.to - now
+    else:
+        change = _aim(member, stage.layout.position(stage.reference(cue)), part.direction) - now
+        change[2] = math.remainder(change[2], math.tau)
+    ticks = ticks_of(cue, float(np.abs(change).max()) / (part.speed or 2.0))
+    for _ in range(ticks):
+        stage.order(orders.Turn(member.name, _plain(change / ticks)))
+        yield
+
+
+def scale(stage: Production, cue: Cue) -> Iterator[None]:
+    member, part = _movable(stage, cue), cue.part
+    start = np.array(member.scale)
+    end = np.array(part.to) if part.to else start * np.array(part.by)
+    ticks = ticks_of(cue, float(np.abs(end - start).max()) / (part.speed or 1.0))
+    for size in np.linspace(start, end, ticks + 1)[1:]:
+        stage.order(orders.Scale(member.name, _plain(size)))
+        yield
+
+
+def _aim(member: Member, target: Array, direction: str | None) -> Array:
+    way = target - member.position
+    x, y, z = way @ member.parent.axes if member.parent else way
+    yaw = math.atan2(y, x) - member.bearing if x or y else member.at.heading
+    pitch = math.atan2(math.hypot(x, y), z) if direction == "top" else member.angles[1]
+    return np.array([member.angles[0], pitch, yaw])
+
+
+def _movable(stage: Production, cue: Cue) -> Member:
+    entity = stage.match.entities.get(cue.performer)
+    if entity is None or stage.match.world.find(entity, Tracked) is None:
+        raise InputError(
+            f"a `{cue.motion}` step moves '{cue.performer}', which is missing or is scenery; "
+            'name an object that is_a "solid" or "mobile"'
+        )
+    return stage.rig.member(cue.performer)
+
+
+def _plain(vector: Array) -> Point3:
+    x, y, z = vector.tolist()
+    return x, y, z

@@ -1,0 +1,195 @@
+"""Primitives that get a character somewhere. The navigator finds the path, and its DLAs steer."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from touchline.components.intent import Intent, Steer
+from touchline.engine.planning.knowledge import Cue
+from touchline.engine.planning.stage import SetbackError
+from touchline.engine.schedule import TICK, to_ticks
+
+if TYPE_CHECKING:
+    from touchline.systems.directing.production import Production
+
+WALK = 1.3  # m/s, for a character with no `Wayfinder`
+_STAND_OFF = {"portable": 0.55, "character": 1.05, "object": 0.6}  # m from the centre
+_BEFORE_A_WAY, _PAST_A_WAY = 0.75, 0.7  # m
+_DEEPEST = 7.0  # m that "go to the pitch" leads on toward its middle
+_MOVED = 0.4  # m that a target may move before the route is made again
+_SLOWEST = 0.2  # of the speed asked for; a journey that averages less is given up
+_SHUFFLE = 0.9  # m/s
+_TURN = 5.0  # rad/s
+_SEAT_DEPTH = 0.28  # m from the edge of a seat to where its sitter's feet are
+
+
+def travel(stage: Production, cue: Cue) -> Iterator[None]:
+    """To beside an object, on to a spot, or well into a room."""
+    who, target, layout = cue.performer, stage.reference(cue), stage.layout
+    kinds, rooms = stage.knowledge.things[target].kinds, layout.rooms_of(who)
+    if "spot" in kinds:
+        goal = layout.ground(target)
+        yield from _navigate(stage, cue, lambda: goal, lambda: stage.holds(("near", who, target)))
+        yield from shuffle(stage, cue, goal)
+    elif "room" in kinds:
+        way = layout.ground(target) - layout.ground(who)
+        middle = layout.ground(who) + way * min(1.0, _DEEPEST / (abs(way) or 1))
+        goal = _free(stage, who, middle, 0.0, (target,))
+        yield from _navigate(stage, cue, lambda: goal, lambda: abs(layout.ground(who) - goal) < 0.3)
+    elif "way" in kinds:
+        middle, normal, ahead, _ = layout.ways[target]
+        goal = middle + _BEFORE_A_WAY * (normal if ahead in rooms else -normal)
+        goal = _free(stage, who, goal, 0.0, rooms)
+        yield from _navigate(stage, cue, lambda: goal, lambda: stage.holds(("near", who, target)))
+    else:
+        yield from _go_beside(stage, cue, target, kinds)
+
+
+def cross(stage: Production, cue: Cue) -> Iterator[None]:
+    """Through a door or an opening, and clear of it."""
+    who, layout = cue.performer, stage.layout
+    if (way := layout.ways.get(stage.reference(cue))) is None:
+        raise SetbackError(f"{stage.knowledge.label(stage.reference(cue))} is no way through")
+    middle, normal, ahead, behind = way
+    normal, room = (-normal, behind) if ahead in layout.rooms_of(who) else (normal, ahead)
+    goal = _free(stage, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
+    if cue.duration and not cue.speed:
+        distance = abs(goal - layout.ground(who)) - 0.6
+        cue = Cue(cue.motion, cue.roles, speed=distance / cue.duration, pace=cue.pace)
+
+    def through() -> bool:
+        return ((layout.ground(who) - middle) / normal).real >= _PAST_A_WAY
+
+    yield from _navigate(stage, cue, lambda: goal, through)
+
+
+def face(stage: Production, cue: Cue) -> Iterator[None]:
+    who, target, layout = cue.performer, stage.reference(cue), stage.layout
+    yield from turn(stage, cue, lambda: cmath.phase(layout.ground(target) - layout.ground(who)))
+
+
+def line_up(stage: Production, cue: Cue) -> Iterator[None]:
+    """The last step: to within an arm's length of a thing or a handle, or with one's back to a seat."""
+    who, target, layout = cue.performer, stage.reference(cue), stage.layout
+    kinds, here = stage.knowledge.things[target].kinds, layout.ground(who)
+    if door := layout.doors.get(target):
+        middle, normal, ahead, _ = layout.ways[target]
+        outward = normal if ahead in layout.rooms_of(who) else -normal
+        goal = middle + 0.5 * outward - 1j * normal * door.width * (0.25 if door.open else -0.25)
+        heading = cmath.phase(-outward)
+    elif "seat" in kinds:
+        goal, heading = _seat(stage, who, target)
+    else:
+        way = layout.ground(target) - here
+        spare = abs(way) - (0.85 if "character" in kinds else 0.45)
+        goal, heading = here + cmath.rect(max(0.0, spare), cmath.phase(way)), cmath.phase(way)
+    yield from shuffle(stage, cue, goal)
+    yield from turn(stage, cue, lambda: heading)
+
+
+def shuffle(stage: Production, cue: Cue, goal: complex) -> Iterator[None]:
+    """A few steps straight to a place, for as long as that could take."""
+    who, speed = cue.performer, _SHUFFLE * min(1.0, cue.pace)
+    at = stage.rig.member(who).at
+    for _ in range(to_ticks(1 + abs(goal - complex(at.x, at.y)) / speed)):
+        way = goal - complex(at.x, at.y)
+        if abs(way) < 0.05:
+            return
+        velocity = way * min(4.0, speed / abs(way))
+        keep = at.heading if abs(way) < 0.3 else None
+        stage.intend(who, Intent(Steer((velocity.real, velocity.imag)), keep))
+        yield
+
+
+def turn(stage: Production, cue: Cue, wanted: Callable[[], float]) -> Iterator[None]:
+    at, step = stage.rig.member(cue.performer).at, _TURN * cue.pace * TICK
+    for _ in range(to_ticks(1) + int(math.tau / step)):
+        gap = math.remainder(wanted() - at.heading, math.tau)
+        if abs(gap) < 0.01:
+            return
+        stage.intend(cue.performer, Intent(face=at.heading + max(-step, min(step, gap))))
+        yield
+
+
+def _go_beside(stage: Production, cue: Cue, target: str, kinds: tuple[str, ...]) -> Iterator[None]:
+    who, layout = cue.performer, stage.layout
+    radius = next(metres for kind, metres in _STAND_OFF.items() if kind in kinds)
+    seen, goal = complex(math.inf), 0j
+
+    def place() -> complex:
+        nonlocal seen, goal
+        if abs(layout.ground(target) - seen) > _MOVED:
+            seen = layout.ground(target)
+            goal = _free(stage, who, seen, radius, layout.rooms_of(target))
+        return goal
+
+    def there() -> bool:
+        close = abs(layout.ground(who) - layout.ground(target)) <= abs(goal - seen) + 0.2
+        return close and stage.holds(("near", who, target))
+
+    yield from _navigate(stage, cue, place, there)
+    if not stage.holds(("near", who, target)):
+        yield from shuffle(stage, cue, goal)
+
+
+def _navigate(
+    stage: Production, cue: Cue, goal: Callable[[], complex], there: Callable[[], bool]
+) -> Iterator[None]:
+    who = cue.performer
+    walker = stage.walkers.get(who)
+    speed = (cue.speed or (walker.wayfinder.speed if walker else WALK)) * cue.pace
+    sent, patience = None, 20 + abs(goal() - stage.layout.ground(who)) / (_SLOWEST * speed)
+    try:
+        for _ in range(to_ticks(patience)):
+            point = goal()
+            if there():
+                return
+            if walker is None:
+                way = point - stage.layout.ground(who)
+                velocity = way * min(3.0, speed / (abs(way) or 1))
+                stage.intend(who, Intent(Steer((velocity.real, velocity.imag))))
+            else:
+                if point != sent:
+                    walker.go_to((point.real, point.imag), within=0.15, speed=speed, opens_doors=False)
+                    sent = point
+                # Until its next look the walker has no opinion; keep going, so legs join smoothly.
+                stage.intend(who, walker.decide() or stage.last_intent(who))
+                if walker.status == "failed":
+                    raise SetbackError(walker.reason)
+                if walker.status == "arrived":
+                    return
+            yield
+        raise SetbackError("the way is taking too long")
+    finally:
+        if walker:
+            walker.stop()
+
+
+def _free(
+    stage: Production, who: str, centre: complex, radius: float, rooms: tuple[str, ...]
+) -> complex:
+    if (point := stage.layout.free_near(centre, radius, who, rooms)) is None:
+        raise SetbackError("there is no room to stand there")
+    return point
+
+
+def _seat(stage: Production, who: str, seat: str) -> tuple[complex, float]:
+    """The nearest free place along either of a seat's long sides, and the way to face from it."""
+    layout, at, extent = stage.layout, stage.rig.member(seat).at, stage.rig.extent(seat)
+    length, depth = ((extent.high - extent.low) / 2)[:2].tolist()
+    along = cmath.rect(1, at.heading)
+    if depth > length:
+        length, depth, along = depth, length, along * 1j
+    places = [
+        (complex(at.x, at.y) + along * (share * (length - 0.25) + side * (depth + _SEAT_DEPTH)), side)
+        for side in (1j, -1j)
+        for share in (0, -0.5, 0.5, -1, 1)
+    ]
+    free = [(point, side) for point, side in places if layout.is_free(point, who, 0.25)]
+    if not free:
+        raise SetbackError(f"there is no room on {stage.knowledge.label(seat)}")
+    point, side = min(free, key=lambda place: abs(place[0] - layout.ground(who)))
+    return point, cmath.phase(along * side)
