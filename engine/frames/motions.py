@@ -79,6 +79,7 @@ class Interaction:
 class MotionFrame:
     words: tuple[str, ...] | None = None  # by default its own name
     says: str = ""  # in the plan, such as "open {subj}"
+    example: str = ""  # a command to offer in scenes that have its words
     roles: dict[str, str | tuple[str, ...]] = field(default_factory=dict)  # the kinds for each
     implied: tuple[str, ...] = ()  # roles that a command may leave to the planner
     where: tuple[str, ...] = ()  # fixed facts that the roles must satisfy

@@ -56,6 +56,16 @@ class Director:
         """Raise whatever error the words alone deserve."""
         parse(text, self._lexicon)
 
+    def examples(self) -> list[str]:
+        """Those of the frames' own examples that make sense among these objects."""
+        fitting = []
+        for frame in self.knowledge.frames.values():
+            if frame.example and frame.example not in fitting:
+                with contextlib.suppress(TouchlineError):
+                    self.proofread(frame.example)
+                    fitting.append(frame.example)
+        return fitting
+
     def command(self, text: str) -> list[Task]:
         """Queue a command. If any clause is wrong or impossible it raises, and nothing changes."""
         if len(self.tasks) > MAX_TASKS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import cmath
+import itertools
 import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -128,6 +129,13 @@ def act(stage: Production, cue: Cue) -> Iterator[None]:
     if status.motion != name:
         raise SetbackError(f"its body refuses to {name}")
     while not status.ready:
+        yield
+
+
+def hand_over(stage: Production, cue: Cue) -> Iterator[None]:
+    """Leave the actor to whoever has its seat, for the duration or else until it is stopped."""
+    for _ in itertools.count() if cue.duration is None else range(ticks_of(cue, 0.0)):
+        stage.intend(cue.performer, None)
         yield
 
 

@@ -36,7 +36,8 @@ PRIMITIVES: dict[str, Callable[..., Iterator[None]]] = {
         *(transforming.translate, transforming.rotate, transforming.scale),
         *(walking.travel, walking.cross, walking.face, walking.line_up),
         *(handling.reach, handling.grasp, handling.release, handling.strike, handling.settle),
-        *(handling.pose, handling.act, handling.wait, handling.signal, handling.finish),
+        *(handling.pose, handling.act, handling.wait, handling.hand_over),
+        *(handling.signal, handling.finish),
     )
 }
 
@@ -93,9 +94,12 @@ class Production:
     def __call__(self) -> None:
         match = self.match
         self._intents.clear()
-        if match.recorded is not None or match.outcome is not None:
+        if match.recorded is not None:
             return
         director = self.director
+        if match.outcome is not None:
+            director.wrap()
+            return
         if self.script and not director.busy:
             text = self.script.popleft()
             try:

@@ -1,0 +1,11 @@
+"""What `matchday` adds to football."""
+
+from touchline.content.stories import matchday
+from touchline.engine.plugins import App
+from touchline.engine.schedule import LAST, Stage
+
+
+def register(app: App) -> None:
+    app.add_components(matchday.KickOff)
+    app.add_system(Stage.DECIDE, matchday.hold_players, when=matchday.KickOff, order=LAST + 1)
+    app.add_system(Stage.RULES, matchday.referee, when=matchday.KickOff)
