@@ -175,7 +175,14 @@ class Knowledge:
     def describe(self, cue: Cue) -> str:
         frame = self.frames.get(cue.motion)
         if frame and frame.says:
-            return re.sub(r"\{(\w+)\}", lambda role: self.label(cue.term(role[1])), frame.says)
+
+            def filled(slot: re.Match[str]) -> str:
+                thing = self.things.get(cue.roles.get(slot[2], ""))
+                if thing is not None and thing.spot is not None:  # "go behind", not "go to behind"
+                    return thing.label
+                return (slot[1] or "") + (thing.label if thing else "something")
+
+            return re.sub(r"(\bto |\bat )?\{(\w+)\}", filled, frame.says)
         objects = [name for role in ("subj", "ref") if (name := cue.roles.get(role))]
         verb = frame.words[0] if frame and frame.words else plain(cue.motion)
         return " ".join([verb, *(self.label(name) for name in objects if name != cue.performer)])

@@ -115,6 +115,7 @@ class Lexicon:
             for synonyms, meaning in entries.items():
                 for phrase in synonyms.split("|"):
                     self._learn(phrase, kind, meaning)
+        english, self._plain = self._plain, set()
         for name in names:
             self._learn(name, Class.NAME, name)
         for verb in verbs:
@@ -124,6 +125,7 @@ class Lexicon:
                 self._learn(particle, Class.PREPOSITION, None)
             for form in _inflections(head):
                 self._phrases.setdefault((form,), {}).setdefault(Class.VERB, head)
+        self._own, self._plain = sorted(self._plain), self._plain | english
         self._longest = max(map(len, self._phrases))
 
     def read(self, text: str) -> list[Phrase]:
@@ -155,8 +157,8 @@ class Lexicon:
     def _nearest(self, word: str) -> str:
         known = sorted(self._plain)
         nearest = [phrase for phrase in known if word in phrase.split()][:3]
-        for cutoff in (0.75, 0.5, 0.0):
-            nearest = nearest or difflib.get_close_matches(word, known, 3, cutoff)
+        for choices, cutoff in ((known, 0.7), (self._own, 0.5), (self._own, 0.0), (known, 0.0)):
+            nearest = nearest or difflib.get_close_matches(word, choices, 3, cutoff)
         return "did you mean " + listed([f"'{phrase}'" for phrase in nearest]) + "?"
 
 

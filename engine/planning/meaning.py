@@ -83,10 +83,12 @@ class Interpreter:
         ]
         if not able:
             verb = f"{clause.verb} {readings[0][1]}".strip()
-            frame = knowledge.frames[readings[0][0]]
+            variants = {name for names in knowledge.motions.variants.values() for name in names}
+            frames = [knowledge.frames[motion] for motion, _ in readings if motion not in variants]
+            kinds = dict.fromkeys(_kinds(frame.roles[frame.performer]) for frame in frames)
             who = clause.cast[0].text if len(clause.cast) == 1 else self._sort(performers[0])
             raise InputError(
-                f"{_a(who)} cannot {verb}; only {_kinds(frame.roles[frame.performer])} can"
+                f"{_a(who)} cannot {verb}; only {listed([*kinds])} can"
             )
         if len(names := [*dict.fromkeys(name for _, _, name in able)]) > 1:
             if not any(mention.indefinite for mention in clause.cast):
@@ -147,8 +149,9 @@ class Interpreter:
             suited = [name for name in others if self._thing(name).remoteness(kinds) is not None]
             if suited:
                 filled[role] = mention, suited
-            elif not (mention.pronoun and role in frame.implied):
-                raise self._objection(verb, performer, mention, names, kinds, role)
+            else:
+                acting = f"{verb} anything" if role == "ref" and len(slots) == 2 else verb
+                raise self._objection(acting, performer, mention, names, kinds, role)
 
         ways = [way for word, way in clause.directions.items() if word != particle]
         if not ways and clause.amounts.keys() & {"distance", "angle"}:
@@ -160,11 +163,10 @@ class Interpreter:
             spot = ways[0]
         for role in slots:
             if role not in (*filled, *frame.implied) and not (role == "ref" and spot):
-                raise _MismatchError(
-                    f"{verb} {'what' if role == 'subj' else 'where'}? "
-                    f"Name {_kinds(frame.roles[role])} after it",
-                    1,
-                )
+                kinds = frame.roles[role]
+                question = "what" if role == "subj" else "where" if kinds == "object" else "which"
+                wanted = "a place or a direction" if kinds == "object" else _kinds(kinds)
+                raise _MismatchError(f"{verb} {question}? Add {wanted}", 1 + (kinds == "object") / 2)
         return filled, spot
 
     def _objection(
@@ -212,7 +214,8 @@ class Interpreter:
         things = self.knowledge.things
         if not mention.pronoun:
             return [name for name, thing in things.items() if mention.text in thing.words]
-        known = self.conversation.mentioned
+        held = [name for name in things if not self.outlook.holds(("loose", name))]
+        known = [*dict.fromkeys([*self.conversation.mentioned, *held])]
         if mention.text == "him":
             return [name for name in known if "character" in things[name].kinds]
         return sorted(known, key=lambda name: "character" in things[name].kinds)
@@ -264,7 +267,7 @@ class Interpreter:
 
 
 class _MismatchError(Exception):
-    def __init__(self, problem: str, insight: int) -> None:
+    def __init__(self, problem: str, insight: float) -> None:
         super().__init__(problem)
         self.insight = insight  # of all the readings' objections, the highest is reported
 
@@ -275,5 +278,5 @@ def _a(noun: str) -> str:
 
 def _kinds(kinds: str | tuple[str, ...]) -> str:
     names = [kinds] if isinstance(kinds, str) else kinds
-    spoken = {"spot": "direction", "portable": "portable object"}
+    spoken = {"spot": "direction", "portable": "portable object", "solid": "solid object"}
     return listed([_a(spoken.get(kind, plain(kind))) for kind in names])

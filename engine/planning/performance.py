@@ -59,6 +59,7 @@ class Performance:
         """Plan and act, and plan again whenever the world turns out otherwise."""
         for attempt in range(MAX_REPLANS + 1):
             plan = plan_for(self.knowledge, cue, Outlook(self.stage), self.pace)
+            self._name(node, cue, plan[-1].cue)
             try:
                 yield from self._follow(plan, node)
                 return
@@ -113,6 +114,8 @@ class Performance:
         self._require(list(step.needs))
         changing = (*step.add, *step.delete)
         watched = [f for f in step.needs if not any(covers(c, positive(f)) for c in changing)]
+        if any(map(self._is_goal, self._parts(step.cue))):  # they have plans, and watch their own
+            watched = []
         with closing(self._perform(step.cue, node)) as motion:
             for tick, _ in enumerate(motion, 1):
                 yield
@@ -216,6 +219,12 @@ class Performance:
         names = [cue.performer, cue.roles.get("subj", cue.performer)]
         names += [name for part in self._parts(cue) for name in self._objects(part)]
         return [*dict.fromkeys(names)]
+
+    def _name(self, node: Node, asked: Cue, planned: Cue) -> None:
+        """Put in the objects that the planner has chosen for roles that were left open."""
+        describe = self.knowledge.describe
+        if node.label.endswith(vague := describe(asked)):
+            node.label = node.label.removesuffix(vague) + describe(planned)
 
     def _label(self, step: Step, goal: Step) -> str:
         label, performer = self.knowledge.describe(step.cue), step.cue.performer

@@ -33,7 +33,9 @@ def near(stage: Production, one: str, other: str) -> bool:
     layout, kinds = stage.layout, stage.knowledge.things[other].kinds
     if "room" in kinds:
         return inside(stage, one, other)
-    if one == other or set(layout.rooms_of(one)).isdisjoint(layout.rooms_of(other)):
+    if one == other or not clear(stage, other):
+        return False
+    if set(layout.rooms_of(one)).isdisjoint(layout.rooms_of(other)):
         return False
     limit = next(metres for kind, metres in _NEAR.items() if kind in kinds)
     if abs(layout.ground(one) - layout.ground(other)) <= limit:

@@ -108,6 +108,17 @@ class Layout:
         return None
 
     def locate(self, spot: Spot) -> Array:
+        """One that a character just misses, for a wall or a bench, is nudged clear of it."""
+        place = self._place(spot)
+        if any(name.text == spot.mover for name, *_ in self._people):
+            wanted = complex(*place[:2])
+            nudges = (cmath.rect(r / 10, t * math.pi / 8) for r in range(5) for t in range(16))
+            points = (wanted + nudge for nudge in nudges)
+            point = next((p for p in points if self.clearance(p) >= ELBOW_ROOM), wanted)
+            place[:2] = point.real, point.imag
+        return place
+
+    def _place(self, spot: Spot) -> Array:
         if spot.direction != "beside":
             return self._toward(spot, spot.direction)
         home, mover = self.rooms_of(spot.anchor), self.ground(spot.mover)
