@@ -49,8 +49,6 @@ def referee(match: Match) -> System:
             if match.tick >= full_time:
                 match.finish("timeout")
         elif any(event.name == KICK_OFF for event in match.events):
-            for (striker,) in match.world.query(Striker):
-                striker.restarts_within = None  # the first outcome is the end of the story
             full_time = match.tick + to_ticks(_bring_into_play(match).seconds)
             rules, match.notes[KICK_OFF] = Referee(match), True
 

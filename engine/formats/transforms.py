@@ -12,7 +12,8 @@ from touchline.engine.schedule import TICK_RATE
 NOTE = "transforms"
 """In a log's row: roll, pitch, yaw and three scales of whatever has more than a heading."""
 
-COLUMNS = ("game", "frame", "time", "object", "x", "y", "z", "roll", "pitch", "yaw", "sx", "sy", "sz")  # fmt: skip
+_TRANSFORM = ("x", "y", "z", "roll", "pitch", "yaw", "sx", "sy", "sz")
+COLUMNS = ("game", "frame", "time", "object", *_TRANSFORM)
 
 
 def write_transforms(path: Path, logs: Iterable[Log]) -> int:

@@ -45,7 +45,8 @@ class Extent:
     def toward(self, direction: str) -> Array:
         """One of the six direction vectors: from the centroid to that face of the box."""
         axis = np.array(AXES[direction], float)
-        return np.abs(axis) * ((self.high if axis.sum() > 0 else self.low) - self.centroid)
+        face = self.high if axis.sum() > 0 else self.low
+        return np.asarray(np.abs(axis) * (face - self.centroid))
 
 
 def extent_of(triangles: Array) -> Extent:
@@ -55,7 +56,9 @@ def extent_of(triangles: Array) -> Extent:
     volumes = np.linalg.det(triangles)  # of the tetrahedra to the origin, six times over
     if abs(volumes.sum()) < 1e-9:
         return Extent((low + high) / 2, low, high)
-    return Extent(np.clip(volumes @ triangles.sum(axis=1) / (4 * volumes.sum()), low, high), low, high)
+    return Extent(
+        np.clip(volumes @ triangles.sum(axis=1) / (4 * volumes.sum()), low, high), low, high
+    )
 
 
 def triangles_of(solid: Solid) -> Array:

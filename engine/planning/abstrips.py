@@ -80,8 +80,12 @@ class _Planner:
             if not outlines or not outlines[-1] or self.backtracks == MAX_BACKTRACKS:
                 break
             self.backtracks += 1
-            possible = {space.numbers[n] for n in members(search.applied or space.ever_applicable())}
-            culprit = next((step for step in outlines[-1] if step not in possible), outlines[-1][-1])
+            possible = {
+                space.numbers[n] for n in members(search.applied or space.ever_applicable())
+            }
+            culprit = next(
+                (step for step in outlines[-1] if step not in possible), outlines[-1][-1]
+            )
             barred.add(culprit)
             del outlines[next(n for n, outline in enumerate(outlines) if culprit in outline) :]
         return outlines

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedInput
+from lark import Lark, Token, UnexpectedInput
 
 from touchline.engine.errors import InputError
 from touchline.engine.planning.lexicon import Class, Lexicon, Phrase
@@ -62,7 +62,7 @@ class _Reader:
     def __init__(self, phrases: dict[int, Phrase]) -> None:
         self._phrases = phrases
 
-    def command(self, tree: Tree[Any]) -> list[Clause]:
+    def command(self, tree: Any) -> list[Clause]:
         clauses: list[Clause] = []
         alongside = False
         for child in tree.children:
@@ -74,11 +74,11 @@ class _Reader:
                 clauses.append(self._clause(child, alongside))
         return clauses
 
-    def _clause(self, tree: Tree[Any], alongside: bool) -> Clause:
+    def _clause(self, tree: Any, alongside: bool) -> Clause:
         clause = Clause(alongside=alongside)
         preposition = relation = ""
         for child in tree.children:
-            kind = child.type if isinstance(child, Token) else child.data
+            kind = getattr(child, "type", None) or child.data  # a token's, or a rule's
             if kind == "cast":
                 clause.cast = [self._name(name) for name in child.children]
             elif kind == "VERB":

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from touchline.engine.planning.abstrips import solve
 from touchline.engine.planning.knowledge import ANY, Cue, Knowledge, covers, fact_of, positive
@@ -58,6 +59,8 @@ class _Goal:
         self.knowledge, self.cue, self.outlook, self.pace = knowledge, cue, outlook, pace
         self.steps: dict[tuple[str, ...], Step] = {}
         self.needs: dict[tuple[str, ...], Needs] = {}
+        self._distance = cache(partial(outlook.stage.distance, cue.performer))
+        self._fixed = cache(outlook.stage.holds)
         self.bindings = 0
         self.broken: Fact | None = None  # the first `where` that ruled the motion out
 
@@ -98,16 +101,21 @@ class _Goal:
         if fact[0] == _BY:
             _, motion, performer, *state = fact
             unified = self._unified(motion, tuple(state)) if state else []
-            starts = [(motion, roles) for roles in unified or [{frames[motion].performer: performer}]]
+            starts = [
+                (motion, roles) for roles in unified or [{frames[motion].performer: performer}]
+            ]
         else:
-            starts = [(name, roles) for name in frames for roles in self._unified(name, fact)]
+            motions = self.knowledge.motions.affecting.get(positive(fact)[0], ())
+            starts = [(name, roles) for name in motions for roles in self._unified(name, fact)]
         for motion, roles in starts:
             frame = frames[motion]
             for cue in self._bound(Cue(motion, roles), cast):
                 special = self.knowledge.specialised(motion, cue.roles)
                 if special == motion or fact[0] == _BY:
                     frame = frames[special]
-                    yield Cue(special, cue.roles, frame.duration, frame.speed, self.pace * frame.pace)
+                    yield Cue(
+                        special, cue.roles, frame.duration, frame.speed, self.pace * frame.pace
+                    )
 
     def _unified(self, motion: str, fact: Fact) -> list[dict[str, str]]:
         """Each way to fill roles so that an effect of the motion is this fact."""
@@ -117,7 +125,10 @@ class _Goal:
             for effect in map(fact_of, texts):
                 terms = positive(effect)
                 makes_true = adds == (effect[0] != "not")
-                if makes_true == (fact[0] == "not") or (terms[0], len(terms)) != (wanted[0], len(wanted)):
+                if makes_true == (fact[0] == "not") or (terms[0], len(terms)) != (
+                    wanted[0],
+                    len(wanted),
+                ):
                     continue
                 roles: dict[str, str] = {}
                 for term, name in zip(terms[1:], wanted[1:], strict=True):
@@ -135,14 +146,14 @@ class _Goal:
     def _bound(self, cue: Cue, cast: set[str] | None = None) -> Iterator[Cue]:
         """The cue with its open roles filled in every way that its frame allows, nearest first."""
         knowledge, frame = self.knowledge, self.knowledge.frames[cue.motion]
-        if knowledge.misfit(cue.motion, cue.roles) is None:
+        outsider = (
+            cast is not None and cue.roles.get(frame.performer, self.cue.performer) not in cast
+        )
+        if outsider or knowledge.misfit(cue.motion, cue.roles) is None:
             return
         choices = {role: [name] for role, name in cue.roles.items()}
         for role in frame.roles.keys() - choices.keys():
-            choices[role] = sorted(
-                knowledge.of_kind(frame.roles[role]),
-                key=lambda name: self.outlook.stage.distance(self.cue.performer, name),
-            )
+            choices[role] = sorted(knowledge.of_kind(frame.roles[role]), key=self._distance)
         if cast is not None:
             choices[frame.performer] = [n for n in choices[frame.performer] if n in cast]
         roles = sorted(choices)
@@ -151,9 +162,9 @@ class _Goal:
             if self.bindings > MAX_BINDINGS:
                 raise self._failure("there are too many ways to consider; narrow the roles' kinds")
             if len(set(names)) == len(names):
-                bound = replace(cue, roles=dict(zip(roles, names, strict=True)))
+                bound = cue.recast(dict(zip(roles, names, strict=True)))
                 facts = map(bound.fact, frame.where)
-                broken = next((fact for fact in facts if not self.outlook.stage.holds(fact)), None)
+                broken = next((fact for fact in facts if not self._fixed(fact)), None)
                 self.broken = self.broken or broken
                 if broken is None:
                     yield bound
@@ -175,6 +186,7 @@ class _Goal:
         for fact in asked:
             if fact[0] != _BY:
                 by_predicate.setdefault(positive(fact)[0], []).append(positive(fact))
+        vague = [fact for fact in asked if ANY in fact]
         chosen = [fact for fact in asked if fact[0] == _BY]
         variants = self.knowledge.motions.variants
         operators = []
@@ -186,7 +198,7 @@ class _Goal:
                 if covers(pattern, fact) and fact not in step.add
             ]
             add = [*step.add, *(("not", *fact) for fact in lost)]
-            add += [fact for fact in asked if ANY in fact and any(covers(fact, f) for f in step.add)]
+            add += [fact for fact in vague if any(covers(fact, f) for f in step.add)]
             delete = [*lost, *(("not", *fact) for fact in step.add)]
             for fact in chosen:
                 is_it = step.cue.motion in (fact[1], *variants.get(fact[1], ()))

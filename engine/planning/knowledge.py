@@ -59,6 +59,9 @@ class Cue:
     def performer(self) -> str:
         return self.roles.get("agent") or self.roles["subj"]
 
+    def recast(self, roles: Mapping[str, str]) -> "Cue":
+        return Cue(self.motion, roles, self.duration, self.speed, self.pace, self.part)
+
     def term(self, term: str) -> str:
         """The object that `subj`, `ref.door` or a plain name stands for."""
         role, dot, path = term.partition(".")
@@ -84,23 +87,36 @@ class Motions:
         self.frames: dict[str, MotionFrame] = {}
         self.variants: dict[str, list[str]] = {}  # descendants that keep a motion's words
         self._places: dict[str, Place] = {}
-        lines = {}
-        for name in library.names("motion"):
-            table, lines[name] = library.inherit("motion", placed({"is_a": name}, Place(name)))
-            self._places[name] = place = library.frame("motion", name, Place(name)).place
-            table.place = place
-            frame = build(MotionFrame, library.expand(table, parameters, place))
-            if frame.words is None:
-                frame = replace(frame, words=(name.replace("_", " "),))
+        lines = {
+            name: library.inherit("motion", placed({"is_a": name}, Place(name)))[1][1:]
+            for name in library.names("motion")
+        }
+        for name in sorted(lines, key=lambda name: len(lines[name])):  # parents first
+            table = library.frame("motion", name, Place(name))
+            self._places[name] = table.place
+            frame = build(MotionFrame, library.expand(table, parameters, table.place))
+            if frame.words is None or table.place_of("words") != table.place.at("words"):
+                frame = replace(frame, words=self._unstated_words(name, frame, lines[name]))
             if frame.roles:
                 self.frames[name] = frame
+        self.affecting: dict[str, list[str]] = {}  # by predicate, the motions that change it
         for name, frame in self.frames.items():
-            for ancestor in lines[name][1:]:
-                parent = self.frames.get(ancestor)
-                if parent and parent.words == frame.words and parent.roles != frame.roles:
-                    self.variants.setdefault(ancestor, []).append(name)
-        for name in self.frames:
+            for predicate in {positive(fact_of(text))[0] for text in frame.add + frame.delete}:
+                self.affecting.setdefault(predicate, []).append(name)
             self._check(name, primitives, predicates)
+
+    def _unstated_words(
+        self, name: str, frame: MotionFrame, ancestors: tuple[str, ...]
+    ) -> tuple[str, ...] | None:
+        """With other roles than its parent's it is that verb for other kinds; else a new one."""
+        line = [ancestor for ancestor in ancestors if ancestor in self.frames]
+        if not line or self.frames[line[0]].roles == frame.roles:
+            return (plain(name),)
+        words = self.frames[line[0]].words
+        for ancestor in line:
+            if self.frames[ancestor].words == words:
+                self.variants.setdefault(ancestor, []).append(name)
+        return words
 
     def _check(self, name: str, primitives: Collection[str], sensed: Mapping[str, int]) -> None:
         frame, place = self.frames[name], self._places[name]
@@ -132,22 +148,22 @@ class Motions:
                 self._check_ends((*trail, part.do), sound)
                 sound.add(part.do)
 
-    def error(self, name: str, problem: str) -> Exception:
-        return self._places[name].error(problem)
-
 
 class Knowledge:
     def __init__(self, motions: Motions, things: Mapping[str, Thing]) -> None:
         self.motions = motions
         self.frames = motions.frames
         self.things = dict(things)  # spots join them as commands mention them
+        self._members: dict[str | tuple[str, ...], list[str]] = {}
 
     def of_kind(self, kinds: str | tuple[str, ...]) -> list[str]:
-        return [
-            name
-            for name, thing in self.things.items()
-            if thing.spot is None and thing.remoteness(kinds) is not None
-        ]
+        if kinds not in self._members:
+            self._members[kinds] = [
+                name
+                for name, thing in self.things.items()
+                if thing.spot is None and thing.remoteness(kinds) is not None
+            ]
+        return self._members[kinds]
 
     def misfit(self, motion: str, roles: Mapping[str, str]) -> int | None:
         """How loosely a frame's kinds describe these objects; `None` if they do not."""
@@ -221,9 +237,9 @@ class Knowledge:
         performer = frame.performer if frame else "subj"
         inherited = {**parent.roles, performer: parent.performer}
         if performer == "agent" and "agent" not in parent.roles:  # what it acts on is the ref
-            inherited = {"agent": parent.performer} | {
-                "subj": name for role, name in parent.roles.items() if role == "ref"
-            }
+            inherited = {"agent": parent.performer}
+            if "ref" in parent.roles:
+                inherited["subj"] = parent.roles["ref"]
         wanted = frame.roles if frame else ("subj", "ref")
         roles = {role: name for role, name in inherited.items() if role in wanted} | given
         if frame is None:

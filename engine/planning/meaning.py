@@ -87,9 +87,7 @@ class Interpreter:
             frames = [knowledge.frames[motion] for motion, _ in readings if motion not in variants]
             kinds = dict.fromkeys(_kinds(frame.roles[frame.performer]) for frame in frames)
             who = clause.cast[0].text if len(clause.cast) == 1 else self._sort(performers[0])
-            raise InputError(
-                f"{_a(who)} cannot {verb}; only {listed([*kinds])} can"
-            )
+            raise InputError(f"{_a(who)} cannot {verb}; only {listed([*kinds])} can")
         if len(names := [*dict.fromkeys(name for _, _, name in able)]) > 1:
             if not any(mention.indefinite for mention in clause.cast):
                 raise InputError(f"who should {clause.verb}? Say {self._choices(names)}")
@@ -103,8 +101,8 @@ class Interpreter:
                 objections.append(objection)
                 continue
             sample = {role: names[0] for role, (_, names) in candidates.items()}
-            sample[knowledge.frames[motion].performer] = performer
-            rank = not particle, knowledge.misfit(motion, sample) or 0
+            own = {knowledge.frames[motion].performer: performer}
+            rank = not particle, knowledge.misfit(motion, own), knowledge.misfit(motion, sample)
             fits.append((rank, motion, performer, candidates, spot))
         if not fits:
             raise InputError(str(max(objections, key=lambda objection: objection.insight)))
@@ -126,7 +124,9 @@ class Interpreter:
         """Who could take each spoken role; and the direction, if the reference is a spot."""
         frame = self.knowledge.frames[motion]
         verb = f"{clause.verb} {particle}".strip()
-        slots = [role for role in ("subj", "ref") if role in frame.roles and role != frame.performer]
+        slots = [
+            role for role in ("subj", "ref") if role in frame.roles and role != frame.performer
+        ]
         objects = self._qualified(clause.objects, len(slots))
         if len(objects) == 2 and not any(m.preposition or m.relation for m, _ in objects):
             objects.reverse()  # "give the keeper the ball"
@@ -138,7 +138,8 @@ class Interpreter:
             extra = objects[len(slots)][0].text
             raise _MismatchError(f"'{verb}' has no use for '{extra}'; leave it out", 0)
 
-        filled, spot = {}, None
+        filled: dict[str, tuple[Mention, list[str]]] = {}
+        spot = None
         for role, (mention, names) in zip(slots, objects, strict=False):
             kinds = frame.roles[role]
             if mention.relation:
@@ -166,7 +167,9 @@ class Interpreter:
                 kinds = frame.roles[role]
                 question = "what" if role == "subj" else "where" if kinds == "object" else "which"
                 wanted = "a place or a direction" if kinds == "object" else _kinds(kinds)
-                raise _MismatchError(f"{verb} {question}? Add {wanted}", 1 + (kinds == "object") / 2)
+                raise _MismatchError(
+                    f"{verb} {question}? Add {wanted}", 1 + (kinds == "object") / 2
+                )
         return filled, spot
 
     def _objection(

@@ -1,4 +1,4 @@
-"""Carrying a motion out. Each generator here yields once a tick, and closing it stops the motion."""
+"""Carrying a motion out. Each generator yields once a tick; closing it stops the motion."""
 
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -142,7 +142,9 @@ class Performance:
         tick, cut_short = 0, False
         try:
             while True:
-                for interaction in [each for each in armed if self.stage.holds(cue.fact(each.when))]:
+                for interaction in [
+                    each for each in armed if self.stage.holds(cue.fact(each.when))
+                ]:
                     armed.remove(interaction)
                     cut_short |= interaction.remove == "all"
                     self._interact(interaction, cue, node, waiting, running)
@@ -179,7 +181,10 @@ class Performance:
         for parts in (waiting, running):
             for each in parts.copy():
                 part, child, run = each
-                if interaction.remove == "all" or (part.part.label or part.motion) in interaction.remove:
+                if (
+                    interaction.remove == "all"
+                    or (part.part.label or part.motion) in interaction.remove
+                ):
                     run.close()
                     child.end("dropped")
                     parts.remove(each)
@@ -207,7 +212,9 @@ class Performance:
         """Whether a part has preconditions, effects or open roles, and so needs the planner."""
         if (frame := self.knowledge.frames.get(cue.motion)) is None:
             return False
-        return bool(frame.needs or frame.add or frame.delete or frame.roles.keys() - cue.roles.keys())
+        return bool(
+            frame.needs or frame.add or frame.delete or frame.roles.keys() - cue.roles.keys()
+        )
 
     def _parts(self, cue: Cue) -> list[Cue]:
         if frame := self.knowledge.frames.get(cue.motion):

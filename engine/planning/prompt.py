@@ -8,7 +8,9 @@ MAX_HISTORY = 200
 
 
 class Prompt:
-    def __init__(self, names: Sequence[str], verbs: Sequence[str], history: Iterable[str] = ()) -> None:
+    def __init__(
+        self, names: Sequence[str], verbs: Sequence[str], history: Iterable[str] = ()
+    ) -> None:
         self.text = ""
         self.cursor = 0
         self.history = list(history)[-MAX_HISTORY:]
@@ -64,7 +66,7 @@ class Prompt:
         """As far as the choices agree; and when that adds nothing, the first of them."""
         start, choices = self.completions()
         if choices:
-            shared = os.path.commonprefix(choices)
+            shared = os.path.commonprefix(choices)  # noqa: RUF071 - letters are what is wanted
             agreed = len(choices) > 1 and len(shared) > self.cursor - start
             self._splice(start, self.cursor, shared if agreed else choices[0])
 

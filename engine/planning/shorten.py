@@ -50,7 +50,9 @@ def _by_short_cuts(space: Space, plan: list[int]) -> list[int]:
                 break
             state = near.popleft()
             if state not in exits:
-                exits[state] = {state & keeps[o] | adds[o]: o for o in members(space.applicable(state))}
+                exits[state] = {
+                    state & keeps[o] | adds[o]: o for o in members(space.applicable(state))
+                }
             near.extend(result for result in exits[state] if result not in seen)
             seen.update(exits[state])
 

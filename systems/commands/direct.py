@@ -53,7 +53,9 @@ def direct(
     setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
     if game is not None:
         load_game(setup.app, game)
-    lines = [(f'"{text}"', text) for text in commands] + (takes.read_script(script) if script else [])
+    lines = [(f'"{text}"', text) for text in commands] + (
+        takes.read_script(script) if script else []
+    )
     lines = lines or [(f"scene.{setup.scene.name}", text) for text in takes.own_commands(setup)]
     if headless and not lines:
         raise InputError('--headless needs something to do; give a "COMMAND" or a --script')

@@ -23,6 +23,7 @@ OUTDOORS = "*outdoors"
 
 ELBOW_ROOM = 0.36  # m from a character's centre to anything solid
 _PERSONAL_SPACE = 0.75  # m between the centres of two who stand
+_BERTH = 1.15  # m at which one walks round another
 _BESIDE = 0.7  # m from an object's side to a spot there
 _SMALL = 0.35  # m; from anything larger, a stated distance is measured from its side
 _SAMPLE = 0.25  # m between the points at which a room's edge is searched for openings
@@ -85,7 +86,9 @@ class Layout:
     def clearance(self, point: complex) -> float:
         """The distance to the nearest fixed obstacle."""
         along, offset = self._ends - self._starts, point - self._starts
-        shares = np.clip((offset * along.conjugate()).real / np.maximum(abs(along) ** 2, 1e-12), 0, 1)
+        shares = np.clip(
+            (offset * along.conjugate()).real / np.maximum(abs(along) ** 2, 1e-12), 0, 1
+        )
         return float((abs(offset - shares * along) - self._radii.real).min(initial=math.inf))
 
     def is_free(self, point: complex, walker: str, margin: float = ELBOW_ROOM) -> bool:
@@ -106,6 +109,19 @@ class Layout:
                 if self.room_at(point) in rooms and self.is_free(point, walker):
                     return point
         return None
+
+    def round_people(self, walker: str, goal: complex) -> list[complex]:
+        """A point to go by, if the goal is just behind someone. A reflex cannot see which side."""
+        here = self.ground(walker)
+        for name, at, _, _ in self._people:
+            person = complex(at.x, at.y)
+            local = (person - here) / (goal - here or 1)
+            in_line = 0 < local.real < 1 and abs(local.imag * (goal - here)) < _PERSONAL_SPACE
+            if name.text != walker and in_line and abs(person - goal) < 2 * _BERTH:
+                across = 1j * cmath.rect(_BERTH, cmath.phase(goal - here))
+                sides = [p for p in (person + across, person - across) if self.is_free(p, walker)]
+                return sorted(sides, key=lambda p: -min(self.clearance(p), 1.0) + abs(p - goal))[:1]
+        return []
 
     def locate(self, spot: Spot) -> Array:
         """One that a character just misses, for a wall or a bench, is nudged clear of it."""

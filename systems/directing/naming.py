@@ -28,12 +28,14 @@ def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]
     """Every object that has a name, and the facts that nouns give them at the start."""
     library = match.app.library
     nouns = {
-        kind: build(Noun, library.frame("noun", kind, Place(kind))) for kind in library.names("noun")
+        kind: build(Noun, library.frame("noun", kind, Place(kind)))
+        for kind in library.names("noun")
     }
     lines = {name: _kinds(match, name, nouns) for name in match.entities}
     lines = {name: kinds for name, kinds in lines.items() if kinds}
     short = Counter(name.rpartition(".")[2] for name in lines)
-    things, facts = {}, set()
+    things: dict[str, Thing] = {}
+    facts: set[Fact] = set()
     for name, kinds in lines.items():
         path = name.split(".")
         own, owned = plain(path[-1]).lower(), plain(".".join(path[-2:])).lower()
@@ -44,7 +46,9 @@ def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]
         words += [plain(kind).lower() for kind in kinds if kind not in _UNSPOKEN]
         words += [word.lower() for kind in kinds if kind in nouns for word in nouns[kind].words]
         proper = len(label.split(" ")[-1]) == 1 or label[-1:].isdigit()  # "room b", "agent 12"
-        things[name] = Thing(name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),))
+        things[name] = Thing(
+            name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),)
+        )
         facts |= {(fact, name) for kind in kinds if kind in nouns for fact in nouns[kind].facts}
     things[OUTDOORS] = Thing(OUTDOORS, ("room", "object"), "the open")
     for name, (_, _, ahead, behind) in layout.ways.items():
@@ -55,17 +59,20 @@ def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]
 
 def _kinds(match: Match, name: str, nouns: dict[str, Noun]) -> tuple[str, ...]:
     """Its IS-A line, or nothing for scenery such as walls."""
-    world, entity = match.world, match.entities[name]
     declared = match.scene.entities.get(name) or match.scene.entities.get(name.rpartition("_")[0])
     kinds = list(declared.kinds) if declared else [name]
     for kind in kinds:
         kinds += [more for more in nouns.get(kind, Noun()).kinds if more not in kinds]
-    derived = [k for component, ks in _KINDS.items() if world.find(entity, component) for k in ks]
-    notable = derived or world.find(entity, Tracked) or any(kind in nouns for kind in kinds)
-    scenery = "scenery" in kinds or ("." in name and not notable)
-    if scenery or not world.find(entity, Spatial) or world.find(entity, Screenplay):
+
+    def has(component: type, name: str = name) -> bool:
+        return (
+            name in match.entities and match.world.find(match.entities[name], component) is not None
+        )
+
+    derived = [kind for component, implied in _KINDS.items() if has(component) for kind in implied]
+    notable = "." not in name or derived or has(Tracked) or any(kind in nouns for kind in kinds)
+    if "scenery" in kinds or not notable or not has(Spatial) or has(Screenplay):
         return ()
-    owner = match.entities.get(name.rpartition(".")[0])
-    if "solid" in derived and owner is not None and world.find(owner, Solid):
+    if has(Solid) and has(Solid, name.rpartition(".")[0]):
         derived.append("part")
     return (*dict.fromkeys([*kinds, *derived, "object"]),)

@@ -62,7 +62,9 @@ class Production:
         self._actors = {name.text: actor for name, actor in world.query(Name, Actor)}
         for name, actor in self._actors.items():
             actor.deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
-        replayed = {name for name, seats in match.seats.items() if seats and seats[0].source == "replay"}
+        replayed = {
+            name for name, seats in match.seats.items() if seats and seats[0].source == "replay"
+        }
         self.walkers = {
             name.text: walker_of(match, name.text)
             for name, _, _ in world.query(Name, Actor, Wayfinder)
@@ -147,12 +149,17 @@ class Production:
 
     def perform(self, primitive: Cue) -> Iterator[None]:
         if primitive.performer not in self.match.entities:
-            raise InputError(f"a `{primitive.motion}` step names '{primitive.performer}', which is not in the scene; correct it")
+            raise InputError(
+                f"a `{primitive.motion}` step names '{primitive.performer}', "
+                "which is not in the scene; correct it"
+            )
         return self._primitives[primitive.motion](self, primitive)
 
     def reference(self, cue: Cue) -> str:
         if (name := cue.roles.get("ref", "")) not in self.knowledge.things:
-            raise InputError(f"a `{cue.motion}` step has no object as its `ref` ('{name}'); give it one")
+            raise InputError(
+                f"a `{cue.motion}` step has no object as its `ref` ('{name}'); give it one"
+            )
         return name
 
     def intend(self, actor: str, intent: Intent | None) -> None:

@@ -45,7 +45,8 @@ class Member:
         """Its front, left and top, as columns."""
         if self.parent is None:
             return rotation(self.angles[0], self.angles[1], self.at.heading)
-        return self.parent.axes @ rotation(0, 0, self.bearing) @ rotation(*self.angles)
+        roll, pitch, yaw = self.angles
+        return np.asarray(self.parent.axes @ rotation(roll, pitch, yaw + self.bearing))
 
     @property
     def size(self) -> Array:
@@ -166,7 +167,9 @@ class Rig:
         if body:
             height = max(2 * body.radius, 2 * at.z if look and look.shape == "figure" else 0.0)
             return Solid("cylinder", (2 * body.radius, 2 * body.radius, height))
-        return Solid("ellipsoid", (2 * look.radius,) * 3) if look and look.shape == "ball" else Solid()
+        return (
+            Solid("ellipsoid", (2 * look.radius,) * 3) if look and look.shape == "ball" else Solid()
+        )
 
 
 def rig_of(match: Match) -> Rig:

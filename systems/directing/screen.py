@@ -33,7 +33,9 @@ class DirectingScreen(Screen):
     title = "Directing"
     seeks_pads = False
 
-    def __init__(self, shell: Shell, setup: Setup, next_scene: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self, shell: Shell, setup: Setup, next_scene: Callable[[], None] | None = None
+    ) -> None:
         super().__init__(shell)
         self.setup = setup
         logs = setup.recipe.logs or logs_folder(setup.scene.name)
@@ -139,7 +141,9 @@ class DirectingScreen(Screen):
         camera.inset = _PANEL / self.canvas.width
         points = [
             (x + dx, y + dy, z)
-            for x, y, z in (places[name] for name in acting if name in self.rounds.match.seats.keys() & places)
+            for x, y, z in (
+                places[name] for name in acting if name in self.rounds.match.seats.keys() & places
+            )
             for dx in (-1.5 * _SURROUNDINGS, 1.5 * _SURROUNDINGS)
             for dy in (-_SURROUNDINGS, _SURROUNDINGS)
         ]
@@ -155,7 +159,9 @@ class DirectingScreen(Screen):
         people = [name for name in self.rounds.match.seats if name in self.picture.places]
         tags = [(name, (*self.picture.places[name][:2], 2.2), INK) for name in people]
         for name, room in layout.rooms.items():
-            tags.append((name, (room.centre.real, room.centre.imag - room.size.imag / 5, 0.0), MUTED))
+            tags.append(
+                (name, (room.centre.real, room.centre.imag - room.size.imag / 5, 0.0), MUTED)
+            )
         for name, point, colour in tags[:_MAX_TAGS]:
             x, y = (pixel / canvas.scale for pixel in self.picture.camera.to_pixels(point))
             text = self._labels.get(name, name)
@@ -178,7 +184,9 @@ class DirectingScreen(Screen):
             self._draw_examples(box)
 
     def _draw_examples(self, box: Box) -> None:
-        y = box.y + self.canvas.paragraph("Say who, a verb, and what or where. Try:", box, 17, MUTED)
+        y = box.y + self.canvas.paragraph(
+            "Say who, a verb, and what or where. Try:", box, 17, MUTED
+        )
         for example in self._examples:
             row = Box(box.x, y + 8, box.width - 10, 34)
             self.canvas.panel(row, PANEL)

@@ -28,7 +28,9 @@ class Stagecraft:
         self._match, self._rig = match, rig_of(match)
         self._figures = match.world.query(Name, Pose, Spatial)
         self._clips = set(match.app.library.names("clip"))
-        self._looks = {n.text: (look, replace(look)) for n, look, _ in match.world.query(Name, Look, Tracked)}
+        self._looks = {
+            n.text: (look, replace(look)) for n, look, _ in match.world.query(Name, Look, Tracked)
+        }
         self._posed: set[str] = set()
         self._scaled: set[str] = set()
 

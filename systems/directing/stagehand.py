@@ -71,7 +71,9 @@ class Stagehand:
                 self.rig.member(name).scale = scale
             case orders.Carry(holder=holder, offset=offset):
                 at = self.rig.member(holder).at
-                now = (self.rig.member(name).position - (at.x, at.y, 0)) @ rotation(0, 0, at.heading)
+                now = (self.rig.member(name).position - (at.x, at.y, 0)) @ rotation(
+                    0, 0, at.heading
+                )
                 self.grips[name] = Grip(holder, now, np.array(offset))
             case orders.Release(velocity=velocity):
                 self.grips.pop(name, None)

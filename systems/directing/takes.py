@@ -25,7 +25,9 @@ def read_script(path: Path) -> list[tuple[str, str]]:
     lines = enumerate((line.partition("#")[0].strip() for line in read_text(path).split("\n")), 1)
     script = [(f"{path}, line {number}", line) for number, line in lines if line]
     if not 0 < len(script) <= MAX_SCRIPT:
-        raise InputError(f"{path}: it has {len(script)} commands; write 1 to {MAX_SCRIPT}, one a line")
+        raise InputError(
+            f"{path}: it has {len(script)} commands; write 1 to {MAX_SCRIPT}, one a line"
+        )
     return script
 
 
@@ -77,12 +79,15 @@ def run_take(setup: Setup, script: Sequence[tuple[str, str]], say: Callable[[str
     say(f"{match.outcome} after {match.seconds:.1f} s; the take is {log.path}")
     if production.failure:
         raise production.failure
-    if match.outcome != DONE and (production.script or any(t.interrupted for t in production.tasks)):
+    if match.outcome != DONE and (
+        production.script or any(t.interrupted for t in production.tasks)
+    ):
         raise TouchlineError(f"the match ended as {match.outcome} before the last command did")
 
 
 def outline(root: Node) -> str:
     return "\n".join(
-        f"{'    ' * depth}{_MARKS[node.state]} {node.label}" + (f"  ({node.note})" * bool(node.note))
+        f"{'    ' * depth}{_MARKS[node.state]} {node.label}"
+        + (f"  ({node.note})" * bool(node.note))
         for depth, node in root.lines()
     )

@@ -33,7 +33,9 @@ def translate(stage: Production, cue: Cue) -> Iterator[None]:
             else:
                 way = stage.layout.position(stage.reference(cue)) - member.position
                 way /= max(math.hypot(*way), (cue.speed or 1.0) * cue.pace * TICK)
-            stage.order(orders.Move(member.name, _plain(way * (cue.speed or 1.0) * cue.pace * TICK)))
+            stage.order(
+                orders.Move(member.name, _plain(way * (cue.speed or 1.0) * cue.pace * TICK))
+            )
             yield
         return
     if part.by:

@@ -20,7 +20,8 @@ _STAND_OFF = {"portable": 0.55, "character": 1.05, "object": 0.6}  # m from the 
 _BEFORE_A_WAY, _PAST_A_WAY = 0.75, 0.7  # m
 _DEEPEST = 7.0  # m that "go to the pitch" leads on toward its middle
 _MOVED = 0.4  # m that a target may move before the route is made again
-_SLOWEST = 0.2  # of the speed asked for; a journey that averages less is given up
+_PATIENCE, _SLOWEST = 8.0, 0.3  # s, and share of its speed; a slower journey is given up
+_CORNER = 0.35  # m from a point on the way at which it makes for the next
 _SHUFFLE = 0.9  # m/s
 _TURN = 5.0  # rad/s
 _SEAT_DEPTH = 0.28  # m from the edge of a seat to where its sitter's feet are
@@ -72,7 +73,7 @@ def face(stage: Production, cue: Cue) -> Iterator[None]:
 
 
 def line_up(stage: Production, cue: Cue) -> Iterator[None]:
-    """The last step: to within an arm's length of a thing or a handle, or with one's back to a seat."""
+    """The last step: to arm's length from a thing or a handle, or with one's back to a seat."""
     who, target, layout = cue.performer, stage.reference(cue), stage.layout
     kinds, here = stage.knowledge.things[target].kinds, layout.ground(who)
     if door := layout.doors.get(target):
@@ -138,28 +139,34 @@ def _go_beside(stage: Production, cue: Cue, target: str, kinds: tuple[str, ...])
 def _navigate(
     stage: Production, cue: Cue, goal: Callable[[], complex], there: Callable[[], bool]
 ) -> Iterator[None]:
-    who = cue.performer
+    who, layout = cue.performer, stage.layout
     walker = stage.walkers.get(who)
     speed = (cue.speed or (walker.wayfinder.speed if walker else WALK)) * cue.pace
-    sent, patience = None, 20 + abs(goal() - stage.layout.ground(who)) / (_SLOWEST * speed)
+    patience = _PATIENCE + abs(goal() - layout.ground(who)) / (_SLOWEST * speed)
+    route: list[complex] = []
+    sent = None
     try:
         for _ in range(to_ticks(patience)):
-            point = goal()
+            if route[-1:] != [point := goal()]:
+                route = [*layout.round_people(who, point), point]
             if there():
                 return
+            way = route[0] - layout.ground(who)
+            if len(route) > 1 and (abs(way) < _CORNER or (walker and walker.status == "arrived")):
+                del route[0]
             if walker is None:
-                way = point - stage.layout.ground(who)
                 velocity = way * min(3.0, speed / (abs(way) or 1))
                 stage.intend(who, Intent(Steer((velocity.real, velocity.imag))))
             else:
-                if point != sent:
-                    walker.go_to((point.real, point.imag), within=0.15, speed=speed, opens_doors=False)
-                    sent = point
+                if sent != (sent := route[0]):
+                    walker.go_to(
+                        (sent.real, sent.imag), within=0.15, speed=speed, opens_doors=False
+                    )
                 # Until its next look the walker has no opinion; keep going, so legs join smoothly.
                 stage.intend(who, walker.decide() or stage.last_intent(who))
                 if walker.status == "failed":
                     raise SetbackError(walker.reason)
-                if walker.status == "arrived":
+                if walker.status == "arrived" and len(route) == 1:
                     return
             yield
         raise SetbackError("the way is taking too long")
@@ -184,7 +191,10 @@ def _seat(stage: Production, who: str, seat: str) -> tuple[complex, float]:
     if depth > length:
         length, depth, along = depth, length, along * 1j
     places = [
-        (complex(at.x, at.y) + along * (share * (length - 0.25) + side * (depth + _SEAT_DEPTH)), side)
+        (
+            complex(at.x, at.y) + along * (share * (length - 0.25) + side * (depth + _SEAT_DEPTH)),
+            side,
+        )
         for side in (1j, -1j)
         for share in (0, -0.5, 0.5, -1, 1)
     ]

@@ -20,7 +20,9 @@ def sketch_facets(sketch: Sketch, facets: Facets, origin: Point3) -> None:
     rows = np.zeros((len(corners), 3, 8), np.float32)
     rows[:, :, :3] = corners
     rows[:, :, 5:] = (facets.colours[:, :3] * light[:, None])[:, None]
-    sketch.surfaces.setdefault(Material("plain"), []).extend(rows.reshape(-1, 8).tolist())
+    sketch.surfaces.setdefault(Material("plain"), []).extend(
+        map(tuple, rows.reshape(-1, 8).tolist())
+    )
 
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     if -0.1 < low[2] < _SHADOW_HEIGHT:
