@@ -45,6 +45,8 @@ class App:
         self.components: dict[str, type] = {}
         self.systems: dict[str, SystemEntry] = {}
         self.bodies: set[str] = set()
+        self.top_speeds: dict[str, float] = {}
+        """m/s, of the kinds of body that cannot reach every `Motor.max_speed`."""
         self.features: dict[str, FeatureKind] = dict(FEATURE_KINDS)
         self.methods: dict[str, Callable[[Lesson], BrainFile]] = dict(METHODS)
         """The choices of `train --method`."""

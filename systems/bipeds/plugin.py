@@ -15,6 +15,7 @@ def register(app: App) -> None:
     app.add_components(Biped, sprinting.Sprinter)
     for kind in SIMULATED:
         app.add_body(kind, move_bipeds)
+        app.top_speeds[kind] = 4.0
     app.add_system(Stage.ACTUATE, keep_the_fallen_down, order=FIRST - 1)
     app.add_system(Stage.POSE, show_bipeds, when=Pose, order=LAST)
     app.add_system(Stage.POSE, react_to_blows, when=Pose, order=LAST)
