@@ -96,14 +96,9 @@ class Explainer:
         views[:, self._moving_with(own, subjects[:, :2]), :2] += shifts
         points = self._measure(views.reshape(rows * columns, -1))
         depths, gammas, odds = self._brain.model.judge(points, len(self.actions), gamma)
-        grids = (odds.argmax(axis=1), odds.max(axis=1), depths, gammas)
-        return DecisionMap(xs, ys, *(grid.reshape(rows, columns) for grid in grids))
-
-    def unfamiliarity(self, views: Floats) -> Floats:
-        """How far each view is from the nearest recorded moment, with every feature heeded."""
-        if self._memory is None:
-            return np.zeros(len(views))
-        return np.array([self._distances(point, 0).min() for point in self._measure(views)])
+        odds = odds.reshape(rows, columns, -1)
+        serving = depths.reshape(rows, columns), gammas.reshape(rows, columns)
+        return DecisionMap(xs, ys, odds.argmax(axis=2), odds.max(axis=2), *serving)
 
     def _measure(self, views: Floats) -> Floats:
         return np.array([self._brain.measure(view) for view in views.tolist()])

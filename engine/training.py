@@ -7,7 +7,7 @@ from pathlib import Path
 
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import Example, examples_by_role
@@ -59,9 +59,9 @@ def train(
         raise InputError(
             f"--method {method}: there is no such method; {suggest(method, app.methods)}"
         )
-    scene, examples = _gather(app, list(logs), progress, warn)
+    scene, examples = gather(app, list(logs), progress, warn)
     check_player(examples, player)
-    senses = senses_of(app.library, scene)
+    senses = senses_of(app.library, scene, app.features)
     trained = Trained()
     for index, role in enumerate(examples):
         chosen = by_teacher(examples[role], player, from_brains)
@@ -82,10 +82,14 @@ def train(
     return trained
 
 
-def _gather(
-    app: App, paths: list[Path], progress: Progress, warn: Callable[[str], None]
+def gather(
+    app: App,
+    paths: Sequence[Path],
+    progress: Progress,
+    warn: Callable[[str], None],
+    also: Callable[[Log, Scene], None] = lambda log, scene: None,
 ) -> tuple[Scene, dict[str, list[Example]]]:
-    """The examples of whichever scene most of the logs are of."""
+    """The examples of whichever scene most of the logs are of. `also` sees each log."""
     games = []
     for log in read_logs(paths, warn, lambda share: progress("Reading", _READING_SHARE * share)):
         try:
@@ -93,6 +97,7 @@ def _gather(
         except InputError as error:
             warn(f"Skipped {error}")
             continue
+        also(log, scene)
         games.append((log.header.seed, log.path, scene, examples_by_role(log, scene)))
     if not games:
         raise InputError(f"{paths[0]}: no log has a scene that can be read; record new ones")

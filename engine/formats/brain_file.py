@@ -40,10 +40,11 @@ class Manifest(msgspec.Struct, kw_only=True):
     def label(self) -> str:
         """What to call it on screen, never passing a script's clone off as a person's."""
         people = [name for name in self.teachers if not name.startswith(_NOT_PEOPLE)]
-        if people:
-            return f"Clone of {' & '.join(people)}"
-        scripted = all(name.startswith("scripted:") for name in self.teachers)
-        return "Clone of a script" if scripted else "Clone of a program"
+        programs = [name for name in self.teachers if name not in people]
+        if programs or not people:
+            scripted = all(name.startswith("scripted:") for name in programs)
+            people.insert(0, "a script" if scripted else "a program")
+        return f"Clone of {' & '.join(people)}"
 
 
 class _Version(msgspec.Struct):

@@ -23,8 +23,8 @@ METHOD = "layered"
 DELAYS = (12, 6, 0, 18, 24, 30)  # ticks; the first wins a tie
 MAX_TRIED = 1000  # examples on which choices are made; their cost grows with the square
 MAX_FITTED = 5000  # examples in the final SVMs, which bounds the cost of a decision too
+MAX_MIRRORED = 2000  # with more than this, the player's own examples are enough
 MIRROR_WEIGHT = 0.6  # of a real example, so that a lean too slight to prove partly survives
-NEGLIGIBLE = 0.0  # of the most telling feature's spread
 _LEAST_STRETCHES = 2 * improved.FOLDS
 
 
@@ -33,22 +33,23 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
     features = features_of(lesson.senses, lesson.scene, lesson.role)
     labels, games, corrected = lesson.labels(), _stretches(lesson), lesson.corrected()
     weights = improved.class_weights(labels) * np.where(corrected, CORRECTION_WEIGHT, 1)
-    samples = Samples(np.zeros((len(labels), 0)), labels, games, weights, np.ones_like(corrected))
+    samples = Samples(
+        np.zeros((len(labels), 0)), labels, games, weights, np.ones_like(corrected), corrected
+    )
     delay, scales = _attention(lesson, features, samples)
     lesson.progress(0.2)
 
-    samples = replace(samples, points=lesson.points(features, delay))
-    valid = ~overruled(samples.points * scales, labels, games, corrected)
-    rows = np.flatnonzero(valid)
-    rows = rows[_whole_games(games[rows], corrected[rows], MAX_FITTED)]
-    samples, views = samples[rows], lesson.views(delay)[rows]
-    tried = _whole_games(samples.games, corrected[rows], MAX_TRIED)
-    tried_on = samples[tried]
-    # Past `MAX_TRIED` there is enough of the player; and a correction means the side it was on.
-    plain = corrected.any() or len(rows) > 2 * MAX_TRIED
-    image = None if plain else _mirror_image(lesson, features, samples, views)
-    if image and _helps(tried_on, image[tried], scales):
-        samples, tried_on = samples + image, tried_on + image[tried]
+    rows = _whole_games(games, corrected, MAX_FITTED)
+    views = lesson.views(delay)[rows]
+    samples = replace(samples[rows], points=lesson.measure(features, views))
+    valid = _not_overruled(samples, scales)
+    rows, samples, views = rows[valid], samples[valid], views[valid]
+    tried = samples.games[_whole_games(samples.games, samples.corrected, MAX_TRIED)]
+    if len(rows) <= MAX_MIRRORED and (image := _mirror_image(lesson, features, samples, views)):
+        doubled = samples + image
+        doubled = doubled[doubled.real | _not_overruled(doubled, scales)]
+        if _score(doubled.of_games(tried), scales) > _score(samples.of_games(tried), scales):
+            samples = doubled
 
     plan = improved.layers_for(features, players, lesson.role)
     fits, total = itertools.count(1), len(plan) * len(improved.GAMMAS)
@@ -58,7 +59,7 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
             columns,
             scales,
             samples,
-            tried_on,
+            samples.of_games(tried),
             lambda: lesson.progress(0.2 + 0.8 * next(fits) / total),
             every_gamma=depth == 0,
         )
@@ -79,7 +80,7 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
 
 def _attention(lesson: Lesson, features: Sequence[Feature], samples: Samples) -> tuple[int, Floats]:
     """The delay and the scales with which other games best foretell each game's actions."""
-    rows = _whole_games(samples.games, lesson.corrected(), MAX_TRIED)
+    rows = _whole_games(samples.games, samples.corrected, MAX_TRIED)
     some = replace(lesson, examples=[lesson.examples[row] for row in rows])
     neighbours = Neighbours(samples.labels[rows], samples.games[rows], samples.weights[rows])
     delays = DELAYS if lesson.fixed_delay is None else (lesson.fixed_delay,)
@@ -93,8 +94,12 @@ def _attention(lesson: Lesson, features: Sequence[Feature], samples: Samples) ->
 def _mirror_image(
     lesson: Lesson, features: Sequence[Feature], samples: Samples, views: Floats
 ) -> Samples | None:
+    """Of all but the corrections, which mean the side that they were made on."""
     mirror = Mirror.of(lesson.scene, lesson.role, lesson.senses.mirror)
-    if mirror is None or mirror.is_lopsided(lesson.places(views), samples.labels, samples.games):
+    samples, views = samples[~samples.corrected], views[~samples.corrected]
+    if mirror is None or not len(views):
+        return None
+    if mirror.is_lopsided(lesson.places(views), samples.labels, samples.games):
         return None
     return Samples(
         lesson.measure(features, mirror.views(views)),
@@ -102,16 +107,18 @@ def _mirror_image(
         samples.games,
         samples.weights * MIRROR_WEIGHT,
         ~samples.real,
+        samples.corrected,
     )
 
 
-def _helps(samples: Samples, image: Samples, scales: Floats) -> bool:
+def _not_overruled(samples: Samples, scales: Floats) -> NDArray[np.bool_]:
+    return ~overruled(samples.points * scales, samples.labels, samples.games, samples.corrected)
+
+
+def _score(samples: Samples, scales: Floats) -> float:
+    """How well held-out games are foretold with every feature and the middle γ."""
     columns, gamma = list(range(len(scales))), improved.GAMMAS[len(improved.GAMMAS) // 2]
-    plain, doubled = (
-        improved.hold_out(improved.scaled(each, columns, scales), gamma).scores.sum()
-        for each in (samples, samples + image)
-    )
-    return bool(doubled > plain)
+    return float(improved.hold_out(improved.scaled(samples, columns, scales), gamma).scores.sum())
 
 
 def _stretches(lesson: Lesson) -> Integers:

@@ -1,7 +1,7 @@
 """The default method's layered SVM, in which every choice is made on held-out games."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,15 @@ from touchline.engine.learning.layered import Layer, Sampling, members_by_cell
 from touchline.engine.learning.sampling import odds_from
 from touchline.engine.learning.svm import Floats, Integers, Svm, lift
 
-GAMMAS = (0.01, 0.03, 0.1)  # in the scaled space, where neighbours lie about 1 apart
-PENALTY = 10.0
+GAMMAS = (0.005, 0.02, 0.08)  # in the scaled space, where neighbours lie about 1 apart
+PENALTY = 30.0
 SAMPLING = Sampling(sharpness=2.5, floor=0.1)
 FOLDS = 3
 BINS = 4
 GRID = [0, 1]  # the actor's own place
 PSEUDO_SAMPLES = 20  # how firmly a cell's score is held to its layer's
-MAX_CLASS_WEIGHT = 4.0
-REACH = 1.25  # times the gap within which nearly all held-out moments lie
-_NEARLY_ALL = 0.99
+CLASS_WEIGHT_CAPS = (1.5, 4.0)
+FAMILIAR = 0.98  # the share of held-out moments that a layer's reach takes in
 _SLIP = 0.02  # keeps one inexplicable action from deciding a score
 
 
@@ -32,9 +31,13 @@ class Samples:
     games: Integers
     weights: Floats
     real: NDArray[np.bool_]  # as opposed to mirrored; only these are ever scored
+    corrected: NDArray[np.bool_]
 
     def __getitem__(self, rows: NDArray[np.bool_] | Integers) -> "Samples":
         return Samples(*(getattr(self, name)[rows] for name in self.__slots__))
+
+    def of_games(self, games: Integers) -> "Samples":
+        return self[np.isin(self.games, games)]
 
     def __add__(self, other: "Samples") -> "Samples":
         pairs = ((getattr(self, name), getattr(other, name)) for name in self.__slots__)
@@ -50,9 +53,15 @@ class Trial(NamedTuple):
 
 
 def class_weights(labels: Integers) -> Floats:
-    """Rare actions, such as shots, decide rounds. The square root stops short of evening them."""
+    """Rare actions weigh more, by the square root of their rarity, up to a cap.
+
+    A high cap makes a clone hasty: it shoots early. So the cap rises only as far as one action
+    swamps all the rest, as standing does a keeper's dives.
+    """
     counts = np.bincount(labels)
-    weights: Floats = np.minimum(np.sqrt(counts.max() / counts[labels]), MAX_CLASS_WEIGHT)
+    swamping = np.sqrt(counts.max() / max(1, len(labels) - counts.max()))
+    cap = np.clip(CLASS_WEIGHT_CAPS[0] * swamping, *CLASS_WEIGHT_CAPS)
+    weights: Floats = np.minimum(np.sqrt(counts.max() / counts[labels]), cap)
     weights /= weights.mean()
     return weights
 
@@ -71,7 +80,7 @@ def layers_for(
         columns = tuple(i for i, each in enumerate(features) if not each.subjects & unseen)
         if columns not in layers or not group:
             layers[columns] = " + ".join([own, *group])
-    return {layers[columns]: list(columns) for columns in sorted(layers, key=lambda c: not c[2:])}
+    return {name: list(columns) for columns, name in layers.items()}
 
 
 def hold_out(samples: Samples, gamma: float) -> Trial:
@@ -116,7 +125,7 @@ def fit_layer(
         index: _fit(scaled(samples, columns, scales), GAMMAS[index]).compact() for index in kept
     }
     cells = {cell: svms[index] for cell, index in chosen.items()}
-    reach = REACH * float(np.quantile(trials[best].gaps, _NEARLY_ALL))
+    reach = float(np.quantile(trials[best].gaps, FAMILIAR))
     layer = Layer(
         name, columns, BINS, cells, list(svms.values()), scales[columns].tolist(), GRID, reach
     )
@@ -124,8 +133,7 @@ def fit_layer(
 
 
 def scaled(samples: Samples, columns: list[int], scales: Floats) -> Samples:
-    points = samples.points[:, columns] * scales[columns]
-    return Samples(points, samples.labels, samples.games, samples.weights, samples.real)
+    return replace(samples, points=samples.points[:, columns] * scales[columns])
 
 
 def _fit(samples: Samples, gamma: float) -> Svm:

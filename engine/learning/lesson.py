@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, Manifest
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Sitter
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
@@ -18,6 +18,12 @@ from touchline.engine.learning.memory import Memory
 from touchline.engine.learning.senses import Senses
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
+
+
+def teacher_name(sitter: Sitter) -> str:
+    """As a manifest lists it: a person by name, and anything else as SOURCE:NAME."""
+    by_hand = sitter.source in (*PEOPLE, CORRECTION)
+    return sitter.name if by_hand else f"{sitter.source}:{sitter.name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,19 +81,14 @@ class Lesson:
         return self.measure(features, self.views(delay))
 
     def measure(self, features: Sequence[Feature], views: Floats) -> Floats:
-        try:
-            measure = compile_features(features, self.scene.observe, self.feature_kinds)
-        except ValueError as error:
-            raise InputError(
-                f"senses.{self.scene.name}.features.{self.role}: {error}; correct the feature"
-            ) from error
+        measure = compile_features(features, self.scene.observe, self.feature_kinds)
         return np.array([measure(view) for view in views.tolist()])
 
     def memory(self, rows: Integers, delay: int) -> dict[str, NDArray[Any]]:
         """The arrays that keep some of the examples in a brain file."""
         ticks = np.array([example.tick for example in self.examples])
-        whole = Memory(self.views(delay), self.labels(), self.games(), ticks, self.corrected())
-        return Memory(*(values[rows] for values in whole)).store()
+        views, labels, games = self.views(delay)[rows], self.labels()[rows], self.games()[rows]
+        return Memory(views, labels, games, ticks[rows], self.corrected()[rows]).store()
 
     def brain(
         self,
@@ -97,11 +98,9 @@ class Lesson:
         scores: dict[str, float],
         stored: tuple[dict[str, Any], dict[str, NDArray[Any]]],
     ) -> BrainFile:
-        teachers = {
-            each.name if each.source in (*PEOPLE, CORRECTION) else f"{each.source}:{each.name}"
-            for each in {example.teacher for example in self.examples}
-            if each.name
-        } | set(self.base.teachers if self.base else ())
+        sitters = {example.teacher for example in self.examples}
+        teachers = {teacher_name(each) for each in sitters if each.name}
+        teachers.update(self.base.teachers if self.base else ())
         manifest = Manifest(
             kind=kind,
             method=method,

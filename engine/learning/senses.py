@@ -1,13 +1,15 @@
 """What each role may learn from: a game's `[senses.SCENE]` table, or else generic features."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from touchline.engine.errors import suggest
 from touchline.engine.frames.library import Library
 from touchline.engine.frames.scene import Scene
 from touchline.engine.frames.tables import Place
 from touchline.engine.frames.validation import build
-from touchline.engine.learning.features import Feature
+from touchline.engine.learning.features import Feature, FeatureKind, compile_features
 from touchline.engine.learning.paper import position_features
 
 SECTION = "senses"
@@ -26,7 +28,7 @@ class Senses:
                 raise ValueError(f"two features of {role} have the same name; rename one")
 
 
-def senses_of(library: Library, scene: Scene) -> Senses:
+def senses_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) -> Senses:
     """The installed declaration, so that old logs gain from new features.
 
     A scene without one of its own borrows any that is about the same roles and subjects.
@@ -36,8 +38,17 @@ def senses_of(library: Library, scene: Scene) -> Senses:
         senses = build(Senses, library.expand(frame, {}, frame.place))
         seen = {s for listed in senses.features.values() for each in listed for s in each.subjects}
         alike = senses.features.keys() == scene.roles.keys() and seen == set(scene.observe)
-        if name == scene.name or alike:
-            return senses
+        if name != scene.name and not alike:
+            continue
+        for role, features in senses.features.items():
+            place = frame.table("features").place_of(role)
+            if role not in scene.roles:
+                raise place.error(f"there is no such role; {suggest(role, scene.roles)}")
+            try:
+                compile_features(features, scene.observe, kinds)
+            except ValueError as error:
+                raise place.error(str(error)) from error
+        return senses
     return Senses()
 
 

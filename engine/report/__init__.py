@@ -1,0 +1,1 @@
+"""The likeness report: people beside their clones, on one page."""

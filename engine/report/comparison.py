@@ -1,0 +1,195 @@
+"""Everything that the report says, gathered from logs, brains and fresh rounds of the clones."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from touchline.engine.errors import InputError
+from touchline.engine.explaining import DecisionMap, Explainer
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_in, read_brain
+from touchline.engine.formats.control_log import CORRECTION, Header, Log
+from touchline.engine.frames.scene import Scene
+from touchline.engine.games import open_scene
+from touchline.engine.learning import layered
+from touchline.engine.learning.examples import REPLAYED, Example
+from touchline.engine.learning.lesson import Lesson, teacher_name
+from touchline.engine.learning.senses import senses_of
+from touchline.engine.perception import View
+from touchline.engine.playback import recorded_scene
+from touchline.engine.plugins import App
+from touchline.engine.report.coverage import Situation, worst_covered
+from touchline.engine.report.curve import Step, learning_curves
+from touchline.engine.report.rounds import Part, Round, play_rounds
+from touchline.engine.report.scores import Score, score_parts, score_rounds
+from touchline.engine.seats import Lineup, Seat, brain_seat, make_lineup, make_seat
+from touchline.engine.training import Progress, by_teacher, check_player, gather
+
+_MOST_PLAY = 60  # s summed over actors, for each round asked; so a crowd plays fewer
+_MOST_SETTINGS = 20
+_CURVE_SHARE = 4  # each step of the learning curve plays this many times fewer rounds
+
+
+@dataclass(frozen=True, slots=True)
+class Maps:
+    view: View
+    actions: list[str]
+    adaptive: DecisionMap
+    fixed: dict[float, DecisionMap]  # by γ
+
+
+@dataclass(frozen=True, slots=True)
+class RoleComparison:
+    teachers: list[str]
+    brain: BrainFile
+    person: list[Part]
+    clone: list[Part]
+    scores: list[Score]
+    maps: Maps | None  # only a layered SVM has them
+    curve: list[Step]
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    scene: Scene
+    person: list[Round]
+    clone: list[Round]
+    scores: list[Score]
+    roles: dict[str, RoleComparison]
+    others: dict[str, list[str]]  # who took each of the other roles in the clones' rounds
+    situations: list[Situation]
+
+
+def compare(
+    app: App,
+    logs: Sequence[Path],
+    folder: Path,
+    *,
+    player: str | None = None,
+    rounds: int = 200,
+    seed: int = 0,
+    progress: Progress = lambda doing, share: None,
+    warn: Callable[[str], None] = lambda message: None,
+) -> Comparison:
+    files = brains_in(folder)
+    recorded: dict[str, tuple[Header, Round]] = {}
+
+    def keep(log: Log, scene: Scene) -> None:
+        # A corrected round is mostly a clone's own play.
+        sources = {stored.source for row in log.rows for stored in row.intents.values()}
+        if not sources & {CORRECTION, REPLAYED}:
+            recorded[str(log.path)] = log.header, Round.of(scene, log.rows, log.outcome)
+
+    scene, examples = gather(app, logs, progress, warn, keep)
+    check_player(examples, player)
+    brains = {role: read_brain(files[role]) for role in scene.roles if role in files}
+    if not brains:
+        wanted = ", ".join(role + BRAIN_SUFFIX for role in scene.roles)
+        raise InputError(f"{folder}: none of {wanted} is there; give brains for '{scene.name}'")
+    taught = {
+        role: chosen
+        for role, brain in brains.items()
+        if (chosen := _teaching([e for e in examples[role] if e.log in recorded], brain, player))
+    }
+    if not taught:
+        raise InputError(
+            f"{', '.join(map(str, logs))}: there is no uncorrected round in which "
+            f"{player or 'a person or a script'} played {' or '.join(brains)}; "
+            "give the logs that the brains learned from"
+        )
+    used = list(dict.fromkeys(each.log for chosen in taught.values() for each in chosen))
+    person = [recorded[log][1] for log in used]
+    longest = max(each.seconds for each in person)
+    clones = {role: [brain_seat(app, scene, role, files[role])] for role in taught}
+    settings = [
+        _setting(app, Log(Path(log), recorded[log][0], [], None), longest, clones)
+        for log in used[:: -(-len(used) // _MOST_SETTINGS)]
+    ]
+    cost = sum(each.seconds * len(each.parts) for each in person) / len(person)
+    rounds = min(rounds, max(1, int(_MOST_PLAY * rounds / cost)))
+    clone = []
+    for each in play_rounds(app, settings, rounds, seed):
+        clone.append(each)
+        progress("Playing the clones", 0.1 + 0.3 * len(clone) / rounds)
+
+    def play(learned: Mapping[str, BrainFile]) -> list[Part]:
+        seats = {
+            role: [app.brains[brain.manifest.kind](app, scene, role, brain)]
+            for role, brain in learned.items()
+        }
+        trying = [(where, {**lineup, **seats}) for where, lineup in settings]
+        played = play_rounds(app, trying, -(-rounds // _CURVE_SHARE), seed)
+        return [part for each in played for part in each.parts]
+
+    theirs = {role: _parts(chosen, recorded) for role, chosen in taught.items()}
+    senses = senses_of(app.library, scene, app.features)
+    lessons = {
+        role: (manifest.method, Lesson(scene, role, chosen, app.features, lambda _: None, senses))
+        for role, chosen in taught.items()
+        if (manifest := brains[role].manifest).kind == layered.KIND
+        and manifest.method in app.methods
+    }
+    curves = learning_curves(
+        app, lessons, theirs, play, lambda share: progress("Learning curve", 0.4 + 0.5 * share)
+    )
+    progress("Scoring", 0.9)
+    roles = {}
+    for role, chosen in taught.items():
+        ours = [part for each in clone for part in each.parts if part.role == role]
+        roles[role] = RoleComparison(
+            sorted({teacher_name(each.teacher) for each in chosen}),
+            brains[role],
+            theirs[role],
+            ours,
+            score_parts(scene, theirs[role], ours),
+            _maps(app, scene, brains[role], chosen) if role in lessons else None,
+            curves.get(role, []),
+        )
+    others = {
+        role: sorted({seat.name for _, lineup in settings for seat in lineup.get(role, ())})
+        for role in scene.roles
+        if role not in taught
+    }
+    situations = worst_covered(scene, person, clone)
+    return Comparison(scene, person, clone, score_rounds(person, clone), roles, others, situations)
+
+
+def _teaching(examples: list[Example], brain: BrainFile, player: str | None) -> list[Example]:
+    """The named player's examples; or else those of the brain's own teachers, if they are here."""
+    own = [each for each in examples if teacher_name(each.teacher) in brain.manifest.teachers]
+    return own if own and player is None else by_teacher(examples, player, from_brains=False)
+
+
+def _parts(chosen: Sequence[Example], recorded: Mapping[str, tuple[Header, Round]]) -> list[Part]:
+    played = dict.fromkeys((each.log, each.actor) for each in chosen)
+    return [part for log, actor in played for part in recorded[log][1].parts if part.actor == actor]
+
+
+def _setting(app: App, log: Log, longest: float, clones: Lineup) -> tuple[Scene, Lineup]:
+    """The scene of a log with the clones seated. A script returns to any other seat that it had."""
+    scene = recorded_scene(app, log, playable=True)
+    scene.time_limit = scene.time_limit or longest
+    if scene.name in app.library.names("scene") and scene.roles.keys() - clones.keys():
+        scene.bundled_brains = open_scene(app, scene.name).bundled_brains
+    lineup: dict[str, Sequence[Seat]] = dict(clones)
+    for role in [role for role in scene.roles if role not in clones]:
+        sitter = next(iter(log.header.seats.get(role, [])), None)
+        if sitter and sitter.source == "scripted" and sitter.name in scene.roles[role].styles:
+            lineup[role] = [make_seat(app, scene, role, f"scripted:{sitter.name}")]
+        else:
+            lineup[role] = make_lineup(app, scene)[role]
+    return scene, lineup
+
+
+def _maps(app: App, scene: Scene, brain: BrainFile, examples: Sequence[Example]) -> Maps:
+    """With the others where they were three quarters through a round of middling length."""
+    by_log: dict[str, list[Example]] = {}
+    for example in examples:
+        by_log.setdefault(example.log, []).append(example)
+    typical = sorted(by_log.values(), key=lambda game: game[-1].tick)[len(by_log) // 2]
+    explainer = Explainer(app, scene, brain)
+    moment = min(typical, key=lambda each: abs(each.tick - 0.75 * typical[-1].tick))
+    view = moment.view(explainer.delay)
+    fixed = {
+        g: explainer.decision_map(view, g) for g in (explainer.gammas[0], explainer.gammas[-1])
+    }
+    return Maps(view, explainer.actions, explainer.decision_map(view), fixed)

@@ -1,0 +1,102 @@
+"""What the report keeps of a round, whether a person played it or a clone."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from touchline.components.intent import Actor
+from touchline.components.values import Point
+from touchline.engine.actions import STANDING_SPEED, Repertoire
+from touchline.engine.formats.control_log import Header, Row
+from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.svm import Floats
+from touchline.engine.match import Match, game_seed
+from touchline.engine.perception import Attention
+from touchline.engine.plugins import App
+from touchline.engine.schedule import TICK_RATE
+from touchline.engine.seats import Lineup
+
+STRIDE = 6  # ticks between the places that are kept
+
+
+class Shot(NamedTuple):
+    """Any act that a role started, as opposed to running or standing."""
+
+    x: float
+    y: float
+    action: str
+    tick: int
+
+
+class Part(NamedTuple):
+    """One actor's share in a round."""
+
+    actor: str
+    role: str
+    route: Floats  # x and y from its origin, every `STRIDE` ticks
+    idle: float  # the share of the time spent standing
+    shots: list[Shot]
+
+
+@dataclass(frozen=True, slots=True)
+class Round:
+    outcome: str | None  # `None` if it was cut short
+    seconds: float
+    parts: list[Part]
+
+    @classmethod
+    def of(cls, scene: Scene, rows: Sequence[Row], outcome: str | None) -> "Round":
+        roles = {
+            b.name: b.components[Actor]["role"] for b in scene.blueprints if Actor in b.components
+        }
+        percepts = Attention.of(scene).percepts
+        parts = [
+            _part(scene, actor, role, percepts[actor].origin, rows)
+            for actor, role in roles.items()
+            if role in scene.roles and actor in rows[0].state
+        ]
+        return cls(None if outcome == "abandoned" else outcome, len(rows) / TICK_RATE, parts)
+
+
+def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row]) -> Part:
+    repertoire = Repertoire(scene.roles[role].actions, 1.0, origin)
+    states = np.array([row.state[actor] for row in rows[::STRIDE] if actor in row.state])
+    shots = []
+    for row in rows:
+        if (motion := row.started.get(actor)) and row.intents[actor].act == motion:
+            x, y = row.state[actor][:2]
+            if any(action.act == motion for action in repertoire.actions):
+                label = repertoire.label(row.intents[actor].restore(), (x, y))
+                shots.append(Shot(x - origin[0], y - origin[1], repertoire.names[label], row.tick))
+    idle = np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED)
+    return Part(actor, role, states[:, :2] - origin, float(idle), shots)
+
+
+@dataclass(slots=True)
+class _Notebook:
+    """A journal in memory."""
+
+    rows: list[Row] = field(default_factory=list)
+
+    def begin(self, header: Header) -> None:
+        pass
+
+    def write(self, row: Row) -> None:
+        self.rows.append(row)
+
+    def end(self, outcome: str) -> None:
+        pass
+
+
+def play_rounds(
+    app: App, settings: Sequence[tuple[Scene, Lineup]], count: int, seed: int
+) -> Iterator[Round]:
+    """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use."""
+    for game in range(count):
+        scene, lineup = settings[game % len(settings)]
+        notebook = _Notebook()
+        with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=notebook) as match:
+            outcome = match.play()
+        yield Round.of(scene, notebook.rows, outcome)

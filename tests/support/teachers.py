@@ -1,0 +1,123 @@
+"""Scripted teachers with people's faults: lopsided, late and inconsistent.
+
+They share no rules with the game's own scripts, and the default method was not tuned on them.
+Places are complex numbers, x + iy, and the attacker's left is +y.
+"""
+
+import cmath
+
+from touchline.components.intent import IDLE
+from touchline.components.motor import MotorStatus
+from touchline.components.percept import Percept
+from touchline.content.football.scripts import Play
+from touchline.engine.perception import recall
+from touchline.engine.schedule import to_ticks
+from touchline.engine.seats import Seat, repertoire_of
+
+
+def lefty(random):
+    """Always takes the left wing, and nearly always shoots across the keeper."""
+    lane, line = random.uniform(4, 7), random.uniform(-7.5, -4.5)
+    shot = "shoot_right" if random.random() < 0.85 else "shoot_left"
+
+    def wish(play):
+        if play.offence.real > line:
+            return shot
+        crowded = abs(play.defence - play.offence) < 3.5 and play.defence.real > play.offence.real
+        return complex(2, min(8.5, lane + 3 * crowded) - play.offence.imag)
+
+    return wish
+
+
+def moody(random):
+    """Goes right in most rounds and straight in the rest, dithers, and shoots from any range."""
+    lane = -5.5 if random.random() < 0.7 else 0
+    reach = random.uniform(5.5, 10.5)
+    shot = random.choice(["shoot_left", "shoot_left", "shoot_centre", "shoot_right"])
+
+    def wish(play):
+        if abs(play.offence) < reach or play.offence.real > -3:
+            return shot
+        if random.random() < 0.06:
+            return 0j
+        away = play.offence - play.defence
+        shy = 2.5j * (1 if away.imag > 0 else -1) * (abs(away) < 3 and away.real < 0)
+        goal = complex(play.offence.real + 3, lane) if play.offence.real < -9 else 0j
+        return _unit(goal - play.offence) + shy
+
+    return wish
+
+
+def shepherd(random):
+    """Backs off on the attacker's right, and makes a stand at the edge of the area."""
+    side = random.gauss(-1.2, 0.4)
+
+    def wish(play):
+        post = complex(min(play.offence.real + 4, -6), 0.7 * play.offence.imag + side)
+        near = abs(play.ball - play.defence) < 2.5
+        return play.ball - play.defence if near else _unless_there(post - play.defence, 0.8)
+
+    return wish
+
+
+def erratic(random):
+    """Stays put until the attacker crosses a line that differs each round, and then charges."""
+    line = random.uniform(-21, -12)
+    return lambda play: 0j if play.offence.real < line else play.ball + 1 - play.defence
+
+
+def leaner(random):
+    """Stands left of centre, and drifts a little with the attacker."""
+    lean = random.gauss(0.7, 0.25)
+
+    def wish(play):
+        if play.shot_is_on:
+            return _unless_there(1j * play.ball_velocity.imag, 1.5)
+        return _unless_there(complex(-1, lean + 0.2 * play.offence.imag) - play.keeper, 0.5)
+
+    return wish
+
+
+def rusher(random):
+    """Waits on the line, and in most rounds runs out at an attacker who comes near."""
+    nerve = random.uniform(7, 11) if random.random() < 0.7 else 0
+
+    def wish(play):
+        if abs(play.ball) < nerve:
+            return play.ball - play.keeper
+        return _unless_there(-1 - play.keeper, 0.7)
+
+    return wish
+
+
+def seat(habit, source="scripted", name=None):
+    """Each round has its own delay, of 0.2 to 0.45 s, and the thumb is slow to change its mind."""
+
+    def build(match, actor):
+        random = match.random(f"habit of {actor}")
+        wish, delay = habit(random), to_ticks(random.uniform(0.2, 0.45))
+        percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
+        repertoire, intent = repertoire_of(match, actor), IDLE
+
+        def decide():
+            nonlocal intent
+            if status.ready and (intent.act or not match.tick or random.random() > 0.2):
+                wished = wish(Play.of(recall(actor, percept.subjects, match.history, delay)))
+                if isinstance(wished, str):
+                    intent = repertoire.intents[repertoire.index_of[wished]]
+                else:
+                    way = wished * cmath.rect(1, random.gauss(0, 0.25))
+                    intent = repertoire.intents[repertoire.toward(way.real, way.imag)]
+            return intent
+
+        return decide
+
+    return Seat(source, name or habit.__name__, build)
+
+
+def _unit(way):
+    return way / abs(way) if way else 1
+
+
+def _unless_there(way, slack):
+    return way if abs(way) > slack else 0j
