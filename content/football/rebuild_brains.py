@@ -5,7 +5,8 @@ from pathlib import Path
 
 from touchline.engine.cli.main import main
 
-TEACHERS = {"offence": "direct", "defence": "blocker", "keeper": "line"}
+# A chase, a side-step and a shot: every outcome is common, and no player stands idle for long.
+TEACHERS = {"offence": "direct", "defence": "presser", "keeper": "line"}
 GAMES = 30
 
 

@@ -134,7 +134,7 @@ def test_a_decision_map_shoots_near_the_goal_and_can_fix_gamma(app, football, bu
     explainer = Explainer(app, football, bundled)
     adaptive = explainer.decision_map(IN_RANGE, columns=24, rows=20)
     shoots = np.char.startswith(np.array(explainer.actions)[adaptive.actions], "shoot")
-    assert shoots[8:12, 19].all()
+    assert shoots[8:12, 21].all()
     assert not shoots[8:12, :10].any()
     fixed = explainer.decision_map(IN_RANGE, explainer.gammas[-1], 24, 20)
     assert set(fixed.gammas[fixed.depths == 0]) == {explainer.gammas[-1]}
