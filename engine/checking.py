@@ -7,6 +7,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
 from touchline.engine.formats.bvh import BVH_SUFFIX, read_bvh
 from touchline.engine.formats.control_log import LOG_SUFFIX
+from touchline.engine.formats.grid_map import read_grid_map
 from touchline.engine.formats.log_reader import log_files, read_log
 from touchline.engine.frames.blueprints import check_object
 from touchline.engine.frames.resolve import add_entity
@@ -19,6 +20,8 @@ from touchline.engine.plugins import App
 from touchline.engine.schedule import TICK_RATE, Stage
 from touchline.engine.seats import brain_seat, make_lineup, make_seat
 
+Warn = Callable[[str], None]
+
 
 def checkable(path: Path) -> list[Path]:
     """A file, or what a folder holds. A folder of content is one game, and is checked whole."""
@@ -28,30 +31,41 @@ def checkable(path: Path) -> list[Path]:
     return [*game, *log_files([path]), *sorted(path.rglob(f"*{BRAIN_SUFFIX}"))] or [path]
 
 
-def check_path(new_app: Callable[[], App], path: Path, warn: Callable[[str], None]) -> str:
+def check_path(new_app: Callable[[], App], path: Path, warn: Warn) -> str:
     """A few words on a sound file; an `InputError` for any other."""
-    suffix = path.suffix.lower()
-    if suffix == LOG_SUFFIX:
-        log = read_log(path)
-        scene = recorded_scene(new_app(), log)
-        for warning in log.warnings:
-            warn(warning)
-        seconds = len(log.rows) / TICK_RATE
-        return f"a sound log of {scene.name}, {seconds:.1f} s, {log.outcome or 'unfinished'}"
-    if suffix == BRAIN_SUFFIX:
-        return _check_brain(new_app(), path)
-    if suffix == BVH_SUFFIX:
-        motion = read_bvh(path)
-        for warning in motion.warnings:
-            warn(warning)
-        return f"sound motion, {len(motion.take.skeleton)} joints, {len(motion.take)} frames"
-    if suffix == ".toml" or any(path.glob("*.toml")):
-        return _check_content(new_app(), path)
+    checks: dict[str, Callable[[], str]] = {
+        ".toml": lambda: _check_content(new_app(), path),
+        LOG_SUFFIX: lambda: _check_log(new_app(), path, warn),
+        BRAIN_SUFFIX: lambda: _check_brain(new_app(), path),
+        BVH_SUFFIX: lambda: _check_motion(path, warn),
+        ".map": lambda: _check_floor_plan(path),
+    }
+    if check := checks.get(".toml" if any(path.glob("*.toml")) else path.suffix.lower()):
+        return check()
     if not path.exists():
         raise InputError(f"{path}: there is no such file; check the path")
-    raise InputError(
-        f"{path}: nothing to check; give .toml, {LOG_SUFFIX}, {BRAIN_SUFFIX} or {BVH_SUFFIX} files"
-    )
+    raise InputError(f"{path}: nothing to check; give {', '.join(checks)} files")
+
+
+def _check_log(app: App, path: Path, warn: Warn) -> str:
+    log = read_log(path)
+    scene = recorded_scene(app, log)
+    for warning in log.warnings:
+        warn(warning)
+    seconds = len(log.rows) / TICK_RATE
+    return f"a sound log of {scene.name}, {seconds:.1f} s, {log.outcome or 'unfinished'}"
+
+
+def _check_motion(path: Path, warn: Warn) -> str:
+    motion = read_bvh(path)
+    for warning in motion.warnings:
+        warn(warning)
+    return f"sound motion, {len(motion.take.skeleton)} joints, {len(motion.take)} frames"
+
+
+def _check_floor_plan(path: Path) -> str:
+    grid = read_grid_map(path)
+    return f"a sound floor plan of {grid.width} by {grid.height} cells"
 
 
 def _check_brain(app: App, path: Path) -> str:
