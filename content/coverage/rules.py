@@ -21,7 +21,7 @@ def judge_throw(match: Match) -> System | None:
         return None
     drill, throw = drills[0]
     target, defenders = match.get(drill.play.target, Spatial), match.world.query(Cover, Spatial)
-    last_tick, reach = to_ticks(drill.play.seconds) - 1, throw.reach * drill.scale
+    last_tick, reach = to_ticks(drill.play.seconds) - 1, throw.reach
 
     def judge() -> None:
         if match.tick == last_tick:

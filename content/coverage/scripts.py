@@ -28,20 +28,27 @@ class Positional:
 
 
 class Shadow(Positional):
-    """Keeps `cushion` m down the field from the receiver, and `inside` m toward the middle."""
+    """Keeps `cushion` m down the field from the receiver, and `inside` m toward the middle.
+
+    It never comes forward: from further off, it waits for the receiver to close the gap.
+    """
 
     def __init__(self, random: Random, cushion: float, inside: float) -> None:
         self._cushion, self._inside = cushion, inside
         self._side = 0.0
+        self._depth: float | None = None  # at which it lined up
 
     def place(self, view: View) -> Point:
         x, y, vx, vy = view[4:8]
         self._side = self._side or math.copysign(1.0, y)
         lead = 0.1  # s, for what it sees late or drags behind it
-        return x + lead * vx + self._cushion, y + lead * vy - self._side * self._inside
+        self._depth = view[0] if self._depth is None else self._depth
+        depth = max(self._depth, x + lead * vx + self._cushion)
+        return depth, y + lead * vy - self._side * self._inside
 
     def drift(self, view: View) -> Point:
-        return view[6], view[7]
+        waiting = self._depth is not None and view[4] + self._cushion < self._depth - 1
+        return 0.0 if waiting else view[6], view[7]
 
 
 class ReadTheHalfback(Positional):

@@ -63,7 +63,7 @@ def line_up(match: Match) -> System | None:
     offence = {each.name for each in match.scene.blueprints if OFFENCE in each.kinds}
     routes = {n: r.moved(*drill.shift) if n in offence else r for n, r in play.routes.items()}
     drill.play = replace(play, routes=routes)
-    speeds = [motor.max_speed for (motor,) in match.world.query(Motor)]
+    speeds = [top_speed(match.app, motor) for (motor,) in match.world.query(Motor)]
     drill.scale = min(speeds, default=PERSON.max_speed) / PERSON.max_speed
     carried = []
     for name, route in routes.items():
@@ -105,6 +105,11 @@ def route_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
         return decide
 
     return Seat("route", "Runs the route", build)
+
+
+def top_speed(app: App, motor: Motor) -> float:
+    """What the body can really do, up to the person's speed at which plays and tables are kept."""
+    return min(motor.max_speed, app.top_speeds.get(motor.kind, math.inf), PERSON.max_speed)
 
 
 def heading_of(vx: float, vy: float) -> float | None:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import msgspec
+import numpy as np
 
 from touchline.components.intent import IDLE, Actor, Decider, Intent, Seek
 from touchline.components.motor import Motor, MotorStatus
@@ -20,8 +21,8 @@ from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.schedule import System
 from touchline.engine.seats import Seat, repertoire_of
-from touchline.systems.coaching.brain import PERSON, TICKS_A_SAMPLE, CoverBrain, Defender
-from touchline.systems.coaching.drill import OFFENCE, Cover, heading_of
+from touchline.systems.coaching.brain import LAG, TICKS_A_SAMPLE, CoverBrain, Defender
+from touchline.systems.coaching.drill import OFFENCE, Cover, top_speed
 
 _BACKPEDAL = 4.0  # m/s; any faster, a defender turns and runs
 _DOUBT = 0.3  # of the likeliest action's weight; less likely ones are never drawn
@@ -39,8 +40,10 @@ class Covering:
     def toward(self, seek: Seek) -> Intent:
         """Eyes on the offence for as long as it can keep up that way."""
         at, man = self.at, self.watched[0]
-        if math.hypot(at.vx, at.vy) * self.defender.scale > _BACKPEDAL:
-            return Intent(seek, heading_of(at.vx, at.vy))
+        vx = seek.velocity[0] + (seek.point[0] - at.x) / LAG
+        vy = seek.velocity[1] + (seek.point[1] - at.y) / LAG
+        if math.hypot(vx, vy) * self.defender.scale > _BACKPEDAL:
+            return Intent(seek, math.atan2(vy, vx))
         return Intent(seek, math.atan2(man.y - at.y, man.x - at.x))
 
 
@@ -78,8 +81,8 @@ def seat_for(brain: CoverBrain, name: str) -> Seat:
                 f"scene.{match.scene.name}: {actor} covers '{wanted}', and there is none; "
                 + suggest(wanted, players)
             )
-        top_speed = min(match.get(actor, Motor).max_speed, PERSON.max_speed)
-        defender = Defender(brain, top_speed, cover.zone or (0.0, 0.0))
+        speed = top_speed(match.app, match.get(actor, Motor))
+        defender = Defender(brain, speed, cover.zone or (0.0, 0.0))
         covering = Covering(defender, match.get(actor, Spatial), watched)
         match.world.add(match.entities[actor], covering)
         return lambda: covering.intent
@@ -105,6 +108,7 @@ def cover(match: Match) -> System:
 class _Model(msgspec.Struct):
     neighbours: int
     delay: int
+    weights: list[float] = []  # of the features; without them, all count alike
 
 
 def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
@@ -114,8 +118,11 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
         model = msgspec.convert(manifest.model, _Model)
         examples = Examples.restore(file.arrays, "recorded")
         widths = len(manifest.features), len(manifest.actions), 0
-        if examples.widths != widths or model.delay < 0 or not examples.actions.any(axis=1).all():
+        weights = np.array(model.weights or [1.0] * widths[0])
+        if examples.widths != widths or len(weights) != widths[0] or model.delay < 0:
             raise ValueError("its examples do not fit its features and actions")
+        if (examples.actions < 0).any() or not examples.actions.any(axis=1).all():
+            raise ValueError("an example has no action")
         table = KnnTable(examples, None, model.neighbours)
     except (LookupError, ValueError) as error:
         raise file.damaged(error) from error
@@ -135,7 +142,7 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
             nonlocal intent
             if status.ready:
                 view = recall(actor, percept.subjects, match.history, model.delay)
-                if answer := table.query(measure(view)):
+                if answer := table.query(weights * measure(view)):
                     odds = answer.action * (answer.action >= _DOUBT * answer.action.max())
                     (intent,) = random.choices(intents, odds.tolist())
             return intent
