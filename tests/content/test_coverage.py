@@ -9,6 +9,7 @@ from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
 from touchline.engine.verify import verify
 from touchline.systems.coaching.drill import Drill
+from touchline.systems.coaching.seats import Covering
 from touchline.systems.coaching.senses import FormationZone, PaperZone
 
 
@@ -87,3 +88,11 @@ def test_a_play_with_no_throw_can_still_be_watched(cli, tmp_path):
 def test_an_unknown_play_gets_a_suggestion(cli):
     ran = cli("simulate", "man_drill", "--set", "play=slnat")
     assert (ran.status, "did you mean 'slant'" in ran.err) == (2, True)
+
+
+def test_a_body_with_a_top_speed_of_its_own_scales_the_drill(app):
+    app.top_speeds["motion_tree"] = 4.0
+    setup = Recipe("man_drill", body="motion_tree").prepare(app)
+    with setup.match(setup.lineup(), 0, None) as match:
+        assert match.world.query(Drill)[0][0].scale == 0.4
+        assert match.get("defender", Covering).defender.scale == 2.5
