@@ -331,11 +331,12 @@ def crowding_ahead(around: Surroundings, cue: Cue) -> float:
     """A count of those ahead, each weighted by nearness and by not going the same way."""
     way = cue.aim - around.here
     back, crowding = unit(way).conjugate(), 0.0
+    reach = min(_CROWD_RANGE, abs(way) - 1)  # no detour avoids those who surround the aim
     for person in around.people.values():
         local = (person.position - around.here) * back
-        if 0 < local.real < abs(way) and (distance := abs(local)) < _CROWD_RANGE:
+        if local.real > 0 and (distance := abs(local)) < reach:
             contrary = min(1.0, max(0.0, 1 - (person.velocity * back).real / cue.speed))
-            crowding += contrary * (1 - distance / _CROWD_RANGE) * local.real / distance
+            crowding += contrary * (1 - distance / reach) * local.real / distance
     return crowding
 
 
