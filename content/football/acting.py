@@ -89,7 +89,7 @@ class Acting:
             return
         if _carries(at, ball):
             x, y = ball.x - at.x, ball.y - at.y
-        elif (meeting := _meeting(at, ball, guard.reach)) is not None:
+        elif self._match.outcome is None and (meeting := _meeting(at, ball, guard.reach)):
             x, y = meeting[1]
         else:
             return

@@ -16,7 +16,9 @@ from touchline.engine.animation.reel import BLANK, Reel
 
 _LEAN = 0.13  # rad at full stick
 _LEAN_LAG, _GAIT_LAG, _TURN_LAG = 0.05, 0.07, 0.06  # s
+_TURN_BACK = 8.0  # rad/s at which a figure faces its body's way again after a cue
 _WALKING = 0.5  # m/s by which the idle clip has given way to the gait
+_SETTING_OFF = 0.18  # s that this takes at the least
 _STILL = 0.15  # m/s
 _FIRST_STEP = 0.3  # the phase from which a standing figure sets off: the left heel is lifting
 _COAST = 0.05  # s for which a pose keeps moving once its clip has been left
@@ -63,7 +65,7 @@ class Crowd:
         self._places = np.full((count, 2), np.inf)
         self._velocities, self._leans = np.zeros((2, count, 2))
         self._turns, self._phases, self._travelled, self._played = np.zeros((4, count))
-        self._headings = np.zeros(count)
+        self._headings, self._moving = np.zeros((2, count))
         self._idled: Array = (
             np.arange(count, dtype=float) * 0.77
         )  # s; so that a crowd does not breathe in step
@@ -83,11 +85,12 @@ class Crowd:
         speeds = np.hypot(*self._velocities.T)
         headings = told.headings + self._turns
 
-        stance = self._blended(self._sampled(told, speeds, headings, seconds), fresh, seconds)
         goals.advance(seconds)
-        upright = 1 - self._reel.held_points[self._clips, 0]
+        stance = self._sampled(told, speeds, headings, seconds)
         if hands := goals.shares[:, :2].any():
+            upright = 1 - self._reel.held_points[self._clips, 0]
             stance = self._reel.over(stance, self._stoop, self._played, goals.stoop() * upright)
+        stance = self._blended(stance, fresh, seconds)
         stance = self._in_world_axes(stance, headings)
         if goals.shares[:, 2:].any():
             goals.move_feet(body, stance)
@@ -110,6 +113,9 @@ class Crowd:
             return np.where(fresh, 1.0, 1 - np.exp(-seconds / lag))[:, None]
 
         self._velocities += (told.velocities - self._velocities) * share(_GAIT_LAG)
+        walking = np.minimum(np.hypot(*self._velocities.T) / _WALKING, 1.0)
+        most = np.where(fresh, 1.0, seconds / _SETTING_OFF)
+        self._moving += np.minimum(np.maximum(walking - self._moving, -most), most)
         acting = self._reel.held_points[told.clips, :1]
         self._leans += (_LEAN * told.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
         # A cued figure keeps its facing however its body turns; a diver must not spin with it.
@@ -118,7 +124,8 @@ class Crowd:
         self._headings = told.headings
         wanted = np.where(cued, told.facings - told.headings, 0.0)
         gap = (wanted - self._turns + np.pi) % (2 * np.pi) - np.pi
-        self._turns += gap * share(_TURN_LAG)[:, 0]
+        most = np.where(cued | fresh, np.pi, _TURN_BACK * seconds)
+        self._turns += np.minimum(np.maximum(gap * share(_TURN_LAG)[:, 0], -most), most)
 
     def _sampled(self, told: Directions, speeds: Array, headings: Array, seconds: float) -> Stance:
         reel, body = self._reel, self._body
@@ -134,7 +141,7 @@ class Crowd:
         self._phases = np.where(speeds < 0.01, _FIRST_STEP, self._phases + gait.frequency * seconds)
         bearing = np.arctan2(self._velocities[:, 1], self._velocities[:, 0]) - headings
         stance = gait.stance(body, self._phases, np.stack([np.cos(bearing), np.sin(bearing)], 1))
-        moving = cubic_step(speeds / _WALKING)
+        moving = cubic_step(self._moving)
         if self._travel.any():
             natural = reel.speeds[self._travel] * self._scales
             self._travelled += seconds * np.where(natural > _STILL, speeds / (natural + 1e-9), 1)

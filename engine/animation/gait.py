@@ -31,6 +31,7 @@ class Style(NamedTuple):
     strike_knee: Array
     middle_knee: Array
     strike_pitch: Array  # of the foot; toes down is positive
+    heel_off: Array  # the share of the stance after which the heel rises
     push_pitch: Array
     trail_pitch: Array  # added early in the swing
     lift: Array
@@ -46,14 +47,15 @@ class Style(NamedTuple):
 # fmt: off
 _STYLES = np.array([
     # stand slow  walk  brisk jog   run   fast  sprint
-    [0.72, 0.66, 0.58, 0.54, 0.40, 0.33, 0.24, 0.19],
-    [0.45, 0.42, 0.37, 0.36, 0.34, 0.33, 0.32, 0.32],
-    [0.16, 0.16, 0.16, 0.18, 0.30, 0.36, 0.42, 0.45],
-    [0.16, 0.22, 0.30, 0.38, 0.66, 0.76, 0.82, 0.82],
+    [0.72, 0.64, 0.57, 0.53, 0.40, 0.33, 0.24, 0.19],
+    [0.45, 0.43, 0.40, 0.39, 0.34, 0.33, 0.32, 0.32],
+    [0.16, 0.18, 0.23, 0.25, 0.30, 0.36, 0.42, 0.45],
+    [0.16, 0.27, 0.38, 0.45, 0.66, 0.76, 0.82, 0.82],
     [0.00, -0.12, -0.28, -0.30, -0.14, -0.06, 0.10, 0.20],
-    [0.00, 0.50, 1.00, 1.10, 0.95, 0.95, 1.00, 1.00],
-    [0.00, 0.10, 0.30, 0.30, 0.50, 0.70, 1.00, 1.10],
-    [0.00, 0.05, 0.06, 0.07, 0.17, 0.27, 0.42, 0.50],
+    [0.70, 0.70, 0.68, 0.60, 0.42, 0.42, 0.42, 0.42],
+    [0.00, 0.30, 0.58, 0.80, 0.95, 0.95, 1.00, 1.00],
+    [0.00, 0.25, 0.46, 0.46, 0.50, 0.70, 1.00, 1.10],
+    [0.00, 0.05, 0.07, 0.08, 0.17, 0.27, 0.42, 0.50],
     [0.13, 0.11, 0.085, 0.08, 0.07, 0.065, 0.06, 0.06],
     [0.00, 0.03, 0.022, 0.018, 0.012, 0.01, 0.005, 0.005],
     [0.00, 0.04, 0.09, 0.13, 0.10, 0.11, 0.14, 0.16],
@@ -111,7 +113,9 @@ class Gait:
         along = travel * (style.ahead - stood) + stride * self.progress(swung)
         along -= (stride - travel) * swung
         pitch = style.strike_pitch * (1 - cubic_step(stood / 0.2))
-        pitch += style.push_pitch * np.maximum((stood - 0.42) / 0.58, 0.0) ** 2
+        pitch += (
+            style.push_pitch * np.maximum((stood - style.heel_off) / (1 - style.heel_off), 0.0) ** 2
+        )
         pitch += (style.strike_pitch - style.push_pitch) * cubic_step((swung - 0.1) / 0.85)
         pitch += style.trail_pitch * np.sin(np.pi * swung**0.6) ** 2
         pitch *= 0.65 + 0.35 * forward  # going backward or sideways, feet stay flatter

@@ -10,6 +10,7 @@ from touchline.engine.animation.ik import fold_limbs
 from touchline.engine.animation.quaternions import Array
 
 _MOST_LUNGE = 0.4  # m that the pelvis shifts toward a goal beyond the arm
+_CLEARANCE = 0.8  # how widely a hand swings out in front of the chest on its way
 _LUNGE_LAG = 0.03  # s
 _FASTEST = 8.0  # m/s at which a hand or foot follows its goal
 _STOOP_FROM, _STOOP_TO = 0.9, 0.25  # m; the heights of a goal for no stoop, and for all of it
@@ -68,14 +69,19 @@ class Goals:
         rows = np.flatnonzero(self.shares[:, :2].any(axis=1))
         local, shares = rotations[rows], self.shares[rows, :2]
         turned, placed = body.placed(local, pelvis[rows])
+        lower, shares = body.forearm + body.palm, shares[..., None]
+        # Easing the palm along, not the joints, cannot flip an arm however far the goal is.
+        upper_axes, lower_axes = (
+            quat.to_matrix(turned[:, j]) for j in (body.shoulders, body.elbows)
+        )
+        now = -body.upper_arm * upper_axes[..., 2] - lower * lower_axes[..., 2]
+        goal = self.points[rows, :2] - placed[:, body.shoulders]
+        goal *= np.minimum((body.upper_arm + lower) / np.maximum(quat.length(goal), 1e-9), 1.0)
         chest = turned[:, [body.chest]]
-        spans = quat.rotate(quat.inverse(chest), self.points[rows, :2] - placed[:, body.shoulders])
-        # Swinging the arm from straight ahead keeps the elbow down and back, wherever the goal is.
-        hinges = quat.rotate(quat.between(np.array([1.0, 0.0, -0.4]), spans), quat.Y)
-        lower = body.forearm + body.palm
+        clear = _CLEARANCE * quat.length(goal - now) * quat.rotate(chest, quat.X)
+        spans = now + (goal - now + clear * (1 - shares)) * shares
+        hinges = quat.rotate(quat.between(now, spans), upper_axes[..., 1])
         upper, elbows = fold_limbs(spans, hinges, body.upper_arm, lower, body.fullest_elbow)
-        for joints, reaching in zip(
-            (body.shoulders, body.elbows, body.wrists), (upper, elbows, quat.IDENTITY), strict=True
-        ):
-            local[:, joints] = quat.mix(local[:, joints], reaching, shares)
+        local[:, body.shoulders], local[:, body.elbows] = quat.relative(chest, upper), elbows
+        local[:, body.wrists] = quat.mix(local[:, body.wrists], quat.IDENTITY, shares[..., 0])
         rotations[rows] = local

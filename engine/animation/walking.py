@@ -60,10 +60,12 @@ def plan_walk(
     # At rest a step has no length, but setting off should shorten one step and not several.
     gait = Gait.at(np.maximum(speeds, 0.2 * np.minimum(asked, speeds.max())), leg)
     steps = np.cumsum(np.gradient(distances) * 2 / (gait.stride * leg))
-    lead = body.ball[0, 0] * scale  # of a print, over the body that stands on it
+    # How far each print is ahead of the body that is in mid-stance on it.
+    travel = gait.style.duty[:, 0] * gait.stride * leg * (speeds > 0)
+    leads = body.ball[0, 0] * scale + travel * (gait.style.ahead[:, 0] - 0.5)
 
     alongs, on_stone = [0.0, 0.0], {}
-    stops = _stone_places(stones, distances, path, lead, leg)
+    stops = _stone_places(stones, distances, path, leads, leg)
     for along, aside, stone in [*stops, (float(distances[-1]), 0.0, None)]:
         start, end = np.interp([alongs[-1], along], distances, steps)
         count = max(1, math.ceil(end - start - _OVERSTRIDE))
@@ -75,7 +77,7 @@ def plan_walk(
     alongs.append(alongs[-1])
 
     along_path = np.array(alongs)
-    x, y, heading = (np.interp(along_path, distances, column) for column in path.T)
+    x, y, heading, lead = (np.interp(along_path, distances, each) for each in (*path.T, leads))
     side = SIDES[np.arange(len(alongs)) % 2]
     width = side * leg * Gait.at(np.interp(along_path, distances, speeds), leg).style.width[:, 0]
     cos, sin = np.cos(heading), np.sin(heading)
@@ -166,7 +168,7 @@ def _feasible(distances: Array, speeds: Array) -> Array:
 
 
 def _stone_places(
-    stones: Sequence[Point], distances: Array, path: Array, lead: float, leg: float
+    stones: Sequence[Point], distances: Array, path: Array, leads: Array, leg: float
 ) -> list[tuple[float, float, Point | None]]:
     """For each stone in the order met: where the body is when it stands there, and how far left."""
     places: list[tuple[float, float, Point | None]] = []
@@ -174,11 +176,11 @@ def _stone_places(
         offsets = np.subtract(stone, path[:, :2])
         nearest = int(quat.length(offsets).argmin())
         (x, y), heading = offsets[nearest], path[nearest, 2]
-        along = float(distances[nearest]) - lead
+        along = float(distances[nearest] - leads[nearest])
         room = _CLOSEST_STONES * leg
         where = f"the stone at {stone[0]:.2f},{stone[1]:.2f}"
         if np.hypot(x, y) > _FURTHEST_STONE * leg:
-            raise InputError(f"{where} is {np.hypot(x, y):.2f} m from the path; move it nearer")
+            raise InputError(f"{where} is {np.hypot(x, y):.2f} m off the path; move it nearer")
         if not room <= along <= distances[-1] - room:
             raise InputError(f"{where} is too near an end of the path; make the path longer")
         if any(abs(along - other) < room for other, *_ in places):

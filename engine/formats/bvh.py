@@ -2,13 +2,13 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import Skeleton, Take
 from touchline.engine.errors import InputError
@@ -20,6 +20,7 @@ MAX_SAMPLES = 10_000_000  # frames times joints; about 45 minutes of a CMU take
 MAX_BYTES = 500_000_000
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
+USUAL_ORDER = ("Zrotation", "Xrotation", "Yrotation")
 
 _CHANNELS = {name.lower(): name for name in POSITIONS + ROTATIONS}
 _LARGEST = 1e9
@@ -38,6 +39,11 @@ class Bvh:
     take: Take
     layout: Layout
     warnings: list[str] = field(default_factory=list)
+
+
+def rotation_order(channels: Sequence[str]) -> list[str]:
+    """A joint's rotation channels as they multiply, followed by any that it lacks."""
+    return [*dict.fromkeys([*(name for name in channels if name in ROTATIONS), *USUAL_ORDER])]
 
 
 def read_bvh(path: Path) -> Bvh:
@@ -189,23 +195,35 @@ def _local(
 ) -> tuple[Array, Array, bool]:
     translations = np.tile(skeleton.offsets, (len(values), 1, 1))
     angles = np.zeros((3, len(values), len(skeleton)))
-    axes = np.zeros((3, len(skeleton), 3))
-    axes[..., 0] = 1.0
+    axes = np.zeros((len(skeleton), 3), int)
     moved = np.zeros(skeleton.offsets.shape, bool)
     columns = iter(values.T)
     for joint, names in enumerate(channels):
-        turns = 0
+        order = rotation_order(names)
+        axes[joint] = [ROTATIONS.index(name) for name in order]
         for name, column in zip(names, columns, strict=False):
-            axis = "XYZ".index(name[0])
             if name in POSITIONS:
+                axis = POSITIONS.index(name)
                 translations[:, joint, axis], moved[joint, axis] = column, True
             else:
-                angles[turns, :, joint], axes[turns, joint] = column, np.eye(3)[axis]
-                turns += 1
-    first, second, third = map(quat.about, axes, angles * (math.pi / 180))
+                angles[order.index(name), :, joint] = column
     # Positions that would collapse the skeleton were meant to be added to its offsets.
     moved[0] = False
     additive = np.abs(translations[0][moved]).sum() < 0.4 * np.abs(skeleton.offsets[moved]).sum()
     if additive:
         translations += skeleton.offsets * moved
-    return quat.multiply(quat.multiply(first, second), third), translations, bool(additive)
+    return _from_euler(angles, axes), translations, bool(additive)
+
+
+def _from_euler(degrees: Array, axes: NDArray[np.int_]) -> Array:
+    """From angles (3, frames, joints) about each joint's three different axes, in that order."""
+    halves = degrees * (math.pi / 360)
+    (c1, c2, c3), (s1, s2, s3) = np.cos(halves), np.sin(halves)
+    handed = np.where((axes[:, 1] - axes[:, 0]) % 3 == 1, 1.0, -1.0)
+    cc, cs, sc, ss, turned = c1 * c2, c1 * s2, s1 * c2, s1 * s2, handed * s3
+    rotations = np.empty((*cc.shape, 4))
+    rotations[..., 0] = cc * c3 - ss * turned
+    parts = (sc * c3 + cs * turned, cs * c3 - sc * turned, cc * s3 + handed * ss * c3)
+    for axis, part in zip(axes.T, parts, strict=True):
+        rotations[:, np.arange(len(axes)), 1 + axis] = part
+    return rotations

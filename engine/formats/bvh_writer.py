@@ -8,17 +8,16 @@ import numpy as np
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import Skeleton, Take
-from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, Layout
+from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, USUAL_ORDER, Layout, rotation_order
 from touchline.engine.formats.files import replacing
 
-_USUAL_ORDER = ("Zrotation", "Xrotation", "Yrotation")
 _STILL = 1e-6  # units, or rad
 
 
 def write_bvh(path: Path, take: Take, layout: Layout | None = None) -> None:
     """With a file's `layout`, a joint gains channels only where its motion needs them."""
     skeleton = take.skeleton
-    layout = layout or Layout((POSITIONS + _USUAL_ORDER,) + (_USUAL_ORDER,) * (len(skeleton) - 1))
+    layout = layout or Layout((POSITIONS + USUAL_ORDER,) + (USUAL_ORDER,) * (len(skeleton) - 1))
     header = ["HIERARCHY"]
     columns: list[Array] = []
     for joint, depth, opening in _depth_first(skeleton):
@@ -60,7 +59,7 @@ def _depth_first(skeleton: Skeleton) -> Iterator[tuple[int, int, bool]]:
 
 def _channels(take: Take, joint: int, layout: Layout) -> dict[str, Array]:
     names = layout.channels[joint]
-    order = [*dict.fromkeys([name for name in names if name in ROTATIONS] + list(_USUAL_ORDER))]
+    order = rotation_order(names)
     angles = _euler(take.rotations[:, joint], [ROTATIONS.index(name) for name in order])
     values = dict(zip(order, np.degrees(angles), strict=True))
     if any(np.abs(values[name]).max() > 100 * _STILL for name in order if name not in names):

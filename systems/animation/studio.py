@@ -85,4 +85,7 @@ def figure(take: Take, frame: int, body: Humanoid) -> NDArray[np.float32]:
             radius = min(0.045, 0.006 + 0.2 * math.dist(placed[parent], end))
             colour = rgba("#e8ecf4" if side is None else SIDE_COLOURS[side])
             capsules.append((*placed[parent], radius, *end, 0.7 * radius, *colour))
+            if joint == parent and "head" in skeleton.names[joint].lower():
+                middle = (placed[joint] + end) / 2
+                capsules.append((*middle, 0.09, *middle, 0.09, *colour))
     return np.array(capsules, np.float32).reshape(-1, 12)

@@ -80,7 +80,7 @@ def clean(source: Source, plants_file: Path | None, output: Path) -> None:
     shift = quat.length(cleaned.translations[:, 0] - take.translations[:, 0]).max()
     before, after = (100 * skate(each, anatomy, plants) for each in (take, cleaned))
     if after > 1:
-        warn(f"{source.name}: some plants are out of reach; shorten them in `motion edit`")
+        warn(f"{source.name}: some plants are out of reach; shorten them")
     summary = f"{len(plants)} plants, footskate {before:.1f} to {after:.1f} cm/s"
     _write(source, cleaned, output, f"{summary}, root moved at most {100 * shift:.1f} cm")
 
@@ -96,7 +96,7 @@ def join(
     )
     if mode == compose.Mode.FIXED and (gap := start_b - start_a - first.motion.duration) < 0:
         raise InputError(
-            f"--starts {starts}: B starts before A ends at {start_a + first.motion.duration:.3f} s; "
+            f"--starts {starts}: B starts {-gap:.3f} s before A ends; "
             "start it later, or use `motion blend`"
         )
     a, b = _clips(first, second, gap, align)

@@ -1,9 +1,16 @@
 """Measures of motion that share no code with the product's own."""
 
+import itertools
+
 import numpy as np
-from scipy.ndimage import minimum_filter1d
+from scipy.ndimage import gaussian_filter1d, minimum_filter1d
+from scipy.signal import find_peaks
+
+from touchline.engine.animation.anatomy import recognise
+from touchline.engine.animation.walking import perform, plan_walk
 
 SKATING = ["walk_01", "cmu_12_01_walk", "131_01", "01_01", "16_11", "10_03", "11_01"]
+WALKS = ["walk_01", "cmu_12_01_walk", "16_11"]
 
 
 def toe_speeds(path, frame_time):
@@ -58,3 +65,35 @@ def judge_cleaning(before, after, anatomy):
         "added knee jolt": max(jolts),  # degrees a frame, a frame
         "fastest knee ratio": fastest[1] / fastest[0],
     }
+
+
+def measure_walk(take, anatomy):
+    """Over the whole strides of a standard take, which start with an ankle furthest ahead."""
+    placed = take.world[1]
+    hips = placed[:, [leg.top for leg in anatomy.legs]].mean(axis=1)
+    ahead = np.gradient(gaussian_filter1d(hips[:, :2], 0.3 / take.frame_time, axis=0), axis=0)
+    ahead /= np.linalg.norm(ahead, axis=1, keepdims=True)
+    strides, cycles, knees = [], [], []
+    for leg in anatomy.legs:
+        lead = ((placed[:, leg.end] - hips)[:, :2] * ahead).sum(axis=1)
+        strikes, angles = find_peaks(lead, prominence=0.2)[0], knee_angles(take, leg)
+        for first, last in itertools.pairwise(strikes):
+            strides.append(np.linalg.norm((hips[last] - hips[first])[:2]))
+            cycles.append((last - first) * take.frame_time)
+            knees.append(np.interp(np.linspace(first, last, 50), np.arange(len(take)), angles))
+    thigh, shin = (np.linalg.norm(bone[0]) for bone in bones(take, anatomy.legs[0]))
+    return {
+        "leg": thigh + shin,
+        "speed": np.sum(strides) / np.sum(cycles),
+        "stride": np.mean(strides),
+        "cadence": 120 / np.mean(cycles),  # steps a minute
+        "knee": np.mean(knees, axis=0),  # degrees, through a cycle
+    }
+
+
+def model_walk(body, leg, speed):
+    """The walking model's measures, for a walker with this length from hip to ankle."""
+    scale = leg / (body.thigh + body.shin)
+    take = perform(plan_walk(body, [(0, 0), (16, 0)], [speed], scale=scale), 1 / 120)
+    take = take[len(take) // 4 : -len(take) // 4]
+    return measure_walk(take, recognise(take, 1.0, "z"))

@@ -138,7 +138,7 @@ class EditorScreen(Screen):
         canvas.text(name, split - 8, 26, 16, align="right")
         posing = desk.tool == "Pose"
         keys = {"Pause" if desk.playing else "Play": "SPACE"}
-        keys |= {"Set key": "K", "Clean feet": "C"} if posing else {"Walk it": "ENTER"}
+        keys |= {"Set key": "K", "Clean": "C"} if posing else {"Walk it": "ENTER"}
         keys |= {"Delete": "DELETE", "Undo": "ctrl+Z", "Redo": "ctrl+Y", "Save": "ctrl+S"}
         width = (_PANEL - 22) / len(keys)
         for number, (label, key) in enumerate(keys.items()):

@@ -166,7 +166,7 @@ class Tracks:
         keys = self._plotted(track.values[shown])
         for axis, colour in enumerate(_AXIS_COLOURS):
             graph.draw_curve(canvas, values[:, axis], colour)
-            reading = f"{'xyz'[axis]}  {now[axis]:.{0 if turning else 2}f}{unit}"
+            reading = f"{'xyz'[axis]}  {now[axis]:z.{0 if turning else 2}f}{unit}"
             canvas.text(reading, left, box.y + 14 + 22 * axis, 15, colour)
             for x, y in zip(self._x(track.times[shown]), graph.y(keys[:, axis]), strict=True):
                 if box.y <= y <= box.y + box.height:
