@@ -4,16 +4,25 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
+from typing import NamedTuple
 
 from touchline.engine import clones
 from touchline.engine.archive import list_rounds
 from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.drills import Drill
 from touchline.engine.setup import Recipe
+
+
+class _Order(NamedTuple):
+    recipe: Recipe
+    folders: Sequence[Path]  # of logs
+    only: Sequence[str]
+    drills_for: Mapping[str, str] | None
 
 
 class Workshop:
@@ -22,6 +31,7 @@ class Workshop:
     def __init__(self, recipe: Recipe, folders: Sequence[Path]) -> None:
         self.doing, self.share = "", 0.0
         self.advice: dict[str, dict[str, str]] = {}  # by owner, then by a role that has no brain
+        self.drills: list[Drill] = []
         self.error: str | None = None
         self._recipe, self._folders = recipe, folders
         self._job: tuple[BaseProcess, Connection] | None = None
@@ -31,20 +41,24 @@ class Workshop:
     def busy(self) -> bool:
         return self._job is not None
 
-    def refresh(self, only: Sequence[str] = ()) -> None:
-        """Bring every clone up to date when there is time, or `only` some, at once."""
+    def refresh(
+        self, only: Sequence[str] = (), drills_for: Mapping[str, str] | None = None
+    ) -> None:
+        """Bring every clone up to date when there is time, or `only` some, at once.
+
+        With `drills_for`, people by role, it goes on to find `drills` for them.
+        """
         if self._job is not None and not only:
             self._again = True
             return
         self.close()
         self.doing, self.share, self.error = "Starting", 0.0, None
-        self._again = False
-        self.advice = {}
+        self.advice, self.drills, self._again = {}, [], False
         # A forked child would share the window's GL context and its pads.
         context = multiprocessing.get_context("spawn")
         inbox, outbox = context.Pipe(duplex=False)
-        arguments = (outbox, self._recipe, self._folders, only)
-        child = context.Process(target=_work, args=arguments, daemon=True)
+        order = _Order(self._recipe, self._folders, only, drills_for)
+        child = context.Process(target=_work, args=(outbox, order), daemon=True)
         child.start()
         outbox.close()
         self._job = child, inbox
@@ -70,21 +84,19 @@ class Workshop:
             inbox.close()
 
 
-def _work(outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Sequence[str]) -> None:
+def _work(outbox: Connection, order: _Order) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to answer
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
-    if hasattr(os, "nice") and not only:
+    if hasattr(os, "nice") and not order.only:
         os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
     with suppress(BrokenPipeError):  # the window has gone
-        _refresh(outbox, recipe, folders, only)
+        _refresh(outbox, order)
 
 
-def _refresh(
-    outbox: Connection, recipe: Recipe, folders: Sequence[Path], only: Sequence[str]
-) -> None:
-    setup = recipe.prepare()
-    rounds = list_rounds(folders, setup.scene.name)
-    owners = only or clones.owners_in(rounds)
+def _refresh(outbox: Connection, order: _Order) -> None:
+    setup = order.recipe.prepare()
+    rounds = list_rounds(order.folders, setup.scene.name)
+    owners = order.only or clones.owners_in(rounds)
     advice = {}
     for index, owner in enumerate(owners):
 
@@ -96,4 +108,16 @@ def _refresh(
         except TouchlineError as error:
             outbox.send({"error": str(error)})
     outbox.send({"advice": advice})
+    if order.drills_for:
+        from touchline.engine.weak_spots import (
+            weak_spots,
+        )  # only the child needs the report's parts
+
+        def tell(doing: str, share: float) -> None:
+            outbox.send({"doing": doing, "share": share})
+
+        try:
+            outbox.send({"drills": weak_spots(setup, order.drills_for, rounds, tell)})
+        except TouchlineError as error:
+            outbox.send({"error": str(error)})
     outbox.send(None)

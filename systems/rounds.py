@@ -37,7 +37,7 @@ class Rounds:
     ) -> None:
         self.setup = setup
         self.lineup = lineup  # it may be changed, and applies from the next round
-        self.drills = drills  # rounds start from each in turn
+        self.drills = deque(drills)  # rounds start from each in turn
         self.drill: Drill | None = None
         self.score: Counter[str] = Counter()  # by side
         self.calls: deque[tuple[int, str, Point3]] = deque(maxlen=_CALLS)  # tick, outcome, place
@@ -110,7 +110,8 @@ class Rounds:
 
     def _begin(self) -> None:
         app, scene = self.setup.app, self.setup.scene
-        self.drill = self.drills[self.number % len(self.drills)] if self.drills else None
+        self.drill = self.drills[0] if self.drills else None
+        self.drills.rotate(-1)
         self.match = Match(
             app,
             drill_scene(app, scene, self.drill) if self.drill else scene,

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 from touchline.engine.schedule import TICK
 from touchline.systems.render.canvas import Canvas
-from touchline.systems.render.palette import ACCENT
 from touchline.systems.render.picture import Picture
 from touchline.systems.render.renderer import Renderer
 from touchline.systems.render.sketch import Sketch
@@ -42,8 +41,4 @@ class Broadcast:
         if match.outcome is not None:
             hud.draw_verdict(canvas, match.scene, match.outcome, rounds.since_outcome * TICK)
         elif rounds.waiting:
-            canvas.text(
-                "Get ready", canvas.width / 2, 150, 44, ACCENT, weight="BlackIt", align="centre"
-            )
-            if rounds.drill is not None:
-                hud.draw_notice(canvas, f"Drill: {rounds.drill.name[:120]}")
+            hud.draw_get_ready(canvas, rounds.drill.name if rounds.drill else "")

@@ -157,6 +157,15 @@ def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
         draw_notice(canvas, str(rounds.log.failure))
 
 
+def draw_get_ready(canvas: Canvas, drill: str) -> None:
+    """Low and to one side, since the middle is where people look for their characters."""
+    text = fitted(canvas, f"Get ready: {drill}" if drill else "Get ready", 32, 460)
+    width = canvas.measure(text, 32, "BlackIt") + 40
+    box = Box(canvas.width - 16 - width, canvas.height - 150, width, 52)
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.text(text, box.x + width / 2, box.y + 26, 32, ACCENT, weight="BlackIt", align="centre")
+
+
 def draw_learning(canvas: Canvas, share: float) -> None:
     box = Box(canvas.width - 176, 66, 160, 30)
     canvas.panel(box, NIGHT, 0.8)

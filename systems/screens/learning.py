@@ -1,6 +1,6 @@
 """The wait while clones are learned from the recorded rounds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from touchline.engine.clones import EVERYONE
 from touchline.engine.errors import TouchlineError
@@ -14,19 +14,27 @@ from touchline.systems.screens.sitting import Sitting
 
 
 class LearningScreen(Screen):
-    """Brings the clones of `owners` up to date, and gives way to the screen that `then` makes."""
+    """Brings the clones of `owners` up to date, and gives way to the screen that `then` makes.
+
+    If that makes none, it has closed this one itself.
+    """
 
     title = "Learning"
 
     def __init__(
-        self, shell: Shell, sitting: Sitting, owners: Sequence[str], then: Callable[[], Screen]
+        self,
+        shell: Shell,
+        sitting: Sitting,
+        owners: Sequence[str],
+        then: Callable[[], Screen | None],
+        drills_for: Mapping[str, str] | None = None,
     ) -> None:
         super().__init__(shell)
         self.sitting = sitting
         self.problem = ""
         self._owners, self._then = list(dict.fromkeys(owners)), then
         if owners:
-            sitting.workshop.refresh(self._owners)
+            sitting.workshop.refresh(self._owners, drills_for)
 
     def update(self, seconds: float) -> None:
         workshop = self.sitting.workshop
@@ -34,7 +42,8 @@ class LearningScreen(Screen):
         if self.problem or (self._owners and workshop.busy):
             return
         try:
-            self.shell.replace(self._then())
+            if screen := self._then():
+                self.shell.replace(screen)
         except TouchlineError as error:
             self.title, self.problem = "No clones yet", workshop.error or str(error)
 

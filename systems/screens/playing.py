@@ -1,9 +1,13 @@
 """Rounds in the window, and the people who play them."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Mapping, Sequence
+from functools import partial
 
+from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
-from touchline.engine.rewinding import Tape
+from touchline.engine.formats.drills import Drill
+from touchline.engine.rewinding import Tape, fits_a_tape
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
 from touchline.systems.casting import first_actors, layered_brain_of
@@ -14,6 +18,7 @@ from touchline.systems.render.palette import NIGHT
 from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.broadcast import Broadcast
+from touchline.systems.screens.learning import LearningScreen, watch_clones
 from touchline.systems.screens.pausing import PauseScreen
 from touchline.systems.screens.reconnecting import ReconnectScreen
 from touchline.systems.screens.recordings import RecordingsScreen
@@ -131,7 +136,13 @@ class MatchScreen(Screen):
             Item("Watch our clones", self._watch_clones, about),
             *self.why_items(),
             Item("Recorded rounds", self._list_rounds, "See a round again, or drop a bad one."),
+            *self._drill_items(),
         ]
+
+    def come_back(self) -> None:
+        """Close whatever is open over the match."""
+        while self.shell.screens[-1] is not self:
+            self.shell.pop()
 
     def why_items(self) -> list[Item]:
         machines = [seats for role, seats in self.lineup.items() if role not in self.people]
@@ -192,9 +203,30 @@ class MatchScreen(Screen):
         self.shell.push(screen)
 
     def _watch_clones(self) -> None:
-        from touchline.systems.screens.learning import watch_clones  # which opens a MatchScreen
-
         self.shell.replace(watch_clones(self.shell, self.sitting))
+
+    def _drill_items(self) -> list[Item]:
+        if self.rounds.drills:
+            return [Item("Stop the drills", partial(self._drill, ()), "Start rounds as usual.")]
+        about = "Start rounds from the situations that yours cover worst."
+        return [Item("Drill weak spots", self._find_drills, about)] * fits_a_tape(self.scene)
+
+    def _find_drills(self) -> None:
+        workshop, players = self.sitting.workshop, {r: p.name for r, p in self.people.items()}
+
+        def begin() -> None:
+            if not workshop.drills:
+                raise TouchlineError("No weak spot was found. Play some more rounds first.")
+            self._drill(workshop.drills)
+
+        self.shell.push(
+            LearningScreen(self.shell, self.sitting, [*players.values()], begin, players)
+        )
+
+    def _drill(self, drills: Sequence[Drill]) -> None:
+        self.rounds.drills = deque(drills)
+        self.rounds.next_round()
+        self.come_back()
 
     def _list_rounds(self) -> None:
         under_way = (

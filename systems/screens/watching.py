@@ -170,7 +170,7 @@ class WatchScreen(MatchScreen):
             if self.actors[role] == actor:
                 self.hands.choose(role, controls)
         self.rounds.rewind(log, tick)
-        self._come_back()
+        self.come_back()
 
     def _contrast(self) -> None:
         def both() -> Screen:
@@ -186,7 +186,7 @@ class WatchScreen(MatchScreen):
             self.tell("Undone. The list of recorded rounds can restore it.")
         except TouchlineError as error:
             self.tell(str(error))
-        self._come_back()
+        self.come_back()
 
     def _change_lineup(self) -> None:
         lineup = dict(self.lineup)
@@ -197,15 +197,11 @@ class WatchScreen(MatchScreen):
                 casting, logs = self.sitting.casting, self.sitting.logs
                 self.corrections = Corrections(self.scene, casting, lineup, logs)
                 self.rounds.next_round()
-                self._come_back()
+                self.come_back()
 
         self.shell.push(
             LineupScreen(self.shell, self.sitting, lineup, list(self.scene.roles), begin_again)
         )
-
-    def _come_back(self) -> None:
-        while self.shell.screens[-1] is not self:
-            self.shell.pop()
 
     def _tap(self, button: str) -> None:
         self.hands.choose(self.hands.chosen, self._mouse)

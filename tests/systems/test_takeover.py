@@ -1,5 +1,6 @@
 """People's clones, and taking them over. The people here are scripts that hold real `Controls`."""
 
+import math
 from collections import Counter
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from touchline.components.spatial import Spatial
 from touchline.engine import archive, clones
 from touchline.engine.drilling import drills_for
-from touchline.engine.errors import InputError
+from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import log_files, read_log
@@ -16,6 +17,7 @@ from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.rewinding import Tape, corrections_in, resume
 from touchline.engine.setup import Recipe
 from touchline.engine.verify import verify
+from touchline.engine.weak_spots import weak_spots
 from touchline.systems.casting import Casting
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
@@ -190,6 +192,17 @@ def test_restoring_a_round_overwrites_nothing(one_log):
     one_log.write_text("another")
     assert archive.restore(dropped).read_bytes() == content
     assert one_log.read_text() == "another"
+
+
+def test_weak_spots_lie_away_from_the_recorded_rounds(setup, tmp_path):
+    record(setup, "Ada", tmp_path, 2)
+    rounds = archive.list_rounds([tmp_path], "football")
+    with pytest.raises(TouchlineError, match="no clone"):
+        weak_spots(setup, {"offence": "Ada"}, rounds, lambda doing, share: None)
+    refresh(setup, "Ada", tmp_path)
+    drill, *_ = weak_spots(setup, {"offence": "Ada"}, rounds, lambda doing, share: None)
+    stood = [read_log(each.path).rows[0].state["defence"][:2] for each in rounds]
+    assert min(math.dist(drill.places["defence"], at) for at in stood) > 2
 
 
 def test_rounds_start_from_each_drill_in_turn(setup, tmp_path):
