@@ -14,6 +14,7 @@ THIGH, SHIN, UPPER_ARM, FOREARM = 0.43, 0.42, 0.29, 0.3
 TORSO, SHOULDER, NECK, HEAD = 0.27, 0.49, 0.56, 0.17  # up from the hip; the head's from the neck
 ANKLE_HEIGHT, HEEL, TOE, PAD = 0.08, -0.05, 0.15, 0.03
 FOOT_CENTRE = 0.04, -0.04  # from the ankle
+HIP_LIMIT = 450.0  # N·m
 HEAD_PART = FIELDS
 
 _TORSO_RADIUS, _HEAD_RADIUS, _LIMB_RADIUS = 0.13, 0.11, 0.05
@@ -62,7 +63,7 @@ class Figure(Rig):
         self._add_pad(torso, _TORSO_RADIUS, (0.0, SHOULDER - TORSO - 0.05))
         head = self._add_part(7.0, 0.06, (0.0, height + NECK + HEAD))
         self._add_pad(head, _HEAD_RADIUS)
-        self._neck = self._add_joint("neck", torso, head, (0.0, height + NECK), 60.0)
+        self.neck = self._add_joint("neck", torso, head, (0.0, height + NECK), 60.0)
         self._limit(torso, head, -0.8, 0.8)
         self.sides = self._add_side(torso, height), self._add_side(torso, height)
         self._sense()
@@ -95,8 +96,8 @@ class Figure(Rig):
         self._limit(upper_arm, forearm, 0.0, 2.6)
         return Side(
             *(first, first + FIELDS, first + 2 * FIELDS, first + 3 * FIELDS, first + 4 * FIELDS),
-            self._add_joint("hip", torso, thigh, hip, 400.0),
-            self._add_joint("knee", thigh, shin, knee, 400.0),
+            self._add_joint("hip", torso, thigh, hip, HIP_LIMIT),
+            self._add_joint("knee", thigh, shin, knee, 450.0),
             self._add_joint("ankle", shin, foot, ankle, 250.0),
             self._add_joint("shoulder", torso, upper_arm, shoulder, 100.0),
             self._add_joint("elbow", upper_arm, forearm, elbow, 60.0),

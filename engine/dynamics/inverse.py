@@ -7,9 +7,9 @@ a weight at its ankle. The tracking's feedback makes up the difference.
 import math
 from dataclasses import dataclass
 
-from touchline.engine.dynamics.figure import SHIN, THIGH, Side
+from touchline.engine.dynamics.figure import HIP_LIMIT, SHIN, THIGH, Side
 from touchline.engine.dynamics.jointed_gains import Gains
-from touchline.engine.dynamics.rig import GRAVITY, MASS, SPIN, clamp
+from touchline.engine.dynamics.rig import GRAVITY, SPIN, WEIGHT, clamp
 
 # Each as mass in kg, first moment in kg·m and moment of inertia in kg·m², about its upper joint.
 _TRUNK = 66.0, 21.1, 10.5
@@ -18,12 +18,11 @@ _LOWER = 7.0, 4.5 * SHIN, 0.7
 
 _STRAIGHTEST = -0.12  # rad; a knee that is down is kept from locking
 _GUARD = 28.0  # 1/s at which it is slowed as it nears that
-_WEIGHT = MASS * GRAVITY
 _SURGE = 89.0  # kg; the push along the ground that the hip needs for each m/s²
 
 
 @dataclass(slots=True)
-class Leg:
+class Limb:
     """A leg that bears `load` keeps its ankle still. Any other turns as its accelerations say."""
 
     side: Side
@@ -82,10 +81,14 @@ class Leg:
         self.along, self.push = along, push
         self.hip_torque -= self.lever * push + height * along
         self.knee_torque -= (self.lever - ux) * push + (height + uy) * along
+        # A knee that counted on more than the hip can give would fold.
+        excess = self.hip_torque - clamp(self.hip_torque, -HIP_LIMIT, HIP_LIMIT)
+        self.hip_torque -= excess
+        self.knee_torque -= excess * (height + uy) / height
 
 
 def solve(
-    legs: tuple[Leg, Leg],
+    legs: tuple[Limb, Limb],
     trunk: tuple[float, float, float],
     height: float,
     ay: float,
@@ -119,8 +122,8 @@ def solve(
             fx, fy, moment = fx + x, fy + y, moment + leg.hip_torque
         more = (moment - lever * fy - height * fx) / (12 + _SURGE * height)
         along = fx + _SURGE * more
-        gripping = min(abs(along) / gains.traction, gains.hardest_grip * _WEIGHT)
-        pressed = max(fy, gains.least_push * _WEIGHT, gripping)
+        gripping = min(abs(along) / gains.traction, gains.hardest_grip * WEIGHT)
+        pressed = max(fy, gains.least_push * WEIGHT, gripping)
         ay, fy = ay + (pressed - fy) / _SURGE, pressed
         along = clamp(along, -gains.traction * fy, gains.traction * fy)
         ax += (along - fx) / _SURGE

@@ -19,9 +19,11 @@ class Gains(NamedTuple):
     placement: float  # a share of the lead that would correct the speed in one step
     speeding: float  # m; the most that it is drawn back to gain speed
     braking: float  # and put forward to lose it
-    trim: float  # the share of a step's speed error that is added up
+    trim: float  # m added up into the lead, for each m/s of a step's speed error
     clearance: float  # m added to the swinging foot's height
     descent: float  # m by which it aims below the ground
+    retraction: float  # its speed backward as it lands, as a share of the body's
+    landing_knee: float  # rad, the least that its knee is bent by then
     crouch: float  # m below the clip's hips
     bounce: float  # m by which they dip at mid-stance, as in running; a walk's rise
     give: float  # m; the most error in their height that is answered
@@ -40,6 +42,7 @@ class Gains(NamedTuple):
     kick_time: float  # a kicking step's length, as a multiple of the usual
     torso: float
     torso_damping: float
+    righting: float  # rad/s², the most that is asked of the trunk
     traction: float  # the most push along the ground, as a share of that down on it
     stance_ankle: float  # N·m/rad
     ankle_damping: float  # N·m·s/rad
@@ -64,9 +67,11 @@ RANGES: Ranges = {
     "placement": (0.3, 1.8),
     "speeding": (0.04, 0.4),
     "braking": (0.04, 0.4),
-    "trim": (0.05, 0.8),
+    "trim": (0.02, 0.2),
     "clearance": (-0.06, 0.12),
     "descent": (-0.02, 0.06),
+    "retraction": (0.0, 0.8),
+    "landing_knee": (0.0, 0.8),
     "crouch": (-0.03, 0.1),
     "bounce": (-0.04, 0.06),
     "give": (0.01, 0.12),
@@ -85,9 +90,10 @@ RANGES: Ranges = {
     "kick_time": (0.9, 2.0),
     "torso": (30, 400),
     "torso_damping": (5, 40),
+    "righting": (10, 70),
     "traction": (0.4, 1.3),
     "stance_ankle": (0, 600),
-    "ankle_damping": (0, 20),
+    "ankle_damping": (10, 150),
     "tiptoe": (0, 15),
     "heel_lift": (0, 100),
     "yielding": (0.0, 1.0),
@@ -97,6 +103,23 @@ RANGES: Ranges = {
     "briskest": (40, 250),
     "motor_damping": (3, 60),
 }
+
+STANDING = {
+    "height": 100.0,
+    "height_damping": 18.0,
+    "least_push": 0.5,
+    "hardest_grip": 0.5,
+    "torso": 80.0,
+    "torso_damping": 16.0,
+    "righting": 40.0,
+    "traction": 0.9,
+    "stance_ankle": 100.0,
+    "ankle_damping": 15.0,
+    "tiptoe": 0.0,
+    "yielding": 0.5,
+    "motor_damping": 10.0,
+}
+"""The gains that standing uses. They are set by hand."""
 
 
 @dataclass(frozen=True, slots=True)

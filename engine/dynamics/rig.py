@@ -19,6 +19,7 @@ from touchline.engine.schedule import TICK
 
 GRAVITY = 9.81  # m/s²
 MASS = 100.0  # kg; a body of another mass moves alike, since its strength is scaled with it
+WEIGHT = MASS * GRAVITY  # N
 ANGLE, X, Y, VX, VY, SPIN, FIELDS = range(7)
 """Where a part's values are in `Rig.state`, counted from `FIELDS` times the part's number."""
 

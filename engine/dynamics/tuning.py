@@ -14,7 +14,7 @@ from touchline.engine.dynamics.reference import Reference
 from touchline.engine.errors import TouchlineError
 
 # Scores are noisy, and too few to learn a whole covariance from.
-_SHORT_SEARCH = {"CMA_diagonal": True, "CMA_cmean": 0.6, "popsize": 12}
+_SHORT_SEARCH = {"CMA_diagonal": True, "CMA_cmean": 0.7, "popsize": 12}
 
 
 def search(
@@ -22,8 +22,8 @@ def search(
 ) -> Iterator[tuple[Schedule, float]]:
     """Without end, the gains after each round of courses, and a typical course's cost in it.
 
-    `spread` is the first step, as a share of each gain's range. Every generation meets a new
-    course, and what is kept is the search's mean, since its best member is mostly lucky.
+    `spread` is the first step, as a share of each gain's range. Every generation meets two new
+    courses, and what is kept is the search's mean, since its best member is mostly lucky.
     """
     try:
         import cma
@@ -43,12 +43,13 @@ def search(
     random, backward = Random(seed), rig_maker(kind, start, reference)(1.0).BACKWARD
     while True:
         medians = []
-        for course in trials.courses(random, backward):
+        courses = trials.courses(random, backward)
+        for pair in zip(courses[::2], courses[1::2], strict=True):  # a slow one and a fast one
             members, costs = strategy.ask(), []
             for member in members:
                 make = functools.partial(rig_maker(kind, schedule_of(member), reference), 1.0)
                 outside = float(np.sum((member - member.clip(0, 1)) ** 2))
-                costs.append(trials.cost(make, course) + 5 * outside)
+                costs.append(np.mean([trials.cost(make, course) for course in pair]) + 5 * outside)
             strategy.tell(members, costs)
             medians.append(np.median(costs))
         yield schedule_of(strategy.mean), float(np.mean(medians))

@@ -40,7 +40,7 @@ class BodiesScreen(Screen):
         super().__init__(shell)
         self._app = load_app()
         self._sittings: list[Sitting] = []
-        self._choose("hopper")
+        self._choose("jointed")
 
     def draw(self, seconds: float) -> None:
         canvas = self.canvas

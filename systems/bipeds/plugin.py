@@ -8,7 +8,7 @@ from touchline.engine.plugins import App
 from touchline.engine.schedule import FIRST, LAST, Stage, System
 from touchline.systems.bipeds import sprinting
 
-SIMULATED = ("hopper",)
+SIMULATED = ("hopper", "jointed")
 
 
 def register(app: App) -> None:

@@ -12,7 +12,7 @@ from touchline.engine.errors import InputError, suggest
 def tune(
     body: Annotated[str, typer.Argument(metavar="BODY", help="`hopper` or `jointed`.")],
     output: Annotated[Path, typer.Option("-o", "--output", metavar="F.toml", help="The gains.")],
-    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Of six generations.")] = 50,
+    rounds: Annotated[int, typer.Option(min=1, metavar="N", help="Of three generations.")] = 50,
     spread: Annotated[
         float, typer.Option(min=0.001, max=0.5, metavar="S", help="Of each gain's range.")
     ] = 0.05,

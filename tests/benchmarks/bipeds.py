@@ -1,0 +1,137 @@
+"""The simulated bodies' figures in `docs/bipeds.md`.
+
+uv run python tests/benchmarks/bipeds.py [hopper] [jointed] [PART...]
+"""
+
+import math
+import statistics
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from support.playing import puppet
+from support.rigs import KINDS, drive, new_rig, survives
+from touchline.components.biped import FALLEN
+from touchline.components.intent import IDLE, Intent, Steer
+from touchline.components.motor import MotorStatus
+from touchline.engine.cli.output import print_table
+from touchline.engine.games import load_app, open_scene
+from touchline.engine.match import Match
+from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
+from touchline.engine.setup import Recipe
+from touchline.engine.simulation import simulate
+
+SPEEDS = (1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
+PHASES = 8
+
+
+def holding(kind):
+    """From rest. The speed is the mean from 5 s to 15 s, and the rise is to 90% of what is asked."""
+    rows = []
+    for speed in (-1.5, *SPEEDS):
+        rig = new_rig(kind)
+        places, errors, flights = drive(rig, speed, 5), [], []
+        for _ in range(to_ticks(10)):
+            places += drive(rig, speed, TICK)
+            if kind == "jointed":
+                errors.append(np.degrees(rig.joint_errors(speed)))
+                flights.append(rig.airborne)
+        if rig.toppled:
+            rows.append((speed, "fell"))
+            continue
+        held = (places[-1] - places[-1 - to_ticks(10)]) / 10
+        paces = np.subtract(places[20:], places[:-20]) / (20 * TICK * speed)
+        rise = (np.argmax(paces >= 0.9) + 10) * TICK
+        row = speed, f"{held / speed - 1:+.1%}", f"{0.9 * abs(speed) / rise:.1f}"
+        if errors:
+            joints = np.mean(errors, axis=0)
+            row += f"{np.mean(flights):.0%}", f"{joints.mean():.1f}", f"{joints[:3].mean():.1f}"
+        rows.append(row)
+    extra = ("in the air", "joint error °", "legs alone °") if kind == "jointed" else ()
+    print_table(("m/s", "speed error", "m/s² from rest", *extra), rows)
+
+
+def shoves(kind):
+    """Each is an instant blow on the torso of a fresh run, at times spread over a step or more."""
+    rows, speeds = [], (0.0, 1.0, 2.0, 3.0, 4.0)
+    for impulse, phases in ((100, PHASES), (-100, PHASES), (200, 3), (-200, 3)):
+        counts = [
+            sum(survives(kind, speed, impulse, 4.5 + 0.52 * n / phases) for n in range(phases))
+            for speed in speeds
+        ]
+        share = sum(counts) / (phases * len(speeds))
+        rows.append((impulse, *(f"{count}/{phases}" for count in counts), f"{share:.0%}"))
+    print_table(("N·s", *(f"{speed:g} m/s" for speed in speeds), "survived"), rows)
+
+
+def stopping(kind):
+    if kind != "jointed":
+        return
+    random, times, kicks = Random(1), [], 0
+    for _ in range(30):
+        rig, seconds = new_rig(kind), 0.0
+        drive(rig, random.uniform(-1.5, 4), random.uniform(3, 4))
+        while seconds < 6 and not (rig.standing or rig.toppled):
+            rig.step(0.0)
+            seconds += TICK
+        places = drive(rig, 0.0, 3)
+        if rig.standing and not rig.toppled and abs(places[-1] - places[-60]) < 0.02:
+            times.append(seconds)
+    for _ in range(30):
+        rig, speed = new_rig(kind), random.choice((0, 1, 2, 3))
+        drive(rig, speed, random.uniform(2.5, 3.5))
+        rig.kick()
+        drive(rig, speed, 2)
+        kicks += not rig.toppled
+    print(f"Stopped and stood {len(times)} times in 30, after {statistics.median(times):.1f} s")
+    print(f"(median; at most {max(times):.1f}). Stayed up through {kicks} kicks in 30.")
+
+
+def wandering(kind, minutes=30):
+    """A new command every 0.3 to 3 s: any direction, 0 to 4 m/s, and sometimes a fixed facing."""
+    app, falls = load_app(), 0
+    for seed in range(minutes):
+        random, intent, until = Random(seed), IDLE, 0
+
+        def decide(match, random=random):
+            nonlocal intent, until
+            if match.tick >= until:
+                until = match.tick + to_ticks(random.uniform(0.3, 3))
+                speed = random.uniform(0, 4) * (random.random() > 0.15)
+                way, face = random.uniform(0, math.tau), random.uniform(0, math.tau)
+                velocity = speed * math.cos(way), speed * math.sin(way)
+                intent = Intent(Steer(velocity), face if random.random() < 0.3 else None)
+            return intent
+
+        with Match(app, open_scene(app, "sprint", body=kind), {"runner": puppet(decide)}) as match:
+            status = match.get("runner", MotorStatus)
+            for _ in range(60 * TICK_RATE):
+                match.step()
+                falls += status.motion == FALLEN and status.elapsed == 1
+    print(f"{falls} falls in {minutes} minutes of random commands")
+
+
+def speed(kind):
+    """`scrimmage`, with each game's set-up counted, beside the same scene with point masses."""
+    setups = [Recipe("scrimmage", body=body).prepare() for body in (kind, "point_mass")]
+    rates = []
+    for _ in range(4):
+        for setup in setups:
+            start = time.process_time()
+            seconds = sum(result.seconds for result in simulate(setup, games=2))
+            rates.append(seconds / (time.process_time() - start))
+    own, masses = statistics.median(rates[2::2]), statistics.median(rates[3::2])
+    print(f"22 bodies: {own:.1f}× real time, {masses / own:.1f}× the cost of 22 point masses")
+
+
+if __name__ == "__main__":
+    parts = holding, shoves, stopping, wandering, speed
+    for kind in [kind for kind in KINDS if kind in sys.argv] or KINDS:
+        for part in [part for part in parts if part.__name__ in sys.argv] or parts:
+            print(f"\n{kind}: {part.__name__}", flush=True)
+            part(kind)
