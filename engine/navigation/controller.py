@@ -21,6 +21,8 @@ Status = Literal["idle", "running", "arrived", "failed"]
 
 _PATIENCE = 9.0  # s without getting nearer, after which the way counts as blocked
 _MOST_SETBACKS = 6
+_BESIDE = 0.9  # m; near enough to a spot that is taken by furniture
+_LAST_PACE = 1.0  # m/s
 _REST = 1.5  # s before a DLA that has failed is tried again
 
 
@@ -101,11 +103,19 @@ class Controller:
         cue.doorway = navigator.doorway_ahead()
         assert navigator.route is not None
         within = max(errand.within - navigator.route.short, min(errand.within, 0.2))
+        if left < 3 and self._is_occupied(around, navigator.route.points[-1]):
+            within = max(within, _BESIDE)
         cue.slack = max(0.0, within - (left - abs(cue.aim - around.here)))
+        if not errand.leader:  # slow enough at the end to stop short of what it came to
+            cue.speed = min(cue.speed, _LAST_PACE + 2 * max(0.0, left - within))
         if left <= within:
             self._reach_end(around)
         else:
             self._watch_progress(around, left)
+
+    def _is_occupied(self, around: Surroundings, spot: complex) -> bool:
+        furniture = around.points[around.sorts == int(Sort.FURNITURE)]
+        return bool((np.abs(furniture - spot) < around.body.radius + 0.2).any())
 
     def _set_out(self, around: Surroundings) -> None:
         self._fresh = False

@@ -90,7 +90,7 @@ class Between(Dla):
 
     def step(self, around: Surroundings) -> Intent | Report:
         way = self.cue.aim - around.here
-        left, right = around.sides(unit(way), 0.0, 1.5)
+        left, right = around.sides(self.cue.aim)
         width = left + right
         if width > CORRIDOR_WIDTH + 0.4:
             return Report.DONE

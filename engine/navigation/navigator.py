@@ -9,6 +9,7 @@ import numpy as np
 from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, Nodes, spread
 from touchline.engine.navigation.places import NARROW, Chart, Passage, Place
 from touchline.engine.navigation.senses import Floats, Points, Sort
+from touchline.engine.navigation.steering import LEAST_MARGIN
 from touchline.engine.navigation.surroundings import Surroundings
 from touchline.engine.navigation.vision import Face, sight_lines
 
@@ -156,9 +157,13 @@ class Navigator:
         walls = around.offsets[around.sorts == int(Sort.WALL)]
         if self.hindrances:
             walls = np.concatenate([walls, *(p - around.here for p in self.hindrances.values())])
-        in_view = (around.room(offsets / ranges, margin, walls) >= ranges - 0.02).nonzero()[0]
-        nearest = int(in_view[ranges[in_view].argmin()]) if len(in_view) else 0
-        furthest = int(in_view[-1]) if len(in_view) else 0
+        for kept in (margin, LEAST_MARGIN):  # the liked margin is given up where there is no room
+            in_view = (around.room(offsets / ranges, kept, walls) >= ranges - 0.02).nonzero()[0]
+            if len(in_view) and in_view[-1] >= min(3, len(offsets) - 1):
+                break
+        candidates = in_view if len(in_view) else np.arange(min(3, len(offsets)))
+        nearest = int(candidates[ranges[candidates].argmin()])
+        furthest = int(in_view[-1]) if len(in_view) else nearest
         if ranges[furthest] < 0.3:  # a tight spot: the footwork will find its way to the next
             furthest = min(furthest + 1, len(offsets) - 1)
         aim = complex(route.points[route.reached + furthest])

@@ -7,7 +7,7 @@ import numpy as np
 
 from touchline.engine.navigation import dlas
 from touchline.engine.navigation.dlas import Cue, Dla
-from touchline.engine.navigation.senses import SORT_MASK, Sort, unit
+from touchline.engine.navigation.senses import SORT_MASK, Sort
 from touchline.engine.navigation.surroundings import Surroundings
 
 _SMALL = 1.2  # m across; anything larger is gone round
@@ -72,7 +72,7 @@ def _furniture(around: Surroundings, cue: Cue) -> int | None:
 def _corridor(around: Surroundings, cue: Cue) -> int | None:
     if not len(around.offsets):
         return None
-    width = sum(around.sides(unit(cue.aim - around.here), 0.0, 1.5))
+    width = sum(around.sides(cue.aim))
     return 0 if 2 * around.body.radius < width < dlas.CORRIDOR_WIDTH else None
 
 

@@ -21,6 +21,7 @@ from touchline.engine.navigation.senses import (
 )
 
 _KEPT_WITHIN = 2.5  # m; nearer surfaces are remembered once they have left the field of view
+_STRETCH = 1.5  # m
 _MOST_KEPT = 160  # points
 _PERSON_MEMORY = 0.8  # s
 _STANDING = 0.2  # m/s
@@ -82,10 +83,11 @@ class Surroundings:
                 return int(self.ids[first]), float(stops[first])
         return 0, math.inf
 
-    def sides(self, direction: complex, start: float, end: float) -> tuple[float, float]:
-        """The distances to the left and right of a stretch of the way, from `start` to `end` m."""
-        local = self.offsets * direction.conjugate()
-        across = local.imag[(local.real > start) & (local.real < end)]
+    def sides(self, target: complex) -> tuple[float, float]:
+        """The room to the left and to the right of the first stretch of the way to a target."""
+        way = target - self.here
+        local = self.offsets * unit(way).conjugate()
+        across = local.imag[(local.real > 0) & (local.real < min(_STRETCH, abs(way)))]
         left, right = across[across > 0], across[across <= 0]
         return float(left.min(initial=np.inf)), -float(right.max(initial=-np.inf))
 

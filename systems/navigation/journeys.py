@@ -41,14 +41,15 @@ def _sit(match: Match, actor: str) -> Decider:
     if destination is None:
         return lambda: walker.decide() or IDLE
     walker.go_to(destination.point, within=min(0.2, destination.within / 2))
+    at = match.get(actor, Spatial)
     errand, giving_up = walker.controller.errand, Intent(act=Act(GIVE_UP))
 
     def decide() -> Intent:
-        if intent := walker.decide():
-            return intent
-        return (
-            giving_up if walker.status == "failed" and walker.controller.errand is errand else IDLE
-        )
+        intent = walker.decide()
+        if walker.status == "running":
+            return intent or IDLE
+        short = math.dist(destination.point, (at.x, at.y)) > destination.within
+        return giving_up if short and walker.controller.errand is errand else IDLE
 
     return decide
 

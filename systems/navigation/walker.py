@@ -16,6 +16,7 @@ from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.chart_file import read_chart, write_chart
 from touchline.engine.match import Match
 from touchline.engine.navigation.controller import Controller, Errand, Status
+from touchline.engine.navigation.ground import OPEN
 from touchline.engine.navigation.navigator import Navigator, chart_of
 from touchline.engine.navigation.places import Chart
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort
@@ -109,8 +110,7 @@ class Walker:
                 first, *rest = self.errands
                 self.go_to(first)
                 self.errands = rest
-            if room := self.building.room_at((self._at.x, self._at.y)):  # it reads the sign
-                self.navigator.learn(self.building.rooms[room])
+            self._recognise_rooms()
             self._intent = self.controller.think(senses)
             self._note()
         return self._intent
@@ -122,6 +122,15 @@ class Walker:
 
     def set_errands(self, targets: list[str]) -> None:
         self.errands = [self._entity(target) for target in targets]
+
+    def _recognise_rooms(self) -> None:
+        """It knows a room for what it is on stepping in, or on seeing as far as the middle."""
+        chart = self.navigator.chart
+        if strange := [r for r in self.building.rooms.values() if not chart.place_named(r.name)]:
+            entered = self.building.room_at((self._at.x, self._at.y))
+            for room in strange:
+                if room.name == entered or chart.ground.state_at(room.centre) == OPEN:
+                    self.navigator.learn(room)
 
     def _send(self, errand: Errand, speed: float | None) -> None:
         if speed is not None and not speed > 0:
