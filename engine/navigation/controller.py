@@ -169,7 +169,9 @@ class Controller:
         self.cue.stalled = around.time - self._moved_at
         if left < self._least_left - 0.2:
             self._least_left, self._gained_at = left, around.time
-        elif around.time - self._gained_at > _PATIENCE and self.active != "give_way":
+        elif self.active == "give_way":  # time spent on courtesy does not count
+            self._gained_at += 1 / around.senses.image.eye.rate
+        elif around.time - self._gained_at > _PATIENCE:
             self._set_back(around, self._culprit(around))
 
     def _culprit(self, around: Surroundings) -> int:

@@ -188,6 +188,7 @@ class GiveWay(Dla):
     def begin(self, around: Surroundings) -> None:
         self._gap = around.people[self.subject].position
         self._back = unit(around.here - self.cue.aim)
+        self._clear = 2 * around.body.radius + 0.4  # m from the line through the gap
         self._other_moved = around.time
         self.side = -self.side  # it walks the other way now
 
@@ -196,7 +197,7 @@ class GiveWay(Dla):
         aside = ((around.here - self._gap) / back).imag
         if around.time - self.started > self._LONGEST:
             return Report.FAILED
-        if abs(aside) < 2 * around.body.radius + 0.4:
+        if abs(aside) < self._clear:
             self._other_moved = around.time
             return self._retreat(around, aside)
         if person is None:  # out of sight: turn to find them
@@ -208,16 +209,18 @@ class GiveWay(Dla):
             self._other_moved = around.time
         if around.time - self._other_moved > self._WAIT:
             return Report.FAILED
-        gone = abs(person.position - around.here) > 3.5
+        gone = abs(person.position - self._gap) > 2 and abs(person.position - around.here) > 3.5
         return Report.DONE if gone else stand(person.position - around.here)
 
     def _retreat(self, around: Surroundings, aside: float) -> Intent:
-        sides = (self.side, -self.side) if abs(aside) < 0.3 else (1 if aside > 0 else -1,) * 2
-        slants = self._back * np.array([complex(0.6, 0.8 * side) for side in sides])
-        free = around.room(slants, self.margin) > 0.6
-        return self.walk(
-            around, around.here + (slants[free.argmax()] if free.any() else self._back)
-        )
+        """Slantwise to a side with room enough, or else straight back."""
+        nearer = self.side if abs(aside) < 0.3 else math.copysign(1, aside)
+        for side in (nearer, -nearer):
+            slant = self._back * complex(0.6, 0.8 * side)
+            spot = around.here + slant * (self._clear - side * aside + 0.1) / 0.8
+            if not around.first_in_the_way(spot, self.margin)[0]:
+                return self.walk(around, around.here + slant)
+        return self.walk(around, around.here + self._back)
 
 
 class PassDoor(Dla):

@@ -19,7 +19,7 @@ _LOOK_AHEAD = 12  # points of the route among which the next aim is chosen
 _URGENT = 6  # points; a wall found further along the route can wait for the next replanning
 _REPLAN_EVERY = 0.8  # s
 _REVISE_EVERY = 3.0  # s
-# What a metre of unknown ground costs, before and after the goal has been seen. Open ground costs 1.
+# What unknown ground costs, before and after the goal has been seen, where open ground costs 1.
 _EXPLORING, _RETURNING = 1.1, 20.0
 _ASTRAY = 3.0  # times dearer outside the chosen places, which are left only if they are blocked
 _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open

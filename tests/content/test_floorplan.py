@@ -18,8 +18,9 @@ CORNER = [".........", ".........", "@@@@@@...", "@@@@@@...", "@@@@@@...", "@@@@
 HALL = ["." * 11] * 7
 CORRIDOR = ["." * 16] * 3
 
-ONCOMING = """other = { is_a = "walker", components = { Spatial = { x = 9.5, y = 2.5, heading = 3.14 }, \
-Destination.point = [0.5, 2.5] } }"""
+ONCOMING = """other.is_a = "walker"
+other.components.Spatial = { x = 9.5, y = 2.5, heading = 3.14 }
+other.components.Destination.point = [0.5, 2.5]"""
 
 
 @pytest.fixture
@@ -104,16 +105,12 @@ def test_a_long_obstruction_is_gone_round(app, plan):
     assert trip.length < 9
 
 
-@pytest.mark.parametrize(
-    "blocker",
-    [
-        'is_a = "hamper", components.Spatial = { x = 5.5, y = 1.5 }',
-        'is_a = "walker", components.Spatial = { x = 5.5, y = 1.5 }',
-        'is_a = "door", components = { Spatial = { x = 5.5, y = 1.5, heading = 1.57 }, Door.locked = true }',
-    ],
-)
-def test_it_replans_when_the_way_is_blocked(app, plan, blocker):
-    trip = play(app, **plan(TWO_DOORS, "1,1", "9,1", f"blocker = {{ {blocker} }}", known=True))
+@pytest.mark.parametrize("kind", ["hamper", "walker", "door"])
+def test_it_replans_when_the_way_is_blocked(app, plan, kind):
+    blocker = f'it.is_a = "{kind}"\nit.components.Spatial = {{ x = 5.5, y = 1.5, heading = 1.57 }}'
+    if kind == "door":
+        blocker += "\nit.components.Door.locked = true"
+    trip = play(app, **plan(TWO_DOORS, "1,1", "9,1", blocker, known=True))
     assert (trip.outcome, trip.contacts) == ("arrived", 0)
     assert trip.tracks[:, 0].imag.max() > 6
 
