@@ -17,7 +17,7 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.parametrize("name", ["commands.md", "content.md"])
+@pytest.mark.parametrize("name", ["commands.md", "content.md", "tournaments.md"])
 def test_the_examples_run(cli, name, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
