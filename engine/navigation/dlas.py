@@ -15,6 +15,7 @@ from touchline.components.intent import Act, Intent
 from touchline.components.sight import Personality
 from touchline.engine.navigation.senses import SORT_MASK, Points, Sort, unit
 from touchline.engine.navigation.steering import (
+    LEAST_MARGIN,
     margin_of,
     side_of,
     stand,
@@ -32,6 +33,7 @@ _BERTH = 0.3  # rad of detour for each unit of crowding
 _CROWD_RANGE = 8.0  # m
 _ARM = 0.45  # m from the body to a door that it opens
 _DOOR_PATIENCE = 2.5  # s
+_GLANCE: Points = np.exp(1j * np.radians(np.arange(-50, 51, 5)))
 _SWEEP: Points = np.exp(1j * np.radians(np.arange(0, 181, 7.5)))
 
 
@@ -187,7 +189,11 @@ class GiveWay(Dla):
 
     def begin(self, around: Surroundings) -> None:
         self._gap = around.people[self.subject].position
-        self._back = unit(around.here - self.cue.aim)
+        # The gap runs whichever way, near to that of the other, has most room.
+        ways = unit(self._gap - around.here) * _GLANCE
+        room = np.minimum(around.room(np.append(ways, -ways), LEAST_MARGIN), 3)
+        room = room.reshape(2, -1).sum(axis=0)
+        self._back = -unit(complex(ways[room >= room.max() - 0.1].sum()))
         self._clear = 2 * around.body.radius + 0.4  # m from the line through the gap
         self._other_moved = around.time
         self.side = -self.side  # it walks the other way now
@@ -205,6 +211,10 @@ class GiveWay(Dla):
             return stand(self._gap - around.here) if found else Report.DONE
         if ((person.position - around.here) / back).real > 0:
             return Report.DONE
+        if person.standing and abs(person.position - around.here) < 3 * around.body.radius:
+            self._clear = (
+                abs(aside) + 0.3
+            )  # they have come up against it, so it is still in the way
         if not person.standing:
             self._other_moved = around.time
         if around.time - self._other_moved > self._WAIT:
