@@ -16,6 +16,7 @@ from touchline.engine.animation.reel import BLANK, Reel
 
 _LEAN = 0.13  # rad at full stick
 _LEAN_LAG, _GAIT_LAG, _TURN_LAG = 0.05, 0.07, 0.06  # s
+_SHARPEST = 30.0  # m/s² at which the gait follows a change of velocity
 _TURN_BACK = 8.0  # rad/s at which a figure faces its body's way again after a cue
 _WALKING = 0.5  # m/s by which the idle clip has given way to the gait
 _SETTING_OFF = 0.18  # s that this takes at the least
@@ -112,7 +113,9 @@ class Crowd:
         def share(lag: float) -> Array:
             return np.where(fresh, 1.0, 1 - np.exp(-seconds / lag))[:, None]
 
-        self._velocities += (told.velocities - self._velocities) * share(_GAIT_LAG)
+        change = (told.velocities - self._velocities) * share(_GAIT_LAG)
+        allowed = _SHARPEST * seconds / np.maximum(quat.length(change), 1e-9)
+        self._velocities += change * np.where(fresh[:, None], 1.0, np.minimum(allowed, 1.0))
         walking = np.minimum(np.hypot(*self._velocities.T) / _WALKING, 1.0)
         most = np.where(fresh, 1.0, seconds / _SETTING_OFF)
         self._moving += np.minimum(np.maximum(walking - self._moving, -most), most)

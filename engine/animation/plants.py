@@ -44,7 +44,8 @@ class Floor:
 
     @classmethod
     def under(cls, soles: Array, plants: Sequence[Plant]) -> "Floor":
-        rests = [soles[p.frames, p.side, BALL].mean(axis=0) for p in plants if p.part == BALL]
+        balls = (soles[plant.frames, plant.side, BALL] for plant in plants if plant.part == BALL)
+        rests = [np.median(path, axis=0) for path in balls]
         if not rests:
             return cls(float(soles[:, :, BALL, 2].min()), np.zeros(2))
         points = np.array(rests)

@@ -95,7 +95,9 @@ def posing_part():
                 runs = [cpu_seconds(partial(_steps, played, 30)) / 30 for _ in range(7)]
                 ticks.append(statistics.median(runs))
         poses = ticks[1] - ticks[0]
-        print(f"{characters} figures: {1000 * poses:.2f} ms a tick, {poses / ticks[0]:.1f}× unposed")
+        print(
+            f"{characters} figures: {1000 * poses:.2f} ms a tick, {poses / ticks[0]:.1f}× unposed"
+        )
 
 
 def _steps(played, count):

@@ -210,7 +210,7 @@ class EditorScreen(Screen):
             desk.seconds, desk.playing = 0.0, True
 
     def _save(self) -> None:
-        self._message = (f"Saved {self._document.save()}", INK)
+        self._message = (f"Saved {self._document.save().name}, and its plants beside it.", INK)
 
 
 def _sentence(error: TouchlineError) -> str:
