@@ -83,7 +83,7 @@ class Performance:
     def _follow(self, plan: list[Step], root: Node) -> Run:
         nodes = [Node(self._label(step, plan[-1]), priority=step.priority) for step in plan[:-1]]
         nodes.append(root)
-        root.children = []
+        root.children = [child for child in root.children if child.state == "done"]
         for step, node in zip(plan, nodes, strict=True):
             if step.serves is not None:
                 nodes[step.serves].children.append(node)

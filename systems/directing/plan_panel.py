@@ -12,10 +12,10 @@ _ROW, _INDENT = 25, 18  # units
 _GUIDE = "#33425f"
 _MARKS = {  # a sign, its colour, and the label's
     "waiting": ("", MUTED, INK),
-    "running": ("›", ACCENT, ACCENT),
+    "running": ("", ACCENT, ACCENT),
     "done": ("✓", ACCENT, MUTED),
     "failed": ("×", ALERT, ALERT),
-    "dropped": ("–", _GUIDE, MUTED),
+    "dropped": ("–", MUTED, MUTED),
 }
 
 
@@ -38,6 +38,8 @@ def draw_plans(canvas: Canvas, tasks: Sequence[Task], box: Box) -> None:
             continue
         sign, tint, colour = _MARKS[node.state]
         canvas.panel(Box(x, y - 8, 16, 16), tint, 1, 4, 0 if sign else 1.5)
+        if node.state == "running":
+            canvas.panel(Box(x + 4, y - 4, 8, 8), tint, 1, 4)
         if sign:
             canvas.text(sign, x + 8, y, 14, NIGHT, weight="Bold", align="centre")
         size = 16 if depth else 17

@@ -24,7 +24,9 @@ from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 
 _PANEL, _BAR = 360, 96  # units: the width of the plan, and the height of the command line
-_SURROUNDINGS = 4.0  # m round whoever is acting that the camera keeps in view
+_AROUND = 3.5  # m round whoever is acting that the camera keeps in view
+_LINGER = 4.0  # s
+_CAMERA_PACE = 0.6  # of a match's, since nothing here is urgent
 _LAST_TICK = AFTERMATH - 8  # one run is one take, so it stops short of the next round
 _MAX_TAGS, _MAX_EXAMPLES = 24, 11
 
@@ -49,6 +51,7 @@ class DirectingScreen(Screen):
         self.prompt = Prompt(names, self.production.director.verbs, _earlier_commands())
         self._examples = self.production.director.examples()[:_MAX_EXAMPLES]
         self._next_scene = next_scene
+        self._watched: dict[str, float] = {}  # by the camera, until when
         self._typing = False  # the key that opened this screen also arrives as text
 
     def update(self, seconds: float) -> None:
@@ -58,8 +61,9 @@ class DirectingScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, match = self.canvas, self.rounds.match
         sketch = self.picture.sketch(match, self.rounds.blend)
-        acting = [task.cue.performer for task in self.production.director.tasks]
-        for name in match.seats.keys() & acting & self.picture.places.keys():
+        acting = {task.cue.performer for task in self.production.director.tasks}
+        acting &= match.seats.keys() & self.picture.places.keys()
+        for name in acting:
             sketch.ring(self.picture.places[name][:2], 0.55, 0.06, rgba(ACCENT, 0.9))
         self._aim_camera(acting, seconds)
         self.picture.draw(sketch)
@@ -119,8 +123,8 @@ class DirectingScreen(Screen):
                 script = takes.read_script(Path(line[1:].strip()).expanduser())
                 takes.proofread(production.match, script)
                 production.script.extend(text for _, text in script)
-            else:
-                production.command(line)
+            elif production.knowledge.frames[production.command(line)[0].cue.motion].urgent:
+                production.script.clear()
             production.failure = None
         except TouchlineError as refusal:
             production.failure = refusal
@@ -135,23 +139,22 @@ class DirectingScreen(Screen):
         for event in match.events:
             self.shell.sounds.play(match.scene.view.sounds.get(event.name))
 
-    def _aim_camera(self, acting: list[str], seconds: float) -> None:
-        """Close on whoever is acting, with those near them; otherwise on the whole scene."""
-        camera, places = self.picture.camera, self.picture.places
-        camera.inset = _PANEL / self.canvas.width
+    def _aim_camera(self, acting: set[str], seconds: float) -> None:
+        """Close on whoever is acting, and lingering a moment after; otherwise on the whole scene."""
+        match, camera = self.rounds.match, self.picture.camera
+        self._watched.update(dict.fromkeys(acting, match.seconds + _LINGER))
+        watched = [name for name, until in self._watched.items() if until > match.seconds]
+        corners = [(dx, dy) for dx in (-_AROUND, _AROUND) for dy in (-_AROUND, _AROUND)]
         points = [
             (x + dx, y + dy, z)
-            for x, y, z in (
-                places[name] for name in acting if name in self.rounds.match.seats.keys() & places
-            )
-            for dx in (-1.5 * _SURROUNDINGS, 1.5 * _SURROUNDINGS)
-            for dy in (-_SURROUNDINGS, _SURROUNDINGS)
+            for x, y, z in map(self.picture.places.__getitem__, watched)
+            for dx, dy in corners
         ]
+        camera.inset, camera.size = _PANEL / self.canvas.width, self.canvas.pixels
         if points:
-            camera.size = self.canvas.pixels
-            camera.follow(points, seconds / 2)
+            camera.follow(points, seconds * _CAMERA_PACE)
         else:
-            self.picture.follow(self.canvas.pixels, seconds / 2)
+            self.picture.follow(self.canvas.pixels, seconds * _CAMERA_PACE)
 
     def _draw_names(self) -> None:
         """So that nobody has to guess what things are called."""
