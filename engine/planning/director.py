@@ -122,12 +122,12 @@ class Director:
                     stopped.add(cue.performer)
                     kept = [task for task in self.tasks if task.cue.performer not in stopped]
                     outlook.effects = [effect for task in kept for effect in task.effects]
-                before = len(outlook.effects)
+                before, planned = len(outlook.effects), cue
                 # Where "2 metres left" will be is unknown while its anchor has yet to move.
                 if not self._survey(cue) & {t.cue.performer for t in self.tasks + tasks}:
-                    self._performance(cue, 0).rehearse(cue, outlook)
+                    planned = self._performance(cue, 0).rehearse(cue, outlook)
                 label = self.knowledge.label(cue.performer).removeprefix("the ")
-                node = Node(f"{label}: {self.knowledge.describe(cue)}")
+                node = Node(f"{label}: {self.knowledge.describe(planned)}")
                 own = [task for task in tasks if task.cue.performer == cue.performer]
                 tasks.append(Task(cue, node, outlook.effects[before:], earlier + own))
         return tasks, stopped

@@ -49,17 +49,20 @@ class Performance:
         self.task, self.pace = task, pace
         self.replans = 0
 
-    def rehearse(self, cue: Cue, outlook: Outlook) -> None:
-        """Plan a motion and its parts without moving, and add their effects to `outlook`."""
+    def rehearse(self, cue: Cue, outlook: Outlook) -> Cue:
+        """Plan without moving, and add the effects to `outlook`. Returns the cue as planned."""
         for step in plan_for(self.knowledge, cue, outlook, self.pace):
             self._rehearse_parts(step.cue, outlook)
             outlook.expect(step.add, step.delete)
+        return step.cue
 
     def achieve(self, cue: Cue, node: Node) -> Run:
         """Plan and act, and plan again whenever the world turns out otherwise."""
         for attempt in range(MAX_REPLANS + 1):
             plan = plan_for(self.knowledge, cue, Outlook(self.stage), self.pace)
-            self._name(node, cue, plan[-1].cue)
+            # The planner may have chosen objects for roles that were left open.
+            who, colon, _ = node.label.rpartition(": ")
+            node.label = who + colon + self.knowledge.describe(plan[-1].cue)
             try:
                 yield from self._follow(plan, node)
                 return
@@ -226,12 +229,6 @@ class Performance:
         names = [cue.performer, cue.roles.get("subj", cue.performer)]
         names += [name for part in self._parts(cue) for name in self._objects(part)]
         return [*dict.fromkeys(names)]
-
-    def _name(self, node: Node, asked: Cue, planned: Cue) -> None:
-        """Put in the objects that the planner has chosen for roles that were left open."""
-        describe = self.knowledge.describe
-        if node.label.endswith(vague := describe(asked)):
-            node.label = node.label.removesuffix(vague) + describe(planned)
 
     def _label(self, step: Step, goal: Step) -> str:
         label, performer = self.knowledge.describe(step.cue), step.cue.performer

@@ -1,5 +1,6 @@
 """The PART-OF hierarchy in motion: each part follows its parent, within its joint's limits."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,6 +36,10 @@ class Member:
     offset: Array = field(default_factory=lambda: np.zeros(3))  # in its parent's frame
     bearing: float = 0.0  # its heading there, at rest
     parts: list["Member"] = field(default_factory=list)
+    radius: float = field(init=False)  # of a sphere round its own triangles
+
+    def __post_init__(self) -> None:
+        self.radius = float(np.linalg.norm(self.triangles, axis=2).max(initial=0.0))
 
     @property
     def position(self) -> Array:
@@ -45,13 +50,24 @@ class Member:
         """Its front, left and top, as columns."""
         if self.parent is None:
             return rotation(self.angles[0], self.angles[1], self.at.heading)
+        return np.asarray(self.parent.axes @ self.turned)
+
+    @property
+    def turned(self) -> Array:
+        """A part's axes within its parent's."""
         roll, pitch, yaw = self.angles
-        return np.asarray(self.parent.axes @ rotation(roll, pitch, yaw + self.bearing))
+        return rotation(roll, pitch, yaw + self.bearing)
 
     @property
     def size(self) -> Array:
         """Its scale, with that of everything above it."""
         return np.array(self.scale) * (1.0 if self.parent is None else self.parent.size)
+
+    @property
+    def span(self) -> float:
+        """Nothing of it or of its parts is further than this from its origin."""
+        parts = (math.hypot(*part.offset) + part.span for part in self.parts)
+        return max(self.scale) * max([self.radius, *parts])
 
     def family(self) -> list["Member"]:
         return [self, *(member for part in self.parts for member in part.family())]
@@ -81,10 +97,11 @@ class Rig:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._members: dict[str, Member] = {}
-        self.transforms: dict[str, Transform] | None = None  # `None` while a log is played back
+        self.transforms: dict[str, Transform] | None
         solids = [self.member(name.text) for name, _, _ in match.world.query(Name, Solid, Spatial)]
         self.roots = [member for member in solids if member.parent is None]
-        self._follow()
+        self.update()
+        self.transforms = None  # until a system takes charge, as none does in a playback
 
     def member(self, name: str) -> Member:
         if name not in self._members:
@@ -100,14 +117,10 @@ class Rig:
         self.update()
 
     def update(self) -> None:
-        self._follow()
         self.transforms = {}
-        for name, member in self._members.items():
-            if member.parent or any(member.angles) or member.scale != UNSCALED:
-                values = (*shapes.angles_of(member.axes), *member.size.tolist())
-                roll, pitch, yaw, x, y, z = (round(value, 5) + 0.0 for value in values)
-                if roll or pitch or any(member.angles) or (x, y, z) != UNSCALED:
-                    self.transforms[name] = roll, pitch, yaw, x, y, z
+        for member in self._members.values():
+            if member.parent is None:
+                self._follow(member, member.axes, member.size, self.transforms)
 
     def extent(self, name: str) -> Extent:
         """Of an object with all its parts, as they now are."""
@@ -118,7 +131,9 @@ class Rig:
     def touching(self, one: str, other: str) -> bool:
         """Whether a corner of either is inside the other. An object never touches its own parts."""
         first, second = self.member(one).family(), self.member(other).family()
-        if first[0] in second or second[0] in first:
+        reach = sum(m.span * (m.parent.size.max() if m.parent else 1) for m in (first[0], second[0]))
+        apart = math.dist(first[0].position, second[0].position) > reach
+        if apart or first[0] in second or second[0] in first:
             return False
         surfaces = [
             [(each, each.surface()) for each in family if len(each.triangles) and each.size.all()]
@@ -130,15 +145,20 @@ class Rig:
             for b, b_surface in surfaces[1]
         )
 
-    def _follow(self) -> None:
-        for root in self.roots:
-            for part in root.family()[1:]:
-                parent, at = part.parent, part.at
-                assert parent is not None
-                place = parent.position + parent.axes @ (parent.size * part.offset)
-                at.x, at.y, at.z = place.tolist()
-                at.heading = shapes.angles_of(part.axes)[2]
-                at.vx, at.vy = parent.at.vx, parent.at.vy
+    def _follow(
+        self, member: Member, axes: Array, size: Array, transforms: dict[str, Transform]
+    ) -> None:
+        """Note a member's transform if its `Spatial` does not say it all, and place its parts."""
+        (roll, pitch, yaw), (x, y, z) = shapes.angles_of(axes), size.tolist()
+        if roll or pitch or (x, y, z) != UNSCALED:
+            transforms[member.name] = roll, pitch, yaw, x, y, z
+        if member.parent is not None:
+            member.at.heading = yaw
+        for part in member.parts:
+            at = part.at
+            at.x, at.y, at.z = (member.position + axes @ (size * part.offset)).tolist()
+            at.vx, at.vy = member.at.vx, member.at.vy
+            self._follow(part, axes @ part.turned, size * part.scale, transforms)
 
     def _enrol(self, name: str) -> Member:
         match, entity = self._match, self._match.entities[name]

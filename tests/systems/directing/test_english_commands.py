@@ -1,0 +1,96 @@
+import contextlib
+from random import Random
+
+import pytest
+
+from support.directing import Take
+from touchline.engine.errors import TouchlineError
+
+FETCH, GIVE = "striker: fetch the ball", "striker: give the ball to the keeper"
+HOLD, DROP = "striker: get hold of the ball", "striker: put down the ball"
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("striker fetch ball", [FETCH]),
+        ("STRIKER: Please, fetch the football.", [FETCH]),
+        ("The striker fetches a ball", [FETCH]),
+        ("could you go and get the ball from the kit room, striker?", [FETCH]),
+        ("Striker, pick the ball up and then put it down", [HOLD, DROP]),
+        ("striker picked up the ball, put it down on the floor", [HOLD, DROP]),
+        ("striker gave the goalie the ball", [GIVE]),
+        ("striker, fetch the ball; pass to the keeper", [FETCH, GIVE]),
+        ("striker, face the keeper then hand the ball to him", ["striker: face the keeper", GIVE]),
+        ("striker left the dressing room", ["striker: exit the changing room"]),
+        ("striker, get out of the room", ["striker: exit the changing room"]),
+        ("keeper is running to the gym", ["keeper: run to the gym"]),
+        ("keeper, walk through the gym door", ["keeper: go through the gym door"]),
+        ("keeper, open the door of the gym", ["keeper: open the gym door"]),
+        ("keeper, sit down on the bench", ["keeper: sit on the lounge bench"]),
+        ("keeper, sit on the bench in the changing room", ["keeper: sit on the bench"]),
+        ("keeper, slowly move two metres to the left", ["keeper: go 2 m left"]),
+        ("keeper, step back 50cm", ["keeper: go 0.5 m back"]),
+        ("striker, stand on the keeper’s right", ["striker: go right of the keeper"]),
+        ("striker, go 2 metres in front of the keeper", ["striker: go 2 m in front of the keeper"]),
+        ("striker and keeper, wait for 3 seconds", ["striker: wait", "keeper: wait"]),
+        ("striker, stop and keeper, stand up", ["striker: stop", "keeper: stand up"]),
+    ],
+)
+def test_commands_are_understood_as_people_type_them(text, meant):
+    assert [task.node.label for task in Take().say(text)] == meant
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "message"),
+    [
+        ("striker, fech the ball", 2, "'fech' is not a word that I know; did you mean 'fetch'"),
+        ("striker, open the door", 2, "which door? Say the changing room door, the kit room door"),
+        ("bench, walk", 2, "a bench cannot walk"),
+        ("striker, pick up the bench", 2, "a striker cannot pick up a bench"),
+        ("striker, put it down", 2, "I do not know what 'it' is"),
+        ("fetch the ball", 2, "who should fetch? Say the striker or the keeper"),
+        ("striker, go", 2, "go where?"),
+        ("striker", 2, "there is no verb"),
+        ("striker, move -2 metres left", 2, "out of range"),
+        ("striker, sit " + "and sit " * 100, 2, "split it up"),
+        ("striker, move 100 metres left", 1, "the precondition inside(100 m left, changing room)"),
+        ("keeper, sit, then striker, go 40 metres behind the ball", 1, "cannot be met"),
+    ],
+)
+def test_a_refusal_says_why_and_changes_nothing(text, status, message):
+    take = Take()
+    known = take.production.knowledge.things.copy()
+    with pytest.raises(TouchlineError) as refusal:
+        take.say(text)
+    assert message in str(refusal.value)
+    assert refusal.value.exit_status == status
+    assert (take.production.director.tasks, take.production.knowledge.things) == ([], known)
+    with pytest.raises(TouchlineError, match="who should"):
+        take.say("stand up")
+
+
+def test_every_example_on_offer_is_accepted():
+    examples = Take().production.director.examples()
+    assert len(examples) > 5
+    for example in examples:
+        assert Take().say(example)
+
+
+WORDS = (
+    "striker keeper, ball door gym bench it him the a to in of behind left up down back 2 metres "
+    "degrees slowly then and . 's sit ² é"
+)
+VERBS = "go put give kick turn wait stop sit take exit follow"
+
+
+def test_no_jumble_of_words_crashes_it():
+    take, random, accepted = Take(), Random(0), 0
+    for _ in range(150):
+        words = random.choices(WORDS.split(), k=random.randint(0, 4))
+        with contextlib.suppress(TouchlineError):
+            take.say(" ".join(["striker", random.choice(VERBS.split()), *words]))
+            accepted += 1
+            take.match.step()
+            take.say("striker, stop")
+    assert 5 < accepted < 100
