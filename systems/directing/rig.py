@@ -131,7 +131,9 @@ class Rig:
     def touching(self, one: str, other: str) -> bool:
         """Whether a corner of either is inside the other. An object never touches its own parts."""
         first, second = self.member(one).family(), self.member(other).family()
-        reach = sum(m.span * (m.parent.size.max() if m.parent else 1) for m in (first[0], second[0]))
+        reach = sum(
+            m.span * (m.parent.size.max() if m.parent else 1) for m in (first[0], second[0])
+        )
         apart = math.dist(first[0].position, second[0].position) > reach
         if apart or first[0] in second or second[0] in first:
             return False
@@ -149,11 +151,12 @@ class Rig:
         self, member: Member, axes: Array, size: Array, transforms: dict[str, Transform]
     ) -> None:
         """Note a member's transform if its `Spatial` does not say it all, and place its parts."""
-        (roll, pitch, yaw), (x, y, z) = shapes.angles_of(axes), size.tolist()
-        if roll or pitch or (x, y, z) != UNSCALED:
+        angles = shapes.angles_of(axes)
+        roll, pitch, yaw, x, y, z = (round(value, 5) + 0.0 for value in (*angles, *size.tolist()))
+        if roll or pitch or any(member.angles) or (x, y, z) != UNSCALED:
             transforms[member.name] = roll, pitch, yaw, x, y, z
         if member.parent is not None:
-            member.at.heading = yaw
+            member.at.heading = angles[2]
         for part in member.parts:
             at = part.at
             at.x, at.y, at.z = (member.position + axes @ (size * part.offset)).tolist()

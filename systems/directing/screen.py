@@ -140,7 +140,7 @@ class DirectingScreen(Screen):
             self.shell.sounds.play(match.scene.view.sounds.get(event.name))
 
     def _aim_camera(self, acting: set[str], seconds: float) -> None:
-        """Close on whoever is acting, and lingering a moment after; otherwise on the whole scene."""
+        """Close on whoever is acting, and for a moment after; otherwise on the whole scene."""
         match, camera = self.rounds.match, self.picture.camera
         self._watched.update(dict.fromkeys(acting, match.seconds + _LINGER))
         watched = [name for name, until in self._watched.items() if until > match.seconds]

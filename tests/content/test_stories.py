@@ -15,6 +15,7 @@ from touchline.components.solid import Facets
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.playback import Playback
 from touchline.engine.verify import verify
+from touchline.systems.animation.sources import open_motion
 
 
 def only_log(folder):
@@ -34,8 +35,15 @@ def events(log, name):
 def test_a_seated_robot_stands_approaches_opens_the_door_and_walks_through():
     take = Take("robot")
     hips, heights = take.at("robot_a.hips"), []
-    (task,) = take.do("RobotA EXIT roomB", each_tick=lambda: heights.append((take.at("robot_a").x, hips.z)))
-    assert steps_of(task) == ["stand up", "approach the door", "open the door", "walk through the door"]
+    (task,) = take.do(
+        "RobotA EXIT roomB", each_tick=lambda: heights.append((take.at("robot_a").x, hips.z))
+    )
+    assert steps_of(task) == [
+        "stand up",
+        "approach the door",
+        "open the door",
+        "walk through the door",
+    ]
     assert heights[0][1] < 0.6
     assert min(z for x, z in heights if x > -4.7) == pytest.approx(0.95)  # upright before it moves
     assert take.holds("outside", "robot_a", "room_b")
@@ -88,7 +96,9 @@ def test_a_take_is_an_ordinary_log(cli, app, tmp_path):
     script = tmp_path / "more.txt"
     script.write_text("# The second half\r\n\r\nshrink  # nobody has to be named again\r\n")
     commands = ["striker, fetch the ball", "ball, wait 1 second"]
-    ran = cli("direct", "clubhouse", *commands, "--script", script, "--headless", "--logs", tmp_path)
+    ran = cli(
+        "direct", "clubhouse", *commands, "--script", script, "--headless", "--logs", tmp_path
+    )
     assert (ran.status, ran.err) == (0, "")
     log = only_log(tmp_path)
     assert log.outcome == "done"
@@ -100,7 +110,9 @@ def test_a_take_is_an_ordinary_log(cli, app, tmp_path):
     assert float(ball[-1]["z"]) > 1
     assert striker[100]["source"] == "planner"
 
-    next(row for row in log.rows if ["carry"] == row.notes.get("orders", [[0]])[0][:1]).notes.clear()
+    next(
+        row for row in log.rows if row.notes.get("orders", [[0]])[0][:1] == ["carry"]
+    ).notes.clear()
     assert verify(app, log) is not None
 
 
@@ -131,8 +143,13 @@ def test_exit_statuses(cli, tmp_path, arguments, status, message):
 
 def test_matchday_uses_all_five_papers(cli, app, tmp_path):
     line = "Striker, fetch the ball, then go to the pitch and play."
-    assert cli("direct", "matchday", line, "--headless", "--seed", 1, "--logs", tmp_path).status == 0
-    log = only_log(tmp_path)
+    for seed in range(20):  # the brains decide how it ends, and this story needs a tackle
+        folder = tmp_path / str(seed)
+        ran = cli("direct", "matchday", line, "--headless", "--seed", seed, "--logs", folder)
+        assert ran.status == 0
+        if "tackled after" in ran.out:
+            break
+    log = only_log(folder)
     assert verify(app, log) is None
 
     opened = [event.other for _, event in events(log, "door_opened")]
@@ -163,7 +180,8 @@ def test_matchday_uses_all_five_papers(cli, app, tmp_path):
 
 def footskate(path):
     """The mean speed of the balls of the feet while they are planted."""
-    take, anatomy = OPEN
+    source = open_motion(str(path))
+    take, anatomy = source.take, source.anatomy
     feet = anatomy.balls(take).swapaxes(0, 1)
     speeds = [
         toe_speeds(foot, take.frame_time)[frames]

@@ -56,12 +56,19 @@ class Take:
             each_tick()
 
     def happened(self, *names):
-        return [(e.name, e.actor, e.other.rpartition(".")[2]) for e in self.events if e.name in names]
+        return [
+            (e.name, e.actor, e.other.rpartition(".")[2]) for e in self.events if e.name in names
+        ]
 
     def offset(self, name, origin):
         """Where one is in another's axes: ahead, and to the left."""
         at, base = self.at(name), self.at(origin)
-        x, y, cos, sin = at.x - base.x, at.y - base.y, math.cos(base.heading), math.sin(base.heading)
+        x, y, cos, sin = (
+            at.x - base.x,
+            at.y - base.y,
+            math.cos(base.heading),
+            math.sin(base.heading),
+        )
         return x * cos + y * sin, y * cos - x * sin
 
 

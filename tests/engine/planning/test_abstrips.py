@@ -16,7 +16,8 @@ DEPOT = """; Typed STRIPS, with the liberties that competition files take.
 (define (DOMAIN depot) (:requirements :typing :equality)
   (:types van bike - vehicle  vehicle parcel - thing  place)
   (:constants base - place)
-  (:predicates (at ?t - thing ?p - place) (in?p - parcel ?v - vehicle) (road ?a ?b) (shut ?p) (done))
+  (:predicates (at ?t - thing ?p - place) (in?p - parcel ?v - vehicle) (road ?a ?b)
+    (shut ?p) (done))
   (:action go :parameters (?v - (either van bike) ?a?b - place)
     :precondition (and (at?v?a) (road ?a ?b) (not (= ?a ?b)) (not (shut ?b)))
     :effect (and (not (at ?v ?a)) (at ?v ?b) (increase (total-cost) 1)))
@@ -92,7 +93,10 @@ def test_competition_problems_get_valid_short_plans(shared_data, plan_pddl):
         if optimal is None:
             assert (solution.steps, solution.gave_up) == (None, False)
             continue
-        task, lines = plan_pddl.read_task(domain, problem), [*map(plan_pddl.written, solution.steps)]
+        task, lines = (
+            plan_pddl.read_task(domain, problem),
+            [*map(plan_pddl.written, solution.steps)],
+        )
         assert is_valid(task, lines), problem
         assert not is_valid(task, lines[:-1]), problem
         ratios.append(len(lines) / optimal)

@@ -125,7 +125,9 @@ def test_it_gives_up_on_a_door_that_keeps_shutting():
     door = take.match.get(KIT_DOOR, Door)
     entering, after = take.say("striker, enter the kit room and sit")
     take.run(each_tick=lambda: setattr(door, "open", door.open and door.slid < 1))
-    assert f"after {MAX_REPLANS + 1} plans: open(kit room door) did not come" in str(entering.failure)
+    assert f"after {MAX_REPLANS + 1} plans: open(kit room door) did not come" in str(
+        entering.failure
+    )
     assert len(take.happened("door_opened")) == MAX_REPLANS + 1
     assert after.node.state == "dropped"
 

@@ -23,13 +23,22 @@ words = ["box"]
 [object.crane]
 is_a = "solid"
 components.Solid = { shape = "box", size = [1, 1, 2], centre = [0, 0, 1] }
-parts.jib = { is_a = "solid", components = { Spatial.z = 2.5, Joint.z = [-1, 1], Solid = { shape = "box", size = [2, 1, 1], centre = [1, 0, 0] } }, parts.hook = { is_a = "solid", components.Spatial.x = 2 } }
+
+[object.crane.parts.jib]
+is_a = "solid"
+components.Spatial.z = 2.5
+components.Joint.z = [-1, 1]
+components.Solid = { shape = "box", size = [2, 1, 1], centre = [1, 0, 0] }
+parts.hook = { is_a = "solid", components.Spatial.x = 2 }
 
 [motion.swing]
 roles.subj = "crane"
 steps = [
     { do = "rotate", subj = "subj.jib", by = [0, 0, 3], start = 0.5, duration = 1.0 },
-    { together = [{ do = "translate", direction = "left", speed = 2.0, duration = 1.5 }, { do = "scale", by = [2, 2, 2], duration = 0.5 }] },
+    { together = [
+        { do = "translate", direction = "left", speed = 2.0, duration = 1.5 },
+        { do = "scale", by = [2, 2, 2], duration = 0.5 },
+    ] },
 ]
 
 [motion.warm_up]
@@ -85,7 +94,9 @@ def test_parts_run_in_sequence_and_in_parallel_within_their_joints(yard):
     assert take.match.seconds == pytest.approx(0.5 + 1 + 1.5, abs=0.04)
     assert (take.at("crane").x, take.at("crane").y) == pytest.approx((2, 0))
     hook = take.offset("crane.jib.hook", "crane")
-    assert (*hook, take.at("crane.jib.hook").z) == pytest.approx((4 * math.cos(1), 4 * math.sin(1), 5))
+    assert (*hook, take.at("crane.jib.hook").z) == pytest.approx(
+        (4 * math.cos(1), 4 * math.sin(1), 5)
+    )
 
 
 def test_a_precondition_can_name_the_motion_that_must_supply_it(yard):
