@@ -1,10 +1,12 @@
 """Directing in the window: a command line below, and the plan beside the scene."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from touchline.components.intent import Actor
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.files import read_text, replacing
 from touchline.engine.home import home, logs_folder
@@ -14,7 +16,7 @@ from touchline.engine.setup import Setup
 from touchline.systems.devices.controls import Controls
 from touchline.systems.directing import takes
 from touchline.systems.directing.plan_panel import draw_plans
-from touchline.systems.directing.production import production_of
+from touchline.systems.directing.production import SOURCE, production_of
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, PANEL, rgba
 from touchline.systems.render.picture import Picture
@@ -25,6 +27,7 @@ from touchline.systems.screens.shell import Shell
 
 _PANEL, _BAR = 360, 96  # units: the width of the plan, and the height of the command line
 _AROUND = 3.5  # m round whoever is acting that the camera keeps in view
+_OPPONENTS = 10.0  # m
 _LINGER = 4.0  # s
 _CAMERA_PACE = 0.6  # of a match's, since nothing here is urgent
 _LAST_TICK = AFTERMATH - 8  # one run is one take, so it stops short of the next round
@@ -144,10 +147,18 @@ class DirectingScreen(Screen):
         match, camera = self.rounds.match, self.picture.camera
         self._watched.update(dict.fromkeys(acting, match.seconds + _LINGER))
         watched = [name for name, until in self._watched.items() if until > match.seconds]
+        places = self.picture.places
+        free = [name for name in acting if match.get(name, Actor).source != SOURCE]
+        watched += [  # someone whose own brain has taken over is shown with their opponents
+            other
+            for name in free
+            for other in match.seats.keys() & places.keys()
+            if math.dist(places[name], places[other]) < _OPPONENTS
+        ]
         corners = [(dx, dy) for dx in (-_AROUND, _AROUND) for dy in (-_AROUND, _AROUND)]
         points = [
             (x + dx, y + dy, z)
-            for x, y, z in map(self.picture.places.__getitem__, watched)
+            for x, y, z in map(places.__getitem__, watched)
             for dx, dy in corners
         ]
         camera.inset, camera.size = _PANEL / self.canvas.width, self.canvas.pixels

@@ -142,14 +142,14 @@ def test_exit_statuses(cli, tmp_path, arguments, status, message):
 
 
 def test_matchday_uses_all_five_papers(cli, app, tmp_path):
+    # The brains decide how it ends. This story needs a tackle, so the defender has long legs.
+    scene = tmp_path / "derby.toml"
+    scene.write_text(
+        '[scene.derby]\nis_a = "matchday"\nentities.defence.components.Guard.reach = 2.0'
+    )
     line = "Striker, fetch the ball, then go to the pitch and play."
-    for seed in range(20):  # the brains decide how it ends, and this story needs a tackle
-        folder = tmp_path / str(seed)
-        ran = cli("direct", "matchday", line, "--headless", "--seed", seed, "--logs", folder)
-        assert ran.status == 0
-        if "tackled after" in ran.out:
-            break
-    log = only_log(folder)
+    assert cli("direct", scene, line, "--headless", "--seed", 4, "--logs", tmp_path).status == 0
+    log = only_log(tmp_path)
     assert verify(app, log) is None
 
     opened = [event.other for _, event in events(log, "door_opened")]
@@ -167,7 +167,8 @@ def test_matchday_uses_all_five_papers(cli, app, tmp_path):
     assert log.rows[kick_off].state["defence"][:2] == log.rows[0].state["defence"][:2]
 
     assert log.outcome == "tackled"
-    ((tackle, _),) = events(log, "touch")
+    ((tackle, touch),) = events(log, "touch")
+    assert (touch.actor, touch.other) == ("defence", "striker")
     struck = chest_path(app, log, tackle)
     log.rows[tackle].events.clear()
     assert np.linalg.norm(struck - chest_path(app, log, tackle), axis=1).max() > 0.05
