@@ -46,7 +46,7 @@ def learn_a_table(lesson: Lesson) -> BrainFile:
         lesson.measure(features, views) * weights,
         # A rare action, such as a dive, votes louder: its neighbours are mostly the wait for it.
         np.eye(len(lesson.actions))[labels] * class_weights(labels)[:, None],
-        [moment_of(int(games[row]), lesson.examples[row].tick) for row in rows],
+        [moment_of(int(games[row]), lesson.examples[row].tick) for row in rows.tolist()],
     )
     scores = {}
     if held_out.any():  # The score comes from a trial table; the brain keeps every game.

@@ -59,9 +59,15 @@ def line_up(match: Match) -> System | None:
     """Puts everyone at the start of their route. It then moves those who have no body."""
     ((drill,), *_) = match.world.query(Drill)
     drill.name = drill.call or match.random("play").choice(list(drill.plays))
-    play = drill.plays[drill.name].varied(match.random("variation"))
     offence = {each.name for each in match.scene.blueprints if OFFENCE in each.kinds}
-    routes = {n: r.moved(*drill.shift) if n in offence else r for n, r in play.routes.items()}
+    try:
+        play = drill.plays[drill.name].varied(match.random("variation"))
+        routes = {n: r.moved(*drill.shift) if n in offence else r for n, r in play.routes.items()}
+    except ValueError as error:
+        raise InputError(
+            f"play.{drill.name}: its routes end up far off the field; "
+            "use a smaller shift, slide or jitter"
+        ) from error
     drill.play = replace(play, routes=routes)
     speeds = [top_speed(match.app, motor) for (motor,) in match.world.query(Motor)]
     drill.scale = min(speeds, default=PERSON.max_speed) / PERSON.max_speed

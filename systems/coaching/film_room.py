@@ -17,6 +17,7 @@ from touchline.systems.coaching.plays import MAX_SECONDS, Play, Route
 
 GHOST = "ghost"
 BALL = "ball"
+_SNAP_FRAMES = 5
 _OFF_THE_LINE = 1.0  # m from a receiver to the line of scrimmage, where the ball is not tracked
 
 
@@ -56,7 +57,10 @@ def open_film(path: Path, number: int) -> Film:
     for name, track in (others | {BALL: tracked.ball}).items():
         if len(run := track.run(pair.first, pair.last)):
             runs[name] = to_metres(run, duel.facing)
-    scrimmage = float(runs[BALL][0, 0] if BALL in runs else duel.receiver[0, 0] + _OFF_THE_LINE)
+    # By the frame that is marked as the snap, the ball is often already on its way back.
+    spot = to_metres(tracked.ball.between(pair.first - _SNAP_FRAMES, pair.first), duel.facing)[:, 0]
+    spot = spot[~np.isnan(spot)]
+    scrimmage = float(spot[0] if len(spot) else duel.receiver[0, 0] + _OFF_THE_LINE)
     routes = {name: _route(run[:frames] - (scrimmage, 0.0)) for name, run in runs.items()}
     play = Play(routes, "tracked", f"{duel.about}, {tracked.name}", (frames - 1) / FRAME_RATE)
     return Film(duel.name, play, scrimmage)

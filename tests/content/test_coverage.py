@@ -96,3 +96,8 @@ def test_a_body_with_a_top_speed_of_its_own_scales_the_drill(app):
     with setup.match(setup.lineup(), 0, None) as match:
         assert match.world.query(Drill)[0][0].scale == 0.4
         assert match.get("defender", Covering).defender.scale == 2.5
+
+
+def test_a_shift_off_the_field_is_refused(cli):
+    ran = cli("simulate", "zone_drill", "--set", "shift=900,0")
+    assert (ran.status, "smaller shift" in ran.err) == (2, True)
