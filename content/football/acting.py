@@ -22,6 +22,7 @@ _HEIGHT = 0.16  # m; of its centre, as it is drawn
 _SHOT = 5.0  # m/s; a faster ball is worth a dive
 _DIVE_BEARING = 1.0  # rad from straight ahead to where the dive puts its hands
 _STRAIGHT_ON = 0.45  # rad; a ball that comes nearer to the middle than this is gathered
+_NEAR = 6.0  # m; from further than this, no ball arrives within a warning
 _HOPELESS = 2.2  # m; a keeper watches a wider ball go by
 _WARNING = {"dive": 0.3, "gather": 0.24, "tackle": 0.18}  # s before the touch that each starts
 _LASTS = {"dive": to_ticks(1.25), "gather": to_ticks(0.95), "tackle": to_ticks(0.55)}
@@ -79,7 +80,7 @@ class Acting:
         tick, challenge = self._match.tick, self._challenges.pop(number, None)
         if challenge and not 0 <= tick - challenge.started < _LASTS[challenge.cue.clip]:
             challenge = None
-        if challenge is None and self._match.outcome is None:
+        if challenge is None and self._match.outcome is None and _distance(at, ball) < _NEAR:
             challenge = _chosen(guard, at, ball, tick)
         if challenge is None:
             return

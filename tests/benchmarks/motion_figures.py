@@ -3,10 +3,10 @@
 The parts are gait, footskate, match, bvh and posing. `bvh` needs the `peers` group.
 """
 
-import statistics
 import sys
 import time
 import warnings
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from touchline.engine.setup import Recipe
 from touchline.systems.animation.sources import game_body, open_motion
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / "mocap"
+TICKS = 240
 
 
 def cpu_seconds(work):
@@ -89,20 +90,22 @@ def bvh():
 def posing_part():
     for characters in (22, 200):
         setup = Recipe("football_crowd", settings={"characters": str(characters)}).prepare()
-        ticks = []
-        for stages in (frozenset(Stage) - {Stage.POSE}, frozenset(Stage)):
-            with setup.match(setup.lineup(), 0, None, stages) as played:
-                runs = [cpu_seconds(partial(_steps, played, 30)) / 30 for _ in range(7)]
-                ticks.append(statistics.median(runs))
-        poses = ticks[1] - ticks[0]
-        print(
-            f"{characters} figures: {1000 * poses:.2f} ms a tick, {poses / ticks[0]:.1f}× unposed"
-        )
+        spent = Counter()
+        with setup.match(setup.lineup(), 0, None, frozenset(Stage)) as played:
+            played.systems = [partial(_timed, spent, *each) for each in played.schedule.items()]
+            for _ in range(TICKS):
+                played.step()
+        posers = [name for name, entry in setup.app.systems.items() if entry.stage is Stage.POSE]
+        rest = sum(seconds for name, seconds in spent.items() if name not in posers)
+        for name in filter(spent.get, posers):
+            print(
+                f"{characters} figures, {name}: {1000 * spent[name] / TICKS:.2f} ms a tick,",
+                f"{spent[name] / rest:.1f}× the other stages",
+            )
 
 
-def _steps(played, count):
-    for _ in range(count):
-        played.step()
+def _timed(spent, name, system):
+    spent[name] += cpu_seconds(system)
 
 
 PARTS = {"gait": gait, "footskate": footskate_part, "match": match, "bvh": bvh}

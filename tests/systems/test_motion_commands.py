@@ -1,10 +1,14 @@
 """`touchline motion`, and the editor's document."""
 
+import re
+import shlex
+
 import bvhio
 import numpy as np
 import pytest
 from PIL import Image
 
+from support.desktop import ROOT
 from support.playing import in_a_process
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.formats.log_reader import read_log
@@ -118,3 +122,17 @@ def test_a_dragged_hand_is_keyed_there_and_distant_frames_stay(motion):
     assert document.draft is old
     assert document.unsaved
     assert Document(open_motion("walk.bvh"), None).output.name == "walk-edited-2.bvh"
+
+
+def test_the_manuals_commands_run_and_its_clips_play(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs/motion.md").read_text("utf-8")
+    for command in [
+        *re.findall(r"^\$ touchline (.*)$", page, re.M),
+        "motion filter clean.bvh -o volley.bvh",
+    ]:
+        assert cli(*shlex.split(command)).status == 0
+    scene = '[scene.show]\nis_a = "football"\nentities.offence.is_a = "showman"\n'
+    (tmp_path / "show.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.S)[1] + scene)
+    ran = cli("check", "show.toml")
+    assert ran.status == 0, ran.err

@@ -8,7 +8,7 @@ from touchline.engine.formats.plants_file import read_plants
 from touchline.systems.animation.sources import open_motion
 
 RULER, FLAT_CURVE, FIRST_LANE = 70, 427, 599
-RIGHT_HAND = (277, 389)  # of the standing figure
+RIGHT_HAND = (265, 399)  # of the standing figure
 
 
 def drag(game, start, end):

@@ -82,7 +82,7 @@ def test_damage_gets_its_line(tmp_path, old, new, line):
         read_bvh(saved(tmp_path, ARM.replace(old, new)))
 
 
-@pytest.mark.parametrize("order", itertools.permutations(ROTATIONS))
+@pytest.mark.parametrize("order", list(itertools.permutations(ROTATIONS)))
 def test_every_rotation_order_is_written_so_that_bvhio_agrees(tmp_path, order):
     take = open_motion("dive").take[::12]
     rotations = take.rotations.copy()

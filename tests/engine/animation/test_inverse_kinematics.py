@@ -76,7 +76,9 @@ SPACES = {
 
 
 def sharpest_change_of_velocity(take, chain):
-    return quat.length(np.diff(take.world[1][:, chain.joints[-1]], 2, axis=0)).max() / take.frame_time
+    return (
+        quat.length(np.diff(take.world[1][:, chain.joints[-1]], 2, axis=0)).max() / take.frame_time
+    )
 
 
 @pytest.mark.parametrize("name", SPACES)
