@@ -63,7 +63,8 @@ def multiply(a: Array, b: Array) -> Array:
 
 
 def inverse(q: Array) -> Array:
-    return q * _CONJUGATE
+    undone: Array = q * _CONJUGATE
+    return undone
 
 
 def relative(parent: Array, child: Array) -> Array:

@@ -74,6 +74,7 @@ class _Troupe:
         self._forgiving = not any(match.seats.values())
         if self._forgiving and skeleton not in library.names("skeleton"):
             skeleton = DEFAULT_SKELETON
+        self._clip_names = set(library.names("clip"))
         self._cue_place = Place(f"scene.{match.scene.name}")
         self._wardrobe = wardrobe(library, skeleton, _declared(match, names[0], "skeleton"))
         self._figures = figures = [self._figure(match, name) for name in names]
@@ -106,7 +107,7 @@ class _Troupe:
     def _read(self, row: int, figure: _Figure) -> tuple[float, ...]:
         pose, at, status = figure.pose, figure.at, figure.status
         clip, restart, facing = BLANK, False, math.nan
-        if cue := pose.cue:
+        if (cue := pose.cue) and not self._missing(cue.clip):
             clip = self._wardrobe.number(self._library, cue.clip, self._cue_place, cue.mirrored)
             facing = math.nan if cue.heading is None else cue.heading
         elif status is not None and (clip := figure.acts.get(status.motion, BLANK)):
@@ -120,6 +121,9 @@ class _Troupe:
             goals.wanted[slot], goals.seconds[slot] = True, reach.seconds
         return at.x, at.y, at.vx, at.vy, x / full, y / full, at.heading, facing, clip, restart
 
+    def _missing(self, clip: str) -> bool:
+        return self._forgiving and clip not in self._clip_names
+
     def _figure(self, match: Match, name: str) -> _Figure:
         world, entity, library = match.world, match.entities[name], self._library
         pose, motor = world.get(entity, Pose), world.find(entity, Motor)
@@ -127,7 +131,7 @@ class _Troupe:
         clips = {}
         for motion in motor.tree.motions if motor else (idle, travel):
             named = pose.clips.get(motion)
-            if named is None or (self._forgiving and named not in library.names("clip")):
+            if named is None or self._missing(named):
                 clips[motion] = self._wardrobe.number_if_any(library, motion)
             else:
                 place = _declared(match, name, "clips")

@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 
 from support import posing
-from support.playing import SCRIPTED, puppet, run
+from support.playing import SCRIPTED, SCRIPTED_OPTIONS, puppet, run
 from touchline.components.intent import IDLE, Intent, Steer
 from touchline.components.pose import Cue, Pose, Reach
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError
+from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
 from touchline.engine.match import UNSEEN, Match
+from touchline.engine.playback import Playback
 from touchline.engine.schedule import TICK, Stage
 from touchline.engine.setup import Recipe
 from touchline.systems.animation.sources import game_body
@@ -143,3 +145,18 @@ def test_a_bvh_file_can_be_a_node_of_the_tree(yard, cli, tmp_path):
 def test_wrong_content_is_named_with_its_remedy(yard, pose, more, complaint):
     with pytest.raises(InputError, match=complaint):
         yard(pose=pose, more=more)
+
+
+def test_a_log_plays_back_without_the_clips_of_its_game(cli, app, tmp_path):
+    (tmp_path / "own.toml").write_text(
+        '[clip.toe_poke]\nis_a = "kick"\n[scene.own]\nis_a = "football"\n'
+        'entities.offence.components.Pose.clips.shoot = "toe_poke"'
+    )
+    cli("simulate", tmp_path / "own.toml", "--seed=0", "--logs", tmp_path, *SCRIPTED_OPTIONS)
+    playback, heights = Playback(app, read_log(next(tmp_path.glob("*.jsonl")))), []
+    pose = playback.match.get("offence", Pose)
+    for tick in range(len(playback.log.rows)):
+        playback.run_to(tick)
+        if pose.cue == Cue("toe_poke") or pose.cue == Cue("toe_poke", mirrored=True):
+            heights.append(pose.joints[game_body().toes, 2].max())
+    assert max(heights) > 0.5  # the follow-through of the game's own kick

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import get_args
 
+import scipy.interpolate  # noqa: F401  # now, or the window stalls on a path's second point
+
 from touchline.engine.animation.walking import Walk
 from touchline.engine.cli.output import warn
 from touchline.engine.errors import InputError, TouchlineError
