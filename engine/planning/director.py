@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections.abc import Generator
 from dataclasses import dataclass, field
 
 from touchline.engine.errors import TouchlineError
@@ -66,14 +67,17 @@ class Director:
                     fitting.append(frame.example)
         return fitting
 
-    def command(self, text: str) -> list[Task]:
-        """Queue a command. If any clause is wrong or impossible it raises, and nothing changes."""
+    def consider(self, text: str) -> Generator[None, None, list[Task]]:
+        """Queue a command. If any clause is wrong or impossible it raises, and nothing changes.
+
+        It yields between plans, so that a long command can be spread over several ticks.
+        """
         if len(self.tasks) > MAX_TASKS:
             raise TouchlineError("too many commands are waiting; let them finish, or say stop")
         things = self.knowledge.things.copy()
         conversation = self._conversation.copy()
         try:
-            tasks, stopped = self._rehearse(text, conversation)
+            tasks, stopped = yield from self._rehearse(text, conversation)
         except TouchlineError:
             self.knowledge.things = things
             raise
@@ -108,7 +112,9 @@ class Director:
             task.run.close()
         self.tasks = []
 
-    def _rehearse(self, text: str, conversation: Conversation) -> tuple[list[Task], set[str]]:
+    def _rehearse(
+        self, text: str, conversation: Conversation
+    ) -> Generator[None, None, tuple[list[Task], set[str]]]:
         outlook = Outlook(self.stage)
         outlook.effects = [effect for task in self.tasks for effect in task.effects]
         interpreter = Interpreter(self.knowledge, conversation, outlook)
@@ -118,6 +124,8 @@ class Director:
         for number, clause in enumerate(parse(text, self._lexicon)):
             earlier = earlier if clause.alongside else tasks.copy()
             for cue in interpreter.cues(clause):
+                if tasks:
+                    yield
                 if number == 0 and self.knowledge.frames[cue.motion].urgent:
                     stopped.add(cue.performer)
                     kept = [task for task in self.tasks if task.cue.performer not in stopped]

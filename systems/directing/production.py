@@ -52,6 +52,8 @@ class Production:
         self.rig = self.stagehand.rig
         self.screenplay = world.query(Screenplay)[0][0]
         self.script = deque(self.screenplay.commands)
+        self.typed: deque[str] = deque()  # these do not wait for the last command to finish
+        self._listening = self._listen()
         self.tasks: list[Task] = []  # every one so far
         self.failure: TouchlineError | None = None  # the latest
         self._predicates = PREDICATES | match.app.predicates
@@ -88,10 +90,35 @@ class Production:
 
     def command(self, text: str) -> list[Task]:
         """Give a command now. One that is refused raises, and changes nothing."""
-        tasks = self.director.command(text)
-        self.tasks += tasks
+        first = len(self.tasks)
+        deque(self._consider(text), maxlen=0)
+        return self.tasks[first:]
+
+    def _consider(self, text: str) -> Iterator[None]:
+        self.tasks += yield from self.director.consider(text)
         self._said.append(text)
-        return tasks
+
+    def _listen(self) -> Iterator[None]:
+        """Take up each typed or scripted command as it falls due, planning a clause a tick."""
+        while True:
+            if self.typed:
+                first, self.failure = len(self.tasks), None
+                try:
+                    yield from self._consider(self.typed[0])
+                    if self.knowledge.frames[self.tasks[first].cue.motion].urgent:
+                        self.script.clear()
+                except TouchlineError as refusal:
+                    self.failure = refusal
+                self.typed.popleft()
+            elif self.script and not self.director.busy:
+                text = self.script[0]
+                try:
+                    yield from self._consider(text)
+                    if self.script:  # a failure meanwhile may have cleared it
+                        self.script.popleft()
+                except TouchlineError as refusal:
+                    self._fail(type(refusal)(f'"{text}": {refusal}'))
+            yield
 
     def __call__(self) -> None:
         match = self.match
@@ -102,12 +129,7 @@ class Production:
         if match.outcome is not None:
             director.wrap()
             return
-        if self.script and not director.busy:
-            text = self.script.popleft()
-            try:
-                self.command(text)
-            except TouchlineError as refusal:
-                self._fail(type(refusal)(f'"{text}": {refusal}'))
+        next(self._listening)
         active = director.tasks.copy()
         for task in active:
             self._intents[task.cue.performer] = IDLE

@@ -126,8 +126,8 @@ class DirectingScreen(Screen):
                 script = takes.read_script(Path(line[1:].strip()).expanduser())
                 takes.proofread(production.match, script)
                 production.script.extend(text for _, text in script)
-            elif production.knowledge.frames[production.command(line)[0].cue.motion].urgent:
-                production.script.clear()
+            else:
+                production.typed.append(line)
             production.failure = None
         except TouchlineError as refusal:
             production.failure = refusal

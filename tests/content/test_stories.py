@@ -162,8 +162,8 @@ def test_matchday_uses_all_five_papers(cli, app, tmp_path):
     assert all(row.state["ball"][2] > 1 for row in tunnel)
 
     ((kick_off, _),) = events(log, "kick_off")
-    sources = [row.intents["striker"].source for row in log.rows]
-    assert (set(sources[:kick_off]), sources[kick_off + 5]) == ({"planner"}, "brain")
+    sources = [row.intents["striker"].source for row in log.rows]  # 3 clauses, 2 ticks' wait
+    assert (set(sources[2:kick_off]), sources[kick_off + 5]) == ({"planner"}, "brain")
     assert log.rows[kick_off].state["defence"][:2] == log.rows[0].state["defence"][:2]
 
     assert log.outcome == "tackled"

@@ -94,3 +94,10 @@ def test_no_jumble_of_words_crashes_it():
             take.match.step()
             take.say("striker, stop")
     assert 5 < accepted < 100
+
+
+def test_a_long_typed_command_is_planned_a_clause_a_tick():
+    take = Take()
+    take.production.typed.append("striker, turn left, turn right, sit down and stand up")
+    take.run(until=lambda: take.production.tasks)
+    assert (take.match.tick, len(take.production.tasks)) == (4, 4)
