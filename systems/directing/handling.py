@@ -38,7 +38,7 @@ def wait(stage: Production, cue: Cue) -> Iterator[None]:
 
 
 def reach(stage: Production, cue: Cue) -> Iterator[None]:
-    """The right hand goes to a door's handle; both hands go to the sides of anything else."""
+    """One hand goes to a door's handle; both hands go to the sides of anything else."""
     who, target = cue.performer, stage.reference(cue)
     for _ in range(ticks_of(cue, 0.4)):
         for limb, point in _holds_on(stage, who, target).items():
@@ -164,7 +164,10 @@ def _holds_on(stage: Production, who: str, target: str) -> dict[str, Point3]:
         middle, normal, ahead, _ = layout.ways[target]
         along = min(door.slid - door.width / 2 + _HANDLE_INSET, door.width / 2 - _HANDLE_INSET)
         handle = middle + normal * complex(0.08 if ahead in layout.rooms_of(who) else -0.08, -along)
-        return {"right_hand": (handle.real, handle.imag, _HANDLE_HEIGHT)}
+        # The handle is at the nearer jamb, so use the hand on that side.
+        jamb = (layout.ground(who) - middle) / cmath.rect(1, stage.rig.member(who).at.heading)
+        hand = "left_hand" if jamb.imag > 0 else "right_hand"
+        return {hand: (handle.real, handle.imag, _HANDLE_HEIGHT)}
     x, y, z = layout.position(target).tolist()
     if target not in stage.match.entities:
         return {"right_hand": (x, y, z)}

@@ -61,7 +61,7 @@ class Member:
     @property
     def size(self) -> Array:
         """Its scale, with that of everything above it."""
-        return np.array(self.scale) * (1.0 if self.parent is None else self.parent.size)
+        return np.asarray(np.multiply(self.scale, self.parent.size if self.parent else 1.0))
 
     @property
     def span(self) -> float:

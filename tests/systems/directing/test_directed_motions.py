@@ -64,7 +64,7 @@ def test_the_hand_meets_the_handle_and_the_ball():
     def measure():
         palms = pose.palms + np.array([at.x, at.y, 0])
         if door.x == -9:
-            gaps["handle"].append(math.dist(palms[1], (door.x - 0.55, door.y - 0.08, 1.0)))
+            gaps["handle"].append(math.dist(palms[0], (door.x - 0.55, door.y - 0.08, 1.0)))
         if ball.z < 0.12:
             gaps["ball"].append(np.linalg.norm(palms - (ball.x, ball.y, ball.z), axis=1).max())
 
