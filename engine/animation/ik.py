@@ -111,11 +111,14 @@ def solve(
         return float(np.linalg.norm(error)), turns
 
     best, turns = descend(np.clip(quat.to_vector(rotations[chain.joints]), least, most))
+    low, high = np.maximum(least, -1.5), np.minimum(most, 1.5)
+    # A limb that is dead straight has no way downhill, so the first retry only unlocks it.
+    unlocked = np.clip(turns + 0.2 * ((low + high) / 2 - turns), least, most)
     random = np.random.default_rng(0)
-    for _ in range(restarts):
+    for start in (unlocked, *random.uniform(low, high, (restarts, *turns.shape))):
         if best < 10 * _CLOSE:
             break
-        error, other = descend(random.uniform(np.maximum(least, -1.5), np.minimum(most, 1.5)))
+        error, other = descend(start)
         if error < 0.9 * best:  # a stranger pose must be clearly better
             best, turns = error, other
     solved = rotations.copy()

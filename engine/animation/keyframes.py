@@ -50,13 +50,18 @@ def _turns(body: Humanoid, key: Key) -> dict[int, Array]:
 
 
 def _with_feet(body: Humanoid, plan: ClipPlan, clip: Clip) -> Clip:
-    """Give tracks to each leg whose foot is keyed, so that the foot follows its own spline."""
+    """Solve each leg whose foot has keys of its own, or would go through the floor."""
     take = clip.sampled(_FRAME)
     stance = body.stance_of(take)
     joints: list[int] = []
     for side in (0, 1):
         places = [(key.time, (key.left_foot, key.right_foot)[side]) for key in plan.keys]
         rows = [(time, np.array(place)) for time, place in places if place is not None]
+        leg = [int(pair[side]) for pair in (body.hips, body.knees, body.ankles, body.toes)]
+        lifts = stance.points[:, 1 + side, 2]
+        if rows or ((leg[0], "rotation") in clip.tracks and lifts.min() < 0):
+            joints += leg
+            lifts[lifts < 0] = 0.0
         if not rows:
             continue
         path = _track([(time, place[:3]) for time, place in rows], plan.loop)
@@ -66,7 +71,6 @@ def _with_feet(body: Humanoid, plan: ClipPlan, clip: Clip) -> Clip:
             quat.about(quat.Z, TOE_OUT * SIDES[side]),
             quat.about(quat.Y, pitch.at(take.times)[:, 0]),
         )
-        joints += [int(pair[side]) for pair in (body.hips, body.knees, body.ankles, body.toes)]
     solved = body.skeleton.clamp(body.solved(stance))
     return clip.with_tracks(
         {(j, "rotation"): Track.fitted(take.times, solved[:, j], _ANGLE) for j in joints}

@@ -13,7 +13,7 @@ from touchline.engine.animation.quaternions import Array
 from touchline.systems.animation.sources import Source, game_body
 from touchline.systems.animation.studio import Orbit, figure, floor
 from touchline.systems.render.gpu import capture
-from touchline.systems.render.palette import INK, MUTED, font
+from touchline.systems.render.palette import INK, MUTED, NIGHT, font
 from touchline.systems.render.renderer import Baked, Renderer
 
 _CELL = (190, 240)  # pixels
@@ -41,7 +41,7 @@ def stills(source: Source) -> list[Still]:
 def contact_sheet(rows: Mapping[str, Sequence[Still]]) -> Image.Image:
     """Needs an OpenGL context."""
     renderer, (width, height) = Renderer(), _CELL
-    sheet = Image.new("RGB", (width * max(map(len, rows.values())), height * len(rows)))
+    sheet = Image.new("RGB", (width * max(map(len, rows.values())), height * len(rows)), NIGHT)
     pen = ImageDraw.Draw(sheet)
     for row, (title, cells) in enumerate(rows.items()):
         for column, still in enumerate(cells):

@@ -51,6 +51,8 @@ class Source:
 
     def ground(self) -> float:
         """The height of the floor where the motion starts."""
+        if self.layout is None:  # the game's own
+            return 0.0
         if not self.anatomy.legs:
             return float(self.take.world[1][..., 2].min())
         soles = sole_points(self.take, self.anatomy)

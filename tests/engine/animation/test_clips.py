@@ -118,3 +118,13 @@ def test_twins_are_found_by_name(pair):
     left, right = pair.split()
     assert (twin_name(left), twin_name(right)) == (right, left)
     assert twin_name("LowerBack") == "LowerBack"
+
+
+def test_shipped_clips_keep_their_limits_and_stay_out_of_the_floor(app):
+    body = game_body()
+    least, most = body.skeleton.limits
+    for name in app.library.names("clip"):
+        take = open_motion(name).take
+        turns = quat.to_vector(take.rotations)
+        assert np.all((turns > least - 0.05) & (turns < most + 0.05)), name
+        assert take.world[1][:, body.toes, 2].min() > -0.02, name

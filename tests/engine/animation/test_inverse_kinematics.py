@@ -52,6 +52,16 @@ def test_a_goal_beyond_the_limits_is_approached_and_they_hold():
     assert np.allclose(solved[chain.joints[0]], quat.IDENTITY)  # a knee does not bend forward
 
 
+def test_a_dead_straight_leg_folds_without_restarts():
+    chain, goal = chain_of("left_hip", "left_ankle"), np.array([0.3, 0.1, 0.4])
+    skeleton = chain.skeleton
+    rest = np.tile(quat.IDENTITY, (len(skeleton), 1))
+    solved = ik.solve(chain, rest, skeleton.offsets, goal, restarts=0)
+    assert np.allclose(
+        skeleton.place(solved, skeleton.offsets)[1][chain.joints[-1]], goal, atol=1e-3
+    )
+
+
 def test_a_chain_must_be_one_line():
     with pytest.raises(InputError, match="does not hang from"):
         chain_of("left_hip", "right_wrist")
