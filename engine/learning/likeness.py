@@ -11,6 +11,7 @@ MIN_ROUNDS = 4  # fewer cannot be split into halves that say anything
 _SPLITS = 200
 _MOST_IN_A_HALF = 100
 _Z = 1.96  # of a 95% interval
+_USUAL = 0.8  # a mean of splits varies less than one does: a true copy exceeds this about 1 in 20
 
 Gap = Callable[[Floats, Floats], float]
 """A distance between two sets of rounds, each of which is a row."""
@@ -19,7 +20,7 @@ Gap = Callable[[Floats, Floats], float]
 class Likeness(NamedTuple):
     clone: float  # the usual gap between half of the person's rounds and as many of the clone's
     own: float  # and between the two halves
-    limit: float  # which 19 splits in 20 stay within
+    limit: float  # which four splits in five stay within
 
     @property
     def alike(self) -> bool:
@@ -37,7 +38,7 @@ def likeness(person: Floats, clone: Floats, gap: Gap) -> Likeness | None:
         first, second = person[random.choice(len(person), (2, half), replace=False)]
         own.append(gap(first, second))
         theirs.append(gap(first, clone[random.choice(len(clone), half, replace=False)]))
-    return Likeness(float(np.mean(theirs)), float(np.mean(own)), float(np.quantile(own, 0.95)))
+    return Likeness(float(np.mean(theirs)), float(np.mean(own)), float(np.quantile(own, _USUAL)))
 
 
 def share_gap(first: Floats, second: Floats) -> float:

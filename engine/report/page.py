@@ -104,7 +104,7 @@ def _scores(compared: Comparison) -> Iterator[Content]:
         "p",
         "Nobody plays the same way twice. The recorded rounds are split into random halves many "
         "times, and the gap between the halves is the person's own variation (the blue band holds "
-        "19 splits in 20). The orange mark is the gap from one half to as many clone rounds.",
+        "four splits in five). The orange mark is the gap from one half to as many clone rounds.",
     )
     rows: list[list[Content]] = []
     for who, score in _every_score(compared):
