@@ -3,7 +3,7 @@
 uv run python tests/benchmarks/likeness.py [--teachers habits] [--seeds 10] [--keep DIR]
 
 Each seed records 20 games, learns from them, and plays 100 fresh rounds with each method and
-with the teachers. The whole run takes about half an hour of CPU; `--keep` makes it resumable.
+with the teachers. The whole run takes about 40 minutes of CPU; `--keep` makes it resumable.
 """
 
 import argparse
