@@ -12,7 +12,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats import pairs, tracking
 from touchline.engine.formats.pairs import Pair
 from touchline.engine.formats.tabular import open_sheet
-from touchline.engine.formats.tracking import FIELD, YARD, TrackedPlay, read_tracking
+from touchline.engine.formats.tracking import FIELD, MAX_GAP, YARD, TrackedPlay, read_tracking
 from touchline.engine.learning.knn import Floats
 from touchline.engine.training import Progress
 from touchline.systems.coaching.pairing import NoPairError, find_pairs
@@ -61,10 +61,22 @@ class Duel:
             to_metres(defender[: len(receiver)], facing),
         )
 
+    def receiver_throughout(self) -> Floats:
+        """To the window's end: if his track stops short he runs on as over a gap, then stands."""
+        missing = self.pair.last - self.pair.first + 1 - len(self.receiver)
+        steps = np.minimum(np.arange(1, missing + 1), MAX_GAP)[:, None]
+        before, last = self.receiver[-2:]
+        return np.vstack([self.receiver, last + steps * (last - before)])
+
     def to_yards(self, places: Floats) -> Floats:
         """Back to the tracking file's own units and axes."""
         yards: Floats = places * self.facing / YARD + _MIDFIELD
         return yards
+
+
+def game_in(name: str) -> str:
+    """The part of a duel's name that says which game it is from, or else which file."""
+    return name.rpartition(", ")[0].partition(" play ")[0]
 
 
 def to_metres(yards: Floats, facing: float) -> Floats:
@@ -75,6 +87,7 @@ def to_metres(yards: Floats, facing: float) -> Floats:
 @dataclass(slots=True)
 class Found:
     duels: list[Duel] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # of tracking data, that were read
     searched: int = 0  # plays in which pairs were looked for, not given
     passed_over: Counter[str] = field(default_factory=Counter)  # those with none, by reason
 
@@ -103,11 +116,13 @@ def gather_duels(
     found = Found()
     if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
         listed = [pair for path in lists for pair in pairs.read_pairs(path)]
+        found.files = list({_file_of(pair) for pair in listed})
         found.duels = sorted(_listed(listed, progress, warn), key=lambda duel: duel.number)
         cause = "no window is tracked; check first_frame and last_frame"
     else:
         files = [path for path, kind in kinds.items() if kind == "tracking"]
         files += [file for path in paths if path.is_dir() for file in _tracking_in(path, warn)]
+        files = found.files = list({file.resolve(): file for file in files}.values())
         for index, file in enumerate(files):
             progress("Finding pairs", index / len(files))
             _search(file, found)
@@ -122,12 +137,16 @@ def gather_duels(
 
 
 def read_listed(pair: Pair, only: set[str] | None = None) -> list[TrackedPlay]:
-    """The plays in a pair's file, which may have been packed or unpacked since it was listed."""
+    return read_tracking(_file_of(pair), only)
+
+
+def _file_of(pair: Pair) -> Path:
+    """It may have been packed or unpacked since it was listed."""
     file = pair.file
     other = file.with_suffix("") if file.suffix == ".gz" else file.with_name(f"{file.name}.gz")
     if not file.is_file() and not other.is_file():
         raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
-    return read_tracking(file if file.is_file() else other, only)
+    return file if file.is_file() else other
 
 
 def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None]) -> Iterator[Duel]:
@@ -144,9 +163,11 @@ def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None])
             except UnusableError as error:
                 warn(f"Skipped {error}")
                 continue
-            if (end := pair.first + len(duel.receiver) - 1) < pair.last:
+            if (end := pair.first + len(duel.defender) - 1) < pair.last:
+                lost = pair.defender if len(duel.defender) < len(duel.receiver) else pair.receiver
                 warn(
-                    f"{pair.place}: {pair.receiver}'s track ends at frame {end}, so it stops there"
+                    f"{pair.place}: {lost}'s track ends at frame {end}, before {pair.last}; "
+                    "later frames are neither learned from nor scored."
                 )
             yield duel
 

@@ -24,7 +24,7 @@ from touchline.systems.coaching.brain import (
     CoverBrain,
     Defender,
 )
-from touchline.systems.coaching.duels import Duel
+from touchline.systems.coaching.duels import Duel, game_in
 from touchline.systems.coaching.senses import SAMPLE_RATE, State
 
 TEACHER = "tracked players"
@@ -97,7 +97,7 @@ def shadow(duel: Duel, pilot: Pilot) -> Floats:
     """The point mass's place at each frame. It starts as the real defender does, then is alone."""
     x, y, vx, vy = _first_state(duel)
     at, places = Spatial(x, y, vx=vx, vy=vy), [(x, y)]
-    for sample, receiver in enumerate(states_of(duel.receiver)[:-1], 1):
+    for sample, receiver in enumerate(states_of(duel.receiver_throughout())[:-1], 1):
         move = pilot(at, receiver)
         for _ in range(TICKS_A_SAMPLE):
             advance_alone(move, at, PERSON, MASS)
@@ -129,6 +129,12 @@ def mean_errors(duels: Sequence[Duel], paths: Sequence[Floats]) -> tuple[float, 
         for duel, path in zip(duels, paths, strict=True)
     ]
     return float(np.mean([gap.mean() for gap in gaps])), float(np.mean([gap[-1] for gap in gaps]))
+
+
+def count_familiar(brain: CoverBrain, duels: Sequence[Duel]) -> int:
+    """How many are from games that the table has examples from, which flatters it."""
+    games = {game_in(name) for name in brain.plays_seen()}
+    return sum(game_in(duel.name) in games for duel in duels)
 
 
 def open_man_table(path: Path) -> CoverBrain:

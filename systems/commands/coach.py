@@ -104,8 +104,7 @@ def learn(
 
     method = method or DEFAULT_METHOD
     sense_for("man", method)
-    _spare_inputs(tables, output, save_pairs)
-    found = _gather(tables)
+    found = _gather(tables, [], [output, save_pairs])
     brain = film_study.learn([film_study.take_notes(duel, method) for duel in found.duels], method)
     _keep_coaching(output)
     write_brain(output, brain.store())
@@ -144,8 +143,7 @@ def try_out(
         from touchline.systems.coaching import plots
 
         plots.check_plot_name(plot)
-    _spare_inputs([brain, *tables], output)
-    duels = _gather(tables).duels
+    duels = _gather(tables, [*map(Path, brains)], [output, plot]).duels
     if unknown := set(pair or ()) - {duel.number for duel in duels}:
         raise InputError(f"--pair {min(unknown)}: give one from 0 to {duels[-1].number}")
     duels = [duel for duel in duels if not pair or duel.number in pair]
@@ -160,9 +158,9 @@ def try_out(
         write_rows(output, ("pair", "frame", "x", "y"), rows)
     if plot:
         plots.plot_duels(plot, duels, paths)
-    learned = brains[str(brain)].plays_seen()
-    if known := sum(duel.name in learned for duel in duels):
-        warn(f"{brain} learned from {known} of these pairs; judge it on other games.")
+    for name, each in brains.items():
+        if known := film_study.count_familiar(each, duels):
+            warn(f"{name} learned from the games of {known} of these pairs; judge it on others.")
     paths["hold the offset"] = [film_study.hold_the_offset(duel) for duel in duels]
     print_table(
         ("defender", "pairs", "mean error (m)", "final error (m)"),
@@ -173,11 +171,14 @@ def try_out(
     )
 
 
-def _gather(tables: list[Path]) -> Found:
+def _gather(tables: list[Path], brains: list[Path], outputs: list[Path | None]) -> Found:
+    """The duels, once it is certain that no output would replace something that was read."""
     from touchline.systems.coaching.duels import gather_duels
 
+    _spare_inputs([*tables, *brains], outputs)
     with progress_bar() as report:
         found = gather_duels(tables, report, warn)
+    _spare_inputs(found.files, outputs)
     if found.searched:
         print_table(
             ("pair", "file", "game", "play", "defender on receiver", "frames"),
@@ -192,10 +193,12 @@ def _gather(tables: list[Path]) -> Found:
     return found
 
 
-def _spare_inputs(inputs: list[Path], *outputs: Path | None) -> None:
+def _spare_inputs(inputs: list[Path], outputs: list[Path | None]) -> None:
+    taken = {path.resolve(): "this is one of the inputs" for path in inputs}
     for output in filter(None, outputs):
-        if output.resolve() in [path.resolve() for path in inputs]:
-            raise InputError(f"{output}: this is one of the inputs; write to another file")
+        if why := taken.get(output.resolve()):
+            raise InputError(f"{output}: {why}; write to another file")
+        taken[output.resolve()] = "it is named for two outputs"
 
 
 def _keep_coaching(output: Path) -> None:

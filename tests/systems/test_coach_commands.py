@@ -69,6 +69,45 @@ def test_a_test_sees_neither_the_real_defender_nor_the_future(cli, table, pairs)
     assert not np.allclose(blind[-1], whole[-1], atol=1)
 
 
+def test_a_test_does_not_know_how_long_the_window_is(cli, table, pairs):
+    whole = simulated(cli, table, pairs)
+    pairs.write_text(f"{PAIRS_HEADER}play.csv,{CORNER},{WIDE_OUT},{SNAP},15")
+    np.testing.assert_array_equal(simulated(cli, table, pairs), whole[: 16 - SNAP])
+
+
+@pytest.mark.parametrize("lost", [CORNER, WIDE_OUT])
+def test_a_ragged_end_is_told_and_every_frame_is_still_written(cli, table, pairs, lost):
+    whole = simulated(cli, table, pairs)
+    rows = [r for r in rows_of("2021", leftward=True) if r["nflId"] != lost or r["frameId"] <= 18]
+    write_table(pairs.with_name("play.csv"), rows)
+    assert f"{lost}'s track ends at frame 18" in cli("coach", "test", table, pairs).err
+    ragged = simulated(cli, table, pairs)
+    np.testing.assert_array_equal(ragged[:, :2], whole[:, :2])
+    np.testing.assert_allclose(ragged[: 24 - SNAP], whole[: 24 - SNAP], atol=0.01)
+
+
+def test_no_output_replaces_what_was_read(cli, table, pairs, tmp_path):
+    tracks, other = pairs.with_name("play.csv"), tmp_path / "other.brain"
+    other.write_bytes(table.read_bytes())
+    before = tracks.read_bytes(), other.read_bytes()
+    for arguments in (
+        ("test", table, pairs, "-o", tracks),
+        ("test", table, pairs, "--against", other, "-o", other),
+        ("learn", tmp_path, "-o", other, "--save-pairs", tracks),
+        ("learn", pairs, "-o", other, "--save-pairs", other),
+    ):
+        ran = cli("coach", *arguments)
+        assert (ran.status, "write to another file" in ran.err) == (2, True)
+    assert (tracks.read_bytes(), other.read_bytes()) == before
+
+
+def test_another_play_of_a_learned_game_is_not_called_unseen(cli, table, tmp_path):
+    rows = rows_of("2021", play=8)
+    same = write_table(tmp_path / "same.csv", rows)
+    other = write_table(tmp_path / "other.csv", [row | {"gameId": 2} for row in rows])
+    assert "the games of 1 of these" in cli("coach", "test", table, same, other).err
+
+
 def test_the_lone_point_mass_is_the_one_in_a_match(app):
     seek = Seek((9.0, 3.0), (1.0, 0.0))
     lineup = {"defender": puppet(lambda match: Intent(seek))}
@@ -102,7 +141,7 @@ def test_found_pairs_are_told_saved_and_plotted(cli, pairs, tmp_path):
     assert "Found 1 man-to-man pair in 1 play" in ran.out
     ran = cli("coach", "test", brain, saved, "--plot", tmp_path / "paths.svg")
     assert "hold the offset" in ran.out
-    assert "learned from 1 of these pairs" in ran.err
+    assert "learned from the games of 1 of these pairs" in ran.err
     assert "real defender" in (tmp_path / "paths.svg").read_text()
 
 
