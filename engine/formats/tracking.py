@@ -94,7 +94,9 @@ class TrackedPlay:
 
     @property
     def name(self) -> str:
-        return f"game {self.game} play {self.play}" if self.game else self.path.name
+        if self.game:
+            return f"game {self.game} play {self.play}"
+        return f"{self.path.name} play {self.play}" if self.play else self.path.name
 
     def frame_of(self, *events: str) -> int | None:
         """The frame on which most players have the first of these events that occurs."""

@@ -37,7 +37,8 @@ def timeline_of(canvas: Canvas) -> Box:
 def draw_play(canvas: Canvas, session: Session) -> None:
     take, playlist = session.take, session.playlist
     play = take.drill.play
-    title = play.about if play.source == "tracked" else take.drill.name.replace("_", " ").title()
+    name = take.drill.name.removesuffix(" (file)").replace("_", " ").title()
+    title = play.about if play.source == "tracked" else name
     title, _, where = title.partition(", game ")
     number = f"{playlist.position % len(playlist) + 1} of {len(playlist)}"
     facts = [take.match.scene.title, f"{play.source} play {number}"]

@@ -117,6 +117,10 @@ def gather_duels(
     if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
         listed = [pair for path in lists for pair in pairs.read_pairs(path)]
         found.files = list({_file_of(pair) for pair in listed})
+        read = {file.resolve() for file in found.files}
+        for path, kind in kinds.items():
+            if kind == "tracking" and path.resolve() not in read:
+                warn(f"Skipped {path}: no pair is listed in it; give it without a pairs file.")
         found.duels = sorted(_listed(listed, progress, warn), key=lambda duel: duel.number)
         cause = "no window is tracked; check first_frame and last_frame"
     else:
@@ -125,9 +129,9 @@ def gather_duels(
         files = found.files = list({file.resolve(): file for file in files}.values())
         for index, file in enumerate(files):
             progress("Finding pairs", index / len(files))
-            _search(file, found)
+            _search(file, found, warn)
         cause = (
-            f"of {found.searched} plays, {found.reasons}; list the pairs in a pairs file"
+            f"its plays are {found.reasons}; list the pairs in a pairs file"
             if files
             else "there is no tracking table; give one with the columns nflId, frame, x and y"
         )
@@ -184,8 +188,11 @@ def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
                 warn(f"Skipped {error}")
 
 
-def _search(file: Path, found: Found) -> None:
-    for play in read_tracking(file):
+def _search(file: Path, found: Found, warn: Callable[[str], None]) -> None:
+    plays = read_tracking(file)
+    if not any(track.position for play in plays for track in play.players.values()):
+        warn(f"{file} gives no positions, so they are guessed; put the players file beside it.")
+    for play in plays:
         found.searched += 1
         try:
             for pair in find_pairs(play):

@@ -36,6 +36,8 @@ def find_pairs(play: TrackedPlay) -> list[Pair]:
     first, last = _snap_and_throw(play)
     if first is None or last is None:
         raise NoPairError("with no snap or no throw")
+    if last - first > _LONGEST and not _has_events(play):
+        raise NoPairError("over 5 s long, with no 'event' column to mark the snap and the throw")
     if not _SHORTEST <= last - first <= _LONGEST:
         raise NoPairError("thrown under 1.5 s or over 5 s after the snap")
     defence, receivers = _sides(play, first, last)
@@ -63,10 +65,14 @@ def closest_pair(play: TrackedPlay) -> Pair:
 
 def _snap_and_throw(play: TrackedPlay) -> tuple[int | None, int | None]:
     tracks = [track for track in play.players.values() if len(track.rows)]
-    if tracks and not any(track.events for track in tracks):  # cut from the snap to the throw
+    if tracks and not _has_events(play):  # cut from the snap to the throw
         frames = np.concatenate([track.rows[:, 0] for track in tracks])
         return int(frames.min()), int(frames.max())
     return play.frame_of(*_SNAPS), play.frame_of(*_ENDS)
+
+
+def _has_events(play: TrackedPlay) -> bool:
+    return any(track.events for track in play.players.values())
 
 
 def _sides(play: TrackedPlay, first: int, last: int) -> tuple[_Side, _Side]:

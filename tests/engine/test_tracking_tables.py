@@ -78,8 +78,29 @@ def test_every_layout_gives_the_same_pair_in_metres(tmp_path, layout, leftward):
 
 
 def test_pairs_are_found_without_a_players_file(tmp_path):
-    (duel,) = gather_duels([write_table(tmp_path / "play.csv", rows_of("2019"))]).duels
+    path, warnings = write_table(tmp_path / "play.csv", rows_of("2019")), []
+    (duel,) = gather_duels([path, path], warn=warnings.append).duels
     assert (duel.pair.defender, duel.pair.receiver) == ("21", "11")
+    assert "gives no positions" in warnings[0]
+
+
+def test_a_tracking_file_that_the_pairs_leave_out_is_named(tmp_path):
+    pairs, warnings = write_play(tmp_path), []
+    other = write_table(tmp_path / "other.csv", rows_of("2021", play=8))
+    gather_duels([pairs, tmp_path / "play.csv", other], warn=warnings.append)
+    assert [warning.partition(": ")[0] for warning in warnings] == [f"Skipped {other}"]
+
+
+def test_a_missing_event_column_is_given_as_the_cause(tmp_path):
+    rows = [row | {"frame_id": 3 * row["frame_id"]} for row in rows_of("2026")]
+    with pytest.raises(InputError, match=r"play\.csv.*no 'event' column"):
+        gather_duels([write_table(tmp_path / "play.csv", rows)])
+
+
+def test_plays_of_an_unnamed_game_are_different_sources(tmp_path):
+    rows = [row | {"gameId": ""} for row in rows_of("2021") + rows_of("2021", play=8)]
+    first, second = gather_duels([write_table(tmp_path / "play.csv", rows)]).duels
+    assert first.name != second.name
 
 
 def test_the_ball_is_aligned_by_time(tmp_path):
