@@ -29,7 +29,7 @@ Seats = Annotated[
     typer.Option(
         "--seat",
         metavar="ROLE=WHO",
-        help="pad, keyboard, scripted, scripted:STYLE or a brain file.",
+        help="pad, keyboard, scripted, scripted:STYLE, vision or a brain file.",
     ),
 ]
 Body = Annotated[str | None, typer.Option("--body", metavar="KIND", help="Every actor's body.")]

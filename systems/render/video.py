@@ -8,15 +8,15 @@ from PIL import Image
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import replacing
 
-_FRAME_RATES = {".gif": 20, ".mp4": 30}  # a GIF times its frames in hundredths of a second
-_GIF_WIDTH = 640
+_FRAME_RATES = {".gif": 20, ".webp": 20, ".mp4": 30}  # a GIF counts hundredths of a second
+_LOOP_WIDTH = 640
 
 
 def frame_rate(path: Path) -> int:
     """Also checks, before any work is done, that this kind of film can be written."""
     suffix = path.suffix.lower()
     if suffix not in _FRAME_RATES:
-        raise InputError(f"{path}: this kind of video is unknown; end the name in .gif or .mp4")
+        raise InputError(f"{path}: this is no known video; end the name in .webp, .gif or .mp4")
     if suffix == ".mp4":
         try:
             import imageio_ffmpeg  # noqa: F401
@@ -39,19 +39,18 @@ def write_picture(path: Path, image: Image.Image) -> None:
 
 
 def write_video(path: Path, frames: Iterator[Image.Image]) -> None:
-    write = _write_gif if path.suffix.lower() == ".gif" else _write_mp4
+    write = _write_mp4 if path.suffix.lower() == ".mp4" else _write_loop
     with replacing(path) as temporary:
         write(temporary, next(frames), frames, frame_rate(path))
 
 
-def _write_gif(path: Path, first: Image.Image, rest: Iterator[Image.Image], rate: int) -> None:
+def _write_loop(path: Path, first: Image.Image, rest: Iterator[Image.Image], rate: int) -> None:
     def small(frame: Image.Image) -> Image.Image:
-        shrunk = frame.reduce(max(1, frame.width // _GIF_WIDTH))
-        return shrunk.quantize(255, Image.Quantize.FASTOCTREE)
+        shrunk = frame.reduce(max(1, frame.width // _LOOP_WIDTH))
+        return shrunk.quantize(255) if path.suffix.lower() == ".gif" else shrunk
 
-    small(first).save(
-        path, save_all=True, append_images=map(small, rest), duration=1000 // rate, loop=0
-    )
+    frames = list(map(small, rest))
+    small(first).save(path, save_all=True, append_images=frames, duration=1000 // rate, loop=0)
 
 
 def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image], rate: int) -> None:
