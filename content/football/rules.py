@@ -9,7 +9,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, RigidBody, Scatter, Spatial
 from touchline.components.values import NonNegative, Point, Positive
-from touchline.engine.errors import InputError
+from touchline.engine.errors import InputError, suggest
 from touchline.engine.events import Event
 from touchline.engine.geometry import distance_to_segment, turned_toward
 from touchline.engine.match import Match
@@ -208,11 +208,17 @@ def _attacks(match: Match) -> list[Attack]:
     balls = {name.text for name, *_ in world.query(Name, Ball, RigidBody)}
     goals = {(at.x, at.y): (goal, at) for goal, at in world.query(Goal, Spatial)}
     guards: dict[Point, list[GuardRow]] = {}
-    for row in world.query(Name, Guard, Spatial, Actor, Percept):
-        guards.setdefault(row[4].origin, []).append(row)
 
     def refuse(problem: str) -> InputError:
         return InputError(f"scene.{match.scene.name}.entities: {problem}")
+
+    for row in world.query(Name, Guard, Spatial, Actor, Percept):
+        if (outcome := row[1].outcome) not in match.scene.outcomes:
+            raise refuse(
+                f"the Guard.outcome of '{row[0].text}' is '{outcome}', which is not among the "
+                f"scene's outcomes; {suggest(outcome, match.scene.outcomes)}"
+            )
+        guards.setdefault(row[4].origin, []).append(row)
 
     attacks = []
     for name, skill, percept in strikers:

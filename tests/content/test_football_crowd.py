@@ -87,3 +87,12 @@ def test_its_logs_verify_play_back_and_teach_in_each_goals_own_frame(app, cli, t
     assert {"shoot_left", "shoot_right"} <= {each.action for each in examples["offence"]}
     assert cli("train", tmp_path / "logs", "-o", tmp_path / "brains").status == 0
     assert cli("simulate", "football", "--brains", tmp_path / "brains").status == 0
+
+
+def test_a_guard_whose_outcome_is_misspelt_is_refused(cli, tmp_path):
+    (tmp_path / "typo.toml").write_text(
+        '[scene.typo]\nis_a = "football"\nentities.keeper.components.Guard.outcome = "svaed"'
+    )
+    ran = cli("check", tmp_path / "typo.toml")
+    assert ran.status == 2
+    assert "did you mean 'saved'?" in ran.err
