@@ -197,20 +197,19 @@ def draw_notice(canvas: Canvas, text: str) -> None:
     canvas.paragraph(text, Box(box.x + 12, 80, width - 24, 75), 18, align="centre")
 
 
-def draw_verdict(canvas: Canvas, scene: Scene, outcome: str, age: float) -> None:
-    """`age` is the seconds since the outcome."""
-    draw_banner(canvas, caption(scene, outcome), _side_colour(scene, outcome), age)
-
-
-def draw_banner(canvas: Canvas, text: str, colour: str, age: float = 1.0) -> None:
-    shown = min(1.0, age / 0.15)
-    width = (canvas.measure(text, 60, "BlackIt") + 90) * (0.6 + 0.4 * shown)
-    box = Box((canvas.width - width) / 2, canvas.height - 210, width, 84)
-    canvas.panel(box, NIGHT, 0.88 * shown, 12)
-    canvas.panel(Box(box.x + 14, box.y + 74, width - 28, 4), colour, shown, 2)
-    canvas.text(
-        text, canvas.width / 2, box.y + 38, 60, weight="BlackIt", align="centre", opacity=shown
-    )
+def draw_verdict(
+    canvas: Canvas, scene: Scene, outcome: str, age: float, *, low: bool = False
+) -> None:
+    """Beside the score or, if `low`, in a corner: clear of the play. `age` is in seconds."""
+    text, shown = caption(scene, outcome), min(1.0, age / 0.15)
+    width = (canvas.measure(text, 42, "BlackIt") + 64) * (0.6 + 0.4 * shown)
+    box = Box((canvas.width - width) / 2, 8, width, 60)
+    if low:
+        box = box._replace(x=canvas.width - 16 - width, y=canvas.height - 76)
+    canvas.panel(box, NIGHT, 0.92 * shown, 12)
+    canvas.panel(Box(box.x + 14, box.y + 52, width - 28, 4), _side_colour(scene, outcome), shown, 2)
+    middle = box.x + width / 2
+    canvas.text(text, middle, box.y + 27, 42, weight="BlackIt", align="centre", opacity=shown)
 
 
 def draw_playback(
@@ -230,4 +229,4 @@ def draw_playback(
     picture.draw(sketch)
     draw_players(canvas, picture, match, seating, {})
     if match.outcome not in (None, "abandoned"):
-        draw_verdict(canvas, match.scene, str(match.outcome), 1.0)
+        draw_verdict(canvas, match.scene, str(match.outcome), 1.0, low=True)
