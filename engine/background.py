@@ -63,7 +63,10 @@ class Workshop:
         outbox.close()
         self._job = child, inbox
 
-    def poll(self) -> None:
+    def poll(self, wait: float = 0.0) -> None:
+        """Take in the child's news, after waiting up to `wait` seconds for some."""
+        if wait and self._job is not None:
+            self._job[1].poll(wait)
         while self._job is not None and self._job[1].poll():
             try:
                 news = self._job[1].recv()
@@ -109,9 +112,8 @@ def _refresh(outbox: Connection, order: _Order) -> None:
             outbox.send({"error": str(error)})
     outbox.send({"advice": advice})
     if order.drills_for:
-        from touchline.engine.weak_spots import (
-            weak_spots,
-        )  # only the child needs the report's parts
+        # Only the child needs the report's parts.
+        from touchline.engine.weak_spots import weak_spots
 
         def tell(doing: str, share: float) -> None:
             outbox.send({"doing": doing, "share": share})

@@ -12,6 +12,8 @@ from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 from touchline.systems.screens.sitting import Sitting
 
+_FRAME_GAP = 0.15  # s; without a graphics card, drawing at full rate takes the learner's cores
+
 
 class LearningScreen(Screen):
     """Brings the clones of `owners` up to date, and gives way to the screen that `then` makes.
@@ -38,7 +40,7 @@ class LearningScreen(Screen):
 
     def update(self, seconds: float) -> None:
         workshop = self.sitting.workshop
-        workshop.poll()
+        workshop.poll(_FRAME_GAP)
         if self.problem or (self._owners and workshop.busy):
             return
         try:
@@ -49,7 +51,7 @@ class LearningScreen(Screen):
 
     def draw(self, seconds: float) -> None:
         canvas, middle, workshop = self.canvas, self.canvas.width / 2, self.sitting.workshop
-        self.sitting.draw_backdrop(seconds)
+        self.sitting.draw_backdrop(0.0)
         widgets.dim(canvas, 0.78)
         if self.problem:
             widgets.heading(canvas, "No clones yet", 220)

@@ -36,6 +36,8 @@ class LobbyScreen(Screen):
         for role, person in list(self.people.items()):
             if not person.controls.connected:
                 self._leave(role)
+        if self.ready == set(self.people):
+            self._kick_off()
 
     def on_return(self) -> None:
         self.ready.clear()
@@ -56,8 +58,6 @@ class LobbyScreen(Screen):
         elif button in ("a", "start"):
             self.ready.add(role)
             self.shell.sounds.play("click")
-            if self.ready == set(self.people):
-                self._kick_off()
         elif button == "y":
             self._change_stand_ins()
         elif role not in self.ready:

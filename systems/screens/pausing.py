@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from touchline.systems.devices.controls import Controls
-from touchline.systems.screens import widgets
+from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.broadcast import Broadcast
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
@@ -15,14 +15,16 @@ class PauseScreen(Screen):
     title = "Paused"
 
     def __init__(
-        self, shell: Shell, items: Sequence[Item], sitting: Sitting, broadcast: Broadcast
+        self,
+        shell: Shell,
+        items: Sequence[Item],
+        sitting: Sitting,
+        broadcast: Broadcast,
+        reason: str = "",
     ) -> None:
         super().__init__(shell)
-        self._workshop, self._broadcast = sitting.workshop, broadcast
-        self.menu = Menu(
-            [Item("Resume", shell.pop), *items, Item("Leave the match", self._leave)],
-            shell.sounds.play,
-        )
+        self._workshop, self._broadcast, self._reason = sitting.workshop, broadcast, reason
+        self.menu = Menu(items, shell.sounds.play)
 
     def update(self, seconds: float) -> None:
         self._workshop.poll()
@@ -31,6 +33,8 @@ class PauseScreen(Screen):
         self._broadcast.draw_pitch(seconds)
         widgets.dim(self.canvas)
         widgets.heading(self.canvas, "Paused", 150)
+        if self._reason:
+            hud.draw_notice(self.canvas, self._reason)
         self.menu.draw(self.canvas, self.canvas.width / 2 - 200, 210, 400)
 
     def on_press(self, controls: Controls, button: str) -> None:
@@ -38,7 +42,3 @@ class PauseScreen(Screen):
             self.on_back()
         else:
             self.menu.on_press(button)
-
-    def _leave(self) -> None:
-        self.shell.pop()
-        self.shell.pop()

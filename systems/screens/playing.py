@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from touchline.engine.archive import drop
 from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
 from touchline.engine.formats.drills import Drill
@@ -33,6 +34,7 @@ _NOTICE_SECONDS = 8.0
 _ROUNDS_FOR_A_CLONE = 20
 _FELT_SPEED = 0.5  # m/s; a gentler contact is neither heard nor felt
 _BARELY_BEGUN = TICK_RATE // 2  # ticks; a pause this early in a round is about the last one
+_UNATTENDED = "Nobody moved, so that round was left out. Recorded rounds can restore it."
 
 
 class MatchScreen(Screen):
@@ -63,9 +65,12 @@ class MatchScreen(Screen):
         )
         self.broadcast = Broadcast(shell.renderer, shell.canvas, self.rounds)
         self.rounds.on_kick_off = self.kick_off
-        self.rounds.on_tick = self._feel_events
+        self.rounds.on_tick = self._after_tick
         self.rounds.on_outcome = self.announce
-        self.rounds.between_rounds = self.recast
+        self.rounds.between_rounds = self._between_rounds
+        self._attended = False  # whether a person has touched their controls in this round
+        self._deserted = False  # whether nobody did in the last
+        self._known_pads = list(shell.pads.connected)
         self.tell(notice)
 
     def seated(self) -> Lineup:
@@ -82,10 +87,12 @@ class MatchScreen(Screen):
         self._notice, self._notice_left = notice, _NOTICE_SECONDS
 
     def update(self, seconds: float) -> None:
-        self._give_keyboard_to(self.sole_typist())
+        self.shell.keyboard.sole = self.sole_typist()
         if not all(person.controls.connected for person in self.people.values()):
-            self._cover(ReconnectScreen(self.shell, self.people, self.broadcast.draw_pitch))
+            pitch = self.broadcast.draw_pitch
+            self._cover(ReconnectScreen(self.shell, self.people, self._known_pads, pitch))
             return
+        self._known_pads[:] = self.shell.pads.connected
         workshop = self.sitting.workshop
         workshop.poll()
         if workshop.error:
@@ -93,6 +100,9 @@ class MatchScreen(Screen):
             workshop.error = None
         self.rounds.advance(seconds)
         self._notice_left -= seconds
+        if self._deserted:
+            self._deserted = False
+            self._pause(_UNATTENDED)
 
     def sole_typist(self) -> Controls | None:
         typists = [p.controls for p in self.people.values() if p.controls.source == "keyboard"]
@@ -125,9 +135,11 @@ class MatchScreen(Screen):
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "start" or (not self.people and widgets.is_back(controls, button)):
             self.on_back()
+        elif any(person.controls is controls for person in self.people.values()):
+            self._attended = True
 
     def on_back(self) -> None:
-        self._cover(PauseScreen(self.shell, self.pause_items(), self.sitting, self.broadcast))
+        self._pause()
 
     def pause_items(self) -> list[Item]:
         rounds = len(self.sitting.recorded)
@@ -175,8 +187,10 @@ class MatchScreen(Screen):
         self.rounds.hold()
 
     def close(self) -> None:
-        self._give_keyboard_to(None)
+        self.shell.keyboard.sole = None
         self.rounds.close()
+        if self.rounds.match.outcome is None:
+            self._leave_out_if_unattended()
 
     def kick_off(self) -> None:
         self.shell.sounds.play("whistle")
@@ -186,24 +200,49 @@ class MatchScreen(Screen):
     def announce(self, outcome: str) -> None:
         if declared := self.scene.outcomes.get(outcome):
             self.shell.sounds.play(declared.sound)
-        if self.people and self.rounds.log and not self.rounds.log.failure:
+        self._leave_out_if_unattended()
+        if self.people and self._attended and self.rounds.log and not self.rounds.log.failure:
             self.sitting.recorded.append(self.rounds.log.path)
             self.sitting.workshop.refresh()
             if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE:
                 self.tell("That is enough for good clones: open the menu to watch them.")
 
-    def _give_keyboard_to(self, typist: Controls | None) -> None:
-        keyboard = self.shell.keyboard
-        if keyboard.sole is not typist:
-            keyboard.let_go()  # or a held key's release would go to other controls than its press
-            keyboard.sole = typist
+    def _between_rounds(self) -> None:
+        played_out = self.rounds.match.outcome is not None
+        if not played_out:
+            self._leave_out_if_unattended()
+        self._deserted = bool(self.people) and played_out and not self._attended
+        self._attended = False
+        self.recast()
+
+    def _leave_out_if_unattended(self) -> None:
+        """Or people who have walked away would teach their clones to stand still."""
+        log = self.rounds.log
+        if self.people and not self._attended and log and log.path.is_file():
+            try:
+                drop(log.path)
+            except TouchlineError as error:
+                self.tell(str(error))
+                return
+            self.rounds.recorded[:] = [path for path in self.rounds.recorded if path != log.path]
+            self.tell(_UNATTENDED)
+
+    def _pause(self, reason: str = "") -> None:
+        leave = "Leave the match" if self.people else "Stop watching"
+        items = [Item("Resume", self.shell.pop), *self.pause_items(), Item(leave, self._leave)]
+        self._cover(PauseScreen(self.shell, items, self.sitting, self.broadcast, reason))
+
+    def _leave(self) -> None:
+        self.come_back()
+        self.shell.pop()
 
     def _cover(self, screen: Screen) -> None:
-        self._give_keyboard_to(None)
+        self.shell.keyboard.sole = None
         self.shell.push(screen)
 
     def _watch_clones(self) -> None:
-        self.shell.replace(watch_clones(self.shell, self.sitting))
+        """Over the pause menu, so that nobody comes back to a round that is under way."""
+        self.shell.push(watch_clones(self.shell, self.sitting))
 
     def _drill_items(self) -> list[Item]:
         if self.rounds.drills:
@@ -234,7 +273,9 @@ class MatchScreen(Screen):
         )
         self.shell.push(RecordingsScreen(self.shell, self.sitting, without=under_way))
 
-    def _feel_events(self) -> None:
+    def _after_tick(self) -> None:
+        hands = (person.controls for person in self.people.values())
+        self._attended |= any(any(each.held_direction) or each.values.buttons for each in hands)
         match = self.rounds.match
         for event in match.events:
             if event.name != "contact" or event.strength > _FELT_SPEED:

@@ -1,6 +1,6 @@
 """The pause while someone has no pad. Their seat, name and round are kept."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person
@@ -11,19 +11,28 @@ from touchline.systems.screens import widgets
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 
+_SETTLE_SECONDS = 1.0  # B also shoots, and the others may still be pressing it
+
 
 class ReconnectScreen(Screen):
     title = "Waiting for a pad"
 
     def __init__(
-        self, shell: Shell, people: Mapping[str, Person], backdrop: Callable[[float], None]
+        self,
+        shell: Shell,
+        people: Mapping[str, Person],
+        spare: Sequence[Pad],
+        backdrop: Callable[[float], None],
     ) -> None:
+        """`spare` were here before any pad went, so none of them is the one that comes back."""
         super().__init__(shell)
         self.people = people
         self._backdrop = backdrop
-        self._spare = list(shell.pads.connected)  # already here, so not the one that comes back
+        self._spare = spare
+        self._shown_for = 0.0
 
     def update(self, seconds: float) -> None:
+        self._shown_for += seconds
         for pad in self.shell.pads.connected:
             owners = [
                 person
@@ -46,13 +55,13 @@ class ReconnectScreen(Screen):
         advice = "Plug it in, or press A on a free pad, or Space to go on with the keyboard."
         canvas.text(advice, middle, 370, 20, MUTED, align="centre")
         widgets.button(
-            canvas, Box(middle - 130, 420, 260, 46), "Leave the match (Esc)", self.on_back
+            canvas, Box(middle - 150, 420, 300, 46), "Leave the match (B / Esc)", self.on_back
         )
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "a" and self._is_free(controls) and (waiting := self._waiting()):
             next(iter(waiting.values())).controls = controls
-        elif button == "back":
+        elif widgets.is_back(controls, button) and self._shown_for > _SETTLE_SECONDS:
             self.on_back()
 
     def on_back(self) -> None:

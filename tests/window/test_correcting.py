@@ -153,11 +153,40 @@ def test_someone_drills_against_their_own_clone_which_goes_on_learning(launch, h
     game.screenshot("lobby-clone")
     game.keys("space")
     game.wait_until_on("Playing")
+    game.do("keydown", "w")
 
     def against_the_clone():
         latest = list_rounds([home / "logs"], "football")[0]
         return latest.end and latest.players["defence"] == Sitter("keyboard", "Fox") and latest
 
     latest = wait_for(against_the_clone, "a round against the clone")
+    game.do("keyup", "w")
     assert latest.players["offence"] == Sitter("brain", "Clone of Fox")
     assert read_log(latest.path).rows[0].state["offence"][:2] == (-14, -6)
+
+
+def test_nothing_is_learned_or_played_while_people_are_away(launch, bus, home):
+    first, second = bus.plug(), bus.plug()
+    game = launch("play", "--set=time_limit=0.5", pads=bus)
+    shrink(game)
+    game.wait_until_on("Players")
+    for pad in (first, second):
+        wait_for(lambda pad=pad: pad.rumbles() or pad.tap("a") or time.sleep(1), "a pad to join")
+    first.tap("a")
+    second.tap("b")  # which leaves only someone who is ready
+    game.wait_until_on("Playing")
+    game.wait_until_on("Paused")
+    game.screenshot("unattended")
+    assert [each.dropped for each in saved(home)] == [True]
+
+    first.unplug()
+    first = bus.plug()
+    first.tap("start")
+    game.wait_until_on("Playing")
+    game.wait_until_on("Paused")
+    first.flick(*DOWN)
+    first.tap("a")
+    game.wait_until_on("No clones yet")
+    first.tap("b")
+    game.wait_until_on("Paused")
+    assert [each.dropped for each in saved(home)] == [True, True]
