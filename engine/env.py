@@ -94,6 +94,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         settings: Mapping[str, Any] | None = None,
         seconds: float | None = None,
         name: str = "agent",
+        render_mode: None = None,  # learning libraries pass it
     ) -> None:
         options = {"agents": agents, "seats": seats, "brains": brains, "body": body}
         EzPickle.__init__(
@@ -205,6 +206,8 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         }
         if wanted is None:
             wanted = [name for name, role in able.items() if role not in self._setup.recipe.seats]
+        elif isinstance(wanted, str):
+            wanted = [wanted]
         for name in wanted:
             if name not in able:
                 raise InputError(f"'{scene.name}' has no agent '{name}'; {suggest(name, able)}")
@@ -265,6 +268,9 @@ class SeatEnv(gymnasium.Env[NDArray[Any], Any]):
         self.observation_space = self._all.observation_space(agent)
         self.action_space = self._all.action_space(agent)
 
+    def action_names(self) -> list[str]:
+        return self._all.action_names(self._agent)
+
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
@@ -276,6 +282,9 @@ class SeatEnv(gymnasium.Env[NDArray[Any], Any]):
         agent = self._agent
         seen, rewards, ended, cut_short, infos = self._all.step({agent: action})
         return seen[agent], rewards[agent], ended[agent], cut_short[agent], infos[agent]
+
+    def render(self) -> None:
+        self._all.render()
 
     def close(self) -> None:
         self._all.close()

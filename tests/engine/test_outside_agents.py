@@ -122,3 +122,10 @@ def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
     with pytest.raises(ImportError, match=r"touchline\[rl\]"):
         importlib.import_module("touchline.engine.env")
+
+
+def test_the_libraries_usual_calls_are_accepted():
+    assert parallel_env(agents="keeper", render_mode=None).possible_agents == ["keeper"]
+    env = single_env(agent="offence")
+    assert env.action_names()[9:] == ["shoot_left", "shoot_centre", "shoot_right"]
+    assert env.render() is None
