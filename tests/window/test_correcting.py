@@ -1,10 +1,10 @@
 """Taking over, rewinding, asking why and dropping rounds, in the real window."""
 
-import os
 import shutil
 import time
 
 from support.desktop import wait_for
+from support.small_window import shrink
 from touchline.engine.archive import list_rounds
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.drills import Drill, write_drills
@@ -13,14 +13,6 @@ from touchline.engine.rewinding import corrections_in
 from touchline.engine.verify import verify
 
 DOWN = (0, -1)
-
-
-def shrink(game):
-    """Software GL costs by the pixel. Returns the scale of clicks."""
-    if os.environ.get("TOUCHLINE_SHOTS"):
-        return 1
-    game.do("windowsize", game.window, 640, 360)
-    return 0.5
 
 
 def saved(home, count=1):

@@ -4,6 +4,7 @@ import itertools
 import time
 
 from support.desktop import wait_for
+from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.log_reader import read_log
@@ -18,6 +19,7 @@ def finished_logs(home):
 def test_three_pads_join_play_learn_and_watch(launch, bus, home, app):
     first, second = bus.plug(), bus.plug()
     game = launch(pads=bus)
+    shrink(game)
     game.wait_until_on("Menu")
     game.screenshot("menu")
     first.tap("a")
@@ -83,8 +85,9 @@ def test_three_pads_join_play_learn_and_watch(launch, bus, home, app):
 
 def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game = launch()
+    scale = shrink(game)
     game.wait_until_on("Menu")
-    game.click(200, 248)
+    game.click(int(200 * scale), int(248 * scale))
     game.wait_until_on("Players")
     game.screenshot("empty-lobby")
     game.keys("space", "Return", "m", "q")
@@ -92,7 +95,7 @@ def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game.do("type", "--delay", 60, "Zoe M")
     game.keys("Return")
     game.wait_until_on("Players")
-    game.click(740, 656)
+    game.click(int(740 * scale), int(656 * scale))
     game.wait_until_on("Playing")
     game.do("keydown", "a", "keydown", "Right", "keydown", "k")
     (log, *_) = wait_for(lambda: finished_logs(home), "a round to end")
