@@ -93,6 +93,7 @@ class Figure(Rig):
         self._limit(torso, thigh, -1.0, 2.4)
         self._limit(thigh, shin, -2.6, -0.02)
         self._limit(shin, foot, -1.1, 0.8)
+        self._limit(torso, upper_arm, -1.4, 3.1)
         self._limit(upper_arm, forearm, 0.0, 2.6)
         return Side(
             *(first, first + FIELDS, first + 2 * FIELDS, first + 3 * FIELDS, first + 4 * FIELDS),

@@ -88,7 +88,7 @@ class Hopper(Rig):
     BACKWARD, FORWARD, HIP = 2.5, 4.5, 0.0
 
     def __init__(self, schedule: Schedule, strength: float = 1.0) -> None:
-        super().__init__(strength, substeps=4, iterations=10)
+        super().__init__(strength, substeps=3, iterations=8)
         hip = 0.0, _STANDING[1]
         body = self._add_part(84.0, 8.0, hip)
         self._add_pad(body, BODY_RADIUS)

@@ -19,9 +19,10 @@ from touchline.engine.schedule import TICK
 _MID_FOOT = (HEEL + TOE) / 2
 _EARLIEST, _LATEST = 0.75, 1.3  # shares of a step between which a foot may land
 _FURTHEST = 0.55  # m from the hip that a foot is placed
-_MOST_TRIM = 0.12  # m
+_MOST_TRIM = 0.18  # m
 _PACE_LAG, _LIFT_LAG = 0.15, 0.1  # s
 _KICK = 0.75  # the share of the kick clip's swing that it can stay upright through
+_USUAL_PITCH = 0.25  # rad forward, at the most
 _STILL = 0.05  # m/s
 _WIDEST_STAND = 0.42  # m between the ankles
 _EDGE = 0.015  # m of the support that a balance target leaves free at each end
@@ -45,6 +46,7 @@ class Jointed(Figure):
         self._speed = self._trim = self._astray = self._error = 0.0
         self._step_time = self._step_start = self._last_pace = 0.0
         self._hip_x = self._hip_y = self._hip_vy = 0.0
+        self._stumble = 0.0  # rad by which the trunk is pitching too far forward
         self._kick_wanted = False
 
     def shove(self, change: float) -> None:
@@ -157,6 +159,8 @@ class Jointed(Figure):
         pace = self._paces.at(self._speed)
         gains, stride, down, landing = pace.gains, pace.stride, self._down, self._next
         hurry = 1 + gains.hurry * self._astray + gains.haste * abs(self._error)
+        if not down.swinging:
+            hurry += gains.overrun * clamp(self._hip_x - down.x - gains.trailing, 0.0, 0.3)
         if landing.kicking:
             hurry /= gains.kick_time
         cycles = 0.5 * hurry / pace.step_time  # a second
@@ -188,7 +192,8 @@ class Jointed(Figure):
 
         wave, beat = math.tau * (2 * phase - stride.duty), 2 * math.tau * cycles
         dip = gains.bounce * math.cos(wave)  # deepest at mid-stance
-        low = clamp(stride.hip_y - gains.crouch - dip - self._hip_y, -gains.give, gains.give)
+        crouch = gains.crouch + gains.ducking * self._stumble
+        low = clamp(stride.hip_y - crouch - dip - self._hip_y, -gains.give, gains.give)
         rise = gains.support + dip * beat * beat + gains.height * low
         rise += gains.height_damping * (gains.bounce * math.sin(wave) * beat - self.vy)
         lean = samples[0][0].lean + gains.lean + gains.lean_steering * self._error
@@ -205,10 +210,13 @@ class Jointed(Figure):
         self._astray += 0.3 * (astray - self._astray)
         error = coming - pendulum.peak * speed
         self._error = clamp(error, -1.0, 1.0)
+        pitching = -self.state[ANGLE] - 0.08 * self.state[SPIN] - _USUAL_PITCH
+        self._stumble += 0.3 * (clamp(pitching, 0.0, 0.6) - self._stumble)
         lead = (pendulum.neutral + pendulum.start) * coming / hurry + gains.lead
         correction = gains.placement * pendulum.leverage * hurry * error
-        lead += clamp(correction, -gains.speeding, gains.braking) - self._trim
-        lead += self.x - self._hip_x - gains.pressure
+        lead += clamp(correction, -gains.speeding, gains.braking)
+        lead -= self._trim * (1 - max(0.0, self._error))  # when it is too fast, braking comes first
+        lead += self.x - self._hip_x - gains.pressure + gains.catching * self._stumble
         clip = pace.stride.samples[0][0].ankle_x / gains.cadence
         return clamp(lead, -_FURTHEST, _FURTHEST) - clip
 

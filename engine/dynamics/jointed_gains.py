@@ -12,6 +12,8 @@ class Gains(NamedTuple):
     cadence: float  # steps, as a multiple of the clip's
     hurry: float  # faster still, for each m/s by which the step is going astray
     haste: float  # and for each m/s from the speed that is asked for
+    overrun: float  # and for each m by which the foot that is down is left behind
+    trailing: float  # m behind the hip that it may be before that
     eagerness: float  # the share of that error by which the clip's speed is ahead of the body's
     loaded: float  # see `Pendulum.of`
     foresight: float  # the share of the pendulum's change of speed that is believed
@@ -25,6 +27,8 @@ class Gains(NamedTuple):
     retraction: float  # its speed backward as it lands, as a share of the body's
     landing_knee: float  # rad, the least that its knee is bent by then
     crouch: float  # m below the clip's hips
+    ducking: float  # m lower still, for each rad of a stumble
+    catching: float  # m further forward that the foot lands, likewise
     bounce: float  # m by which they dip at mid-stance, as in running; a walk's rise
     give: float  # m; the most error in their height that is answered
     height: float  # 1/s²; this and the torso's and the swing's PD gains give accelerations
@@ -60,6 +64,8 @@ RANGES: Ranges = {
     "cadence": (0.9, 1.7),
     "hurry": (0.0, 1.0),
     "haste": (0.0, 1.0),
+    "overrun": (0.0, 8.0),
+    "trailing": (0.0, 0.6),
     "eagerness": (0.0, 1.0),
     "loaded": (0.5, 1.0),
     "foresight": (0.0, 1.3),
@@ -73,6 +79,8 @@ RANGES: Ranges = {
     "retraction": (0.0, 0.8),
     "landing_knee": (0.0, 0.8),
     "crouch": (-0.03, 0.1),
+    "ducking": (0.0, 0.5),
+    "catching": (-0.3, 0.8),
     "bounce": (-0.04, 0.06),
     "give": (0.01, 0.12),
     "height": (0, 400),

@@ -105,16 +105,22 @@ class Rig(ABC):
         self.state: tuple[float, ...] = ()
         self.x = self.vx = self.vy = 0.0  # of the centre of mass
         self.limp = False
-        self._strength, self._shove = strength, 0.0
+        self._strength, self._shove, self._carried = strength, 0.0, 0.0
         self._substeps = (TICK / substeps,) * substeps
         self._servos: list[Servo] = []
         self._shares: list[float] = []  # of the whole mass
         self._buffer = batch.Buffer()
 
-    def step(self, speed: float, *, restless: bool = False) -> None:
-        """One tick toward a speed in m/s. A `restless` body keeps stepping, even on the spot."""
-        if not math.isfinite(speed):
-            raise UnsoundError(f"the speed asked of it is {speed}")
+    def step(self, speed: float, *, restless: bool = False, carried: float = 0.0) -> None:
+        """One tick toward a speed in m/s. A `restless` body keeps stepping, even on the spot.
+
+        While the side view itself turns, what was sideways speed becomes forward speed, at
+        `carried` m/s².
+        """
+        if not math.isfinite(speed + carried):
+            raise UnsoundError(f"the speed asked of it is {speed + carried}")
+        if carried != self._carried:
+            self.space.gravity, self._carried = (carried, -GRAVITY), carried
         speed = clamp(speed, -self.BACKWARD, self.FORWARD)
         if not self.limp:
             self._control(speed, restless)

@@ -14,6 +14,7 @@ FLOORED = 2.2  # m/s; a sideways jolt that takes a body off its feet
 
 _SIDE_ACCELERATION = 3.0  # m/s²
 _CORNERING = 4.0  # m/s²
+_CARRYING = 3.5  # m/s²
 _PIVOT = 5.0  # rad/s
 _FORESIGHT = 0.45  # s; about a step, which is how late a biped answers
 _HOMING = 1.5  # 1/s
@@ -54,17 +55,22 @@ class Sideways:
         self.speed += change
         self._rolling += _REELING * clamp(change, -FLOORED, FLOORED)
 
-    def step(self, heading: float, speed: float, forward: float) -> None:
-        """One tick toward a heading and a sideways speed, while it runs at `forward`."""
-        most = TICK * min(_PIVOT, _CORNERING / max(0.1, abs(forward)))
+    def step(self, heading: float, speed: float, forward: float) -> float:
+        """One tick toward a heading and a sideways speed, while it runs at `forward`.
+
+        Going forward it corners. Going backward it spins round and keeps its course, so that speed
+        passes from one axis to the other. Returns the m/s² by which that carries it forward.
+        """
+        most = TICK * (_PIVOT if forward < _CORNERING / _PIVOT else _CORNERING / forward)
         turn = clamp(math.remainder(heading - self.heading, math.tau), -most, most)
         most = TICK * _SIDE_ACCELERATION
         change = clamp(clamp(speed, -SIDE_STEP, SIDE_STEP) - self.speed, -most, most)
         self.heading = math.remainder(self.heading + turn, math.tau)
-        self.speed += change
-        lean = 0.6 * (change + forward * turn) / (TICK * GRAVITY)
+        self.speed += change - min(0.0, forward) * turn
+        lean = 0.6 * (change + max(0.0, forward) * turn) / (TICK * GRAVITY)
         self._rolling += TICK * _ROLL_RATE * (_ROLL_RATE * (lean - self.roll) - 2 * self._rolling)
         self.roll += TICK * self._rolling
+        return clamp(self.speed * turn / TICK, -_CARRYING, _CARRYING)
 
     def slide(self) -> None:
         """One tick on the ground."""

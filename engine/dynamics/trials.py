@@ -11,7 +11,7 @@ from touchline.engine.schedule import TICK, to_ticks
 
 _ACCELERATION = 2.4  # m/s², with which a rig is expected to keep up
 _LOW = 0.8  # m; a lower hip is on the way to a fall
-_FALL = 6.0  # the cost of one; a good course costs about 3
+_FALL = 6.0  # the cost of one; a good course costs about as much
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ def cost(make: Callable[[], Rig], course: Course) -> float:
             expected += math.copysign(min(abs(gap), _ACCELERATION * TICK), gap)
             astray = min(abs(rig.vx - expected), abs(rig.vx - stretch.speed))
             stumbling = rig.state[ANGLE] ** 2 + 10 * max(0.0, _LOW - rig.height) ** 2
-            total += TICK * (0.5 * astray + 5 * stumbling)
+            total += TICK * (0.9 * astray + 5 * stumbling)
             if stretch.steady and stretch.speed and isinstance(rig, Jointed) and tick % 3 == 0:
                 errors = rig.joint_errors(stretch.speed)
                 unlike += sum(errors[:3]) / ticks  # three joints, at every third tick
@@ -74,7 +74,7 @@ def cost(make: Callable[[], Rig], course: Course) -> float:
                 pace = (rig.x - start) / (ticks * TICK)
                 total += 6 * abs(pace - stretch.speed) / max(1.5, abs(stretch.speed))
                 if isinstance(rig, Jointed):
-                    total += 9 * unlike * (stretch.speed > 0)
+                    total += 14 * unlike * (stretch.speed > 0)
                     total += (stretch.speed > 2.7 and not flew) + (
                         not stretch.speed and not rig.standing
                     )

@@ -14,7 +14,7 @@ from touchline.engine.dynamics.reference import Reference
 from touchline.engine.errors import TouchlineError
 
 # Scores are noisy, and too few to learn a whole covariance from.
-_SHORT_SEARCH = {"CMA_diagonal": True, "CMA_cmean": 0.7, "popsize": 12}
+_SHORT_SEARCH = {"CMA_diagonal": True, "CMA_cmean": 0.5, "popsize": 12}
 
 
 def search(

@@ -19,8 +19,8 @@ from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, to_ticks
 from touchline.systems.bipeds.equipment import equipment
 
-_LIES_FOR, _LIES_AT_MOST, _RISES_IN = to_ticks(0.8), to_ticks(3.0), to_ticks(1.4)
-_OFF_THE_GROUND = 0.6  # m, of the hip
+_LIES_FOR, _LIES_AT_MOST, _RISES_IN = to_ticks(0.8), to_ticks(2.5), to_ticks(1.4)
+_LYING, _OFF_THE_GROUND = 0.4, 0.6  # m, of the hip
 _UNTIL_FURTHER_NOTICE = 10**9  # ticks
 _MOVED = 0.5  # m in one tick that mean a rule has put it somewhere else
 _HARDEST_JOLT = 15.0  # m/s
@@ -58,20 +58,24 @@ class Body:
         gain = self._disc.mass / TICK
         self._disc.force_x, self._disc.force_y = gain * (vx - at.vx), gain * (vy - at.vy)
         self._expected = at.x + at.vx * TICK, at.y + at.vy * TICK, vx, vy
-        at.heading, at.z = sideways.heading, self._posture[1]
+        at.heading, at.z = sideways.heading, self._posture()[1] if self._lying else self.rig.height
 
     def stored(self) -> list[int]:
         """Its roll and then its posture, in thousandths, as a log holds them."""
-        return [round(1000 * value) for value in (self._sideways.roll, *self._posture)]
+        return [round(1000 * value) for value in (self._sideways.roll, *self._posture())]
+
+    def _posture(self) -> Posture:
+        if self._lying:
+            return self.rig.rising(self._lying, self._down_for / _RISES_IN)
+        return self.rig.posture()
 
     def _stand_up(self) -> None:
         self.rig = self._make(self._settings.strength)
         self._sideways = Sideways(self.at.heading)
-        self._posture: Posture = self.rig.posture()
         self._lying: Posture | None = None  # how it lay, once it has begun to get up
         self._down_for = 0  # ticks
         self._arrived = False
-        self.at.z = self._posture[1]
+        self.at.z = self.rig.height
         if self.status.motion in (FALLEN, GETTING_UP):
             self.status.motion, self.status.ready = self._motor.tree.idle, True
             self.status.duration = 0
@@ -95,13 +99,12 @@ class Body:
             raise UnsoundError(f"it was asked for the velocity {wish}, facing {self.at.heading}")
         self._arrived = not (vx or vy)
         cos, sin = math.cos(sideways.heading), math.sin(sideways.heading)
-        sideways.step(self._heading_for(wish), vy * cos - vx * sin, rig.vx)
+        carried = sideways.step(self._heading_for(wish), vy * cos - vx * sin, rig.vx)
         if isinstance(rig, Jointed):
             self._act(rig)
         if not self._settings.motors:
             rig.go_limp()
-        rig.step(vx * cos + vy * sin, restless=abs(sideways.speed) > 0.05)
-        self._posture = rig.posture()
+        rig.step(vx * cos + vy * sin, restless=abs(sideways.speed) > 0.05, carried=carried)
         if rig.toppled:
             rig.go_limp()
             self._announce(FALLEN)
@@ -131,23 +134,21 @@ class Body:
         self._sideways.slide()
         self._down_for += 1
         if self._lying:
-            self._posture = rig.rising(self._lying, self._down_for / _RISES_IN)
             if self._down_for == _RISES_IN:
                 self.at.heading = self._sideways.heading
                 self._stand_up()
-            elif status.motion == FALLEN and self._posture[1] > _OFF_THE_GROUND:
+            elif status.motion == FALLEN and self.at.z > _OFF_THE_GROUND:
                 self._announce(GETTING_UP)
             return
         rig.step(0.0)
-        self._posture = rig.posture()
         if status.motion != FALLEN:
             if rig.toppled or self._down_for > _LIES_FOR:
                 self._announce(FALLEN)
                 self._down_for = 0
         elif self._settings.motors and self._down_for > _LIES_FOR:
-            settled = abs(rig.vx) + abs(rig.vy) < 0.3
+            settled = abs(rig.vx) + abs(rig.vy) < 0.2 and rig.height < _LYING
             if settled or self._down_for > _LIES_AT_MOST:
-                self._lying, self._down_for = self._posture, 0
+                self._lying, self._down_for = rig.posture(), 0
 
     def _announce(self, motion: str) -> None:
         status = self.status

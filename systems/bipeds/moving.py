@@ -2,6 +2,7 @@
 
 from touchline.components.biped import FALLEN, GETTING_UP, POSES
 from touchline.components.motor import Motor, MotorStatus
+from touchline.components.pose import Pose
 from touchline.components.spatial import Name
 from touchline.engine.dynamics.kinds import RANGES
 from touchline.engine.dynamics.rig import UnsoundError
@@ -16,6 +17,7 @@ class Bipeds:
         self._match = match
         self._motors = match.world.query(Name, Motor)
         self.bodies: dict[str, Body] = {}
+        self._wanted: bool | None = None
         self._cast()
         self._note()
 
@@ -29,7 +31,11 @@ class Bipeds:
                 raise TouchlineError(
                     f"'{body.name}' cannot be simulated: {error}; check whatever decides for it"
                 ) from error
-        self._note()
+        if self._wanted is None:  # by now, figures have a shape if anyone is looking
+            drawn = any(pose.limbs.size for (pose,) in self._match.world.query(Pose))
+            self._wanted = drawn or self._match.journal is not None
+        if self._wanted:
+            self._note()
 
     def _cast(self) -> None:
         self._revision = self._match.world.revision
