@@ -56,7 +56,7 @@ def full_teams(film: Play, path: Path) -> Play:
     for receiver in offence[: COVERED - 1]:
         gaps = [_mean_gap(receiver, defender) for defender in defence]
         covering.append(defence.pop(gaps.index(min(gaps))))
-    routes = {}
+    routes: dict[str, Route] = {}
     for side, team, depth in (
         ("offence", [film.routes["receiver"], *offence], -0.7),
         ("defence", [film.routes["defender"], *covering, *defence], 0.7),

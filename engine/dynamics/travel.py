@@ -14,7 +14,7 @@ FLOORED = 2.2  # m/s; a sideways jolt that takes a body off its feet
 
 _SIDE_ACCELERATION = 3.0  # m/s²
 _CORNERING = 4.0  # m/s²
-_CARRYING = 3.5  # m/s²
+_CARRYING = 2.5  # m/s²
 _PIVOT = 5.0  # rad/s
 _FORESIGHT = 0.45  # s; about a step, which is how late a biped answers
 _HOMING = 1.5  # 1/s

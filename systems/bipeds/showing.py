@@ -1,6 +1,7 @@
 """Draws simulated bodies from the tick's notes, so that a replay needs no physics."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from touchline.components.biped import POSES
 from touchline.components.motor import Motor
@@ -69,7 +70,7 @@ class Showing:
         for row, pose in enumerate(poses):
             pose.limbs, pose.palms, pose.planted = drawn[row], palms[row], planted[row]
 
-    def _side_step(self, kind: str, planted: Array, speeds: Array) -> Array:
+    def _side_step(self, kind: str, planted: NDArray[np.bool_], speeds: Array) -> Array:
         """A foot that is down is left behind as the body goes sideways; a lifted one leads."""
         splays = self._splays.get(kind)
         if splays is None or splays.shape != planted.shape:

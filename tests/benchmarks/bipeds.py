@@ -31,7 +31,7 @@ PHASES = 8
 
 
 def holding(kind):
-    """From rest. The speed is the mean from 5 s to 15 s, and the rise is to 90% of what is asked."""
+    """From rest. The speed is the mean from 5 s to 15 s."""
     rows = []
     for speed in (-1.5, *SPEEDS):
         rig = new_rig(kind)
@@ -47,13 +47,15 @@ def holding(kind):
         held = (places[-1] - places[-1 - to_ticks(10)]) / 10
         paces = np.subtract(places[20:], places[:-20]) / (20 * TICK * speed)
         rise = (np.argmax(paces >= 0.9) + 10) * TICK
-        row = speed, f"{held / speed - 1:+.1%}", f"{0.9 * abs(speed) / rise:.1f}"
+        middle = (np.argmax(paces >= 0.75) - np.argmax(paces >= 0.25)) * TICK
+        rates = f"{0.9 * abs(speed) / rise:.1f}", f"{0.5 * abs(speed) / middle:.1f}"
+        row = speed, f"{held / speed - 1:+.1%}", *rates
         if errors:
             joints = np.mean(errors, axis=0)
             row += f"{np.mean(flights):.0%}", f"{joints.mean():.1f}", f"{joints[:3].mean():.1f}"
         rows.append(row)
     extra = ("in the air", "joint error °", "legs alone °") if kind == "jointed" else ()
-    print_table(("m/s", "speed error", "m/s² from rest", *extra), rows)
+    print_table(("m/s", "speed error", "m/s² to 90%", "from 25% to 75%", *extra), rows)
 
 
 def shoves(kind):

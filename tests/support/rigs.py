@@ -30,7 +30,7 @@ def drive(rig, speed, seconds):
 
 
 def survives(kind, speed, impulse, at):
-    """Whether it is still up 3 s after a shove in N·s. A fall before the shove counts against it."""
+    """Whether it is still up 3 s after a shove in N·s. An earlier fall counts against it."""
     rig = new_rig(kind)
     drive(rig, speed, at)
     if not rig.toppled:
