@@ -64,4 +64,4 @@ def left_share(pressure: float, left: float, right: float) -> float:
     """How much of the weight the left foot takes, given where the middle of each foot is."""
     gap = left - right
     # Feet that are side by side share alike, however small the gap.
-    return clamp(0.5 + (pressure - (left + right) / 2) * gap / (gap * gap + 0.002), 0.03, 0.97)
+    return clamp(0.5 + (pressure - (left + right) / 2) * gap / (gap * gap + 0.002), 0.08, 0.92)

@@ -7,7 +7,7 @@ import pymunk
 
 from touchline.components.values import Point
 from touchline.engine.dynamics.reference import Frame
-from touchline.engine.dynamics.rig import ANGLE, FIELDS, Posture, Rig, Servo, X, through_keys
+from touchline.engine.dynamics.rig import ANGLE, FIELDS, Posture, Rig, Servo, X, clamp, through_keys
 
 # Lengths in m, as the humanoid skeleton has them.
 THIGH, SHIN, UPPER_ARM, FOREARM = 0.43, 0.42, 0.29, 0.3
@@ -76,8 +76,11 @@ class Figure(Rig):
 
     def rising(self, lying: Posture, share: float) -> Posture:
         way = (_PUSHING_UP, _KNEELING) if lying[2] < 0 else (_SITTING_UP, _SQUATTING)
-        angles = through_keys([lying[2:], *way, self._upright], share)
-        return [lying[0] * (1 - share), _hip_height(angles), *angles]
+        keys = [(0.0, _hip_height(angles), *angles) for angles in (*way, self._upright)]
+        posture = through_keys([lying, *keys], share)
+        # It rests on the ground, but a leg that swings under it between keys must not vault it.
+        posture[1] = clamp(_hip_height(posture[2:]), posture[1] - 0.05, posture[1] + 0.05)
+        return posture
 
     def _add_side(self, torso: pymunk.Body, height: float) -> Side:
         first = FIELDS * len(self.parts)

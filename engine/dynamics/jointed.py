@@ -24,6 +24,7 @@ _PACE_LAG, _LIFT_LAG = 0.15, 0.1  # s
 _KICK = 0.75  # the share of the kick clip's swing that it can stay upright through
 _USUAL_PITCH = 0.25  # rad forward, at the most
 _STILL = 0.05  # m/s
+_LIFTED = 0.05  # m; a standing foot that comes up further than this takes a step
 _WIDEST_STAND = 0.42  # m between the ankles
 _EDGE = 0.015  # m of the support that a balance target leaves free at each end
 
@@ -81,8 +82,8 @@ class Jointed(Figure):
         self._feel()
         stay = abs(speed) < _STILL and not restless and not self._kick_wanted
         if self.standing:
-            steady = self._down.touching and self._next.touching and self._supported(-0.01)
-            if not (stay and steady):
+            planted = max(self._down.y, self._next.y) < ANKLE_HEIGHT + _LIFTED
+            if not (stay and planted and self._supported(-0.01)):
                 self._set_off(speed)
         if not self.standing:
             self._keep_time(speed, stay)
@@ -145,12 +146,17 @@ class Jointed(Figure):
         target = (rear + front) / 2 + self.balance * ((front - rear) / 2 - _EDGE)
         pressure = balance.pressure_point(self.x, self.vx, target)
         share = balance.left_share(pressure, left.x + _MID_FOOT, right.x + _MID_FOOT)
+        if left.touching != right.touching:
+            share = float(left.touching)
         ahead = pressure - share * left.x - (1 - share) * right.x
         spread = min(0.6, max(abs(left.x - self._hip_x), abs(right.x - self._hip_x)))
         height = ANKLE_HEIGHT + math.sqrt((0.988 * REACH) ** 2 - spread**2)
         height = min(height, self._hip_y + 0.05)
         for leg, load in ((left, share), (right, 1 - share)):
-            leg.bear(gains, self._hip_x, self._hip_y, load, ahead, 0.0)
+            if load:
+                leg.bear(gains, self._hip_x, self._hip_y, load, ahead, 0.0)
+            else:
+                self._put_down(leg, gains, 0.0)
         rise = gains.height * (height - self._hip_y) - gains.height_damping * self.vy
         self._drive_legs(gains, stand.lean, rise)
         self._hold_upper_body(((stand, stand), (stand, stand)), 0.0)
@@ -183,10 +189,7 @@ class Jointed(Figure):
                 leg.bear(gains, self._hip_x, self._hip_y, load, ahead, min(0.0, sample[0].foot))
                 loads += load
             else:  # it has bounced, or has yet to land: pushing would only fling it out
-                x = clamp(leg.print_x - self._hip_x, -_FURTHEST, _FURTHEST)
-                drop = self._hip_y - ANKLE_HEIGHT + 0.01
-                leg.reach(gains, x, drop, -self.vx, self._hip_vy + 0.3, 0.0)
-                leg.point(sample[0].foot, 0.0)
+                self._put_down(leg, gains, sample[0].foot)
         if loads:
             down.load, landing.load = down.load / loads, landing.load / loads
 
@@ -199,6 +202,11 @@ class Jointed(Figure):
         lean = samples[0][0].lean + gains.lean + gains.lean_steering * self._error
         self._drive_legs(gains, lean + gains.rock * math.sin(wave), rise)
         self._hold_upper_body(samples if down is self._legs[0] else samples[::-1], cycles)
+
+    def _put_down(self, leg: Leg, gains: Gains, foot: float) -> None:
+        x = clamp(leg.print_x - self._hip_x, -_FURTHEST, _FURTHEST)
+        leg.reach(gains, x, self._hip_y - ANKLE_HEIGHT + 0.01, -self.vx, self._hip_vy + 0.3, 0.0)
+        leg.point(foot, 0.0)
 
     def _plan_landing(self, pace: Pace, speed: float, hurry: float) -> float:
         """How far ahead of the clip's the next foot should land."""
