@@ -9,7 +9,8 @@ from touchline.engine.planning.strips import Operator, Problem
 
 def ground(task):
     changing = {atom[0] for schema in task.schemas for atom in schema.add + schema.delete}
-    initial = frozenset(task.initial)
+    compared = [atom[1] for atom in task.goal + task.goal_forbids if atom[0] == "="]
+    initial = frozenset(task.initial).union(("=", name, name) for name in compared)
     negated = {atom[0] for schema in task.schemas for atom in schema.forbids} & changing
     negated |= {atom[0] for atom in task.goal_forbids}
     operators = []

@@ -43,7 +43,12 @@ def read_task(domain_path, problem_path):
         if not any(found[0] == ":goal" for found in problem):
             raise PddlError("there is no :goal; add one")
         initial, _ = _literals(["and", *section(problem, ":init")])
-        return Task(schemas, initial, *_literals(["and", *section(problem, ":goal")]))
+        goal, forbids = _literals(["and", *section(problem, ":goal")])
+        known = {"=", *(atom[0] for atom in section(domain, ":predicates"))}
+        known.update(atom[0] for schema in schemas for atom in schema.add + schema.delete)
+        if stray := [atom[0] for atom in goal + forbids if atom[0] not in known]:
+            raise PddlError(f"the domain has no ({stray[0]} …); give the problem's own domain")
+        return Task(schemas, initial, goal, forbids)
     except PddlError as error:
         raise PddlError(f"{domain_path} with {problem_path}: {error}") from error
     except (IndexError, TypeError, ValueError, AttributeError) as error:

@@ -30,7 +30,8 @@ def written(operator):
 def show_levels(problem, solution):
     asked = [problem.goal, *(operator.needs for operator in problem.operators)]
     for level in solution.levels:
-        names = {f[0] for needs in asked for f, rank in needs.items() if rank == level.priority}
+        facts = (f for needs in asked for f, rank in needs.items() if rank == level.priority)
+        names = {" ".join(fact[:2]) if fact[0] == "not" else fact[0] for fact in facts}
         heading = f"; level {level.priority} ({', '.join(sorted(names))}): {len(level.steps)} steps"
         print(heading, *(f";   {written(step)}" for step in level.steps), sep="\n", file=sys.stderr)
     ending = f"; {solution.backtracks} backtracks; {len(solution.steps)} steps without detours"

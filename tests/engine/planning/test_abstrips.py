@@ -125,13 +125,25 @@ def test_the_reader_takes_typed_strips_and_shows_the_levels(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("goal", "solvable"),
+    [("(= v v)", True), ("(= v b)", False), ("(not (= v b))", True), ("(not (= v v))", False)],
+)
+def test_a_goal_may_compare_objects(tmp_path, plan_pddl, goal, solvable):
+    (tmp_path / "d").write_text(DEPOT)
+    (tmp_path / "p").write_text(ERRAND.format(road="").replace("(DONE)", goal))
+    solution = solve(plan_pddl.prepared(tmp_path / "d", tmp_path / "p"), 100)
+    assert (solution.steps is not None) == solvable
+
+
+@pytest.mark.parametrize(
     ("domain", "status", "message"),
     [
         (DEPOT, 1, "unsolvable"),
         (DEPOT[:-1], 2, "never closed"),
         (DEPOT.replace(":effect (done)", ":effect (when (done) (done))"), 2, "beyond STRIPS"),
+        (DEPOT.replace("(done)", "(over)"), 2, "the domain has no (done"),
     ],
-    ids=["no way back", "torn", "ADL"],
+    ids=["no way back", "torn", "ADL", "another domain"],
 )
 def test_no_plan_and_bad_files_have_their_exit_statuses(tmp_path, domain, status, message):
     done = run(tmp_path, domain, ERRAND.format(road=""))
