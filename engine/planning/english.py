@@ -12,6 +12,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.planning.lexicon import Class, Lexicon, Phrase
 
 MAX_PHRASES = 120  # in one command, which bounds the time that parsing takes
+_JOINTS = (Class.AND, Class.PAUSE, Class.THEN)
 _SHAPE = 'say who, a verb, and then what or where, as in "striker, go to the ball"'
 
 
@@ -40,6 +41,7 @@ def parse(text: str, lexicon: Lexicon) -> list[Clause]:
     phrases = lexicon.read(text)
     if len(phrases) > MAX_PHRASES:
         raise InputError(f"the command has over {MAX_PHRASES} words; split it up")
+    phrases = _one_verb_a_clause(phrases)
     if not any(Class.VERB in phrase.meanings for phrase in phrases):
         raise InputError(f"there is no verb in '{text.strip()}'; {_SHAPE}")
     codes = ["".join(phrase.meanings) + " " for phrase in phrases]
@@ -50,6 +52,29 @@ def parse(text: str, lexicon: Lexicon) -> list[Clause]:
         stuck = starts.get(error.pos_in_stream or 0, phrases[-1])
         raise InputError(f"I lose the thread at '{stuck.text}'; {_SHAPE}") from error
     return _Reader(starts).command(tree)
+
+
+def _one_verb_a_clause(phrases: list[Phrase]) -> list[Phrase]:
+    """Chains of verbs: "go fetch", "turn to face", "go there to sit" and "stop following"."""
+    kept: list[Phrase] = []
+    stopped = False  # what is to be stopped need not be understood
+    for phrase in phrases:
+        stopped = stopped and phrase.meanings.keys().isdisjoint(_JOINTS)
+        if not stopped and kept and phrase.meanings.keys() == {Class.VERB}:
+            before = kept[-1].meanings.get(Class.VERB)
+            if before == "stop" and phrase.text.endswith("ing"):
+                stopped = True
+            elif before in ("go", "come"):
+                kept.pop()
+            elif kept[-1].text == "to":
+                kept.pop()
+                if kept and kept[-1].meanings.keys() == {Class.VERB}:
+                    kept.pop()
+                elif any(Class.VERB in earlier.meanings for earlier in kept):
+                    kept.append(Phrase("to", {Class.THEN: None}))
+        if not stopped:
+            kept.append(phrase)
+    return kept
 
 
 @functools.cache

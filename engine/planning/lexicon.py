@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from touchline.engine.errors import InputError
 
 MAX_NUMBER = 10_000
+EVERYONE = "everyone"
 
 
 class Class(StrEnum):
@@ -48,12 +49,14 @@ _ENGLISH: dict[Class, dict[str, Any]] = {
     Class.FILLER: {
         "the|please|kindly|now|just|first|again|hey|ok|okay|thanks|thank you|that|this|his|its|"
         "your|their|can you|could you|would you|will you|should|must|is|are|go and|for me|"
-        "on the floor|on the ground": None
+        "on the floor|on the ground|behind you|will|has|tell|ask|i want|start|begin": None
     },
+    Class.NAME: {"everyone|everybody|both|both of you|all of you": EVERYONE},
     Class.PRONOUN: {"it|them|there": "it", "him|her": "him"},
     Class.PREPOSITION: {
         "to|toward|towards|into|in|inside|on|onto|at|by|near|near to|close to|over to|through|"
-        "from|for|of|out|out of|outside|off|with|after|still|here|shut": None
+        "from|for|of|out|out of|outside|off|with|after|still|here|shut|over|out to|out into|"
+        "out onto|out on to|outside to": None
     },
     Class.DIRECTION: {
         "forward|forwards|ahead|straight ahead|straight on|straight": "front",
@@ -155,9 +158,11 @@ class Lexicon:
         return {Class.NUMBER: float(word)}
 
     def _nearest(self, word: str) -> str:
-        known = sorted(self._plain)
+        run_together = {phrase.replace(" ", "") for phrase in self._plain if " " in phrase}
+        known = sorted(self._plain - run_together)
+        own = [phrase for phrase in self._own if phrase not in run_together]
         nearest = [phrase for phrase in known if word in phrase.split()][:3]
-        for choices, cutoff in ((known, 0.7), (self._own, 0.5), (self._own, 0.0), (known, 0.0)):
+        for choices, cutoff in ((known, 0.7), (own, 0.5), (own, 0.0), (known, 0.0)):
             nearest = nearest or difflib.get_close_matches(word, choices, 3, cutoff)
         return "did you mean " + listed([f"'{phrase}'" for phrase in nearest]) + "?"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from touchline.engine.errors import InputError
 from touchline.engine.planning.english import Clause, Mention
 from touchline.engine.planning.knowledge import Cue, Knowledge, Spot, Thing, plain
-from touchline.engine.planning.lexicon import listed
+from touchline.engine.planning.lexicon import EVERYONE, listed
 from touchline.engine.planning.stage import Outlook
 
 _RELATIONS = {
@@ -36,6 +36,8 @@ class Interpreter:
         """One for each who is addressed."""
         conversation = self.conversation
         groups = [self._addressed(mention) for mention in clause.cast]
+        if any(mention.text == EVERYONE for mention in clause.cast):
+            groups = [[name] for name in self.knowledge.of_kind("character")]
         groups = groups or [[name] for name in conversation.cast] or [self._anyone(clause)]
         cues = [self._cue(clause, performers) for performers in groups]
         conversation.cast = [cue.performer for cue in cues]
@@ -87,7 +89,9 @@ class Interpreter:
             frames = [knowledge.frames[motion] for motion, _ in readings if motion not in variants]
             kinds = dict.fromkeys(_kinds(frame.roles[frame.performer]) for frame in frames)
             who = clause.cast[0].text if len(clause.cast) == 1 else self._sort(performers[0])
-            raise InputError(f"{_a(who)} cannot {verb}; only {listed([*kinds])} can")
+            present = any(knowledge.of_kind(frame.roles[frame.performer]) for frame in frames)
+            absent = "" if present else ", and this scene has none"
+            raise InputError(f"{_a(who)} cannot {verb}; only {listed([*kinds])} can{absent}")
         if len(names := [*dict.fromkeys(name for _, _, name in able)]) > 1:
             if not any(mention.indefinite for mention in clause.cast):
                 raise InputError(f"who should {clause.verb}? Say {self._choices(names)}")
@@ -215,6 +219,8 @@ class Interpreter:
 
     def _named(self, mention: Mention) -> list[str]:
         things = self.knowledge.things
+        if mention.text == EVERYONE:
+            return list(self.knowledge.of_kind("character"))
         if not mention.pronoun:
             return [name for name, thing in things.items() if mention.text in thing.words]
         held = [name for name in things if not self.outlook.holds(("loose", name))]
@@ -232,11 +238,13 @@ class Interpreter:
         if mention.indefinite:
             return min(here or names, key=lambda name: self.outlook.stage.distance(performer, name))
         exact = [n for n in names if self._thing(n).label.removeprefix("the ") == mention.text]
+        spoken = [n for n in self.conversation.mentioned if "room" in self._thing(n).kinds][:1]
         for obvious in (
             [name for name in names if name in rooms and mention.text == "room"],
             here if exact else [name for name in here if holds(("near", performer, name))],
             exact,
             [name for name in self.conversation.mentioned if name in names],
+            [name for name in names for room in spoken if holds(("inside", name, room))],
         ):
             if len(obvious) == 1:
                 return obvious[0]

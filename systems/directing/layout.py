@@ -25,7 +25,9 @@ ELBOW_ROOM = 0.36  # m from a character's centre to anything solid
 _PERSONAL_SPACE = 0.75  # m between the centres of two who stand
 _BERTH = 1.15  # m at which one walks round another
 _BESIDE = 0.7  # m from an object's side to a spot there
+_BY = 1.42  # m from an object's centre that such a spot keeps within, if the object's size allows
 _SMALL = 0.35  # m; from anything larger, a stated distance is measured from its side
+_ROUND = {"front": 1, "back": -1, "left": 1 - 1j, "right": 1 + 1j, "beside": 1 + 1j}
 _SAMPLE = 0.25  # m between the points at which a room's edge is searched for openings
 
 
@@ -135,6 +137,8 @@ class Layout:
         return place
 
     def _place(self, spot: Spot) -> Array:
+        if spot.anchor in self.ways and spot.anchor != spot.mover and spot.direction in _ROUND:
+            return self._by_a_way(spot)
         if spot.direction != "beside":
             return self._toward(spot, spot.direction)
         home, mover = self.rooms_of(spot.anchor), self.ground(spot.mover)
@@ -150,6 +154,23 @@ class Layout:
 
         return self._toward(spot, min(("left", "right", "front", "back"), key=drawback))
 
+    def _by_a_way(self, spot: Spot) -> Array:
+        """A door's front is the side that one comes to first. Its left is one's own, facing it."""
+        middle, normal, ahead, behind = self.ways[spot.anchor]
+        reached = list(self.rooms_of(spot.mover))
+        for room in reached:
+            joined = (way[2:] for way in self.ways.values() if room in way[2:])
+            reached += {other: None for pair in joined for other in pair if other not in reached}
+        if next((room for room in reached if room in (ahead, behind)), ahead) == behind:
+            normal = -normal
+        offset = _ROUND[spot.direction]
+        along = offset.imag * (spot.distance or 1.0)
+        out = _BESIDE if along else offset.real * (spot.distance or 1.0)
+        point = middle + normal * complex(out, along)
+        if spot.direction == "beside" and not self.is_free(point, spot.mover):
+            point = middle + normal * complex(out, -along)
+        return np.array([point.real, point.imag, self.position(spot.mover)[2]])
+
     def _toward(self, spot: Spot, direction: str) -> Array:
         axes, unit = self._rig.member(spot.axes).axes, np.array(AXES[direction], float)
         if spot.angle is not None:
@@ -160,6 +181,8 @@ class Layout:
         extent = self._rig.extent(spot.anchor)
         side = float(np.abs(extent.toward(direction)).sum())
         reach = side + _BESIDE
+        if side + ELBOW_ROOM <= _BY:
+            reach = min(reach, _BY)
         if spot.distance is not None:
             reach = max(spot.distance + side * (side > _SMALL), side + ELBOW_ROOM)
         place = origin + axes @ (extent.centroid + unit * reach)

@@ -47,6 +47,27 @@ def test_directions_without_a_reference_follow_the_subjects_axes():
     assert math.remainder(at.heading - 0.75 * math.pi, math.tau) == pytest.approx(0, abs=0.15)
 
 
+@pytest.mark.parametrize("words", ["in front of", "next to"])
+def test_a_doors_front_is_the_side_that_one_comes_to(words):
+    take = in_the_corridor()
+    take.do(f"striker, stand {words} the kit room door")
+    assert take.gap("striker", KIT_DOOR) < 1.5
+    assert take.holds("inside", "striker", "clubhouse.corridor")
+    assert take.holds("closed", KIT_DOOR)
+
+
+def test_standing_at_the_end_of_a_bench_is_still_by_it():
+    take = Take()
+    take.do("striker, stand behind the bench")
+    assert -1.5 < take.offset("striker", "clubhouse.bench")[0] < -1
+
+
+def test_a_ball_is_not_kicked_to_someone_through_a_wall():
+    take = in_the_corridor().put("keeper", -9, -4).put("ball", -12, 0)
+    take.do("striker, kick the ball to the keeper")
+    assert take.gap("ball", "keeper") < 1.5
+
+
 def test_running_and_slowly_change_the_pace():
     seconds = []
     for verb in ("run", "walk", "slowly walk"):
