@@ -13,6 +13,7 @@ MOST_STRETCH = 0.028  # of a bone's length, either way
 
 _DAMPED_BELOW = 0.35  # rad of bend; straighter than this, a knee follows less and less
 _KNEE_SMOOTHING = 0.035  # s
+_MOST_STRAIGHTENING = 0.7  # of the bend that a knee has
 
 
 def fit_leg(take: Take, leg: Limb, place: Array, turn: Array) -> Take:
@@ -62,8 +63,8 @@ def _knee_change(bend: Array, thigh: Array, shin: Array, span: Array, frame_time
     least = bend_for(span / (1 - 0.9 * MOST_STRETCH)) - bend
     most = bend_for(span / (1 + 0.9 * MOST_STRETCH)) - bend
     least = np.where(span / (1 - 0.9 * MOST_STRETCH) < upper + lower, least, -np.inf)
+    # Straightening is bounded, and fades out near straight, so that a knee never bends backward.
+    straightest = -_MOST_STRAIGHTENING * np.maximum(bend, 0.0)
     for _ in range(6):
-        change = smoothed(np.clip(change, least, most), sigma / 2)
-    # Straightening fades out as the knee nears straight, so that it never bends backward.
-    room = cubic_step(bend / np.maximum(_DAMPED_BELOW, -2 * change))
-    return np.where(change < 0, change * room, change)
+        change = smoothed(np.maximum(np.clip(change, least, most), straightest), sigma / 2)
+    return np.where(change < 0, change * cubic_step(bend / _DAMPED_BELOW), change)

@@ -19,7 +19,7 @@ _LOW = 0.03  # m above the lowest that the point comes within `_NEARBY`
 _NEARBY = 0.5  # s either way; judging height locally is what copes with a slope
 _SLOW = 0.33  # m/s
 _BRIEFEST = 0.08  # s
-_STENCIL = 1 / 60  # s either side of a frame, over which its speed is measured
+_STENCIL = 1 / 60  # s either side of a frame, over which its speed is measured; 2 frames at least
 _HEEL_BEHIND = 0.3  # of the distance from the ankle to the ball
 _OFF_THE_FLOOR = 0.08  # m; a plant so far above the others is on something else
 
@@ -124,7 +124,7 @@ def skate(take: Take, anatomy: Anatomy, plants: Sequence[Plant]) -> float:
 
 
 def _stencil(frame_time: float) -> int:
-    return max(1, round(_STENCIL / frame_time))
+    return max(2, round(_STENCIL / frame_time))
 
 
 def _resting(path: Array, frame_time: float) -> Mask:

@@ -1,7 +1,10 @@
 """Finding plants, and cleaning feet."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from scipy.ndimage import binary_opening, minimum_filter1d
 
 from support import mocap
 from touchline.engine.animation import footskate
@@ -58,6 +61,21 @@ def test_plants_and_the_floor_are_found_on_a_slope(skating, degrees):
     for plant in plants:
         assert np.ptp(soles[plant.frames, plant.side, plant.part], axis=0).max() < 0.01
     assert {plant.part for plant in plants} == {HEEL, BALL}
+
+
+def test_feet_are_still_to_the_edges_of_their_plants_at_30_hz(shared_data):
+    source = open_motion(str(shared_data / "mocap" / "cmu" / "131_01.bvh"))
+    take, anatomy = replace(source.take[::4], frame_time=1 / 30), source.anatomy
+    cleaned = footskate.clean(take, anatomy, find_plants(take, anatomy))
+    before, after = (
+        np.linalg.norm(balls[4:, :, :2] - balls[:-4, :, :2], axis=-1) * 7.5
+        for balls in map(anatomy.balls, (take, cleaned))
+    )
+    heights = anatomy.balls(take)[..., 2]
+    low = (heights - minimum_filter1d(heights, 31, axis=0) < 0.025)[2:-2]
+    planted = binary_opening(low & (before < 0.3), np.ones((3, 1)))
+    assert before[planted].mean() > 0.05
+    assert after[planted].mean() < 0.003
 
 
 def test_only_the_plants_given_are_held_and_distant_frames_are_untouched(skating):
