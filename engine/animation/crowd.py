@@ -18,6 +18,7 @@ _LEAN = 0.13  # rad at full stick
 _LEAN_LAG, _GAIT_LAG, _TURN_LAG = 0.05, 0.07, 0.06  # s
 _SHARPEST = 30.0  # m/s² at which the gait follows a change of velocity
 _TURN_BACK = 8.0  # rad/s at which a figure faces its body's way again after a cue
+_SHARPEST_SPIN = 350.0  # rad/s²; a body can spin at once, and would fling its figure's arms
 _WALKING = 0.5  # m/s by which the idle clip has given way to the gait
 _SETTING_OFF = 0.18  # s that this takes at the least
 _STILL = 0.15  # m/s
@@ -66,10 +67,8 @@ class Crowd:
         self._places = np.full((count, 2), np.inf)
         self._velocities, self._leans = np.zeros((2, count, 2))
         self._turns, self._phases, self._travelled, self._played = np.zeros((4, count))
-        self._headings, self._moving = np.zeros((2, count))
-        self._idled: Array = (
-            np.arange(count, dtype=float) * 0.77
-        )  # s; so that a crowd does not breathe in step
+        self._headings, self._moving, self._faced, self._spins = np.zeros((4, count))
+        self._idled: Array = 0.77 * np.arange(float(count))  # s; so nobody breathes in step
         self._clips = np.full(count, BLANK)
         self._fades = np.ones(count)  # s that the latest change of clip takes
         self._fading = np.zeros(count, bool)
@@ -84,7 +83,7 @@ class Crowd:
         self._places = told.places
         self._follow(told, fresh, seconds)
         speeds = np.hypot(*self._velocities.T)
-        headings = told.headings + self._turns
+        headings = self._face(told.headings + self._turns, fresh, seconds)
 
         goals.advance(seconds)
         stance = self._sampled(told, speeds, headings, seconds)
@@ -101,7 +100,7 @@ class Crowd:
         spans = self._lock.hold(stance, roots, speeds < _STILL, seconds)
         rotations = body.solved(stance, spans)
         if hands:
-            goals.move_hands(body, rotations, stance.points[:, 0])
+            goals.move_hands(body, rotations, stance.points[:, 0], seconds)
         self._publish(rotations, stance.points[:, 0])
 
     def _follow(self, told: Directions, fresh: NDArray[np.bool_], seconds: float) -> None:
@@ -129,6 +128,16 @@ class Crowd:
         gap = (wanted - self._turns + np.pi) % (2 * np.pi) - np.pi
         most = np.where(cued | fresh, np.pi, _TURN_BACK * seconds)
         self._turns += np.minimum(np.maximum(gap * share(_TURN_LAG)[:, 0], -most), most)
+
+    def _face(self, headings: Array, fresh: NDArray[np.bool_], seconds: float) -> Array:
+        """Turn to these headings as fast as allows for stopping at them."""
+        gap = (headings - self._faced + np.pi) % (2 * np.pi) - np.pi
+        most = _SHARPEST_SPIN * seconds
+        stoppable = np.sqrt(2 * _SHARPEST_SPIN * np.abs(gap) + most**2 / 4) - most / 2
+        change = np.copysign(np.minimum(np.abs(gap) / seconds, stoppable), gap) - self._spins
+        self._spins = (self._spins + np.minimum(np.maximum(change, -most), most)) * ~fresh
+        self._faced = np.where(fresh, headings, self._faced + self._spins * seconds)
+        return self._faced
 
     def _sampled(self, told: Directions, speeds: Array, headings: Array, seconds: float) -> Stance:
         reel, body = self._reel, self._body

@@ -24,13 +24,15 @@ class Watched:
     saves: list = field(default_factory=list)
     tackles: list = field(default_factory=list)
     jolts: list = field(default_factory=list)  # the trunk's change of velocity in a tick, m/s
+    arm_jolts: list = field(default_factory=list)  # the same, of elbows and wrists
+    palm_heights: list = field(default_factory=list)
     clips: set = field(default_factory=set)
 
 
-def watch(games, seats=SCRIPTED, aftermath=60):
+def watch(games, seats=SCRIPTED, aftermath=60, first=0):
     setup = Recipe(seats=seats).prepare()
     body, lineup, seen = wardrobe(setup.app.library).body, setup.lineup(), Watched()
-    for game in range(games):
+    for game in range(first, first + games):
         with setup.match(lineup, game, None, frozenset(Stage)) as match:
             _watch_match(match, body, seen, aftermath)
     return seen
@@ -45,6 +47,7 @@ def _watch_match(match, body, seen, aftermath):
         match.step()
         local.append([pose.joints.copy() for _, pose, _ in figures])
         roots.append([[(at.x, at.y, 0)] for *_, at in figures])
+        seen.palm_heights += [pose.palms[:, 2].min() for _, pose, _ in figures]
         seen.clips |= {pose.cue.clip for _, pose, _ in figures if pose.cue}
         for event in match.events:
             if event.name in ("kick", "touch"):
@@ -60,3 +63,5 @@ def _watch_match(match, body, seen, aftermath):
     seen.foot_speeds.extend(speeds[down[1:] & down[:-1]])
     trunk = np.diff(local[:, :, [0, body.chest]], 2, axis=0)
     seen.jolts.extend(np.linalg.norm(trunk, axis=-1).max(axis=-1).ravel() / TICK)
+    arms = np.diff(local[:, :, [*body.elbows, *body.wrists]], 2, axis=0)
+    seen.arm_jolts.extend(np.linalg.norm(arms, axis=-1).max(axis=-1).ravel() / TICK)

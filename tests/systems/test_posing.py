@@ -60,6 +60,25 @@ def test_the_trunk_never_pops(seen):
     assert max(seen.jolts) * TICK < 0.06  # m off its course in a tick; a cut to a dive is 0.7
 
 
+def test_a_diver_whose_arm_points_away_from_the_ball_keeps_it_steady_and_above_ground():
+    dive = posing.watch(1, aftermath=60, first=103)
+    assert dive.saves
+    assert max(dive.arm_jolts) * TICK < 0.3  # m; an elbow that flips is over 0.6
+    assert min(dive.palm_heights) > 0
+
+
+def test_a_body_that_spins_at_once_does_not_fling_its_arms(yard):
+    match, pose, at = yard()
+    palms = []
+    for tick in range(30):
+        at.heading = 0.0 if tick < 5 else 2.0
+        match.step()
+        palms.append(pose.palms.copy())
+    assert np.linalg.norm(np.diff(palms[2:], 2, axis=0), axis=-1).max() < 0.06
+    x, y, _ = palms[-1][0] - palms[-1][1]
+    assert math.atan2(-x, y) == pytest.approx(2.0, abs=0.15)
+
+
 def test_poses_change_nothing_and_are_not_made_unseen():
     setup, endings = Recipe(seats=SCRIPTED).prepare(), []
     for stages in (UNSEEN, frozenset(Stage)):
