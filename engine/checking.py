@@ -91,7 +91,7 @@ def _check_content(app: App, path: Path) -> str:
     for section, name in defined:
         frame = library.frame(section, name, Place(str(path)))
         if section == "scene":
-            _check_scene(app, name)
+            _check_scene(app, name, frame.place.file)
         elif section == "object":
             entities = Table(frame.place)
             add_entity(library, entities, name, placed({"is_a": name}, frame.place), parameters)
@@ -104,9 +104,13 @@ def _check_content(app: App, path: Path) -> str:
     return f"sound content, {len(defined)} definition{'s' * (len(defined) != 1)}"
 
 
-def _check_scene(app: App, name: str) -> None:
+def _check_scene(app: App, name: str, file: str) -> None:
     scene = open_scene(app, name)
     for role, declared in scene.roles.items():
         for style in declared.styles:
             make_seat(app, scene, role, f"scripted:{style}")
-    Match(app, scene, make_lineup(app, scene), stages=frozenset(Stage)).close()
+    lineup = make_lineup(app, scene)
+    try:
+        Match(app, scene, lineup, stages=frozenset(Stage)).close()
+    except InputError as error:  # systems know the scene, but not where it was written
+        raise InputError(f"{file}: {error}") from error

@@ -49,8 +49,8 @@ def _write_loop(path: Path, first: Image.Image, rest: Iterator[Image.Image], rat
         shrunk = frame.reduce(max(1, frame.width // _LOOP_WIDTH))
         return shrunk.quantize(255) if path.suffix.lower() == ".gif" else shrunk
 
-    frames = list(map(small, rest))
-    small(first).save(path, save_all=True, append_images=frames, duration=1000 // rate, loop=0)
+    timing = {"duration": 1000 // rate, "loop": 0}
+    small(first).save(path, None, append_images=list(map(small, rest)), quality=45, **timing)
 
 
 def _write_mp4(path: Path, first: Image.Image, rest: Iterator[Image.Image], rate: int) -> None:
