@@ -21,7 +21,7 @@ Status = Literal["idle", "running", "arrived", "failed"]
 
 _PATIENCE = 9.0  # s without getting nearer, after which the way counts as blocked
 _MOST_SETBACKS = 6
-_BESIDE = 0.9  # m; near enough to a spot that is taken by furniture
+_BESIDE = 0.9  # m; near enough to a spot that is taken
 _LAST_PACE = 1.0  # m/s
 _REST = 1.5  # s before a DLA that has failed is tried again
 
@@ -35,6 +35,7 @@ class Errand:
     leader: int = 0
     within: float = 0.2  # m
     opens_doors: bool = True
+    insists: bool = False  # on the very point: whoever stands on it is waited for
 
 
 class Controller:
@@ -114,6 +115,11 @@ class Controller:
             self._watch_progress(around, left)
 
     def _is_occupied(self, around: Surroundings, spot: complex) -> bool:
+        if not (self.errand.insists or self.errand.leader) and any(
+            person.standing and abs(person.position - spot) < around.body.radius + person.radius
+            for person in around.people.values()
+        ):
+            return True
         furniture = around.points[around.sorts == int(Sort.FURNITURE)]
         return bool((np.abs(furniture - spot) < around.body.radius + 0.2).any())
 

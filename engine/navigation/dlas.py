@@ -6,7 +6,7 @@ character's surroundings and answers with an intent, or reports that it is done 
 
 import cmath
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 import numpy as np
@@ -33,6 +33,7 @@ _BERTH = 0.3  # rad of detour for each unit of crowding
 _CROWD_RANGE = 8.0  # m
 _ARM = 0.45  # m from the body to a door that it opens
 _DOOR_PATIENCE = 2.5  # s
+_SQUEEZE = 0.1  # m between two bodies, where there is no room for personal space
 _GLANCE: Points = np.exp(1j * np.radians(np.arange(-50, 51, 5)))
 _SWEEP: Points = np.exp(1j * np.radians(np.arange(0, 181, 7.5)))
 
@@ -109,15 +110,15 @@ class Between(Dla):
 class Avoid(Dla):
     """Veer past a small obstacle, or past someone who is standing still."""
 
+    def begin(self, around: Surroundings) -> None:
+        self._leaning = 0.15  # rad of further turn that it accepts to keep to `side`
+
     def step(self, around: Surroundings) -> Intent | Report:
         way = self.cue.aim - around.here
         ahead, reach = unit(way), around.body.radius + self.margin + 0.1
         if person := around.people.get(self.subject):
-            outline = np.array([person.position - around.here])
-            reach += person.radius + self.cue.personality.personal_space
-        else:
-            outline = around.offsets[around.ids == self.subject]
-        local = outline * ahead.conjugate()
+            return self._pass(around, person, reach)
+        local = around.offsets[around.ids == self.subject] * ahead.conjugate()
         local = local[(local.real > 0) & (local.real < abs(way) - self.cue.slack + reach)]
         if not (np.abs(local.imag) < reach).any():
             return Report.DONE
@@ -129,8 +130,38 @@ class Avoid(Dla):
         shut = room < min(abs(way), np.abs(local).min() + 0.5)
         if shut.all():
             return Report.FAILED
-        turn = turns[(np.abs(turns) - 0.15 * self.side * np.sign(turns) + 9 * shut).argmin()]
-        return self.walk(around, around.here + way * cmath.rect(1, turn))
+        costs = np.abs(turns) - self._leaning * self.side * np.sign(turns) + 9 * shut
+        return self.walk(around, around.here + way * cmath.rect(1, turns[costs.argmin()]))
+
+    def _pass(self, around: Surroundings, person: Person, reach: float) -> Intent | Report:
+        """Personal space shrinks to what the walls, or an aim close to the person, leave of it."""
+        cue, way = self.cue, self.cue.aim - around.here
+        local = (person.position - around.here) / unit(way)
+        liked = reach + person.radius + cue.personality.personal_space
+        if not 0 < local.real < abs(way) - cue.slack + liked or abs(local.imag) >= liked:
+            return Report.DONE
+        least = around.body.radius + person.radius + _SQUEEZE
+        widest = min(liked, max(least, abs(cue.aim - person.position)))
+        beside = (around.points - person.position) / unit(way)
+        beside = beside.imag[np.abs(beside.real) < least]
+        options = []
+        for side in (1, -1):
+            gap = float((side * beside[side * beside > 0]).min(initial=np.inf))
+            room = gap - around.body.radius - LEAST_MARGIN
+            if room >= least:
+                berth = min(widest, (least + room) / 2)
+                turn = side * cmath.phase(local) + math.asin(min(1.0, berth / abs(local)))
+                cost = turn + widest - berth - self._leaning * side * self.side
+                options.append((cost, side, berth, max(0.0, turn)))
+        if abs(way) ** 2 <= abs(local) ** 2 - widest**2:  # the aim comes before the person
+            options = [(0.0, self.side, widest, 0.0)]
+        if not options or cue.stalled > 2:
+            return Report.FAILED
+        _, self.side, berth, turn = min(options)
+        self._leaning = 0.4  # a side, once taken, is not lightly changed
+        space = min(cue.personality.personal_space, berth - least)
+        aim = around.here + way * cmath.rect(1, self.side * turn)
+        return step_toward(around, aim, cue.speed, replace(cue.personality, personal_space=space))
 
 
 class GoRound(Dla):

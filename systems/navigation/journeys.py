@@ -43,6 +43,7 @@ def _sit(match: Match, actor: str) -> Decider:
     walker.go_to(destination.point, within=min(0.2, destination.within / 2))
     at = match.get(actor, Spatial)
     errand, giving_up = walker.controller.errand, Intent(act=Act(GIVE_UP))
+    errand.insists = True
 
     def decide() -> Intent:
         intent = walker.decide()

@@ -127,3 +127,22 @@ def test_giving_up_verifies_too(cli, tmp_path):
     ran = cli("simulate", "floorplan", "--set", f"map={tmp_path / 'split.map'}", "--logs", tmp_path)
     assert "unreachable" in ran.out
     assert cli("replay", *tmp_path.glob("*.jsonl"), "--verify").status == 0
+
+
+@pytest.mark.parametrize(
+    ("here", "standing", "goal", "miss"),
+    [
+        ((-5.5, 0), (-3, 0), (2, 0), 0.25),  # in the middle of the tunnel
+        ((-14, 3), (-13.2, 5.5), (-12.6, 6), 0.25),  # between them and a wall
+        ((3, 0), (6, 0), (6, 0), 1.0),  # on the very spot
+    ],
+)
+def test_someone_standing_in_the_way_costs_little_time(app, here, standing, goal, miss):
+    with start(app, "clubhouse") as match:
+        for name, point in (("keeper", here), ("striker", standing)):
+            at = match.get(name, Spatial)
+            at.x, at.y = point
+        walker, trip = send(match, "keeper", goal)
+        assert (walker.status, trip.contacts) == ("arrived", 0)
+        assert math.dist(place(match, "keeper"), goal) < miss
+        assert trip.seconds < math.dist(here, goal) + 2
