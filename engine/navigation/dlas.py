@@ -142,8 +142,8 @@ class Avoid(Dla):
             return Report.DONE
         least = around.body.radius + person.radius + _SQUEEZE
         widest = min(liked, max(least, abs(cue.aim - person.position)))
-        beside = (around.points - person.position) / unit(way)
-        beside = beside.imag[np.abs(beside.real) < least]
+        surfaces = (around.points - person.position) / unit(way)
+        beside = surfaces.imag[np.abs(surfaces.real) < least]
         options = []
         for side in (1, -1):
             gap = float((side * beside[side * beside > 0]).min(initial=np.inf))

@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 from touchline.components.intent import IDLE, Act, Actor, Decider, Intent
+from touchline.components.motor import MotorStatus
 from touchline.components.sight import Destination, Wayfinder
 from touchline.components.spatial import Name, Spatial
 from touchline.engine.errors import InputError
@@ -16,8 +17,8 @@ from touchline.engine.seats import Seat
 from touchline.systems.navigation.walker import Walker, walker_of
 
 SOURCE = "vision"
-GIVE_UP = "give_up"
-"""Giving up is an act, so that a log's intents alone lead to the same outcome."""
+GIVE_UP, REPORT = "give_up", "report"
+"""Giving up and reporting errands done are acts, so that a log's intents alone give its outcome."""
 
 
 def vision_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
@@ -39,6 +40,8 @@ def _sit(match: Match, actor: str) -> Decider:
         check_replaceable(Path(walker.wayfinder.save_map))
     destination = match.world.find(match.entities[actor], Destination)
     if destination is None:
+        if actor in _errand_runners(match):
+            return _run_errands(match, walker)
         return lambda: walker.decide() or IDLE
     walker.go_to(destination.point, within=min(0.2, destination.within / 2))
     at = match.get(actor, Spatial)
@@ -53,6 +56,48 @@ def _sit(match: Match, actor: str) -> Decider:
         return giving_up if short and walker.controller.errand is errand else IDLE
 
     return decide
+
+
+def _errand_runners(match: Match) -> set[str]:
+    """Those whose errands end the match. Some scenes are open-ended, or end in other ways."""
+    scene, world = match.scene, match.world
+    if (
+        scene.time_limit is None
+        or "arrived" not in scene.outcomes
+        or list(world.query(Destination))
+    ):
+        return set()
+    return {name.text for name, wayfinder in world.query(Name, Wayfinder) if any(wayfinder.errands)}
+
+
+def _run_errands(match: Match, walker: Walker) -> Decider:
+    endings = {"arrived": Intent(act=Act(REPORT)), "failed": Intent(act=Act(GIVE_UP))}
+    motor, reported = match.get(walker.name, MotorStatus), False
+
+    def decide() -> Intent:
+        nonlocal reported
+        intent = walker.decide() or IDLE
+        reported = reported or motor.motion == REPORT
+        if reported or walker.errands or walker.awaits_orders:
+            return intent
+        return endings.get(walker.status, intent)
+
+    return decide
+
+
+def judge_errands(match: Match) -> System | None:
+    running = _errand_runners(match)
+
+    def judge() -> None:
+        for event in match.events:
+            if event.name == GIVE_UP and event.actor in running:
+                match.finish("unreachable")
+            elif event.name == REPORT and event.actor in running:
+                running.remove(event.actor)
+                if not running:
+                    match.finish("arrived")
+
+    return judge if running else None
 
 
 def judge_arrivals(match: Match) -> System:

@@ -12,6 +12,7 @@ from touchline.engine.setup import Setup
 from touchline.systems.devices.controls import Controls
 from touchline.systems.navigation.broadcast import PANEL, SightBroadcast
 from touchline.systems.navigation.panels import plain_name
+from touchline.systems.navigation.walker import Walker
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import NIGHT
 from touchline.systems.rounds import Rounds
@@ -41,6 +42,8 @@ class SightScreen(Screen):
     def update(self, seconds: float) -> None:
         self._notice_left -= seconds
         if not self._paused:
+            for (walker,) in self.rounds.match.world.query(Walker):
+                walker.awaits_orders = True
             self.rounds.advance(seconds)
 
     def draw(self, seconds: float) -> None:

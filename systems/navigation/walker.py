@@ -37,6 +37,7 @@ class Walker:
         self.sight = open_eyes(match, actor)
         self.wayfinder = world.find(entity, Wayfinder) or Wayfinder()
         self.errands: list[str] = []  # to go on to; any order clears them
+        self.awaits_orders = False  # after its errands, rather than ending the match
         self._match = match
         self._at = match.get(actor, Spatial)
         self._thought_about: Senses | None = None

@@ -146,3 +146,20 @@ def test_someone_standing_in_the_way_costs_little_time(app, here, standing, goal
         assert (walker.status, trip.contacts) == ("arrived", 0)
         assert math.dist(place(match, "keeper"), goal) < miss
         assert trip.seconds < math.dist(here, goal) + 2
+
+
+def test_a_simulation_ends_when_the_last_errand_is_done(cli, tmp_path):
+    sent = ["--set", "striker_to=corridor", "--set", "keeper_to=lounge"]
+    assert "arrived" in cli("simulate", "clubhouse", *sent, "--seconds", 20, "--logs", tmp_path).out
+    (path,) = tmp_path.glob("*.jsonl")
+    assert math.dist(read_log(path).rows[-1].state["striker"][:2], (-13, 0)) < 1.5
+    assert cli("replay", path, "--verify").status == 0
+
+
+@pytest.mark.parametrize(("awaits_orders", "outcome"), [(False, "unreachable"), (True, None)])
+def test_a_failed_errand_ends_the_match_unless_orders_are_awaited(app, awaits_orders, outcome):
+    with start(app, "clubhouse", keeper_to="lounge") as match:
+        walker = walker_of(match, "keeper")
+        walker.awaits_orders = awaits_orders
+        walker.go_to((-3, 5))  # outside the building
+        assert walk(match, seconds=2).outcome == outcome
