@@ -42,6 +42,9 @@ def parse(text: str, lexicon: Lexicon) -> list[Clause]:
     if len(phrases) > MAX_PHRASES:
         raise InputError(f"the command has over {MAX_PHRASES} words; split it up")
     phrases = _one_verb_a_clause(phrases)
+    for number, (verb, unit) in enumerate(zip(phrases, phrases[2:], strict=False)):
+        if verb.meanings.get(Class.VERB) == "take" and unit.text in ("step", "steps"):
+            phrases[number] = Phrase(verb.text, {Class.VERB: "step"})  # "take two steps back"
     if not any(Class.VERB in phrase.meanings for phrase in phrases):
         raise InputError(f"there is no verb in '{text.strip()}'; {_SHAPE}")
     codes = ["".join(phrase.meanings) + " " for phrase in phrases]

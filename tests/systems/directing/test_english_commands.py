@@ -41,6 +41,7 @@ HOLD, DROP = "striker: get hold of the ball", "striker: put down the ball"
         ("keeper, sit down on the bench", ["keeper: sit on the lounge bench"]),
         ("keeper, sit on the bench in the changing room", ["keeper: sit on the bench"]),
         ("keeper, slowly move two metres to the left", ["keeper: go 2 m left"]),
+        ("keeper, take two steps forward", ["keeper: go 1.5 m forward"]),
         ("keeper, step back 50cm", ["keeper: go 0.5 m back"]),
         ("striker, stand on the keeper’s right", ["striker: go right of the keeper"]),
         ("striker, go 2 metres in front of the keeper", ["striker: go 2 m in front of the keeper"]),
