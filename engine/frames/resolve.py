@@ -46,9 +46,7 @@ def resolve_scene(
         _replace_bodies(app, entities, body)
     if seconds is not None:
         if not 0 < seconds <= MAX_SECONDS:
-            raise InputError(
-                f"--seconds {seconds}: give a number above zero, up to a million"
-            )
+            raise InputError(f"--seconds {seconds}: give a number above zero, up to a million")
         limit = table.get("time_limit", math.inf)
         table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
 
