@@ -3,8 +3,6 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from touchline.components.values import Point
 from touchline.engine.geometry import capped
 
@@ -17,7 +15,7 @@ _DAMPING = 0.7  # of the critical
 
 # The trunk, the head and the arms: rad/s for each m/s of a blow, the natural frequency in rad/s at
 # full stiffness, and the limit in rad. The head and the arms are left behind, so they swing back.
-_PARTS = np.array([[1.5, 20.0, 0.85], [-1.3, 26.0, 0.6], [-3.0, 17.0, 1.5]])
+_PARTS = (1.5, 20.0, 0.85), (-1.3, 26.0, 0.6), (-3.0, 17.0, 1.5)
 
 
 @dataclass(slots=True)
@@ -46,28 +44,32 @@ class Slackness:
 class Reeling:
     """An upper body's departure from its clip, as PD-held joints that a blow sets swinging.
 
-    Each part has two angles in rad: how far its far end has gone along the world's x and y.
+    Each part's angle is complex, in rad: how far its far end has gone along the world's x and y.
     """
 
     def __init__(self) -> None:
-        self.angles = np.zeros((len(_PARTS), 2))
-        self._spins = np.zeros((len(_PARTS), 2))
+        self.angles = [0j] * len(_PARTS)
+        self._spins = [0j] * len(_PARTS)
         self._slackness = Slackness()
 
     @property
     def settled(self) -> bool:
-        return self._slackness.stiffness == 1 and np.abs(self.angles).max() < 0.002
+        return self._slackness.stiffness == 1 and max(map(abs, self.angles)) < 0.002
 
     def hit(self, change: Point) -> None:
         """By a blow that changes the chest's velocity by so many m/s."""
-        self._spins += _PARTS[:, :1] * capped(*change, _HARDEST)
+        blow = complex(*capped(*change, _HARDEST))
+        for part, (swing, _, _) in enumerate(_PARTS):
+            self._spins[part] += swing * blow
         self._slackness.hit(math.hypot(*change))
 
     def advance(self, seconds: float) -> None:
-        rates = _PARTS[:, 1:2] * math.sqrt(self._slackness.advance(seconds))
-        self._spins -= seconds * rates * rates * self.angles
-        self._spins /= 1 + 2 * _DAMPING * rates * seconds
-        self.angles += seconds * self._spins
-        beyond = np.maximum(np.hypot(*self.angles.T)[:, None] / _PARTS[:, 2:], 1.0)
-        self.angles /= beyond
-        self._spins[beyond[:, 0] > 1] = 0.0
+        firmness = math.sqrt(self._slackness.advance(seconds))
+        for part, (_, frequency, limit) in enumerate(_PARTS):
+            rate, angle = frequency * firmness, self.angles[part]
+            spin = self._spins[part] - seconds * rate * rate * angle
+            spin /= 1 + 2 * _DAMPING * rate * seconds
+            angle += seconds * spin
+            if abs(angle) > limit:
+                angle, spin = angle * limit / abs(angle), 0j
+            self.angles[part], self._spins[part] = angle, spin

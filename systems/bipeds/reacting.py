@@ -18,6 +18,9 @@ from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
 _FELT = 0.3  # m/s of closing speed
 _SHARE = 0.6  # of the closing speed, that each of two bodies takes as a blow
 
+_Struck = tuple[Pose, list[complex]]
+"""A figure, and the angles of its `Reeling`."""
+
 
 def feel(match: Match) -> None:
     """Any event between two figures is a hit, as hard as its `strength` in m/s."""
@@ -57,6 +60,7 @@ class Reacting:
             self._reeling.clear()
         self._tick = match.tick
         simulated = match.notes.get(POSES)
+        by_skeleton: dict[str, list[_Struck]] = {}
         for name, pose in self._posed:
             if pose.blows and not (isinstance(simulated, dict) and name.text in simulated):
                 reeling = self._reeling.setdefault(name.text, Reeling())
@@ -64,29 +68,38 @@ class Reacting:
                     reeling.hit(blow)
             pose.blows.clear()
             if self._reeling and name.text in self._reeling:
-                self._reel(name.text, pose)
+                by_skeleton.setdefault(pose.skeleton, []).append((pose, self._reel(name.text)))
+        library = match.app.library
+        for skeleton, figures in by_skeleton.items():
+            known = skeleton in library.names("skeleton")
+            _bend(wardrobe(library, skeleton if known else DEFAULT_SKELETON).body, figures)
         if self._replay:  # no rules run, and the row's events are here already
             feel(match)
 
-    def _reel(self, name: str, pose: Pose) -> None:
-        reeling, library = self._reeling[name], self._match.app.library
+    def _reel(self, name: str) -> list[complex]:
+        reeling = self._reeling[name]
         reeling.advance(TICK)
-        known = pose.skeleton in library.names("skeleton")
-        _bend(wardrobe(library, pose.skeleton if known else DEFAULT_SKELETON).body, pose, reeling)
         if reeling.settled:
             del self._reeling[name]
+        return reeling.angles
 
 
-def _bend(body: Humanoid, pose: Pose, reeling: Reeling) -> None:
-    scale = np.array([pose.height / body.height if pose.height else 1.0])
-    rotations, pelvis = pose.rotations[None].copy(), pose.joints[:1] / scale
-    trunk, head, arms = reeling.angles @ np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]])
-    joints = [body.spine, body.chest, body.neck, *body.shoulders]
-    turns = np.array([0.6 * trunk, 0.4 * trunk, head, -arms, -arms])  # arms hang, the rest stand
+def _bend(body: Humanoid, figures: list[_Struck]) -> None:
+    """All at once, since a crowd costs numpy little more than one figure does."""
+    poses = [pose for pose, _ in figures]
+    scales = np.array([pose.height / body.height if pose.height else 1.0 for pose in poses])
+    rotations = np.array([pose.rotations for pose in poses])
+    pelvises = np.array([pose.joints[0] for pose in poses]) / scales[:, None]
+    leans = np.array([angles for _, angles in figures]).T  # a lean along x is a turn about y
+    trunk, head, arms = np.stack([-leans.imag, leans.real, np.zeros(leans.shape)], axis=-1)
+    bent = [body.spine, body.chest, body.neck, *body.shoulders]
+    turns = np.stack([0.6 * trunk, 0.4 * trunk, head, -arms, -arms], axis=1)  # arms hang down
     # The pelvis's axes are near enough to each parent's.
-    turns = quat.rotate(quat.inverse(rotations[0, :1]), turns)
-    rotations[0, joints] = quat.multiply(quat.from_vector(turns), rotations[0, joints])
-    turned, placed = body.placed(rotations, pelvis)
-    pose.palms += placed[0, body.wrists] * scale - pose.joints[body.wrists]
-    pose.rotations[:], pose.joints[:] = rotations[0], placed[0] * scale
-    pose.limbs[:] = body.limbs(turned, placed, scale)[0]
+    turns = quat.rotate(quat.inverse(rotations[:, :1]), turns)
+    rotations[:, bent] = quat.multiply(quat.from_vector(turns), rotations[:, bent])
+    turned, placed = body.placed(rotations, pelvises)
+    limbs, joints = body.limbs(turned, placed, scales), placed * scales[:, None, None]
+    reaches = joints[:, body.wrists] - np.array([pose.joints for pose in poses])[:, body.wrists]
+    for row, pose in enumerate(poses):
+        pose.palms += reaches[row]
+        pose.rotations[:], pose.joints[:], pose.limbs[:] = rotations[row], joints[row], limbs[row]

@@ -160,6 +160,21 @@ def test_a_posed_figure_reels_the_way_it_is_hit_harder_when_harder_and_recovers(
     assert not hard[-1].any()
 
 
+def test_figures_hit_together_each_reel_as_they_would_alone(app):
+    def limbs_after(**blows):
+        match = start(app, "football")
+        for name, blow in blows.items():
+            match.get(name, Pose).blows.append(blow)
+        run(match, 8)
+        return [match.get(name, Pose).limbs for name in ("offence", "defence")]
+
+    both = limbs_after(offence=(3, 0), defence=(-1, 2))
+    first, spared = limbs_after(offence=(3, 0))
+    _, second = limbs_after(defence=(-1, 2))
+    assert np.allclose(both, [first, second], atol=1e-6)
+    assert np.abs(second - spared).max() > 0.05
+
+
 def test_a_tackle_lands_on_both_players_and_changes_nothing_in_the_play(app, tmp_path):
     head_on = {"offence_x": [-16, -16], "offence_y": [0, 0], "defence_y": [0, 0]}
     scene, log = open_scene(app, "football", head_on), LogWriter(tmp_path)
