@@ -127,7 +127,7 @@ STANDING = {
     "yielding": 0.5,
     "motor_damping": 10.0,
 }
-"""The gains that standing uses. They are set by hand."""
+"""The gains that standing uses. They are set by trial, not by the tuner."""
 
 
 @dataclass(frozen=True, slots=True)
