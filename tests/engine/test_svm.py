@@ -47,9 +47,9 @@ def test_a_lower_layer_answers_where_the_top_one_has_no_data():
     points = np.random.default_rng(0).random((200, 4)) * (1, 1, 0.2, 0.2)
     labels = (points[:, 0] > 0.5).astype(int)
     model = paper.fit_paper(points, labels, {"both": [0, 1, 2, 3], "own": [0, 1]}, lambda: None)
-    assert model.select([0.9, 0.4, 0.1, 0.1])[0].name == "both"
-    layer, svm, part = model.select([0.9, 0.4, 0.9, 0.9])
-    assert (layer.name, svm.predict_one(part)) == ("own", 1)
+    verdicts = model.judge(np.array([[0.9, 0.4, 0.1, 0.1], [0.9, 0.4, 0.9, 0.9]]), actions=2)
+    assert verdicts.depths.tolist() == [0, 1]
+    assert verdicts.odds.argmax(axis=1).tolist() == [1, 1]
 
 
 def test_a_finely_divided_cell_takes_a_larger_gamma_than_a_plain_one():
