@@ -3,6 +3,7 @@
 import itertools
 import math
 import struct
+import weakref
 from array import array
 from collections.abc import Sequence
 
@@ -22,6 +23,9 @@ _unpack_read = struct.Struct("4d").iter_unpack
 _BODIES, _OBSTACLES = 0b01, 0b10
 _SLOP = 0.002  # m; pymunk's default is meant for pixels
 _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
+
+# pymunk never frees a buffer's memory, so a closed space leaves its own to the next.
+_spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
 
 BodyRow = tuple[Name, Spatial, RigidBody]
 
@@ -45,7 +49,9 @@ class GroundSpace:
         self._names = [name.text for name, _, _ in bodies]
         self._rolling = [(spatial, body) for spatial, body in self._bodies if body.rolling_drag]
         self._swept: list[tuple[Spatial, pymunk.Circle]] = []
-        self._written, self._read = batch.Buffer(), batch.Buffer()
+        buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
+        weakref.finalize(self, _spare_buffers.append, buffers)
+        self._written, self._read = buffers
         owners = {self._add_body(spatial, body): name.text for name, spatial, body in bodies}
         self._owners = owners
         self._fixtures: dict[str, list[pymunk.Shape]] = {}

@@ -53,7 +53,7 @@ class SprintScreen(Screen):
             "Body": hud.spoken(self.rounds.match.get(name, Motor).kind),
             "Speed": f"{self._speed + 0.001:.1f} of {sprinter.speed:.1f} m/s",
             "Shove": f"{math.hypot(*impulse):.0f} N·s",
-            "Falls": f"{self._falls} in {self._shoves} shoves",
+            "Falls": f"{self._falls} (shoves: {self._shoves})",
         }
         for (label, value), x in zip(readings.items(), (32, 170, 350, 470), strict=True):
             canvas.text(label.upper(), x, 34, 13, MUTED, weight="Bold")

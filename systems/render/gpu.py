@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
@@ -19,7 +19,7 @@ class Drawer:
     """A program, and a buffer whose rows feed its attributes in the order given."""
 
     def __init__(self, vertex: str, fragment: str, layout: dict[str, int], *, quads: bool) -> None:
-        """With `quads`, each row is one instance of a quad; otherwise three make a triangle."""
+        """With `quads`, each row is a whole quad; otherwise three make a triangle."""
         folder = files("touchline.systems.render") / "shaders"
         self._program = ShaderProgram(
             Shader((folder / f"{vertex}.vert.glsl").read_text("utf-8"), "vertex"),
@@ -27,9 +27,10 @@ class Drawer:
         )
         self._quads = quads
         self._array = VertexArray()
-        self._buffer = gl.GLuint()
-        gl.glGenBuffers(1, self._buffer)
+        self._buffer = _new_buffer()
         self._array.bind()
+        self._indexed_quads = 0
+        gl.glBindBuffer(gl.GL_ELEMENT_ARRAY_BUFFER, _new_buffer())
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         stride, offset = 4 * sum(layout.values()), 0
         for name, width in layout.items():
@@ -37,7 +38,6 @@ class Drawer:
                 location = attribute["location"]
                 gl.glEnableVertexAttribArray(location)
                 gl.glVertexAttribPointer(location, width, gl.GL_FLOAT, False, stride, offset)
-                gl.glVertexAttribDivisor(location, int(quads))
             offset += 4 * width
 
     def draw(self, rows: ArrayLike, **uniforms: Any) -> None:
@@ -49,12 +49,27 @@ class Drawer:
             self._program[name] = value
         self._array.bind()
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
-        data = ctypes.c_void_p(values.ctypes.data)
-        gl.glBufferData(gl.GL_ARRAY_BUFFER, values.nbytes, data, gl.GL_STREAM_DRAW)
-        if self._quads:
-            gl.glDrawArraysInstanced(gl.GL_TRIANGLE_STRIP, 0, 4, len(values))
-        else:
+        if not self._quads:
+            _upload(gl.GL_ARRAY_BUFFER, values)
             gl.glDrawArrays(gl.GL_TRIANGLES, 0, len(values))
+            return
+        # Not instanced: software GL starts its pipeline afresh for each instance, however small.
+        _upload(gl.GL_ARRAY_BUFFER, np.repeat(values, 4, axis=0))
+        if len(values) > self._indexed_quads:
+            self._indexed_quads = 2 * len(values)
+            corners = 4 * np.arange(self._indexed_quads)[:, None] + (0, 1, 2, 2, 1, 3)
+            _upload(gl.GL_ELEMENT_ARRAY_BUFFER, corners.astype(np.uint32))
+        gl.glDrawElements(gl.GL_TRIANGLES, 6 * len(values), gl.GL_UNSIGNED_INT, 0)
+
+
+def _new_buffer() -> int:
+    name = gl.GLuint()
+    gl.glGenBuffers(1, name)
+    return name.value
+
+
+def _upload(target: int, values: NDArray[Any]) -> None:
+    gl.glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), gl.GL_STREAM_DRAW)
 
 
 def repeating_texture(image: Image.Image) -> Texture:

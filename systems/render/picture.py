@@ -21,6 +21,7 @@ from touchline.systems.render.shapes import sketch_shape
 from touchline.systems.render.sketch import Sketch
 
 _HEAD_ROOM = 2.0  # m above each actor that the camera keeps in view
+_PATCHED = 0.002  # rad; the patches of a ball that looks smaller would be under a pixel
 _BOOTS = "#1a1c22"
 _GOLDEN = (1 + math.sqrt(5)) / 2
 _PATCHES = np.array(  # a football's twelve, on the corners of an icosahedron
@@ -49,16 +50,20 @@ class Picture:
         before = match.history[0] if match.history else {}
         poses = {name.text: pose for name, pose in match.world.query(Name, Pose)}
         last_places, self.places = self.places, {}
+        figures: list[tuple[Pose, Look, tuple[float, ...]]] = []
+        eye = self.camera.position.tolist()
         for name, look, at, _ in match.world.query(Name, Look, Spatial, Tracked):
             x, y = before.get(name.text, (at.x, at.y))[:2]
             x, y = x + blend * (at.x - x), y + blend * (at.y - y)
             self.places[name.text] = (x, y, at.z)
             if look.shape == "figure" and (pose := poses.get(name.text)):
-                sketch.capsule_blocks.append(_figure(pose, look, x, y))
+                figures.append((pose, look, (x, y, 0.0, 0.0) * 2))
                 continue
             sketch_shape(sketch, look, replace(at, x=x, y=y))
-            if look.shape == "ball":
+            if look.shape == "ball" and look.radius > _PATCHED * math.dist(eye, (x, y, at.z)):
                 self._roll(sketch, name.text, look, last_places.get(name.text, (x, y, 0)))
+        if figures:
+            sketch.capsule_blocks.append(_limbs(figures))
         for name, facets, at in match.world.query(Name, Facets, Spatial):
             x, y, z = before.get(name.text, (at.x, at.y, at.z))[:3]
             place = x + blend * (at.x - x), y + blend * (at.y - y), z + blend * (at.z - z)
@@ -93,12 +98,15 @@ class Picture:
         sketch.capsule_blocks.append(rows)
 
 
-def _figure(pose: Pose, look: Look, x: float, y: float) -> NDArray[np.float32]:
-    rows = np.empty((len(pose.limbs), 12), np.float32)
-    rows[:, :8] = pose.limbs[:, :8] + np.array((x, y, 0, 0) * 2, np.float32)
-    rows[:, 8:] = _paints(look.colour, look.trim, look.skin, look.hair)[
-        pose.limbs[:, 8].astype(int)
-    ]
+def _limbs(figures: list[tuple[Pose, Look, tuple[float, ...]]]) -> NDArray[np.float32]:
+    """The capsules of all the figures, each moved by its offset."""
+    poses, looks, offsets = zip(*figures, strict=True)
+    limbs = np.concatenate([pose.limbs for pose in poses])
+    owners = np.repeat(np.arange(len(poses)), [len(pose.limbs) for pose in poses])
+    paints = np.array([_paints(look.colour, look.trim, look.skin, look.hair) for look in looks])
+    rows = np.empty((len(limbs), 12), np.float32)
+    rows[:, :8] = limbs[:, :8] + np.array(offsets, np.float32)[owners]
+    rows[:, 8:] = paints[owners, limbs[:, 8].astype(int)]
     return rows
 
 

@@ -9,7 +9,7 @@ flat out vec3 form;
 flat out vec4 paint;
 
 void main() {
-    local = vec2(gl_VertexID & 1, gl_VertexID >> 1) * box.zw;
+    local = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * box.zw;
     size = box.zw;
     form = source;
     paint = colour;

@@ -12,7 +12,7 @@ void main() {
     vec2 axis = ends.zw - ends.xy;
     float span = length(axis);
     vec2 along = span > 1e-4 ? axis / span : vec2(1, 0);
-    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1);
     place = (corner * 2.0 - 1.0) * (shape.x + shape.y + 0.08) + vec2(corner.x * span, 0);
     form = vec4(shape, span);
     paint = colour;
