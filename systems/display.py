@@ -1,5 +1,6 @@
 """Starting pyglet. Its options must be set before any other part of it is imported."""
 
+import importlib
 import os
 import sys
 from collections.abc import Iterator
@@ -22,6 +23,17 @@ def configure(*, headless: bool = False) -> None:
     pyglet.options.shadow_window = False  # or importing its input needs a display
     pyglet.options.debug_gl = False
     pyglet.options.headless = headless
+
+
+def start_input() -> None:
+    """For pads without a window. On Linux pyglet reads them in its X11 event loop."""
+    configure()
+    try:
+        importlib.import_module("pyglet.input")
+    except ImportError as error:
+        raise TouchlineError(
+            f"Pads cannot be read ({error}); on Debian or Ubuntu, `apt install libx11-6 libxi6`"
+        ) from error
 
 
 def has_display() -> bool:

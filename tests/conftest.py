@@ -10,9 +10,11 @@ from support.desktop import ROOT, Game, unavailable
 from support.evdev import Bus
 from support.playing import SCRIPTED, Ran
 from touchline.engine.cli.main import main
+from touchline.engine.errors import TouchlineError
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
+from touchline.systems.display import start_input
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +75,10 @@ def shared_data():
 def bus(tmp_path):
     if not sys.platform.startswith("linux"):
         pytest.skip("pads are simulated as Linux devices")
+    try:
+        start_input()
+    except TouchlineError as reason:
+        unavailable(str(reason))
     return Bus(tmp_path / "input")
 
 

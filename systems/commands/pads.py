@@ -14,9 +14,9 @@ def pads(
     pad_mappings: PadMappings = None,
 ) -> None:
     """List pads and show their input live, until Ctrl-C. Into a pipe, it only lists them."""
-    from touchline.systems.display import configure
+    from touchline.systems.display import start_input
 
-    configure()
+    start_input()
     from touchline.systems.devices.monitor import monitor
 
     monitor(pad_mappings, seconds)
