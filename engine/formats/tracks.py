@@ -1,36 +1,48 @@
 """Tracks as a table: a row for each tracked entity at each tick."""
 
-import csv
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from touchline.engine.formats.control_log import Log
-from touchline.engine.formats.files import replacing
+from touchline.engine.formats.tabular import write_rows
 from touchline.engine.schedule import TICK_RATE
 
 COLUMNS = ("game", "time", "actor", "x", "y", "z", "vx", "vy", "motion", "source")
 
+Cells = Iterable[Sequence[object]]
+
 
 def write_tracks(path: Path, logs: Iterable[Log]) -> int:
-    """Returns the number of games written. `game` is a log's file name, made unique."""
+    return write_games(path, COLUMNS, logs, _tracks)
+
+
+def write_games(
+    path: Path, columns: Sequence[str], logs: Iterable[Log], rows_of: Callable[[Log], Cells]
+) -> int:
+    """Returns the number of games written. The first column is a log's file name, made unique."""
     games: set[str] = set()
-    with replacing(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(COLUMNS)
+
+    def rows() -> Cells:
         for log in logs:
             game = as_text(log.path.stem)
             while game in games:
                 game = f"{game}-{len(games)}"
             games.add(game)
-            motions: dict[str, str] = {}
-            for row in log.rows:
-                motions.update(row.started)
-                time = round(row.tick / TICK_RATE, 6)
-                for name, (x, y, z, _, vx, vy) in row.state.items():
-                    source = row.intents[name].source if name in row.intents else ""
-                    labels = as_text(motions.get(name, "")), as_text(source)
-                    table.writerow((game, time, as_text(name), x, y, z, vx, vy, *labels))
+            yield from ((game, *row) for row in rows_of(log))
+
+    write_rows(path, columns, rows())
     return len(games)
+
+
+def _tracks(log: Log) -> Cells:
+    motions: dict[str, str] = {}
+    for row in log.rows:
+        motions.update(row.started)
+        time = round(row.tick / TICK_RATE, 6)
+        for name, (x, y, z, _, vx, vy) in row.state.items():
+            source = row.intents[name].source if name in row.intents else ""
+            labels = as_text(motions.get(name, "")), as_text(source)
+            yield time, as_text(name), x, y, z, vx, vy, *labels
 
 
 def as_text(cell: str) -> str:

@@ -1,12 +1,10 @@
 """Each frame's transforms as a table, for a renderer or an animation package."""
 
-import csv
 from collections.abc import Iterable
 from pathlib import Path
 
 from touchline.engine.formats.control_log import Log
-from touchline.engine.formats.files import replacing
-from touchline.engine.formats.tracks import as_text
+from touchline.engine.formats.tracks import Cells, as_text, write_games
 from touchline.engine.schedule import TICK_RATE
 
 NOTE = "transforms"
@@ -18,16 +16,12 @@ COLUMNS = ("game", "frame", "time", "object", *_TRANSFORM)
 
 def write_transforms(path: Path, logs: Iterable[Log]) -> int:
     """Returns the number of games written. All values are in the world's axes."""
-    games: set[str] = set()
-    with replacing(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file, lineterminator="\n")
-        table.writerow(COLUMNS)
-        for log in logs:
-            game = as_text(log.path.stem)
-            games.add(game := f"{game}-{len(games)}" if game in games else game)
-            for row in log.rows:
-                moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(NOTE, {})
-                for name, (x, y, z, heading, _, _) in row.state.items():
-                    rest = noted.get(name, (0.0, 0.0, heading, 1.0, 1.0, 1.0))
-                    table.writerow((game, *moment, as_text(name), x, y, z, *rest))
-    return len(games)
+    return write_games(path, COLUMNS, logs, _transforms)
+
+
+def _transforms(log: Log) -> Cells:
+    for row in log.rows:
+        moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(NOTE, {})
+        for name, (x, y, z, heading, _, _) in row.state.items():
+            rest = noted.get(name, (0.0, 0.0, heading, 1.0, 1.0, 1.0))
+            yield *moment, as_text(name), x, y, z, *rest
