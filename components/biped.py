@@ -19,4 +19,5 @@ class Biped:
     motors: bool = True  # when false it is limp, leg springs included
     strength: Annotated[float, Meta(ge=0, le=10)] = 1.0  # scales every joint's torque limit
     balance: Annotated[float, Meta(ge=-1, le=1)] = 0.0  # from the rear heel to the front toe
+    balance_left: Annotated[float, Meta(ge=-1, le=1)] = 0.0  # from the right edge to the left
     gains: dict[str, tuple[float, ...]] = field(default_factory=dict)  # in place of those shipped

@@ -53,6 +53,8 @@ class Pose:
     clips: dict[str, str] = field(default_factory=dict)  # by motion, where the names differ
 
     cue: Cue | None = field(default=None, init=False)
+    rehearsed: tuple[Cue, ...] = field(default=(), init=False)
+    """Cues to fit to the skeleton before play, since each takes longer than a frame."""
     goals: dict[Effector, Reach] = field(default_factory=dict, init=False)
     blows: list[Point] = field(default_factory=list, init=False)
     """Add a change of velocity, in m/s, to make the upper body reel that way once."""

@@ -7,28 +7,31 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
 from touchline.engine.formats.bvh import BVH_SUFFIX, read_bvh
 from touchline.engine.formats.control_log import LOG_SUFFIX
-from touchline.engine.formats.grid_map import read_grid_map
+from touchline.engine.formats.grid_map import MAP_SUFFIX, read_grid_map
 from touchline.engine.formats.log_reader import log_files, read_log
+from touchline.engine.formats.paths import exists, files_in
 from touchline.engine.frames.blueprints import check_object
-from touchline.engine.frames.resolve import add_entity
+from touchline.engine.frames.resolve import resolve_entities
 from touchline.engine.frames.tables import Place, Table, placed
 from touchline.engine.frames.validation import build
 from touchline.engine.games import load_game, open_scene
 from touchline.engine.match import Match
-from touchline.engine.playback import recorded_scene
 from touchline.engine.plugins import App
+from touchline.engine.replays.playback import recorded_scene
 from touchline.engine.schedule import TICK_RATE, Stage
 from touchline.engine.seats import brain_seat, make_lineup, make_seat
+from touchline.engine.wording import counted
 
 Warn = Callable[[str], None]
 
 
 def checkable(path: Path) -> list[Path]:
     """A file, or what a folder holds. A folder of content is one game, and is checked whole."""
-    if not path.is_dir():
+    if not (exists(path) and path.is_dir()):
         return [path]
-    game = [path] if any(path.glob("*.toml")) else []
-    return [*game, *log_files([path]), *sorted(path.rglob(f"*{BRAIN_SUFFIX}"))] or [path]
+    game = [path] if files_in(path, ".toml") else []
+    others = files_in(path, (BRAIN_SUFFIX, BVH_SUFFIX, MAP_SUFFIX), below=True)
+    return [*game, *log_files([path]), *others] or [path]
 
 
 def check_path(new_app: Callable[[], App], path: Path, warn: Warn) -> str:
@@ -38,11 +41,12 @@ def check_path(new_app: Callable[[], App], path: Path, warn: Warn) -> str:
         LOG_SUFFIX: lambda: _check_log(new_app(), path, warn),
         BRAIN_SUFFIX: lambda: _check_brain(new_app(), path),
         BVH_SUFFIX: lambda: _check_motion(path, warn),
-        ".map": lambda: _check_floor_plan(path),
+        MAP_SUFFIX: lambda: _check_floor_plan(path),
     }
-    if check := checks.get(".toml" if any(path.glob("*.toml")) else path.suffix.lower()):
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    if check := checks.get(".toml" if files_in(path, ".toml") else suffix):
         return check()
-    if not path.exists():
+    if not exists(path):
         raise InputError(f"{path}: there is no such file; check the path")
     raise InputError(f"{path}: nothing to check; give {', '.join(checks)} files")
 
@@ -60,7 +64,8 @@ def _check_motion(path: Path, warn: Warn) -> str:
     motion = read_bvh(path)
     for warning in motion.warnings:
         warn(warning)
-    return f"sound motion, {len(motion.take.skeleton)} joints, {len(motion.take)} frames"
+    joints, frames = len(motion.take.skeleton), len(motion.take)
+    return f"sound motion, {counted(joints, 'joint')}, {counted(frames, 'frame')}"
 
 
 def _check_floor_plan(path: Path) -> str:
@@ -93,15 +98,15 @@ def _check_content(app: App, path: Path) -> str:
         if section == "scene":
             _check_scene(app, name, frame.place.file)
         elif section == "object":
-            entities = Table(frame.place)
-            add_entity(library, entities, name, placed({"is_a": name}, frame.place), parameters)
-            for entity in entities.values():
+            declared = Table(frame.place)
+            declared[name] = placed({"is_a": name}, frame.place)
+            for entity in resolve_entities(app, declared, parameters).values():
                 check_object(app, entity)
         else:
             build(library.schemas[section], library.expand(frame, parameters, frame.place))
     for check in app.checks:
         check(app)
-    return f"sound content, {len(defined)} definition{'s' * (len(defined) != 1)}"
+    return f"sound content, {counted(len(defined), 'definition')}"
 
 
 def _check_scene(app: App, name: str, file: str) -> None:

@@ -1,7 +1,6 @@
 """A match for outside agents: every seat through PettingZoo, or one through Gymnasium."""
 
 import operator
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike, fspath
@@ -16,12 +15,13 @@ from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError, TouchlineError, suggest
+from touchline.engine.extras import needs_extra
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
 from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, snapshot, view_of
 from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Seat, repertoire_of
-from touchline.engine.setup import Recipe
+from touchline.engine.setup import Recipe, fresh_seed
 
 try:
     import gymnasium
@@ -30,9 +30,7 @@ try:
     from pettingzoo import ParallelEnv
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"Outside agents need {error.name}, which is not installed; "
-        "add it with `pip install 'touchline[rl]'`",
-        name=error.name,
+        f"Playing as an outside agent {needs_extra('rl')}", name=error.name
     ) from None
 
 STEP = 0.1  # s
@@ -102,7 +100,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         )
         self._setup = Recipe(
             fspath(scene),
-            secrets.randbelow(10**6),
+            fresh_seed(),
             None if logs is None else Path(logs),
             None if brains is None else Path(brains),
             {role: fspath(who) for role, who in (seats or {}).items()},

@@ -19,6 +19,7 @@ class InputError(TouchlineError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The remedy for an unknown word: the nearest known one, or else the choices."""
     choices = sorted(known)
-    if nearest := difflib.get_close_matches(word, choices, n=1):
-        return f"did you mean '{nearest[0]}'?"
+    for spelling in (word, word.lower()):
+        if nearest := difflib.get_close_matches(spelling, choices, n=1):
+            return f"did you mean '{nearest[0]}'?"
     return f"use one of: {', '.join(choices)}" if choices else "none is defined here, so remove it"

@@ -36,6 +36,8 @@ class Explanation:
     gamma: float
     odds: dict[str, float]  # of every action, in the role's order; a paper brain is always sure
     moments: list[Moment]  # nearest first, each from a different game
+    under_way: str | None  # the action whose momentum counts, for a brain that has any
+    barred: list[str]  # runs that would take it further over a line than its teacher went
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,19 +75,22 @@ class Explainer:
     def explain(self, view: View, moments: int = 5) -> Explanation:
         point = self._measure(np.array([view]))
         depths, gammas, odds = self._brain.model.judge(point, len(self.actions))
-        depth = int(depths[0])
+        depth, course = int(depths[0]), self._brain.model.course
+        barred = course.barred(point)[0] & (odds[0] == 0) if course else []
         return Explanation(
             self.layers[depth],
             depth,
             float(gammas[0]),
             dict(zip(self.actions, odds[0].tolist(), strict=True)),
             self._nearest(point[0], depth, moments),
+            self.actions[course.under_way(point)[0]] if course else None,
+            [self.actions[index] for index in np.flatnonzero(barred)],
         )
 
     def decision_map(
         self, view: View, gamma: float | None = None, columns: int = 48, rows: int = 40
     ) -> DecisionMap:
-        """With adaptive γ, or with one of `gammas` everywhere. What it carries goes along."""
+        """With adaptive γ, or with each layer's nearest to `gamma`. What it carries goes along."""
         left, bottom, right, top = self._scene.bounds
         xs = left + (np.arange(columns) + 0.5) * (right - left) / columns
         ys = bottom + (np.arange(rows) + 0.5) * (top - bottom) / rows

@@ -2,14 +2,16 @@
 
 import importlib
 import importlib.util
+import inspect
 import sys
-import traceback
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from touchline.engine.errors import InputError, TouchlineError, suggest
+from touchline.engine.blame import GAME_MODULE, blame, blaming_plugins
+from touchline.engine.errors import InputError, suggest
+from touchline.engine.formats.paths import exists, files_in
 from touchline.engine.frames.resolve import resolve_scene
 from touchline.engine.frames.scene import Scene
 from touchline.engine.plugins import App
@@ -64,7 +66,7 @@ def open_scene(
     names = app.library.names("scene")
     if scene not in names:
         path = Path(scene)
-        if not path.exists():
+        if not exists(path):
             raise InputError(f"{scene}: there is no such scene or file; {suggest(scene, names)}")
         scene = _only_scene(path, load_game(app, path))
     return resolve_scene(app, scene, settings or {}, body, seconds)
@@ -96,31 +98,36 @@ def _content_of(path: Path) -> list[Path]:
 
 
 def _content_files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.glob("*.toml") if path.name != "pyproject.toml")
+    return [path for path in files_in(folder, ".toml") if path.name != "pyproject.toml"]
 
 
 def _run_plugin(app: App, file: Path) -> None:
     # Loaded as a package, so that `from . import rules` finds the files beside it.
-    name = f"touchline_game_{zlib.crc32(bytes(file.resolve())):08x}"
+    name = f"{GAME_MODULE}{zlib.crc32(bytes(file.resolve())):08x}"
     spec = importlib.util.spec_from_file_location(
         name, file, submodule_search_locations=[str(file.parent)]
     )
     assert spec is not None
     assert spec.loader is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    with blaming_plugins():
+        try:
+            spec.loader.exec_module(module)
+        except SyntaxError as error:
+            raise blame(file, error) from error
+        except OSError as error:
+            if error.filename != spec.origin:
+                raise
+            raise InputError(f"{file}: cannot be read ({error.strerror}); check it") from error
+        register = getattr(module, "register", None)
+        if not callable(register) or not _takes_one_argument(register):
+            raise InputError(f"{file}: it has no register(app); define that function")
+        register(app)
+
+
+def _takes_one_argument(function: Callable[..., object]) -> bool:
     try:
-        spec.loader.exec_module(module)
-        module.register(app)
-    except TouchlineError:
-        raise
-    except Exception as error:
-        raise InputError(
-            f"{file}{_line_in(file, error)}: the plugin raised {type(error).__name__}: {error}; "
-            "mend it, and make sure that it defines register(app)"
-        ) from error
-
-
-def _line_in(file: Path, error: Exception) -> str:
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if Path(frame.filename).name == file.name]
-    return f", line {lines[-1]}" if lines else ""
+        inspect.signature(function).bind(None)
+    except TypeError:
+        return False
+    return True

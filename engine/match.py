@@ -47,6 +47,8 @@ class Match:
         self.journal = journal
         self.world = World()
         self.tick = 0
+        self.shown = True
+        """False when another tick will follow before the next picture, so posing may wait."""
         self.outcome: str | None = None
         self.events: list[Event] = []  # of the latest tick
         self.notes: dict[str, Any] = {}  # plain data that systems want in this tick's log row
@@ -72,8 +74,9 @@ class Match:
     def seconds(self) -> float:
         return self.tick / TICK_RATE
 
-    def step(self) -> None:
+    def step(self, *, shown: bool = True) -> None:
         """Advance one tick. After the outcome the scene plays on, undirected and unrecorded."""
+        self.shown = shown
         self.events.clear()
         for system in self.systems:
             system()

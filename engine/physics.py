@@ -48,7 +48,7 @@ class GroundSpace:
         self._bodies = [(spatial, body) for _, spatial, body in bodies]
         self._names = [name.text for name, _, _ in bodies]
         self._rolling = [(spatial, body) for spatial, body in self._bodies if body.rolling_drag]
-        self._swept: list[tuple[Spatial, pymunk.Circle]] = []
+        self._swept: list[tuple[Spatial, float, pymunk.Circle]] = []  # with its radius
         buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
         weakref.finalize(self, _spare_buffers.append, buffers)
         self._written, self._read = buffers
@@ -69,9 +69,9 @@ class GroundSpace:
                 kept = max(0.0, 1 - body.rolling_drag * TICK / speed)
                 spatial.vx *= kept
                 spatial.vy *= kept
-        for spatial, shape in self._swept:
-            if math.hypot(spatial.vx, spatial.vy) * TICK > shape.radius:
-                self._sweep(spatial, shape)
+        for spatial, radius, shape in self._swept:
+            if math.hypot(spatial.vx, spatial.vy) * TICK > radius:
+                self._sweep(spatial, radius, shape)
 
         values: list[float] = []
         for spatial, body in self._bodies:
@@ -95,16 +95,16 @@ class GroundSpace:
         shapes = self._fixtures[name.text] = self._add_obstacle(spatial, obstacle)
         self._owners.update(dict.fromkeys(shapes, name.text))
 
-    def _sweep(self, spatial: Spatial, shape: pymunk.Circle) -> None:
+    def _sweep(self, spatial: Spatial, radius: float, shape: pymunk.Circle) -> None:
         """Shorten a fast body's step so that it ends at the first thing in its way."""
         dx, dy = spatial.vx * TICK, spatial.vy * TICK
         start, end = (spatial.x, spatial.y), (spatial.x + dx, spatial.y + dy)
         # A space's own segment query culls by the bare line, and so misses glancing hits.
-        reach = math.hypot(dx, dy) + shape.radius
+        reach = math.hypot(dx, dy) + radius
         near = self._space.bb_query(pymunk.BB.newForCircle(start, reach), shape.filter)
         first = None
         for other in near:
-            hit = other.segment_query(start, end, shape.radius) if other is not shape else None
+            hit = other.segment_query(start, end, radius) if other is not shape else None
             if hit and hit.normal.dot((dx, dy)) < 0 and (first is None or hit.alpha < first.alpha):
                 first = hit
         if first:
@@ -121,7 +121,7 @@ class GroundSpace:
         shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
         self._space.add(body, shape)
         if rigid.swept:
-            self._swept.append((spatial, shape))
+            self._swept.append((spatial, rigid.radius, shape))
         return shape
 
     def _add_obstacle(self, spatial: Spatial, obstacle: Obstacle) -> list[pymunk.Shape]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -68,7 +68,7 @@ class App:
 
     def add_components(self, *kinds: type) -> None:
         """Let content attach these dataclasses, by class name."""
-        self.components.update({kind.__name__: kind for kind in kinds})
+        self.components.update({kind.__name__: _dataclass(kind) for kind in kinds})
 
     def add_system(
         self, stage: Stage, build: SystemFactory, *, when: type | None = None, order: int = 0
@@ -88,4 +88,11 @@ class App:
 
     def add_section(self, name: str, schema: type) -> None:
         """Let content files hold `[name.something]` tables, each a valid `schema` dataclass."""
-        self.library.schemas[name] = schema
+        self.library.schemas[name] = _dataclass(schema)
+
+
+def _dataclass(kind: type) -> type:
+    """Checked while the plugin's own line is on the stack, so that the message can name it."""
+    if not is_dataclass(kind):
+        raise TypeError(f"{kind.__name__} needs @dataclass above it")
+    return kind

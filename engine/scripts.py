@@ -14,4 +14,7 @@ Script = Callable[[View], Wish]
 """Asked whenever its body is ready. The engine adds the delay and noise of its style."""
 
 ScriptFactory = Callable[..., Script]
-"""Called once a match, with a `random.Random` and then the style's `tuning` as keywords."""
+"""Called once a match, with a `random.Random` and then the style's `tuning` as keywords.
+
+If it has a `SUBJECTS`, it is refused in a scene that observes fewer kinds than that.
+"""

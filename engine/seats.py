@@ -14,6 +14,7 @@ from touchline.engine.actions import Repertoire
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain
 from touchline.engine.formats.control_log import PEOPLE
+from touchline.engine.formats.paths import exists, named_in
 from touchline.engine.frames.scene import Scene
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ def make_lineup(
     """Fill every role: from `seats`, else from the folder `brains`, else with its default."""
     seats = seats or {}
     check_roles(scene, seats)
-    files = {role: brains / f"{role}{BRAIN_SUFFIX}" for role in scene.roles} if brains else {}
+    files = {role: named_in(brains, role + BRAIN_SUFFIX) for role in scene.roles} if brains else {}
     found = {role: file for role, file in files.items() if file.exists()}
     if brains and not found:
         raise InputError(
@@ -80,7 +81,7 @@ def make_seat(app: App, scene: Scene, role: str, who: str) -> Seat:
         return app.seats[kind](app, scene, role, detail)
     if kind in PEOPLE:
         raise InputError(f"--seat {role}={who}: people need a window; use `touchline play`")
-    if who.endswith(BRAIN_SUFFIX) or Path(who).is_file():
+    if who.lower().endswith(BRAIN_SUFFIX) or (exists(Path(who)) and Path(who).is_file()):
         return brain_seat(app, scene, role, Path(who))
     raise InputError(
         f"--seat {role}={who}: this is neither a brain file nor a kind of player; "

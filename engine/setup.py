@@ -1,5 +1,6 @@
 """A series of matches, as the options of a command describe it."""
 
+import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,11 @@ from touchline.engine.match import UNSEEN, Match, game_seed
 from touchline.engine.plugins import App
 from touchline.engine.schedule import Stage
 from touchline.engine.seats import Lineup, Seat, check_roles, make_lineup
+
+
+def fresh_seed() -> int:
+    """Short enough to be read out and typed again."""
+    return secrets.randbelow(10**6)
 
 
 @dataclass(frozen=True, slots=True)

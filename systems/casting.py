@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from touchline.components.intent import Actor
-from touchline.engine import clones
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import PEOPLE, Header
@@ -14,6 +13,7 @@ from touchline.engine.frames.scene import Scene
 from touchline.engine.learning import layered
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_seat
 from touchline.engine.setup import Setup
+from touchline.engine.teaching import clones
 
 
 def brain_of(seats: Sequence[Seat]) -> BrainFile | None:

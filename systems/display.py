@@ -12,7 +12,11 @@ import pyglet
 from touchline.engine.errors import TouchlineError
 
 SIZE = (1280, 720)
-_INSTALL = "on Debian or Ubuntu, `apt install libgl1 libegl1 libgl1-mesa-dri libfontconfig1`"
+_LINUX = sys.platform.startswith("linux")
+_LIBRARIES = "libgl1 libegl1 libgl1-mesa-dri libxi6 libxrender1"
+_INSTALL = (
+    f"on Debian or Ubuntu, `apt install {_LIBRARIES}`" if _LINUX else "update the graphics driver"
+)
 
 
 class NoDisplayError(TouchlineError):
@@ -37,7 +41,7 @@ def start_input() -> None:
 
 
 def has_display() -> bool:
-    return not sys.platform.startswith("linux") or bool(os.environ.get("DISPLAY"))
+    return not _LINUX or bool(os.environ.get("DISPLAY"))
 
 
 def open_window() -> Any:

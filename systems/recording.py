@@ -7,8 +7,8 @@ from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Name
 from touchline.engine.formats.control_log import LOG_VERSION, Header, Row, Sitter, StoredIntent
 from touchline.engine.match import Match
+from touchline.engine.replays.verify import environment
 from touchline.engine.schedule import SIMULATION_VERSION, System
-from touchline.engine.verify import environment
 from touchline.systems.devices.latching import Controlled
 
 

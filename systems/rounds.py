@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from touchline.components.values import Point3
-from touchline.engine.drilling import drill_scene
 from touchline.engine.formats.control_log import Journal, Log
 from touchline.engine.formats.drills import Drill
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match, game_seed
-from touchline.engine.rewinding import Tape, resume
+from touchline.engine.replays.rewinding import Tape, resume
 from touchline.engine.schedule import TICK, Stage, to_ticks
 from touchline.engine.seats import Lineup
 from touchline.engine.setup import Setup
+from touchline.engine.teaching.drilling import drill_scene
 
 AFTERMATH = to_ticks(1.5)
 _MAX_CATCH_UP = 0.1  # s; after a longer stall the game slows instead of jumping
@@ -64,9 +64,9 @@ class Rounds:
         self._owed += min(seconds, _MAX_CATCH_UP)
         while self._owed >= TICK:
             self._owed -= TICK
-            self.tick()
+            self.tick(shown=self._owed < TICK)
 
-    def tick(self) -> None:
+    def tick(self, *, shown: bool = True) -> None:
         if self.waiting:
             self.waiting -= 1
             if not self.waiting:
@@ -76,7 +76,7 @@ class Rounds:
             self.next_round()
             return
         decided = self.match.outcome is not None
-        self.match.step()
+        self.match.step(shown=shown)
         for event in self.match.events:  # in a crowd, outcomes come to a few and play goes on
             if event.name in self.setup.scene.outcomes and event.actor in self.match.history[0]:
                 self._score(event.name)

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from touchline.engine import clones, rewinding
-from touchline.engine.archive import drop
 from touchline.engine.formats.control_log import Log
 from touchline.engine.frames.scene import Scene
+from touchline.engine.replays import rewinding
 from touchline.engine.seats import Lineup, Seat
+from touchline.engine.teaching import clones
+from touchline.engine.teaching.archive import drop
 from touchline.systems.casting import Casting, brain_of, first_actors, layered_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, correction_seat

@@ -1,6 +1,7 @@
 import ctypes.util
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ import pytest
 
 from support.desktop import ROOT, Game, unavailable
 from support.evdev import Bus
+from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
 from touchline.engine.cli.main import main
 from touchline.engine.errors import TouchlineError
@@ -15,6 +17,13 @@ from touchline.engine.games import load_app, open_scene
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
 from touchline.systems.display import start_input
+
+
+def pytest_configure():
+    """The tests start the program about a hundred times, and its processes inherit these."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling again costs seconds each time
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
+    parse_each_toml_once()
 
 
 @pytest.fixture(autouse=True)

@@ -33,6 +33,8 @@ class Shadow(Positional):
     It never comes forward: from further off, it waits for the receiver to close the gap.
     """
 
+    SUBJECTS = 2
+
     def __init__(self, random: Random, cushion: float, inside: float) -> None:
         self._cushion, self._inside = cushion, inside
         self._side = 0.0
@@ -54,6 +56,7 @@ class Shadow(Positional):
 class ReadTheHalfback(Positional):
     """The linebacker's three rules. It drops to its zone until the halfback shows his route."""
 
+    SUBJECTS = 3
     DROP = (5.5, 8.0)
     LANDMARKS: ClassVar = {"wide": (2.0, 14.5), "stop": (7.5, 16.5), "angle": (11.0, 6.0)}
 

@@ -25,10 +25,12 @@ _STRAIGHT_ON = 0.45  # rad; a ball that comes nearer to the middle than this is 
 _NEAR = 6.0  # m; from further than this, no ball arrives within a warning
 _HOPELESS = 2.2  # m; a keeper watches a wider ball go by
 _WARNING = {"dive": 0.3, "gather": 0.24, "tackle": 0.18}  # s before the touch that each starts
+_LONGEST_WARNING = max(_WARNING.values())
 _LASTS = {"dive": to_ticks(1.25), "gather": to_ticks(0.95), "tackle": to_ticks(0.55)}
 _HOLDS = {"dive": to_ticks(0.9), "gather": to_ticks(0.7), "tackle": to_ticks(0.36)}
 _SULK_AFTER = to_ticks(0.25)
 _DRIBBLING, _DESPAIR = Cue("dribble"), Cue("despair")
+_CHALLENGES = tuple(Cue(clip, mirrored) for clip in _WARNING for mirrored in (False, True))
 _FEET: tuple[Effector, Effector] = ("right_foot", "left_foot")  # by whether a clip is mirrored
 
 
@@ -49,15 +51,23 @@ class Acting:
         self._guards = match.world.query(Guard, Pose, Spatial)
         self._challenges: dict[int, _Challenge] = {}  # by the guard's place in the query
         self._settled = 0  # ticks since the outcome
+        for _, pose, _, _ in self._strikers:
+            pose.rehearsed = _DRIBBLING, _DESPAIR, Cue(pose.clips.get("shoot", "shoot"), True)
+        for _, pose, _ in self._guards:
+            pose.rehearsed = _CHALLENGES
 
     def __call__(self) -> None:
         if not self._balls:
             return
         outcome = self._match.outcome
         self._settled = 0 if outcome is None else self._settled + 1
+        if not self._match.shown:
+            return
         sulking = self._settled > _SULK_AFTER
-        balls = self._nearest_balls([at for _, _, at, _ in self._strikers])
-        for (_, pose, at, status), ball in zip(self._strikers, balls, strict=True):
+        players = [row[2] for rows in (self._strikers, self._guards) for row in rows]
+        balls = iter(self._nearest_balls(players))
+        for _, pose, at, status in self._strikers:
+            ball = next(balls)
             pose.goals.clear()
             if status.motion == "shoot":
                 _kick(pose, at, status, ball)
@@ -65,16 +75,20 @@ class Acting:
                 pose.cue = _DESPAIR
             else:
                 pose.cue = _DRIBBLING if outcome is None and _carries(at, ball) else None
-        balls = self._nearest_balls([at for *_, at in self._guards])
         for number, (guard, pose, at) in enumerate(self._guards):
             pose.goals.clear()
             pose.cue = _DESPAIR if sulking and outcome == "goal" else None
-            self._challenge(number, guard, pose, at, balls[number])
+            self._challenge(number, guard, pose, at, next(balls))
 
     def _nearest_balls(self, players: list[Spatial]) -> list[Spatial]:
-        places = np.array([complex(at.x, at.y) for at in players])
-        gaps = np.abs(places[:, None] - [complex(ball.x, ball.y) for _, ball in self._balls])
-        return [self._balls[nearest][1] for nearest in gaps.argmin(axis=1).tolist()]
+        balls = [ball for _, ball in self._balls]
+        if len(balls) == 1:
+            return balls * len(players)
+        x, y = np.array([[at.x for at in balls], [at.y for at in balls]])
+        places = np.array([[at.x for at in players], [at.y for at in players]])
+        # The squared distance, less the part that is the same for every ball.
+        gaps = places.T @ (-2 * x, -2 * y) + (x * x + y * y)
+        return [balls[nearest] for nearest in gaps.argmin(axis=1).tolist()]
 
     def _challenge(self, number: int, guard: Guard, pose: Pose, at: Spatial, ball: Spatial) -> None:
         tick, challenge = self._match.tick, self._challenges.pop(number, None)
@@ -119,6 +133,8 @@ def _chosen(guard: Guard, at: Spatial, ball: Spatial, tick: int) -> _Challenge |
     if meeting is None:
         return None
     seconds, (x, y) = meeting
+    if seconds > _LONGEST_WARNING:
+        return None
     bearing, shot = math.atan2(y, x), math.hypot(ball.vx, ball.vy) > _SHOT
     facing = math.atan2(-ball.vy, -ball.vx) if shot else at.heading
     aside = math.remainder(bearing - facing, math.tau)

@@ -11,6 +11,7 @@ from touchline.engine.errors import InputError
 MIN_CHARACTERS, MAX_CHARACTERS = 3, 4000
 _LENGTH, _WIDTH = 24.0, 20.0  # m in front of each goal
 _ROW = 28.0  # m from one line of goals to the next
+_KEPT = 0.83  # of each row's width, that the camera frames
 _ATTACK = 15.0  # s at most
 _OBJECTS = {"keeper": "goalkeeper", "offence": "attacker", "defence": "defender"}
 _STARTS = {  # ranges of x and y from the goal
@@ -46,7 +47,14 @@ def lay_out(parameters: Mapping[str, Any]) -> Table:
         at = {"Spatial": {"x": x, "y": y}}
         entities[f"goal_{goal}"] = {"is_a": ["goal", "goalmouth"], "components": at}
     back, side = origins[-1][0] - _LENGTH, _WIDTH * columns / 2
-    keep = [[1.5, side - 4], [1.5, 4 - side], [back + 1, 0.0]]
+    # The camera leaves a margin round these, in which the rest of the field fits: it holds still.
+    widths = {x: _KEPT * (_WIDTH / 2 - y) for x, y in origins}  # by row, from its last goal
+    keep = [
+        [x + along, way * width]
+        for x, width in widths.items()
+        for along in (1.5, 1 - _LENGTH)
+        for way in (1, -1)
+    ]
     return {"entities": entities | _ground(back, side, rows), "view": {"keep": keep}}
 
 

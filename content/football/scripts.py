@@ -37,8 +37,12 @@ class Play(NamedTuple):
         return self.ball + self.ball_velocity * (x - self.ball.real) / self.ball_velocity.real
 
 
+class _Footballer:
+    SUBJECTS = 4  # those of a `Play`
+
+
 @dataclass
-class _Attacker:
+class _Attacker(_Footballer):
     random: Random
     shooting_range: float  # m from the goal
 
@@ -98,7 +102,7 @@ class Winger(_Attacker):
 
 
 @dataclass
-class Presser:
+class Presser(_Footballer):
     """Goes for the ball from the first whistle."""
 
     random: Random
@@ -110,7 +114,7 @@ class Presser:
 
 
 @dataclass
-class Blocker:
+class Blocker(_Footballer):
     """Drops between the ball and the goal, and waits for the attacker to come close."""
 
     random: Random
@@ -126,7 +130,7 @@ class Blocker:
 
 
 @dataclass
-class Keeper:
+class Keeper(_Footballer):
     """Stays on the line from the goal to the ball, and goes for a shot once he has seen it."""
 
     random: Random

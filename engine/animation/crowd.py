@@ -24,11 +24,11 @@ _SETTING_OFF = 0.18  # s that this takes at the least
 _STILL = 0.15  # m/s
 _FIRST_STEP = 0.3  # the phase from which a standing figure sets off: the left heel is lifting
 _COAST = 0.05  # s for which a pose keeps moving once its clip has been left
-_JUMP = 1.0  # m in one tick that means a figure has been put somewhere else
+_JUMP = 60.0  # m/s that means a figure has been put somewhere else
 
 
 class Directions(NamedTuple):
-    """What each figure is doing this tick. Vectors are in world axes, with one row a figure."""
+    """What each figure is doing now. Vectors are in world axes, with one row a figure."""
 
     places: Array  # m
     velocities: Array  # m/s
@@ -72,14 +72,15 @@ class Crowd:
         self._clips = np.full(count, BLANK)
         self._fades = np.ones(count)  # s that the latest change of clip takes
         self._fading = np.zeros(count, bool)
+        self._interval = 1.0  # s from the pose before to the one on show
         self._shown, self._before, self._left, self._drift = (
             reel.at(self._clips, self._played) for _ in range(4)
         )
 
     def pose(self, told: Directions, seconds: float, *, afresh: bool = False) -> None:
-        """Advance by one tick. `afresh` says that it does not follow on from the last."""
+        """Advance by a tick or a few. `afresh` says that it does not follow on from the last."""
         body, goals = self._body, self.goals
-        fresh = afresh | (np.abs(told.places - self._places).max(axis=1) > _JUMP)
+        fresh = afresh | (np.abs(told.places - self._places).max(axis=1) > _JUMP * seconds)
         self._places = told.places
         self._follow(told, fresh, seconds)
         speeds = np.hypot(*self._velocities.T)
@@ -170,8 +171,9 @@ class Crowd:
         signs = np.copysign(1.0, quat.dot(shown.rotations, before.rotations))
         self._left.rotations[changed] = shown.rotations[changed]
         self._left.points[changed] = shown.points[changed]
-        self._drift.rotations[changed] = (shown.rotations - signs * before.rotations)[changed]
-        self._drift.points[changed] = (shown.points - before.points)[changed]
+        turned = (shown.rotations - signs * before.rotations)[changed]
+        self._drift.rotations[changed] = turned / self._interval
+        self._drift.points[changed] = (shown.points - before.points)[changed] / self._interval
         self._played[changed] = 0.0
         self._fading |= changed
 
@@ -179,23 +181,24 @@ class Crowd:
         """The cubic step from the pose that was left, coasting to rest, to the new clip."""
         self._fading &= ~fresh & (self._played < self._fades)
         if self._fading.any():
-            ticks = (_COAST / seconds * (1 - np.exp(-self._played / _COAST)))[:, None, None]
+            coasted = (_COAST * (1 - np.exp(-self._played / _COAST)))[:, None, None]
             coasting = Stance(
-                quat.unit(self._left.rotations + self._drift.rotations * ticks),
-                self._left.points + self._drift.points * ticks,
+                quat.unit(self._left.rotations + self._drift.rotations * coasted),
+                self._left.points + self._drift.points * coasted,
             )
             remaining = (self._fading * (1 - cubic_step(self._played / self._fades)))[:, None]
             stance = stance.mixed(coasting, remaining, remaining)
         self._before, self._shown = (stance if fresh.all() else self._shown), stance
+        self._interval = seconds
         return stance
 
     def _in_world_axes(self, stance: Stance, headings: Array) -> Stance:
         body, turn = self._body, quat.about(quat.Z, headings)
-        rotations = stance.rotations.copy()
+        rotations = stance.rotations.copy("F")
         lean = quat.from_vector(self._leans @ np.array([[0.0, 1.0, 0.0], [-1.0, 0.0, 0.0]]))
         rotations[:, 0] = quat.multiply(quat.multiply(lean, turn), rotations[:, 0])
         rotations[:, body.ankles] = quat.multiply(turn[:, None], rotations[:, body.ankles])
-        return Stance(rotations, stance.points @ quat.to_matrix(turn).swapaxes(1, 2))
+        return Stance(rotations, quat.rotate(turn[:, None], stance.points))
 
     def _publish(self, rotations: Array, pelvis: Array) -> None:
         body, scales = self._body, self._scales[:, None, None]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.engine.animation import quaternions as quat
-from touchline.engine.animation.clip import Clip, cubic_step
+from touchline.engine.animation.clip import cubic_step
 from touchline.engine.animation.humanoid import SIDES, Humanoid, Stance
 from touchline.engine.animation.keyframes import TOE_OUT
 from touchline.engine.animation.quaternions import Array
@@ -120,7 +120,7 @@ class Gait:
         pitch += style.trail_pitch * np.sin(np.pi * swung**0.6) ** 2
         pitch *= 0.65 + 0.35 * forward  # going backward or sideways, feet stay flatter
 
-        points = np.zeros((len(phases), 3, 3))
+        points = np.zeros((len(phases), 3, 3), order="F")
         points[:, 1:, 0] = along * forward + body.ball[0, 0]
         points[:, 1:, 1] = along * course[:, 1:] + style.width * body.leg * SIDES
         points[:, 1:, 2] = style.lift * body.leg * np.sin(np.pi * swung**0.9)
@@ -148,7 +148,7 @@ class Gait:
 
     def _upper_body(self, body: Humanoid, cycle: Array, forward: Array) -> Array:
         style = self.style
-        turns = np.zeros((len(cycle), len(body.skeleton), 3))
+        turns = np.zeros((len(cycle), len(body.skeleton), 3), order="F")
         swing = np.sin(cycle + 0.35 * style.running) * forward  # 1 with the right leg ahead
         twist, drop = style.twist * swing, 0.5 * style.twist * np.cos(cycle)
         lean = style.lean * forward
@@ -162,12 +162,3 @@ class Gait:
         turns[:, body.shoulders, 2] = -0.2 * style.running * SIDES
         turns[:, body.elbows, 1] = -style.elbow - 0.35 * arms
         return turns
-
-
-def gait_cycle(body: Humanoid, speed: float) -> Clip:
-    """One cycle at a steady speed along x, as a clip."""
-    phases = np.linspace(0, 1, 61)
-    gait = Gait.at(np.full(len(phases), speed), body.leg)
-    stance = gait.stance(body, phases)
-    stance.points[..., 0] += (phases * gait.stride * body.leg)[:, None]
-    return Clip.fitted(body.take_of(stance, 1 / 60 / gait.frequency[0]), 0.002, 0.0005)

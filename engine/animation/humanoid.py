@@ -74,6 +74,10 @@ class Humanoid:
         flesh = [(n, part) for n, joint in enumerate(joints.values()) for part in joint.flesh]
         self.flesh_joints = np.array([joint for joint, _ in flesh], int)
         self.flesh_ends = np.array([part.ends for _, part in flesh]).reshape(-1, 2, 3)
+        # The limbs' starts and then their ends, as weighted sums of the joints' axes.
+        weights = np.zeros((2, len(flesh), 3, len(names)))
+        weights[:, range(len(flesh)), :, self.flesh_joints] = self.flesh_ends
+        self._flesh_weights = weights.reshape(2, len(flesh), 3 * len(names))
         self._flesh = np.array(
             [(*part.radii, Paint[part.paint.upper()]) for _, part in flesh]
         ).reshape(-1, 3)
@@ -113,7 +117,7 @@ class Humanoid:
     def solved(self, stance: Stance, spans: Array | None = None) -> Array:
         """Every joint's local rotation, with the legs folded to put the feet in their places."""
         spans = self.leg_spans(stance) if spans is None else spans
-        rotations = stance.rotations.copy()
+        rotations = stance.rotations.copy("F")
         pelvis, feet = rotations[:, :1], rotations[:, self.ankles]
         foot_axes = quat.to_matrix(feet)
         hinges = 2 * foot_axes[..., 1] + quat.to_matrix(pelvis)[..., 1]
@@ -136,13 +140,14 @@ class Humanoid:
 
     def limbs(self, turned: Array, placed: Array, scales: Array) -> Array:
         """Rows as `Pose.limbs` has them, from world rotations and positions before scaling."""
-        axes = quat.to_matrix(turned)[:, self.flesh_joints]
-        ends = self.flesh_ends @ axes.swapaxes(2, 3) + placed[:, self.flesh_joints, None]
-        rows = np.empty((*ends.shape[:2], 9))
-        rows[..., 0:3], rows[..., 4:7] = ends[:, :, 0], ends[:, :, 1]
-        rows[..., [3, 7, 8]] = self._flesh
-        rows[..., :8] *= scales[:, None, None]
-        return rows
+        axes = quat.to_matrix(turned).transpose(2, 3, 1, 0).reshape(3, -1, len(turned))
+        columns = np.empty((9, len(self._flesh), len(turned)))
+        columns[[3, 7, 8]] = self._flesh.T[..., None]
+        joints = placed.T[:, self.flesh_joints]
+        for first, weights in zip((0, 4), self._flesh_weights, strict=True):
+            np.add(weights @ axes, joints, out=columns[first : first + 3])
+        columns[:8] *= scales
+        return columns.T
 
     @classmethod
     def checked(cls, plan: SkeletonPlan) -> Self:

@@ -1,7 +1,8 @@
 """Unit quaternions (w, x, y, z) and vectors, in arrays of any leading shape.
 
 Products are an outer product and one matrix multiplication. Posing a crowd is bound by the number
-of numpy calls, and this takes two where the written-out formulas take thirty.
+of numpy calls, and this takes two where the written-out formulas take thirty. Their results are in
+Fortran order, so that numpy's inner loops run along the crowd and not along four components.
 """
 
 import itertools
@@ -33,9 +34,9 @@ _CROSS, _PRODUCT, _MATRIX = _tables()
 
 
 def _bilinear(a: Array, b: Array, table: Array) -> Array:
-    outer = np.einsum("...i,...j->...ij", a, b)
-    flat: Array = outer.reshape(-1, len(table)) @ table
-    return flat.reshape(*outer.shape[:-2], table.shape[1])
+    outer = np.multiply(a[..., None, :], b[..., None], order="F").T
+    flat: Array = table.T @ outer.reshape(len(table), -1)
+    return flat.reshape(len(flat), *outer.shape[2:]).T
 
 
 def dot(a: Array, b: Array) -> Array:

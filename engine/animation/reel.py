@@ -63,12 +63,13 @@ class Reel:
         frames, lasts = np.rint(seconds / _FRAME).astype(int), self._lasts[clips]
         looped = frames % np.maximum(lasts, 1)
         rows = self._firsts[clips] + np.where(self.loops[clips], looped, np.minimum(frames, lasts))
-        return Stance(self._frames.rotations[rows], self._frames.points[rows])
+        rotations, points = self._frames.rotations[rows], self._frames.points[rows]
+        return Stance(np.asfortranarray(rotations), np.asfortranarray(points))
 
     def over(self, base: Stance, clips: NDArray[np.int_], seconds: Array, shares: Array) -> Stance:
         """`base`, with whatever the clips hold mixed in."""
         return base.mixed(
             self.at(clips, seconds),
-            self.held_joints[clips] * shares[:, None],
+            np.multiply(self.held_joints[clips], shares[:, None], order="F"),
             self.held_points[clips] * shares[:, None],
         )

@@ -76,12 +76,13 @@ class Skeleton:
 
     def place(self, rotations: Array, translations: Array) -> tuple[Array, Array]:
         """World rotations and positions from local ones, each (..., joints, 4 or 3)."""
-        turned = rotations.copy()
+        turned = rotations.copy("F")
         for joints, parents in self._generations:
             turned[..., joints, :] = quat.multiply(turned[..., parents, :], turned[..., joints, :])
         bones = quat.rotate(turned[..., self.parents, :], translations)
         bones[..., 0, :] = translations[..., 0, :]
-        return turned, self._ancestry @ bones
+        summed = self._ancestry @ bones.T.reshape(3, len(self), -1)
+        return turned, summed.reshape(bones.T.shape).T
 
     @functools.cached_property
     def _ancestry(self) -> Array:

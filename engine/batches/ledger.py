@@ -3,7 +3,6 @@
 import csv
 import hashlib
 import io
-import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ class Ledger:
         self.rows: list[Sequence[str]] = []  # from before the interruption
         self._path = path
         self._file: io.TextIOBase | None = None
-        self._began = time.time()
+        self._began: float | None = None  # of the interrupted run, if this one resumes it
         if path is None:
             return
         self._marker = Path(f"{path}.resume")
@@ -49,7 +48,9 @@ class Ledger:
 
     def drop_unlisted_log(self, folder: Path | None, seed: int) -> None:
         """The interruption may have fallen between the next game's log and its row."""
-        for log in folder.glob(f"*-seed{seed}{LOG_SUFFIX}") if folder else ():
+        if folder is None or self._began is None:  # a new run has no log yet; any is another's
+            return
+        for log in folder.glob(f"*-seed{seed}{LOG_SUFFIX}"):
             if log.stat().st_mtime >= self._began:
                 log.unlink()
 

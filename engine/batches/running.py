@@ -1,18 +1,22 @@
 """A long run from start to finish: resumed if it was interrupted, and written down as it goes."""
 
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from touchline.engine.batches.ledger import Ledger
-from touchline.engine.batches.parcel import pack
+from touchline.engine.batches.series import Series, play_series
 from touchline.engine.batches.workers import Workers
 from touchline.engine.match import game_seed
 from touchline.engine.setup import Setup
-from touchline.engine.simulation import Result, check_playable, play_series
+from touchline.engine.simulation import Result
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Run:
     """`games` games of each setup in turn, numbered on from one setup to the next."""
 
@@ -21,18 +25,24 @@ class Run:
     columns: Sequence[str] = ()  # of the table, after a result's own
     labels: Sequence[Sequence[str]] = ((),)  # those columns' values, for each setup
 
+    @cached_property
+    def _series(self) -> list[Series]:
+        return [Series.of(setup) for setup in self.setups]
+
     def identity(self) -> Iterator[bytes]:
         yield repr((self.games, self.labels, self.setups[0].recipe.logs)).encode()
-        yield from map(pack, self.setups)
+        yield from (series.parcel for series in self._series)
 
     def play(
         self, workers: Workers, table: Path | None, report: Callable[[str, float], None]
     ) -> Iterator[Result]:
         """Every result in order, those from before an interruption included."""
-        for setup in self.setups:
-            check_playable(setup)
-        total = self.games * len(self.setups)
-        with Ledger(table, (*Result._fields, *self.columns), self.identity()) as ledger:
+        total = self.games * len(self._series)
+        gc.freeze()  # or every module is walked by each full collection, and again on leaving
+        with (
+            Ledger(table, (*Result._fields, *self.columns), self.identity()) as ledger,
+            threadpool_limits(1),  # a tick's matrices are small, so BLAS's threads would only spin
+        ):
             done = len(ledger.rows)
             for game, seed, outcome, seconds, *_ in ledger.rows:
                 yield Result(int(game), int(seed), outcome, float(seconds))
@@ -40,11 +50,11 @@ class Run:
             recipe = self.setups[0].recipe
             ledger.drop_unlisted_log(recipe.logs, game_seed(recipe.seed, done))
             left = [
-                (setup, games)
-                for index, setup in enumerate(self.setups)
+                (series, games)
+                for index, series in enumerate(self._series)
                 if (games := range(max(done, index * self.games), (index + 1) * self.games))
             ]
-            for result in play_series(left, workers):
+            for result in play_series(left, workers, lambda games: report(doing, games / total)):
                 ledger.add((*result, *self.labels[result.game // self.games]))
                 report(doing, (result.game + 1) / total)
                 yield result

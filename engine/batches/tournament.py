@@ -12,6 +12,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX
 from touchline.engine.formats.tracks import as_text
 from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.setup import Setup
 from touchline.engine.simulation import Result
 
@@ -22,10 +23,7 @@ class Record(NamedTuple):
 
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% interval for the share of games won."""
-        from scipy.stats import binomtest
-
-        low, high = binomtest(self.wins, self.games).proportion_ci(method="wilson")
-        return float(low), float(high)
+        return wilson_interval(self.wins, self.games)
 
 
 class Standing(NamedTuple):

@@ -1,12 +1,15 @@
 """Where matches are played: joblib's processes here, or a Dask cluster."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.extras import needs_extra
 
 T = TypeVar("T")
 
@@ -23,28 +26,51 @@ class Workers:
     def in_this_process(self) -> bool:
         return self.jobs == 1 and self.cluster is None
 
-    def map(self, work: Callable[..., T], tasks: Iterable[tuple[Any, ...]]) -> Iterator[T]:
+    @contextmanager
+    def map(
+        self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]
+    ) -> Iterator[Iterator[T]]:
         """Results in the order of the tasks, each once, even if a cluster loses a worker."""
-        from joblib import Parallel, delayed, parallel_config
+        from joblib import Parallel, delayed
 
-        calls = (delayed(work)(*task) for task in tasks)
-        if self.cluster is None:
-            yield from Parallel(self.jobs, return_as="generator", batch_size=1)(calls)
-            return
-        with _connected(self.cluster) as client, parallel_config("dask", client=client):
-            yield from Parallel(-1, return_as="generator", batch_size=1)(calls)
+        jobs = max(1, min(self.jobs, len(tasks)))
+        with _local(jobs) if self.cluster is None else _connected(self.cluster) as backend:
+            parallel = Parallel(jobs, backend, return_as="generator", batch_size=1)
+            results = parallel(delayed(work)(*task) for task in tasks)
+            try:
+                yield results
+            finally:
+                with warnings.catch_warnings(action="ignore"):  # about tasks left undone
+                    results.close()
 
 
 @contextmanager
-def _connected(address: str) -> Iterator[Any]:
+def _local(jobs: int) -> Iterator[object]:
+    """A joblib backend."""
+    from touchline.engine.batches.backend import ExecutorBackend
+    from touchline.engine.batches.processes import local_workers
+
+    try:
+        with local_workers(jobs) as pool:
+            yield ExecutorBackend(pool, jobs)
+    except BrokenExecutor as error:
+        raise TouchlineError(
+            "--jobs: a worker was killed, perhaps for want of memory; "
+            "repeat the command to resume, with fewer jobs if it happens again"
+        ) from error
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[object]:
+    """A joblib backend."""
+    from touchline.engine.batches.backend import ExecutorBackend
+
     try:
         import distributed
     except ImportError as error:
-        raise InputError(
-            "--cluster needs the `cluster` extra; run `pip install '.[cluster]'` in the "
-            "Touchline folder, here and on every worker"
-        ) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would print tracebacks
+        raise InputError(f"--cluster {needs_extra('cluster')}, here and on every worker") from error
+    for name in ("distributed", "distributed.client"):  # they would print tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS)
     except ValueError as error:
@@ -62,11 +88,12 @@ def _connected(address: str) -> Iterator[Any]:
                 f"--cluster {address}: it has no workers; start some with `dask worker {address}`"
             ) from error
         try:
-            yield client
+            yield ExecutorBackend(client.get_executor(pure=False), sum(client.nthreads().values()))
         except TouchlineError:
             raise
         except Exception as error:  # Dask reports a lost scheduler or worker in many ways
             raise TouchlineError(
-                f"--cluster {address}: the run broke off ({type(error).__name__}: {error}); "
-                "check that each worker has Touchline, and repeat the command to resume"
+                f"--cluster {address}: the run broke off ({error!r}); "
+                "check that the scheduler runs and that each worker has Touchline, "
+                "and repeat the command to resume"
             ) from error

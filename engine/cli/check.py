@@ -11,13 +11,10 @@ from touchline.engine.errors import InputError
 
 
 def check(
-    files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="Content files, logs, brains, or folders of them."),
-    ],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Files or folders.")],
     game: options.Game = None,
 ) -> None:
-    """Validate content files, logs and brains."""
+    """Validate content, logs, brains, BVH and floor plans."""
     from touchline.engine.checking import check_path, checkable
 
     faults = 0

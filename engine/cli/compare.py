@@ -26,15 +26,17 @@ def compare(
     seed: options.Seed = 0,
     game: options.Game = None,
 ) -> None:
-    """Write a page that shows people beside their clones, and drills for what the logs lack."""
-    from touchline.engine.formats.brain_file import BRAIN_SUFFIX
-    from touchline.engine.formats.control_log import LOG_SUFFIX
+    """Report how alike people and their clones play.
+
+    It also writes drills for what the logs lack.
+    """
     from touchline.engine.formats.drills import DRILLS_SUFFIX, write_drills
     from touchline.engine.formats.files import replacing
     from touchline.engine.report import comparison, page
 
-    if output.is_dir() or output.suffix in (BRAIN_SUFFIX, LOG_SUFFIX):
-        raise InputError(f"{output}: the report cannot go there; name a file such as report.html")
+    options.spare_stored_work(output, ".html")
+    if output.is_dir():
+        raise InputError(f"{output}: this is a folder; name a file such as report.html")
     drills = output.with_suffix(DRILLS_SUFFIX)
     with progress_bar() as report:
         compared = comparison.compare(

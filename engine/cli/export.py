@@ -7,6 +7,7 @@ import typer
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import progress_bar, warn
+from touchline.engine.wording import counted
 
 
 def export(
@@ -26,4 +27,4 @@ def export(
         games = (write_transforms if transforms else write_tracks)(
             output, read_logs(logs, warn, lambda share: report("Exporting", share))
         )
-    print(f"Wrote the tracks of {games} game{'s' * (games != 1)} to {output}")
+    print(f"Wrote the tracks of {counted(games, 'game')} to {output}")

@@ -1,23 +1,19 @@
 """The `touchline` command. Its subcommands are found through entry points."""
 
-import sys
 from collections.abc import Sequence
 from importlib.metadata import entry_points, version
 from typing import Annotated
 
 import typer
 
-from touchline.engine.errors import TouchlineError
+from touchline.engine.cli.ending import as_a_command
 
 DEFAULT_COMMAND = "menu"
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    try:
+    with as_a_command():
         _command_line()(arguments, prog_name="touchline")
-    except TouchlineError as error:
-        print(f"{error}".rstrip(".") + ("" if f"{error}".endswith("?") else "."), file=sys.stderr)
-        sys.exit(error.exit_status)
 
 
 def _command_line() -> typer.Typer:

@@ -10,7 +10,9 @@ from rich.console import Console
 from rich.progress import Progress
 from rich.table import Table
 
-_PLAIN_PROGRESS_EVERY = 2.0  # s
+_Report = Callable[[str, float], None]
+
+_LINE_EVERY, _REDRAW_EVERY = 2.0, 0.1  # s
 
 
 def warn(message: str) -> None:
@@ -28,19 +30,30 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, float], None]]:
+def progress_bar() -> Iterator[_Report]:
     """Yields `report(doing, share)`. Without a terminal it prints a line now and then."""
-    if sys.stderr.isatty():
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("", total=1.0)
-            yield lambda doing, share: bar.update(task, description=doing, completed=share)
+    if not sys.stderr.isatty():
+        yield _at_most_every(_LINE_EVERY, lambda doing, share: warn(f"{doing}: {share:.0%}"))
         return
+    # It is redrawn by reports, and not by a thread, whose locks a forked worker would inherit.
+    with Progress(
+        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=1.0)
+        yield _at_most_every(
+            _REDRAW_EVERY,
+            lambda doing, share: bar.update(task, description=doing, completed=share, refresh=True),
+        )
+
+
+def _at_most_every(seconds: float, show: _Report) -> _Report:
+    """A new activity is shown at once."""
     last = ("", 0.0)
 
     def report(doing: str, share: float) -> None:
         nonlocal last
-        if doing != last[0] or time.monotonic() - last[1] > _PLAIN_PROGRESS_EVERY:
+        if doing != last[0] or time.monotonic() - last[1] > seconds:
             last = (doing, time.monotonic())
-            warn(f"{doing}: {share:.0%}")
+            show(doing, share)
 
-    yield report
+    return report

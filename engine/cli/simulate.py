@@ -7,28 +7,25 @@ import typer
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import print_table, progress_bar
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 
 
+@runs_a_scene(seed=0)
 def simulate(
+    given: SceneOptions,
     scene: options.SceneName = "football",
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many to play.")] = 1,
     seconds: options.Seconds = None,
     results: options.Results = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
-    seed: options.Seed = 0,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
 ) -> None:
     """Play matches without a window."""
     from touchline.engine.batches.running import Run
     from touchline.engine.batches.workers import Workers
 
     options.spare_stored_work(results)
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings, seconds)
+    setup = given.prepare(scene, seconds)
     counts: Counter[str] = Counter()
     lengths: dict[str, float] = {}
     with progress_bar() as report:

@@ -8,12 +8,15 @@ import typer
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import print_table, progress_bar, warn
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 
 if TYPE_CHECKING:
     from touchline.engine.batches.tournament import Record
 
 
+@runs_a_scene(seed=0)
 def tournament(
+    given: SceneOptions,
     entrants: Annotated[
         list[str],
         typer.Argument(metavar="ENTRANTS...", help="Folders of brains, `bundled` or `scripted`."),
@@ -26,12 +29,6 @@ def tournament(
     results: options.Results = None,
     jobs: options.Jobs = 1,
     cluster: options.Cluster = None,
-    seed: options.Seed = 0,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
 ) -> None:
     """Play sets of clones against each other, and rank them."""
     from touchline.engine.batches.ledger import run_name
@@ -40,7 +37,7 @@ def tournament(
     from touchline.engine.home import home
 
     options.spare_stored_work(results)
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings, seconds)
+    setup = given.prepare(scene, seconds)
     arranged = arrange(setup, entrants, games, warn)
     results = results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
     with progress_bar() as report:

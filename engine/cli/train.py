@@ -36,8 +36,8 @@ def train(
     game: options.Game = None,
 ) -> None:
     """Learn a brain for each role from control logs."""
-    from touchline.engine import training
     from touchline.engine.formats.brain_file import brains_in
+    from touchline.engine.teaching import training
 
     with progress_bar() as report:
         trained = training.train(

@@ -18,7 +18,6 @@ class Pendulum:
     Times are in seconds from the landing, and places in metres ahead of the foot.
     """
 
-    step_time: float
     start: float
     end: float
     rate: float  # 1/s
@@ -35,18 +34,16 @@ class Pendulum:
         start = max(0.0, (stance_time - swing) / 2)
         leverage = 1 / (rate * math.sinh(rate * swing))
         peak = step_time / (2 * neutral + step_time - swing)
-        return cls(step_time, start, start + swing, rate, neutral, leverage, peak)
+        return cls(start, start + swing, rate, neutral, leverage, peak)
 
-    def foresee(self, time: float, x: float, v: float, hurry: float) -> tuple[float, float]:
-        """The place and speed at which the next swing starts, if the clock runs `hurry` fast."""
+    def foresee(self, time: float, x: float, v: float, hurry: float) -> float:
+        """The speed at which the next swing starts, if the clock runs `hurry` fast."""
         if time < self.start:
             x, time = x + v * (self.start - time) / hurry, self.start
         if time < self.end:
             turn = self.rate * (self.end - time) / hurry
-            cosh, sinh = math.cosh(turn), math.sinh(turn)
-            x, v = x * cosh + v * sinh / self.rate, x * self.rate * sinh + v * cosh
-            time = self.end
-        return x + v * max(0.0, self.step_time + self.start - time) / hurry, v
+            v = x * self.rate * math.sinh(turn) + v * math.cosh(turn)
+        return v
 
 
 def capture_point(x: float, v: float) -> float:
@@ -58,6 +55,11 @@ def pressure_point(x: float, v: float, target: float) -> float:
     """Where to press so that the centre of mass comes to rest over `target`."""
     capture = capture_point(x, v)
     return capture + _STEERING * (capture - target)
+
+
+def toppling(x: float, pressure: float) -> float:
+    """The m/s² at which the body falls away from where it presses."""
+    return _TOPPLING**2 * (x - pressure)
 
 
 def left_share(pressure: float, left: float, right: float) -> float:

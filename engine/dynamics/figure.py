@@ -13,6 +13,7 @@ from touchline.engine.dynamics.rig import ANGLE, FIELDS, Posture, Rig, Servo, X,
 THIGH, SHIN, UPPER_ARM, FOREARM = 0.43, 0.42, 0.29, 0.3
 TORSO, SHOULDER, NECK, HEAD = 0.27, 0.49, 0.56, 0.17  # up from the hip; the head's from the neck
 ANKLE_HEIGHT, HEEL, TOE, PAD = 0.08, -0.05, 0.15, 0.03
+TRACK, SOLE_WIDTH = 0.18, 0.09  # between the ankles, and across a foot
 FOOT_CENTRE = 0.04, -0.04  # from the ankle
 HIP_LIMIT = 450.0  # N·m
 HEAD_PART = FIELDS
@@ -54,17 +55,13 @@ class Figure(Rig):
     HIP = TORSO
 
     def __init__(self, stand: Frame, strength: float) -> None:
-        super().__init__(strength, substeps=3, iterations=14)
+        super().__init__(strength, substeps=2, iterations=9)
         shin, arm = stand.thigh + stand.knee, stand.shoulder
         self._upright = (0.0, 0.0, *(stand.thigh, shin, 0.0, arm, arm + stand.elbow) * 2)
         height = _hip_height(self._upright)
         torso = self._add_part(48.0, 2.0, (0.0, height + TORSO))
-        self._add_pad(torso, _TORSO_RADIUS, (0.0, -TORSO))
-        self._add_pad(torso, _TORSO_RADIUS, (0.0, SHOULDER - TORSO - 0.05))
         head = self._add_part(7.0, 0.06, (0.0, height + NECK + HEAD))
-        self._add_pad(head, _HEAD_RADIUS)
         self.neck = self._add_joint("neck", torso, head, (0.0, height + NECK), 60.0)
-        self._limit(torso, head, -0.8, 0.8)
         self.sides = self._add_side(torso, height), self._add_side(torso, height)
         self._sense()
 
@@ -82,12 +79,23 @@ class Figure(Rig):
         posture[1] = clamp(_hip_height(posture[2:]), posture[1] - 0.05, posture[1] + 0.05)
         return posture
 
+    def _prepare_to_fall(self) -> None:
+        torso, head = self.parts[:2]
+        self._add_pad(torso, _TORSO_RADIUS, (0.0, -TORSO))
+        self._add_pad(torso, _TORSO_RADIUS, (0.0, SHOULDER - TORSO - 0.05))
+        self._add_pad(head, _HEAD_RADIUS)
+        self._limit(torso, head, -0.8, 0.8)
+        for thigh, _, _, upper_arm, forearm in (self.parts[2:7], self.parts[7:]):
+            for limb, length in ((thigh, THIGH), (upper_arm, UPPER_ARM), (forearm, FOREARM)):
+                self._add_pad(limb, _LIMB_RADIUS, (0.0, -length / 2))
+            self._limit(torso, upper_arm, -1.4, 3.1)
+
     def _add_side(self, torso: pymunk.Body, height: float) -> Side:
         first = FIELDS * len(self.parts)
         angles = self._upright[2:7]
         hip, shoulder = (0.0, height), (0.0, height + SHOULDER)
         thigh, knee = self._add_limb(10.0, 0.18, hip, angles[0], THIGH)
-        shin, ankle = self._add_limb(5.0, 0.09, knee, angles[1], SHIN, padded=False)
+        shin, ankle = self._add_limb(5.0, 0.09, knee, angles[1], SHIN)
         foot = self._add_part(2.0, 0.03, (ankle[0] + FOOT_CENTRE[0], ankle[1] + FOOT_CENTRE[1]))
         for along in (HEEL, TOE):
             self._add_pad(foot, PAD, (along - FOOT_CENTRE[0], PAD - ANKLE_HEIGHT - FOOT_CENTRE[1]))
@@ -96,7 +104,6 @@ class Figure(Rig):
         self._limit(torso, thigh, -1.0, 2.4)
         self._limit(thigh, shin, -2.6, -0.02)
         self._limit(shin, foot, -1.1, 0.8)
-        self._limit(torso, upper_arm, -1.4, 3.1)
         self._limit(upper_arm, forearm, 0.0, 2.6)
         return Side(
             *(first, first + FIELDS, first + 2 * FIELDS, first + 3 * FIELDS, first + 4 * FIELDS),
@@ -108,19 +115,11 @@ class Figure(Rig):
         )
 
     def _add_limb(
-        self,
-        mass: float,
-        moment: float,
-        start: Point,
-        angle: float,
-        length: float,
-        padded: bool = True,
+        self, mass: float, moment: float, start: Point, angle: float, length: float
     ) -> tuple[pymunk.Body, Point]:
         """A part that hangs from `start`, and where it ends."""
         dx, dy = length * math.sin(angle), -length * math.cos(angle)
         part = self._add_part(mass, moment, (start[0] + dx / 2, start[1] + dy / 2), angle)
-        if padded:
-            self._add_pad(part, _LIMB_RADIUS, (0.0, -length / 2))
         return part, (start[0] + dx, start[1] + dy)
 
     def _limit(self, parent: pymunk.Body, child: pymunk.Body, least: float, most: float) -> None:

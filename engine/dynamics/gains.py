@@ -15,6 +15,7 @@ Ranges = Mapping[str, tuple[float, float]]
 """The least and the most that each gain may be."""
 
 TOP_SPEED = 4.0  # m/s
+BACKWARD = "backward_"  # starts the name of a gain that counts only at speeds below 0
 
 
 @functools.cache

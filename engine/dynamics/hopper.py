@@ -6,7 +6,6 @@ stance hip holds the body level. The idle leg is drawn in, and mirrors the activ
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import pymunk
 
@@ -32,6 +31,7 @@ BODY_RADIUS, HEAD_RADIUS, HEAD_HEIGHT = 0.2, 0.13, 0.62
 _SHORTEST, _DRAWN_IN, _LONGEST = 0.12, 0.6, 1.0  # m
 _SLEEVE = 0.2  # m from the hip to the centre of a leg's upper half
 _SPRING = 42_000.0  # N/m
+_LEG_LIMIT = 12_000.0  # N; the spring is the leg's motor, so strength scales this too
 _STANCE_DAMPING, _SWING_DAMPING = 60.0, 300.0  # N·s/m
 _TELESCOPING = 4.0  # m/s
 _HIP_LIMIT = 400.0  # N·m
@@ -42,7 +42,8 @@ _LONGEST_STANCE = 0.45  # s; a hop that has died is started again from the other
 _STANDING: Posture = (0.0, LEG + FOOT_RADIUS + 0.03, 0.0, 0.0, LEG, 0.0, _DRAWN_IN)
 
 
-class Gains(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Gains:
     neutral: float  # the foot's lead, as a share of half the ground covered in stance
     placement: float  # m further for each m/s too fast
     speeding: float  # m/s; the most speed error that one step answers, when too slow
@@ -91,8 +92,6 @@ class Hopper(Rig):
         super().__init__(strength, substeps=3, iterations=8)
         hip = 0.0, _STANDING[1]
         body = self._add_part(84.0, 8.0, hip)
-        self._add_pad(body, BODY_RADIUS)
-        self._add_pad(body, HEAD_RADIUS, (0.02, HEAD_HEIGHT))
         self._legs = self._add_leg(body, LEG), self._add_leg(body, _DRAWN_IN)
         self._active, self._idle = self._legs
         self._schedule = schedule
@@ -115,8 +114,9 @@ class Hopper(Rig):
         squatting = 0.0, 0.52, 0.1 * lying[2], 0.3, 0.5, -0.3, 0.5
         return through_keys([lying, tucked, squatting, _STANDING], share)
 
-    def go_limp(self) -> None:
-        super().go_limp()
+    def _prepare_to_fall(self) -> None:
+        self._add_pad(self.parts[0], BODY_RADIUS)
+        self._add_pad(self.parts[0], HEAD_RADIUS, (0.02, HEAD_HEIGHT))
         for leg in self._legs:
             leg.spring.stiffness, leg.spring.damping = 0.0, _STANCE_DAMPING
 
@@ -126,9 +126,9 @@ class Hopper(Rig):
         touching = state[active.foot + Y] < _TOUCHING
         if self._in_stance:
             self._stance_time += TICK
-            if (not touching and self.vy > 0) or self._stance_time > _LONGEST_STANCE:
+            if (not touching and self.vy > 0.0) or self._stance_time > _LONGEST_STANCE:
                 self._lift_off(speed)
-        elif touching and self.vy < 0:
+        elif touching and self.vy < 0.0:
             self._in_stance, self._stance_time = True, 0.0
             active.spring.damping = _STANCE_DAMPING
 
@@ -138,10 +138,10 @@ class Hopper(Rig):
             active.hip.drive(
                 level, state[active.sleeve + SPIN] - state[SPIN], gains.attitude_damping
             )
-            self._set_length(active, LEG + self._thrust if self.vy > 0 else LEG)
+            self._set_length(active, LEG + self._thrust if self.vy > 0.0 else LEG)
         else:
             error = clamp(self.vx - speed - self._trim, -gains.speeding, gains.braking)
-            lead = gains.neutral * self.vx * _STANCE_TIME / 2 + gains.placement * error
+            lead = gains.neutral * self.vx * _STANCE_TIME / 2.0 + gains.placement * error
             self._swing(active, math.asin(clamp(lead / LEG, -0.7, 0.7)), -gains.sweep * self.vx)
             self._set_length(active, min(LEG, active.rest + _TELESCOPING * TICK))
         self._swing(idle, -state[active.sleeve + ANGLE], -state[active.sleeve + SPIN])
@@ -183,5 +183,6 @@ class Hopper(Rig):
         spring = pymunk.DampedSpring(
             sleeve, foot, (0, _SLEEVE), (0, 0), length, _SPRING, _SWING_DAMPING
         )
+        spring.max_force = _LEG_LIMIT * self._strength
         self.space.add(pymunk.GrooveJoint(sleeve, foot, *travel, (0, 0)), spring)
         return _Leg(hip, spring, first, first + FIELDS, length)

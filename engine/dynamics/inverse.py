@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from touchline.engine.dynamics.figure import HIP_LIMIT, SHIN, THIGH, Side
 from touchline.engine.dynamics.jointed_gains import Gains
-from touchline.engine.dynamics.rig import GRAVITY, SPIN, WEIGHT, clamp
+from touchline.engine.dynamics.rig import GRAVITY, WEIGHT, clamp
 
 # Each as mass in kg, first moment in kg·m and moment of inertia in kg·m², about its upper joint.
-_TRUNK = 66.0, 21.1, 10.5
-_UPPER = 10.0, 5.0 * THIGH, 0.64
-_LOWER = 7.0, 4.5 * SHIN, 0.7
+_TRUNK_MASS, _TRUNK_MOMENT, _TRUNK_INERTIA = 66.0, 21.1, 10.5
+# A bone's first moment is given as the kg at its far end that would have the same.
+_UPPER_MASS, _UPPER_WEIGHTING, _UPPER_INERTIA = 10.0, 5.0, 0.64
+_LOWER_MASS, _LOWER_WEIGHTING, _LOWER_INERTIA = 7.0, 4.5, 0.7
 
 _STRAIGHTEST = -0.12  # rad; a knee that is down is kept from locking
 _GUARD = 28.0  # 1/s at which it is slowed as it nears that
@@ -35,32 +36,35 @@ class Limb:
     knee_torque: float = 0.0
     along: float = 0.0  # N that the ground gives back, forward
     push: float = 0.0  # and upward
+    thigh: float = 0.0  # rad against the vertical, as last measured
+    shin: float = 0.0
+    thigh_spin: float = 0.0
+    shin_spin: float = 0.0
     # From the hip to the knee and from the knee to the ankle, and the squares of their spins.
     _bones: tuple[float, float, float, float, float, float] = (0.0,) * 6
-    _most_extension: float = 0.0  # rad/s²
 
-    def measure(self, state: tuple[float, ...]) -> None:
-        side = self.side
-        thigh, shin = state[side.thigh], state[side.shin]
-        upper, lower = state[side.thigh + SPIN], state[side.shin + SPIN]
+    def measure(self, thigh: float, upper: float, shin: float, lower: float) -> None:
+        """Given the thigh's angle and spin, and the shin's."""
+        self.thigh, self.shin = thigh, shin
+        self.thigh_spin, self.shin_spin = upper, lower
         ux, uy = THIGH * math.sin(thigh), -THIGH * math.cos(thigh)
         wx, wy = SHIN * math.sin(shin), -SHIN * math.cos(shin)
         self._bones = ux, uy, wx, wy, upper * upper, lower * lower
-        self._most_extension = _GUARD * (
-            _GUARD * (_STRAIGHTEST - shin + thigh) - 2 * (lower - upper)
-        )
 
     def follow(self, ax: float, ay: float) -> float:
         """Stay planted under a hip that accelerates so. Returns what of `ay` is out of reach."""
         ux, uy, wx, wy, upper, lower = self._bones
         bx, by = ux * upper + wx * lower - ax, uy * upper + wy * lower - ay + self.lift
         x, y = ux + wx, uy + wy
-        bend = min(ux * wy - uy * wx, -0.03)
+        bend = ux * wy - uy * wx
+        bend = bend if bend < -0.03 else -0.03
         wanted = -(bx * x + by * y) / bend
-        knee = min(wanted, self._most_extension)
+        room, opening = _STRAIGHTEST - self.shin + self.thigh, self.shin_spin - self.thigh_spin
+        most = _GUARD * (_GUARD * room - 2.0 * opening)
+        knee = wanted if wanted < most else most
         thigh = (by * x - bx * y - knee * (wx * x + wy * y)) / (x * x + y * y)
         self.thigh_acceleration, self.shin_acceleration = thigh, thigh + knee
-        return (wanted - knee) * bend / min(y, -0.3)
+        return (wanted - knee) * bend / (y if y < -0.3 else -0.3)
 
     def carry(self, ax: float, ay: float) -> tuple[float, float]:
         """Set the torques that would move it in the air. Returns the force that it needs."""
@@ -68,23 +72,26 @@ class Limb:
         thigh, shin = self.thigh_acceleration, self.shin_acceleration
         ay += GRAVITY
         kx, ky = -uy * thigh - ux * upper, ux * thigh - uy * upper  # the knee, from the hip
-        high, low = _UPPER[1] / THIGH, _LOWER[1] / SHIN
-        fx = _LOWER[0] * (ax + kx) - low * (wy * shin + wx * lower)
-        fy = _LOWER[0] * (ay + ky) + low * (wx * shin - wy * lower)
-        self.knee_torque = knee = _LOWER[2] * shin + low * (wx * (ay + ky) - wy * (ax + kx))
-        self.hip_torque = knee + ux * fy - uy * fx + _UPPER[2] * thigh + high * (ux * ay - uy * ax)
-        return fx + _UPPER[0] * ax + high * kx, fy + _UPPER[0] * ay + high * ky
+        high, low = _UPPER_WEIGHTING, _LOWER_WEIGHTING
+        fx = _LOWER_MASS * (ax + kx) - low * (wy * shin + wx * lower)
+        fy = _LOWER_MASS * (ay + ky) + low * (wx * shin - wy * lower)
+        self.knee_torque = knee = _LOWER_INERTIA * shin + low * (wx * (ay + ky) - wy * (ax + kx))
+        self.hip_torque = (
+            knee + ux * fy - uy * fx + _UPPER_INERTIA * thigh + high * (ux * ay - uy * ax)
+        )
+        return fx + _UPPER_MASS * ax + high * kx, fy + _UPPER_MASS * ay + high * ky
 
     def press(self, along: float, push: float, height: float) -> None:
         """Add the torques that bear this force from the ground."""
-        ux, uy = self._bones[:2]
+        ux, uy, _, _, _, _ = self._bones
         self.along, self.push = along, push
         self.hip_torque -= self.lever * push + height * along
         self.knee_torque -= (self.lever - ux) * push + (height + uy) * along
         # A knee that counted on more than the hip can give would fold.
-        excess = self.hip_torque - clamp(self.hip_torque, -HIP_LIMIT, HIP_LIMIT)
-        self.hip_torque -= excess
-        self.knee_torque -= excess * (height + uy) / height
+        if abs(self.hip_torque) > HIP_LIMIT:
+            excess = self.hip_torque - math.copysign(HIP_LIMIT, self.hip_torque)
+            self.hip_torque -= excess
+            self.knee_torque -= excess * (height + uy) / height
 
 
 def solve(
@@ -106,27 +113,25 @@ def solve(
         second.carry(0.0, -GRAVITY)
         return
     angle, spin, turning = trunk
-    cx, cy = -_TRUNK[1] * math.sin(angle), _TRUNK[1] * math.cos(angle)
+    cx, cy = -_TRUNK_MOMENT * math.sin(angle), _TRUNK_MOMENT * math.cos(angle)
     lever = first.load * first.lever + second.load * second.lever
     ax = -lever * (GRAVITY + ay) / height
-    beyond = (first if first.load >= second.load else second).follow(ax, ay)
-    ay = max(-GRAVITY, ay - gains.yielding * beyond)
-    for _ in range(2):  # Newton's method, on an equation that is all but linear
-        fx = _TRUNK[0] * ax - cy * turning - cx * spin * spin
-        fy = _TRUNK[0] * (ay + GRAVITY) + cx * turning - cy * spin * spin
-        moment = _TRUNK[2] * turning + cx * (ay + GRAVITY) - cy * ax
-        for leg in legs:
-            if leg.load:
-                leg.follow(ax, ay)
-            x, y = leg.carry(ax, ay)
-            fx, fy, moment = fx + x, fy + y, moment + leg.hip_torque
-        more = (moment - lever * fy - height * fx) / (12 + _SURGE * height)
-        along = fx + _SURGE * more
-        gripping = min(abs(along) / gains.traction, gains.hardest_grip * WEIGHT)
-        pressed = max(fy, gains.least_push * WEIGHT, gripping)
-        ay, fy = ay + (pressed - fy) / _SURGE, pressed
-        along = clamp(along, -gains.traction * fy, gains.traction * fy)
-        ax += (along - fx) / _SURGE
+    main, other = legs if first.load >= second.load else (second, first)
+    if beyond := main.follow(ax, ay):
+        ay = max(-GRAVITY, ay - gains.yielding * beyond)
+        main.follow(ax, ay)
+    if other.load:
+        other.follow(ax, ay)
+    (first_x, first_y), (second_x, second_y) = first.carry(ax, ay), second.carry(ax, ay)
+    ay += GRAVITY
+    fx = _TRUNK_MASS * ax - cy * turning - cx * spin * spin + first_x + second_x
+    fy = _TRUNK_MASS * ay + cx * turning - cy * spin * spin + first_y + second_y
+    moment = _TRUNK_INERTIA * turning + cx * ay - cy * ax + first.hip_torque + second.hip_torque
+    # One step of Newton's method will do, on an equation that is all but linear.
+    along = fx + _SURGE * (moment - lever * fy - height * fx) / (12.0 + _SURGE * height)
+    gripping = clamp(abs(along) / gains.traction, 0.0, gains.hardest_grip * WEIGHT)
+    fy = max(fy, gains.least_push * WEIGHT, gripping)
+    along = clamp(along, -gains.traction * fy, gains.traction * fy)
     for leg in legs:
         if leg.load:
             # Each pushes toward the hip, as far as it can: between two feet, that cancels out.

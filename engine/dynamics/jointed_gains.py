@@ -1,14 +1,17 @@
 """The jointed figure's gains, and everything else that depends only on its speed."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from touchline.engine.dynamics.balance import Pendulum
-from touchline.engine.dynamics.gains import Ranges, Schedule, at_speed
-from touchline.engine.dynamics.reference import SPEED_STEP, Reference, Stride
+from touchline.engine.dynamics.gains import BACKWARD, Ranges, Schedule, at_speed
+from touchline.engine.dynamics.reference import Reference, Stride
+from touchline.engine.dynamics.rig import clamp
+
+_NOTCHES = 20  # paces in each m/s
 
 
-class Gains(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Gains:
     cadence: float  # steps, as a multiple of the clip's
     hurry: float  # faster still, for each m/s by which the step is going astray
     haste: float  # and for each m/s from the speed that is asked for
@@ -21,7 +24,13 @@ class Gains(NamedTuple):
     placement: float  # a share of the lead that would correct the speed in one step
     speeding: float  # m; the most that it is drawn back to gain speed
     braking: float  # and put forward to lose it
+    launch: float  # m further back that the first step from a stand lands
+    launch_phase: float  # the share of that step that is skipped
+    launch_lean: float  # rad further back that the trunk is thrown during it
+    launch_drop: float  # m/s² taken off the hips' support, so that the foot reaches the ground
     trim: float  # m added up into the lead, for each m/s of a step's speed error
+    stance: float  # the time that a foot is down, as a share of the clip's
+    preview: float  # the share of a cycle by which a foot that has just lifted leads the clip
     clearance: float  # m added to the swinging foot's height
     descent: float  # m by which it aims below the ground
     retraction: float  # its speed backward as it lands, as a share of the body's
@@ -31,6 +40,8 @@ class Gains(NamedTuple):
     catching: float  # m further forward that the foot lands, likewise
     bounce: float  # m by which they dip at mid-stance, as in running; a walk's rise
     give: float  # m; the most error in their height that is answered
+    heaving: float  # m/s² upward for each m by which they have sagged further than that
+    lingering: float  # and the further share of a cycle for which a foot then stays down
     height: float  # 1/s²; this and the torso's and the swing's PD gains give accelerations
     height_damping: float  # 1/s
     support: float  # m/s² added upward
@@ -56,14 +67,15 @@ class Gains(NamedTuple):
     swing: float
     swing_damping: float
     anticipation: float  # the share of the clip's own acceleration that is fed forward
+    swing_ankle: float  # N·m/rad
     briskest: float  # rad/s², of a swinging thigh
     motor_damping: float  # N·m·s/rad
 
 
 RANGES: Ranges = {
     "cadence": (0.9, 1.7),
-    "hurry": (0.0, 1.0),
-    "haste": (0.0, 1.0),
+    "hurry": (-0.2, 1.0),
+    "haste": (-0.2, 1.0),
     "overrun": (0.0, 8.0),
     "trailing": (0.0, 0.6),
     "eagerness": (0.0, 1.0),
@@ -73,8 +85,14 @@ RANGES: Ranges = {
     "placement": (0.3, 1.8),
     "speeding": (0.04, 0.4),
     "braking": (0.04, 0.4),
+    "launch": (-0.1, 0.4),
+    "launch_phase": (0.1, 0.7),
+    "launch_lean": (-0.2, 0.4),
+    "launch_drop": (0.0, 40.0),
     "trim": (0.02, 0.2),
-    "clearance": (-0.06, 0.12),
+    "stance": (0.7, 1.1),
+    "preview": (0.0, 0.12),
+    "clearance": (-0.12, 0.12),
     "descent": (-0.02, 0.06),
     "retraction": (0.0, 0.8),
     "landing_knee": (0.0, 0.8),
@@ -83,8 +101,10 @@ RANGES: Ranges = {
     "catching": (-0.3, 0.8),
     "bounce": (-0.04, 0.06),
     "give": (0.01, 0.12),
+    "heaving": (0, 300),
+    "lingering": (0.0, 3.0),
     "height": (0, 400),
-    "height_damping": (3, 40),
+    "height_damping": (3, 55),
     "support": (-3, 5),
     "least_push": (0.05, 0.7),
     "hardest_grip": (0.2, 2.5),
@@ -96,9 +116,9 @@ RANGES: Ranges = {
     "rock": (-0.15, 0.25),
     "flailing": (0.0, 5.0),
     "kick_time": (0.9, 2.0),
-    "torso": (30, 400),
-    "torso_damping": (5, 40),
-    "righting": (10, 70),
+    "torso": (30, 600),
+    "torso_damping": (5, 50),
+    "righting": (10, 100),
     "traction": (0.4, 1.3),
     "stance_ankle": (0, 600),
     "ankle_damping": (10, 150),
@@ -108,11 +128,25 @@ RANGES: Ranges = {
     "swing": (100, 1000),
     "swing_damping": (12, 55),
     "anticipation": (0.0, 1.2),
-    "briskest": (40, 250),
+    "swing_ankle": (30, 250),
+    "briskest": (40, 350),
     "motor_damping": (3, 60),
+    "backward_lead": (-0.15, 0.15),
+    "backward_speeding": (-0.02, 0.2),
+    "backward_placement": (-0.15, 0.6),
+    "backward_pressure": (-0.08, 0.08),
+    "backward_roll": (-0.2, 0.1),
+    "backward_clearance": (-0.02, 0.12),
+    "backward_cadence": (-0.5, 0.2),
+    "backward_hurry": (-0.5, 0.2),
+    "backward_haste": (-0.6, 0.2),
+    "backward_stance": (-0.1, 0.2),
+    "backward_anticipation": (-0.1, 0.6),
+    "backward_crouch": (-0.02, 0.06),
 }
+"""Going backward, the gains for 0 m/s apply, and each `backward_` one adds to its namesake."""
 
-STANDING = {
+_STANDING = {
     "height": 100.0,
     "height_damping": 18.0,
     "least_push": 0.5,
@@ -135,6 +169,7 @@ class Pace:
     gains: Gains
     stride: Stride
     step_time: float  # s
+    duty: float  # the share of the cycle for which a foot is down
     pendulum: Pendulum
 
 
@@ -144,13 +179,23 @@ class Paces:
     def __init__(self, reference: Reference, schedule: Schedule) -> None:
         self.reference, self._schedule = reference, schedule
         self._made: dict[int, Pace] = {}
+        self.standing = replace(self.at(0.0).gains, **_STANDING)
 
     def at(self, speed: float) -> Pace:
-        notch = round(speed / SPEED_STEP)
+        notch = round(speed * _NOTCHES)
         if (pace := self._made.get(notch)) is None:
-            gains = Gains(**at_speed(self._schedule, notch * SPEED_STEP))
-            stride = self.reference.stride(notch)
+            gains = _gains_at(self._schedule, notch / _NOTCHES)
+            stride = self.reference.stride(notch / _NOTCHES)
             step_time = stride.step_time / gains.cadence
-            pendulum = Pendulum.of(step_time, 2 * stride.duty * step_time, gains.loaded)
-            pace = self._made[notch] = Pace(gains, stride, step_time, pendulum)
+            duty = stride.duty * gains.stance
+            pendulum = Pendulum.of(step_time, 2 * duty * step_time, gains.loaded)
+            pace = self._made[notch] = Pace(gains, stride, step_time, duty, pendulum)
         return pace
+
+
+def _gains_at(schedule: Schedule, speed: float) -> Gains:
+    values = at_speed(schedule, speed)
+    for name in [name for name in values if name.startswith(BACKWARD)]:
+        namesake, more = name.removeprefix(BACKWARD), values.pop(name) * clamp(-speed, 0.0, 1.0)
+        values[namesake] = clamp(values[namesake] + more, *RANGES[namesake])
+    return Gains(**values)

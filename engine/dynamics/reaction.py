@@ -34,7 +34,7 @@ class Slackness:
             self._since = 0.0
 
     def advance(self, seconds: float) -> float:
-        if self.stiffness < 1:
+        if self.stiffness < 1.0:
             self._since += seconds
             recovered = max(0.0, self._since - SLACK_TIME) / RECOVERY_TIME
             self.stiffness = min(1.0, self._least + (1 - self._least) * recovered)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +12,14 @@ from touchline.engine.animation.humanoid import Humanoid, Stance
 from touchline.engine.schedule import TICK
 
 SAMPLES = 96  # in a cycle of two steps
-SPEED_STEP = 0.05  # m/s between the strides that are sampled
 
+_KNOTS = np.arange(-5, 21) / 4  # m/s at which the gait is sampled; strides between are blended
 _SHUFFLE = 0.8  # m/s; any slower, the steps shorten but keep this speed's rhythm and lift
 _FASTEST_BACKWARD = 1.2  # m/s, likewise
 
 
-class Frame(NamedTuple):
+@dataclass(slots=True)
+class Frame:
     """One side of the body, in the rig's axes. The thigh and the foot are against the vertical."""
 
     ankle_x: float  # ahead of the hip
@@ -48,19 +48,28 @@ class Stride:
 
 
 class Reference:
-    """Strides are sampled when they are first needed, and kept."""
-
     def __init__(self, body: Humanoid, stand: Clip, kick: Clip) -> None:
         self.body = body
         self.stand = self.side_view(stand, 0)[0][0]
         self.kick = self.side_view(kick, 1)
-        self._strides: dict[int, Stride] = {}
+        self._step_times, self._duties, self._cycles = self._sample_gait()
+        self._strides: dict[float, Stride] = {}
 
-    def stride(self, notch: int) -> Stride:
-        """At `notch` times `SPEED_STEP`."""
-        if notch not in self._strides:
-            self._strides[notch] = self._sampled(notch * SPEED_STEP)
-        return self._strides[notch]
+    def stride(self, speed: float) -> Stride:
+        """Each is kept, so ask for few distinct speeds."""
+        if speed not in self._strides:
+            place = float(np.interp(speed, _KNOTS, range(len(_KNOTS))))
+            slower, faster = self._cycles[math.floor(place)], self._cycles[math.ceil(place)]
+            frames = slower + (faster - slower) * (place % 1)
+            rates = (np.roll(frames, -1, axis=0) - frames) * SAMPLES
+            samples = _samples(frames, rates)
+            self._strides[speed] = Stride(
+                float(np.interp(speed, _KNOTS, self._step_times)),
+                float(np.interp(speed, _KNOTS, self._duties)),
+                sum(frame.hip_y for frame, _ in samples) / SAMPLES,
+                samples,
+            )
+        return self._strides[speed]
 
     def side_view(self, clip: Clip, side: int) -> list[Sample]:
         """A sample each tick, of the left (0) or the right (1)."""
@@ -68,16 +77,18 @@ class Reference:
         rates = np.gradient(frames, TICK, axis=0) if len(frames) > 1 else 0 * frames
         return _samples(frames, rates)
 
-    def _sampled(self, speed: float) -> Stride:
-        rhythm = max(_SHUFFLE, speed if speed > 0 else min(-speed, _FASTEST_BACKWARD))
-        gait = Gait.at(np.full(SAMPLES, rhythm), self.body.leg)
-        duty = float(gait.style.duty[0, 0])
-        phases = np.arange(SAMPLES) / SAMPLES - duty / 2
-        course = np.tile([max(-1.0, speed / rhythm), 0.0], (SAMPLES, 1))
-        frames = self._frames(gait.stance(self.body, phases, course), 0)
-        rates = (np.roll(frames, -1, axis=0) - frames) * SAMPLES
-        hip_y = float(frames[:, Frame._fields.index("hip_y")].mean())
-        return Stride(0.5 / float(gait.frequency[0]), duty, hip_y, _samples(frames, rates))
+    def _sample_gait(self) -> tuple[quat.Array, quat.Array, quat.Array]:
+        """Each knot's step time, duty and cycle of frames. One pass costs far less than many."""
+        speeds = np.repeat(_KNOTS, SAMPLES)
+        rhythms = np.where(speeds > 0, speeds, np.minimum(-speeds, _FASTEST_BACKWARD))
+        rhythms = np.maximum(_SHUFFLE, rhythms)
+        gait = Gait.at(rhythms, self.body.leg)
+        duties = gait.style.duty[:, 0]
+        phases = np.tile(np.arange(SAMPLES) / SAMPLES, len(_KNOTS)) - duties / 2
+        courses = np.stack([np.maximum(-1.0, speeds / rhythms), 0 * speeds], axis=1)
+        frames = self._frames(gait.stance(self.body, phases, courses), 0)
+        cycles = frames.reshape(len(_KNOTS), SAMPLES, -1)
+        return 0.5 / gait.frequency[::SAMPLES], duties[::SAMPLES], cycles
 
     def _frames(self, stance: Stance, side: int) -> quat.Array:
         body = self.body

@@ -6,15 +6,14 @@ swings forward as its angle rises, and a torso leans back as its angle rises.
 
 import math
 import operator
-import struct
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import pymunk
-from pymunk import batch
 
 from touchline.components.values import Point
+from touchline.engine.dynamics import handles
 from touchline.engine.schedule import TICK
 
 GRAVITY = 9.81  # m/s²
@@ -27,20 +26,18 @@ Posture = Sequence[float]
 """The hip's distance ahead of the centre of mass, its height, and then the rig's own values."""
 
 _JOINT_FRICTION = 2.0  # N·m, in a joint whose motor is off
-_READ = (
-    batch.BodyFields.ANGLE
-    | batch.BodyFields.POSITION
-    | batch.BodyFields.VELOCITY
-    | batch.BodyFields.ANGULAR_VELOCITY
-)
 _GROUND_REACH = 1e6  # m each way: days of running
 _FRICTION = 1.2
 _OWN_PARTS = pymunk.ShapeFilter(group=1)  # which pass through each other
 _FALLEN_HEIGHT, _FALLEN_PITCH = 0.45, 1.2  # m and rad
 
-# Assignment goes through a `__setattr__` of pymunk's, which costs as much as the whole PD law.
-_set_rate = vars(pymunk.SimpleMotor)["rate"].fset
-_set_max_force = vars(pymunk.Constraint)["max_force"].fset
+
+class Footing(NamedTuple):
+    """A cut across the support polygon, in m to the left of the line between the feet."""
+
+    right: float
+    left: float
+    target: float  # for the centre of mass
 
 
 class UnsoundError(ValueError):
@@ -55,16 +52,17 @@ def clamp(value: float, least: float, most: float) -> float:
 class Servo:
     """A joint's motor. A positive torque turns the child anticlockwise, and the parent back."""
 
-    __slots__ = ("_limit", "_motor", "_name")
+    __slots__ = ("_limit", "_motor", "_name", "_set_max_force", "_set_rate")
 
     def __init__(self, name: str, motor: pymunk.SimpleMotor, limit: float) -> None:
         if not 0 <= limit < math.inf:
             raise UnsoundError(f"the torque limit of its {name} is {limit}")
         self._name, self._motor, self._limit = name, motor, limit
-        motor.max_force = 0.0
+        self._set_rate, self._set_max_force = handles.motor_setters(motor)
+        self._set_max_force(0.0)
 
-    def drive(self, torque: float, spin: float, damping: float) -> float:
-        """Apply a PD law's torque to a joint that turns at `spin`. Returns it, within the limit.
+    def drive(self, torque: float, spin: float, damping: float) -> None:
+        """Apply a PD law's torque, within the limit, to a joint that turns at `spin`.
 
         The motor lets go at the speed at which the law's `damping` would cancel the torque. That
         makes the damping implicit: applied outright, the same torque makes light parts chatter.
@@ -72,11 +70,9 @@ class Servo:
         rate = spin + torque / damping
         if rate - rate:  # true only of NaN and the infinities
             raise UnsoundError(f"the torque asked of its {self._name} is {torque}")
-        limit, motor = self._limit, self._motor
-        torque = -limit if torque < -limit else limit if torque > limit else torque
-        _set_rate(motor, rate)
-        _set_max_force(motor, abs(torque))
-        return torque
+        size = torque if torque > 0.0 else -torque
+        self._set_rate(rate)
+        self._set_max_force(size if size < self._limit else self._limit)
 
     def release(self) -> None:
         self._motor.rate, self._motor.max_force = 0.0, _JOINT_FRICTION
@@ -90,6 +86,7 @@ class Rig(ABC):
 
     BACKWARD: ClassVar[float]  # m/s, the most that it can be asked for
     FORWARD: ClassVar[float]
+    AGILITY: ClassVar[float] = 1.0  # how briskly it changes speed, beside the hopper
     HIP: ClassVar[float]  # m from the hip up to the torso's centre
 
     def __init__(self, strength: float, substeps: int, iterations: int) -> None:
@@ -104,12 +101,12 @@ class Rig(ABC):
         self.parts: list[pymunk.Body] = []
         self.state: tuple[float, ...] = ()
         self.x = self.vx = self.vy = 0.0  # of the centre of mass
-        self.limp = False
+        self.height = 0.0  # of the hip
+        self.toppled = self.limp = False
         self._strength, self._shove, self._carried = strength, 0.0, 0.0
-        self._substeps = (TICK / substeps,) * substeps
+        self._substeps = (handles.stepper(self.space, TICK / substeps),) * substeps
         self._servos: list[Servo] = []
         self._shares: list[float] = []  # of the whole mass
-        self._buffer = batch.Buffer()
 
     def step(self, speed: float, *, restless: bool = False, carried: float = 0.0) -> None:
         """One tick toward a speed in m/s. A `restless` body keeps stepping, even on the spot.
@@ -128,8 +125,8 @@ class Rig(ABC):
             torso = self.parts[0]
             torso.apply_impulse_at_world_point((MASS * self._shove, 0), torso.position)
             self._shove = 0.0
-        for seconds in self._substeps:
-            self.space.step(seconds)
+        for substep in self._substeps:
+            substep()
         self._sense()
 
     def shove(self, change: float) -> None:
@@ -139,18 +136,11 @@ class Rig(ABC):
         self._shove += change
 
     def go_limp(self) -> None:
+        if not self.limp:
+            self._prepare_to_fall()
         self.limp = True
         for servo in self._servos:
             servo.release()
-
-    @property
-    def height(self) -> float:
-        """Of the hip."""
-        return self.state[Y] - self.HIP * math.cos(self.state[ANGLE])
-
-    @property
-    def toppled(self) -> bool:
-        return self.height < _FALLEN_HEIGHT or abs(self.state[ANGLE]) > _FALLEN_PITCH
 
     @abstractmethod
     def posture(self) -> Posture: ...
@@ -159,11 +149,19 @@ class Rig(ABC):
     def rising(self, lying: Posture, share: float) -> Posture:
         """The clip by which it gets up, blended from how it lay, with `share` of it played."""
 
+    def footing(self) -> Footing | None:
+        """Under its centre of mass, if it is standing still."""
+        return None
+
     def kick(self) -> None:  # noqa: B027
         """Swing a leg at a ball, if it has the legs for it."""
 
     @abstractmethod
     def _control(self, speed: float, restless: bool) -> None: ...
+
+    @abstractmethod
+    def _prepare_to_fall(self) -> None:
+        """Add the pads and stops that only a limp body reaches; each slows every step."""
 
     def _add_part(self, mass: float, moment: float, at: Point, angle: float = 0.0) -> pymunk.Body:
         part = pymunk.Body(mass, moment)
@@ -171,7 +169,7 @@ class Rig(ABC):
         self.space.add(part)
         self.parts.append(part)
         self._shares.append(mass / MASS)
-        self._unpack = struct.Struct(f"{FIELDS * len(self.parts)}d").unpack_from
+        self._read = handles.reader(self.space)
         return part
 
     def _add_pad(self, part: pymunk.Body, radius: float, at: Point = (0.0, 0.0)) -> None:
@@ -190,19 +188,18 @@ class Rig(ABC):
         return servo
 
     def _sense(self) -> None:
-        self._buffer.clear()
-        batch.get_space_bodies(self.space, _READ, self._buffer)
-        self.state = state = self._unpack(self._buffer.float_buf())
+        self.state = state = self._read()
         shares, times = self._shares, operator.mul
         self.x = sum(map(times, shares, state[X::FIELDS]))
         self.vx = sum(map(times, shares, state[VX::FIELDS]))
         self.vy = sum(map(times, shares, state[VY::FIELDS]))
+        self.height = state[Y] - self.HIP * math.cos(state[ANGLE])
+        self.toppled = self.height < _FALLEN_HEIGHT or abs(state[ANGLE]) > _FALLEN_PITCH
 
 
 def eased(share: float) -> float:
     """From 0 to 1, and flat at both ends."""
-    share = clamp(share, 0.0, 1.0)
-    return share * share * (3 - 2 * share)
+    return 0.0 if share < 0.0 else 1.0 if share > 1.0 else share * share * (3.0 - 2.0 * share)
 
 
 def through_keys(keys: Sequence[Posture], share: float) -> list[float]:

@@ -37,6 +37,7 @@ def jointed_pose(body: Humanoid, postures: Array, splays: Array) -> tuple[Array,
     pitch[:, body.shoulders], pitch[:, body.elbows] = torso - arm, arm - forearm
     pitch[:, body.toes] = np.clip(foot, -1, 0) * (foot_heights("jointed", postures) < 0.13)
     turns[:, body.hips, 0], turns[:, body.shoulders, 0] = splays, _ELBOWS_OUT * SIDES
+    turns[:, body.ankles, 0] = -splays  # the soles stay level
     up = -body.hip_offsets[0, 2]
     pelvis = postures[:, :1] - up * np.sin(torso), 0 * torso, postures[:, 1:2] + up * np.cos(torso)
     return quat.from_vector(turns), np.hstack(pelvis)

@@ -12,12 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_bytes, replacing
+from touchline.engine.formats.documents import decode_versioned
+from touchline.engine.formats.files import MB, opened, replacing
+from touchline.engine.formats.paths import files_in
 from touchline.engine.learning.features import Feature
 
 BRAIN_VERSION = 1
 BRAIN_SUFFIX = ".brain"
 MAX_UNPACKED_BYTES = 512 * 2**20
+MAX_MANIFEST_BYTES = 32 * MB
+MAX_ARRAYS = 10_000
+MAX_NUMBER = 1e15
 _MANIFEST = "manifest.json"
 _PIECE = 2**15  # values
 _NOT_PEOPLE = ("scripted:", "brain:", "agent:")
@@ -47,10 +52,6 @@ class Manifest(msgspec.Struct, kw_only=True):
         return f"Clone of {' & '.join(people)}"
 
 
-class _Version(msgspec.Struct):
-    version: int
-
-
 @dataclass(frozen=True, slots=True)
 class BrainFile:
     manifest: Manifest
@@ -63,7 +64,7 @@ class BrainFile:
 
 def brains_in(folder: Path) -> dict[str, Path]:
     """Each ROLE.brain of a folder, by role."""
-    found = {path.stem: path for path in sorted(folder.glob(f"*{BRAIN_SUFFIX}"))}
+    found = {path.stem: path for path in files_in(folder, BRAIN_SUFFIX)}
     if not found:
         raise InputError(
             f"{folder}: there is no {BRAIN_SUFFIX} file here; "
@@ -97,40 +98,75 @@ def _write_array(file: IO[bytes], values: NDArray[Any]) -> None:
 
 
 def read_brain(path: Path) -> BrainFile:
-    try:
-        with zipfile.ZipFile(io.BytesIO(read_bytes(path))) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-                raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB")
-            text = archive.read(_MANIFEST)
-            if (version := msgspec.json.decode(text, type=_Version).version) > BRAIN_VERSION:
-                raise InputError(
-                    f"{path}: this is a version {version} brain, and this Touchline reads up to "
-                    f"version {BRAIN_VERSION}; upgrade Touchline"
-                )
-            arrays = {
-                name.removesuffix(".npy"): _array(name, archive.read(name))
-                for name in archive.namelist()
-                if name.endswith(".npy")
-            }
-            return BrainFile(msgspec.json.decode(text, type=Manifest), arrays, path)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        KeyError,
-        MemoryError,
-        RuntimeError,
-        ValueError,
-    ) as error:
-        raise _damaged(path, error) from error
+    with opened(path, MAX_UNPACKED_BYTES) as file:
+        try:
+            with zipfile.ZipFile(file) as archive:
+                _check_members(archive)
+                text = _unpacked(archive, _MANIFEST).decode("utf-8-sig")
+                manifest = decode_versioned(text, Manifest, BRAIN_VERSION, path, "brain")
+                if not _moderate(manifest.model):
+                    raise ValueError(f"its model has a number beyond ±{MAX_NUMBER:g}")
+                arrays = {
+                    name.removesuffix(".npy"): _array(name, _unpacked(archive, name))
+                    for name in archive.namelist()
+                    if name.endswith(".npy")
+                }
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            KeyError,
+            MemoryError,
+            OSError,
+            RuntimeError,
+            ValueError,
+        ) as error:
+            raise _damaged(path, error) from error
+    return BrainFile(manifest, arrays, path)
+
+
+def _check_members(archive: zipfile.ZipFile) -> None:
+    members = archive.infolist()
+    if len(members) > MAX_ARRAYS + 1:
+        raise ValueError(f"it has over {MAX_ARRAYS:,} arrays")
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise ValueError(f"it unpacks to over {MAX_UNPACKED_BYTES >> 20} MiB")
+    if archive.getinfo(_MANIFEST).file_size > MAX_MANIFEST_BYTES:
+        raise ValueError(f"its manifest is over {MAX_MANIFEST_BYTES // MB} MB")
+    # `zipfile` cannot stop the other methods at the size that a member declares.
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise ValueError("it is packed by a method other than deflate")
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str) -> bytes:
+    """No more than its declared size, which `ZipFile.read` would unpack far beyond."""
+    with archive.open(name) as member:
+        return member.read(archive.getinfo(name).file_size)
 
 
 def _array(name: str, content: bytes) -> NDArray[Any]:
-    values: NDArray[Any] = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-    if values.dtype.kind not in "biuf" or not np.isfinite(values).all():
-        raise ValueError(f"{name} holds something other than finite numbers")
+    try:
+        values: NDArray[Any] = np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
+    except Exception as error:  # numpy parses the header as Python, which fails in many ways
+        raise ValueError(f"{name} is not an array of numbers") from error
+    if values.dtype.kind not in "biuf" or not _moderate(values):
+        raise ValueError(f"{name} holds something other than finite numbers within ±{MAX_NUMBER:g}")
     return values
 
 
+def _moderate(value: Any) -> bool:
+    """Whether every real number in it is small enough to be squared in single precision."""
+    if isinstance(value, dict | list):
+        return all(map(_moderate, value.values() if isinstance(value, dict) else value))
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return (
+            -MAX_NUMBER <= float(value.min(initial=0)) <= float(value.max(initial=0)) <= MAX_NUMBER
+        )
+    return not isinstance(value, float) or abs(value) <= MAX_NUMBER
+
+
 def _damaged(path: Path, problem: object) -> InputError:
-    return InputError(f"{path}: this is not a whole brain ({problem}); train it again")
+    return InputError(
+        f"{path}: this is not a whole brain ({problem}); "
+        "train it again, or check that it is the file you meant"
+    )

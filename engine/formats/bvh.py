@@ -1,6 +1,6 @@
 """Reading BVH motion capture. Lengths and axes stay as the file has them."""
 
-import io
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,18 +12,20 @@ from numpy.typing import NDArray
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import Skeleton, Take
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_text
+from touchline.engine.formats.files import MB
+from touchline.engine.formats.text import TITLE_LINES, open_lines
 
 BVH_SUFFIX = ".bvh"
 MAX_JOINTS = 1000
 MAX_SAMPLES = 10_000_000  # frames times joints; about 45 minutes of a CMU take
-MAX_BYTES = 500_000_000
+MAX_BYTES = 500 * MB
 POSITIONS = ("Xposition", "Yposition", "Zposition")
 ROTATIONS = ("Xrotation", "Yrotation", "Zrotation")
 USUAL_ORDER = ("Zrotation", "Xrotation", "Yrotation")
 
 _CHANNELS = {name.lower(): name for name in POSITIONS + ROTATIONS}
 _LARGEST = 1e9
+_BATCH = 256  # rows that are parsed together
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +49,11 @@ def rotation_order(channels: Sequence[str]) -> list[str]:
 
 
 def read_bvh(path: Path) -> Bvh:
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: it is over {MAX_BYTES // 10**6} MB; split it into shorter takes")
-    lines = _Lines(path, read_text(path))
+    with open_lines(path, MAX_BYTES) as text:
+        return _read(_Lines(path, text))
+
+
+def _read(lines: "_Lines") -> Bvh:
     skeleton, channels = _hierarchy(lines)
     frames = lines.labelled("Frames")
     if frames < 1 or frames != int(frames) or frames * len(skeleton) > MAX_SAMPLES:
@@ -58,17 +62,18 @@ def read_bvh(path: Path) -> Bvh:
     frame_time = lines.labelled("Frame Time")
     if not 1e-4 <= frame_time <= 10:
         raise lines.error("the frame time must be from 0.0001 to 10 seconds; correct it")
-    values = _rows(lines, sum(map(len, channels)))
+    values = _rows(lines, int(frames), sum(map(len, channels)))
     if len(values) < frames:
         raise lines.error(
             f"the file ends after {len(values)} of its {int(frames)} frames; export it again, "
-            "or lower `Frames`",
-            lines.last,
+            "or lower `Frames`"
         )
     warnings = []
-    if len(values) > frames:
-        warnings.append(f"{path}: it declares {int(frames)} frames; rows after those are left out")
-    rotations, translations, additive = _local(skeleton, channels, values[: int(frames)])
+    if next(lines.written, None):
+        warnings.append(
+            f"{lines.path}: it declares {int(frames)} frames; rows after those are left out"
+        )
+    rotations, translations, additive = _local(skeleton, channels, values)
     take = Take(skeleton, frame_time, rotations, translations)
     return Bvh(take, Layout(channels, additive), warnings)
 
@@ -76,18 +81,17 @@ def read_bvh(path: Path) -> Bvh:
 class _Lines:
     """The header's lines as words, with each brace on a line of its own."""
 
-    def __init__(self, path: Path, text: str) -> None:
+    def __init__(self, path: Path, text: Iterator[str]) -> None:
         self.path = path
-        self.text = io.StringIO(text)
-        self.number = 0
+        written = ((number, line) for number, line in enumerate(text, 1) if line.strip())
+        top = list(itertools.islice(written, TITLE_LINES))
+        starts = (i for i, (_, line) in enumerate(top) if line.upper().split()[0] == "HIERARCHY")
+        self.written = itertools.chain(top[next(starts, 0) :], written)
+        self.number = 1  # of the latest line that was read
         self._lines = self._split()
 
-    @property
-    def last(self) -> int:
-        return self.text.getvalue().rstrip().count("\n") + 1
-
     def error(self, problem: str, line: int | None = None) -> InputError:
-        return InputError(f"{self.path}, line {line or max(1, self.number)}: {problem}")
+        return InputError(f"{self.path}, line {line or self.number}: {problem}")
 
     def next(self, expected: str) -> list[str]:
         if (words := next(self._lines, None)) is None:
@@ -105,14 +109,16 @@ class _Lines:
     def numbers(self, words: list[str], count: int, line: int | None = None) -> list[float]:
         if len(words) != count:
             raise self.error(f"expected {count} numbers, not {len(words)}; correct the line", line)
+        values = []
         for word in words:
             try:
-                sound = abs(float(word)) < _LARGEST and word.isascii() and "_" not in word
+                values.append(float(word.replace(",", ".")))
+                sound = abs(values[-1]) < _LARGEST and word.isascii() and "_" not in word
             except ValueError:
                 sound = False
             if not sound:
                 raise self.error(f"{word[:30]!r} is not a usable number; correct it", line)
-        return [float(word) for word in words]
+        return values
 
     def labelled(self, label: str) -> float:
         name, _, value = " ".join(self.next(f"`{label}:`")).partition(":")
@@ -121,8 +127,8 @@ class _Lines:
         return self.numbers(value.split(), 1)[0]
 
     def _split(self) -> Iterator[list[str]]:
-        for line in self.text:
-            self.number += 1
+        for number, line in self.written:
+            self.number = number
             for part in line.replace("{", "\n{\n").replace("}", "\n}\n").split("\n"):
                 if words := part.split():
                     yield words
@@ -148,7 +154,9 @@ def _hierarchy(lines: _Lines) -> tuple[Skeleton, tuple[tuple[str, ...], ...]]:
         else:
             if not rest or len(names) == MAX_JOINTS:
                 raise lines.error(
-                    f"joints need names and may number {MAX_JOINTS}; correct this one"
+                    f"there are over {MAX_JOINTS:,} joints; export fewer"
+                    if rest
+                    else "this joint has no name; give it one"
                 )
             parents.append(inside[-1] if inside else -1)
             inside.append(len(names))
@@ -175,19 +183,25 @@ def _channels(lines: _Lines, words: list[str]) -> tuple[str, ...]:
     return names
 
 
-def _rows(lines: _Lines, width: int) -> Array:
-    rows = lines.text.read().rstrip("\x1a\x00 \t\n").split("\n")
-    if rows == [""]:
-        return np.zeros((0, width))
+def _rows(lines: _Lines, frames: int, width: int) -> Array:
+    """As many of the frames as there are. No more of the file is read."""
+    rows, batches = itertools.islice(lines.written, frames), [np.zeros((0, width))]
+    while batch := list(itertools.islice(rows, _BATCH)):
+        lines.number = batch[-1][0]
+        batches.append(_parsed(lines, batch, width))
+    return np.concatenate(batches)
+
+
+def _parsed(lines: _Lines, rows: list[tuple[int, str]], width: int) -> Array:
     try:
-        values = np.loadtxt(rows, ndmin=2, comments=None)
+        # Exporters write decimal commas where the computer's language has them.
+        values = np.loadtxt([row.replace(",", ".") for _, row in rows], ndmin=2, comments=None)
         if values.shape[1] == width and np.abs(values).max() < _LARGEST:
             return values
     except ValueError:
         pass
     # The slow way, which knows the line.
-    numbered = enumerate(map(str.split, rows), lines.number + 1)
-    return np.array([lines.numbers(words, width, line) for line, words in numbered if words])
+    return np.array([lines.numbers(row.split(), width, number) for number, row in rows])
 
 
 def _local(

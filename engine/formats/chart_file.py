@@ -8,12 +8,17 @@ import numpy as np
 from msgspec import Meta, Struct
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_text, replacing
+from touchline.engine.formats.documents import decode, decode_versioned
+from touchline.engine.formats.files import MB, replacing
+from touchline.engine.formats.text import read_text
 from touchline.engine.navigation.ground import MAX_EXTENT, SPACING, WALLED, Ground
 from touchline.engine.navigation.places import Chart, Place
 
 CHART_VERSION = 1
+MAX_BYTES = 32 * MB
+MAX_PLACES = 50_000
 _SYMBOLS = "?.#"  # unknown, open, walled
+_STATES = bytes.maketrans(_SYMBOLS.encode(), bytes(range(len(_SYMBOLS))))
 _MOST_POINTS = round(2 * MAX_EXTENT / SPACING)  # each way
 
 _Coordinate = Annotated[float, Meta(ge=-MAX_EXTENT, le=MAX_EXTENT)]
@@ -39,8 +44,8 @@ class _Passage(Struct):
 
 
 class _File(_Stamp):
-    found: int
-    places: list[_Place]
+    found: Annotated[int, Meta(ge=0, le=10**9)]
+    places: Annotated[list[_Place], Meta(max_length=MAX_PLACES)]
     passages: list[_Passage]  # for people and other programs; they are worked out again on loading
     origin: _Point
     ground: Annotated[list[str], Meta(min_length=1, max_length=_MOST_POINTS)]
@@ -66,20 +71,17 @@ def check_replaceable(path: Path) -> None:
     """A map may replace an earlier map, but no other file."""
     if path.exists():
         try:
-            msgspec.json.decode(read_text(path), type=_Stamp)
-        except msgspec.DecodeError as error:
+            decode(read_text(path, MAX_BYTES), _Stamp)
+        except (InputError, ValueError) as error:
             raise InputError(
                 f"{path}: this is not a saved map, so it will not be replaced; choose another name"
             ) from error
 
 
 def read_chart(path: Path) -> Chart:
-    text = read_text(path)
     try:
-        if (version := msgspec.json.decode(text, type=_Stamp).version) > CHART_VERSION:
-            raise InputError(f"{path}: this map is of version {version}; upgrade Touchline")
-        stored = msgspec.json.decode(text, type=_File)
-    except msgspec.DecodeError as error:
+        stored = decode_versioned(read_text(path, MAX_BYTES), _File, CHART_VERSION, path, "map")
+    except ValueError as error:
         raise InputError(f"{path}: {error}; give a map that Touchline saved") from error
     width = len(stored.ground[0])
     for number, row in enumerate(stored.ground):
@@ -88,11 +90,14 @@ def read_chart(path: Path) -> Chart:
                 f"{path}, at ground[{number}]: make each row as long as the first, "
                 f"from 1 to {_MOST_POINTS} of the symbols {_SYMBOLS}"
             )
-    states = np.array([[_SYMBOLS.index(s) for s in row] for row in stored.ground], np.uint8)
+    states = np.array([bytearray(row, "ascii").translate(_STATES) for row in stored.ground])
     ground = Ground(complex(*stored.origin), states, int((states == WALLED).any()))
     places = [Place(p.name, complex(*p.centre), complex(*p.size), p.heading) for p in stored.places]
-    for place in places:
-        ground.cover(place.centre, place.centre)
+    try:
+        for place in places:
+            ground.cover(place.centre, place.centre)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     chart = Chart(ground, places, found=stored.found)
     chart.revise()
     return chart

@@ -2,24 +2,33 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Annotated, Any, Protocol, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from touchline.components.intent import Act, Hold, Intent, Move, Seek, Steer
-from touchline.components.percept import Snapshot
-from touchline.components.values import Point
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
+from touchline.engine.formats.files import MB
 
 LOG_VERSION = 1
 LOG_SUFFIX = ".jsonl"
+MAX_LOG_BYTES = 2000 * MB  # about fifteen hours of football
 
 PEOPLE = ("pad", "keyboard")
 """The sources that are a person at the controls."""
 
 CORRECTION = "correction"
 """The source of a person who has taken a brain's character over."""
+
+TRANSFORMS = "transforms"
+"""In a row's notes: roll, pitch, yaw and three scales of whatever has more than a heading."""
+
+Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
+"""Beyond any that play gives, and small enough that arithmetic on it cannot overflow."""
+
+_Point = tuple[Number, Number]
+Six = tuple[Number, Number, Number, Number, Number, Number]
 
 
 class Sitter(Struct, frozen=True):
@@ -38,15 +47,15 @@ class Header(Struct, tag="touchline-log"):
     scene: dict[str, Any]
 
 
-class StoredIntent(Struct, frozen=True, omit_defaults=True):
+class StoredIntent(Struct, frozen=True, omit_defaults=True, gc=False):
     """An intent, with every digit that was applied, and who gave it."""
 
     source: str
-    velocity: Point | None = None
-    point: Point | None = None
-    face: float | None = None
+    velocity: _Point | None = None
+    point: _Point | None = None
+    face: Number | None = None
     act: str | None = None
-    target: Point | None = None
+    target: _Point | None = None
 
     @classmethod
     def of(cls, intent: Intent, source: str) -> Self:
@@ -72,16 +81,16 @@ class StoredIntent(Struct, frozen=True, omit_defaults=True):
 class PadValues(Struct, frozen=True, omit_defaults=True):
     """A device as it was held, before the dead zone. Up is +y."""
 
-    stick: Point = (0.0, 0.0)
-    dpad: Point = (0.0, 0.0)
+    stick: _Point = (0.0, 0.0)
+    dpad: _Point = (0.0, 0.0)
     buttons: tuple[str, ...] = ()
 
 
-class Row(Struct, tag="tick", omit_defaults=True):
+class Row(Struct, tag="tick", omit_defaults=True, gc=False):
     """The state before a tick, the intents in it, and what followed."""
 
     tick: int
-    state: Snapshot
+    state: dict[str, Six]  # x, y, z, heading, vx and vy
     intents: dict[str, StoredIntent]
     pads: dict[str, PadValues] = {}
     started: dict[str, str] = {}  # motions, by actor

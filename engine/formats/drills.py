@@ -8,7 +8,9 @@ import msgspec
 from msgspec import Meta
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_text, replacing
+from touchline.engine.formats.documents import decode_versioned
+from touchline.engine.formats.files import replacing
+from touchline.engine.formats.text import read_text
 
 DRILLS_VERSION = 1
 DRILLS_SUFFIX = ".drills.json"
@@ -28,10 +30,6 @@ class Drills(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     drills: Annotated[list[Drill], Meta(min_length=1, max_length=MAX_DRILLS)]
 
 
-class _Version(msgspec.Struct):
-    version: int
-
-
 def write_drills(path: Path, scene: str, drills: Sequence[Drill]) -> None:
     text = msgspec.json.format(msgspec.json.encode(Drills(DRILLS_VERSION, scene, list(drills))))
     with replacing(path) as temporary:
@@ -39,15 +37,9 @@ def write_drills(path: Path, scene: str, drills: Sequence[Drill]) -> None:
 
 
 def read_drills(path: Path) -> Drills:
-    text = read_text(path)
     try:
-        if (version := msgspec.json.decode(text, type=_Version).version) > DRILLS_VERSION:
-            raise InputError(
-                f"{path}: these are version {version} drills, and this Touchline reads up to "
-                f"version {DRILLS_VERSION}; upgrade Touchline"
-            )
-        return msgspec.json.decode(text, type=Drills)
-    except (msgspec.DecodeError, RecursionError) as error:
+        return decode_versioned(read_text(path), Drills, DRILLS_VERSION, path, "drills file")
+    except ValueError as error:
         raise InputError(
             f"{path}: this is not a drills file ({error}); mend it, or give the one that "
             "`touchline compare` wrote"

@@ -1,34 +1,52 @@
 """Reading and writing that every format shares."""
 
-import codecs
+import io
 import os
 import re
+import secrets
+import sys
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.formats.paths import exists
+
+MB = 10**6
+
+_SEARCHED_FOR = (".brain", ".jsonl", ".toml")  # in folders, by their suffix
+_WAITS = (0.01, 0.03, 0.1, 0.3, 0.6)  # s
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-def read_bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path, max_bytes: int) -> Iterator[io.BufferedReader]:
+    """A file to read. One that is too large is refused before any of it is read."""
+    if "\x00" in str(path):
+        raise InputError(f"{str(path)!r}: no file can have this name; check the path")
     try:
-        return path.read_bytes()
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size > max_bytes:
+                raise too_large(path, max_bytes)
+            yield file
     except OSError as error:
+        if exists(path) and path.is_dir():
+            raise InputError(f"{path}: this is a folder; give one of its files") from error
         raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from error
 
 
-def read_text(path: Path) -> str:
-    """Text as editors save it: UTF-8 or UTF-16 with any byte-order mark, or Windows-1252."""
-    raw = read_bytes(path)
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = raw.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = raw.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = raw.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def read_bytes(path: Path, max_bytes: int = 1000 * MB) -> bytes:
+    with opened(path, max_bytes) as file:
+        return file.read()
+
+
+def too_large(path: Path, max_bytes: int) -> InputError:
+    return InputError(
+        f"{path}: it holds over {max_bytes // MB:,} MB, the most for a file of its kind; "
+        "split it, or check that it is the file you meant"
+    )
 
 
 @contextmanager
@@ -41,27 +59,53 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
             return
         target = path.resolve()  # so that a link still leads to it
-        temporary = target.with_name(f".{target.stem}.{os.getpid()}.part{path.suffix}")
+        temporary = _beside(target, path.suffix)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             yield temporary
             with temporary.open("rb+") as written:
                 os.fsync(written.fileno())
-            temporary.replace(target)
+            move(temporary, target)
         finally:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):  # which would hide why the writing failed
+                temporary.unlink()
     except OSError as error:
         raise unwritable(path, error) from error
 
 
+def _beside(target: Path, suffix: str) -> Path:
+    """Libraries go by a picture's suffix, but what a crash leaves must not pass for a brain."""
+    kept = "" if suffix.lower() in _SEARCHED_FOR else suffix
+    return target.with_name(f".{target.stem[:40]}.{secrets.token_hex(4)}.part{kept}")
+
+
+def move(source: Path, target: Path) -> None:
+    """Windows refuses for as long as any program has either file open, even to read it."""
+    for wait in _WAITS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
+
+
 def unwritable(path: Path, error: OSError) -> TouchlineError:
     """A wrong path is the user's input; a full or failing disk is the job's failure."""
-    wrong_path = (FileExistsError, IsADirectoryError, NotADirectoryError, FileNotFoundError)
-    kind = InputError if isinstance(error, wrong_path) else TouchlineError
-    return kind(f"{path}: cannot be written ({error.strerror}); free space or choose another place")
+    problem = f"{path}: cannot be written ({error.strerror})"
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return InputError(
+            f"{path}: cannot be written, as a file is in the way; choose another place"
+        )
+    if isinstance(error, IsADirectoryError | FileNotFoundError):
+        return InputError(f"{problem}; check the path")
+    if isinstance(error, PermissionError):  # as Windows says of a table that a spreadsheet has open
+        return TouchlineError(f"{problem}; close it if it is open, or choose another place")
+    return TouchlineError(f"{problem}; free space or choose another place")
 
 
 def safe_stem(text: str) -> str:
     """A file name for any text, which cannot leave its folder or collide with another text's."""
     plain = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:40]
-    return plain if plain == text and text else f"{plain or 'x'}-{zlib.crc32(text.encode()):08x}"
+    if text and plain == text and not _WINDOWS_DEVICE.fullmatch(text):
+        return text
+    return f"{plain or 'x'}-{zlib.crc32(text.encode()):08x}"

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_text
+from touchline.engine.formats.files import MB
+from touchline.engine.formats.text import TITLE_LINES, open_lines
 
+MAP_SUFFIX = ".map"
+MAX_BYTES = 2 * MB
 MAX_SIDE = 512  # cells
 OPEN_CELLS = ".GS"  # ground, and Moving AI's swamp
 BLOCKED_CELLS = "@OTW#"  # out of bounds, trees, water, and the usual sign for a wall
@@ -35,8 +38,9 @@ class GridMap:
         left = [[cell in BLOCKED_CELLS for cell in row] + [False] for row in self.rows]
         blocks = []
         for y, row in enumerate(left):
-            while any(row):
-                x = row.index(True)
+            for x, blocked in enumerate(row):  # which sees the cells that are cleared below
+                if not blocked:
+                    continue
                 end, bottom = row.index(False, x), y
                 while bottom < self.height and all(left[bottom][x:end]):
                     left[bottom][x:end] = [False] * (end - x)
@@ -46,19 +50,24 @@ class GridMap:
 
 
 def read_grid_map(path: Path) -> GridMap:
-    lines = [line.rstrip() for line in read_text(path).rstrip().split("\n")]
+    with open_lines(path, MAX_BYTES) as every:
+        lines = [line.rstrip() for line in every]
+    written = [index for index, line in enumerate(lines) if line]
+    if not written:
+        raise InputError(f"{path}, line 1: it is empty; write rows of cells, such as ..@.")
+    first, lines = written[0], lines[: written[-1] + 1]
 
     def error(index: int, problem: str) -> InputError:
         return InputError(f"{path}, line {index + 1}: {problem}")
 
-    first, sizes = 0, {"width": len(lines[0]), "height": len(lines)}
-    if lines[0].lower().split()[:1] in (["type"], ["height"], ["width"]):
-        first, sizes = _read_header(path, lines)
-    elif not lines[0]:
-        raise error(0, "it is empty; start with a row of cells, or with `type octile`")
+    sizes = {"width": len(lines[first]), "height": len(lines) - first}
+    for index in written[:TITLE_LINES]:
+        if lines[index].lower().split()[0] in ("type", "height", "width"):
+            first, sizes = _read_header(path, lines, index)
+            break
     width, height = sizes["width"], sizes["height"]
     if max(width, height) > MAX_SIDE:
-        raise error(0, f"it is {width} by {height} cells; use at most {MAX_SIDE} each way")
+        raise error(first, f"it is {width} by {height} cells; use at most {MAX_SIDE} each way")
     for index, row in enumerate(lines[first:], first):
         if index - first >= height:
             raise error(index, f"there are over {height} rows; correct the height")
@@ -76,13 +85,13 @@ def read_grid_map(path: Path) -> GridMap:
     return GridMap(tuple(lines[first:]))
 
 
-def _read_header(path: Path, lines: list[str]) -> tuple[int, dict[str, int]]:
+def _read_header(path: Path, lines: list[str], start: int) -> tuple[int, dict[str, int]]:
     """The index of the first row, and the width and height."""
     sizes: dict[str, int] = {}
-    for index, line in enumerate([*lines, ""]):
+    for index, line in enumerate([*lines[start:], "the end"], start):
         place = f"{path}, line {index + 1}"
         match line.lower().split():
-            case ["type", _]:
+            case ["type", _] | []:
                 pass
             case ["width" | "height" as key, value]:
                 if not (value.isdecimal() and len(value) < 9 and 0 < int(value) <= MAX_SIDE):
@@ -95,4 +104,4 @@ def _read_header(path: Path, lines: list[str]) -> tuple[int, dict[str, int]]:
                 raise InputError(
                     f"{place}: the header is cut short; write `{[*missing, 'map'][0]}` here"
                 )
-    raise AssertionError("the empty last line matches no case but the error")
+    raise AssertionError("the added last line matches no case but the error")

@@ -1,8 +1,8 @@
 """Reading control logs, whole or cut short."""
 
-import codecs
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -11,20 +11,23 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import (
     LOG_SUFFIX,
     LOG_VERSION,
+    MAX_LOG_BYTES,
+    TRANSFORMS,
     Checksum,
     End,
     Header,
     Log,
     Row,
+    Six,
 )
-from touchline.engine.formats.files import read_bytes
+from touchline.engine.formats.documents import check_bulk, decode_versioned
+from touchline.engine.formats.paths import exists, files_in
+from touchline.engine.formats.text import open_lines
 
+MAX_LINE = 32_000_000  # characters; the header of the largest crowd has 5 million
+
+_Lines = Iterator[tuple[int, str]]  # those that are not blank, with their numbers
 _decode_line = msgspec.json.Decoder(Row | Checksum | End).decode
-_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
-
-
-class _Version(msgspec.Struct, tag="touchline-log"):
-    version: int
 
 
 def read_log(path: Path, *, edited: bool = False) -> Log:
@@ -32,19 +35,32 @@ def read_log(path: Path, *, edited: bool = False) -> Log:
 
     With `edited` a wrong checksum is kept in `Log.damage`, for a caller that will find the tick.
     """
-    text = read_bytes(path).removeprefix(codecs.BOM_UTF8)
-    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-    if not lines:
-        raise InputError(f"{path}: the log is empty; record the round again")
-    log = Log(path, _header(path, lines[0][1]), [], None)
-    crc, unchecked_from = zlib.crc32(lines[0][1]), 1
-    for number, line in lines[1:]:
+    with _open_log(path) as lines:
+        return _read(path, lines, edited)
+
+
+def read_header(path: Path) -> Header:
+    with _open_log(path) as lines:
+        return _header(path, lines)[0]
+
+
+@contextmanager
+def _open_log(path: Path) -> Iterator[_Lines]:
+    with open_lines(path, MAX_LOG_BYTES, MAX_LINE, verbatim=True) as lines:
+        yield ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _read(path: Path, lines: _Lines, edited: bool) -> Log:
+    header, crc = _header(path, lines)
+    log, unchecked_from = Log(path, header, [], None), 1
+    for number, text in lines:
         if log.outcome is not None:
             raise _damaged(path, f"line {number}", "there is more after the end row", number)
+        line = text.encode()
         try:
-            item = _decode_line(line)
-        except _UNREADABLE as error:
-            if number != lines[-1][0]:
+            item = _decoded(line)
+        except (msgspec.DecodeError, RecursionError, ValueError) as error:
+            if next(lines, None):
                 raise _damaged(path, f"line {number}", str(error), number) from error
             log.warnings.append(f"{path}, line {number}: the last line is torn, and was dropped")
             break
@@ -59,7 +75,8 @@ def read_log(path: Path, *, edited: bool = False) -> Log:
         elif isinstance(item, Checksum):
             if item.crc32 != crc:
                 where = f"lines {unchecked_from}-{number}"
-                damage = _damaged(path, where, "the checksum does not match", unchecked_from)
+                problem = "the checksum does not match, as happens after any edit"
+                damage = _damaged(path, where, problem, unchecked_from)
                 if not edited:
                     raise damage
                 log.damage = log.damage or damage
@@ -74,19 +91,22 @@ def read_log(path: Path, *, edited: bool = False) -> Log:
     return log
 
 
+def _decoded(line: bytes) -> Row | Checksum | End:
+    if b'"notes"' in line:  # which alone may have any shape
+        check_bulk(line)
+    item: Row | Checksum | End = _decode_line(line)
+    if isinstance(item, Row) and TRANSFORMS in item.notes:
+        msgspec.convert(item.notes[TRANSFORMS], dict[str, Six])
+    return item
+
+
 def log_files(paths: Iterable[Path]) -> list[Path]:
     """The given files and the logs under the given folders, each once. Hidden ones are left."""
     files: dict[Path, Path] = {}
     for path in paths:
-        found = [path]
-        if path.is_dir():
-            found = [
-                file
-                for file in sorted(path.rglob(f"*{LOG_SUFFIX}"))
-                if not any(part.startswith(".") for part in file.relative_to(path).parts)
-            ]
-        for file in found:
-            files.setdefault(file.resolve(), file)
+        is_folder = exists(path) and path.is_dir()
+        for file in files_in(path, LOG_SUFFIX, below=True) if is_folder else [path]:
+            files.setdefault(file.resolve() if exists(file) else file, file)
     return list(files.values())
 
 
@@ -118,18 +138,17 @@ def read_logs(
         )
 
 
-def _header(path: Path, line: bytes) -> Header:
+def _header(path: Path, lines: _Lines) -> tuple[Header, int]:
+    """With its checksum."""
+    number, line = next(lines, (0, ""))
+    if not line:
+        raise InputError(f"{path}: the log is empty; record the round again")
+    place = f"{path}, line {number}"
     try:
-        version = msgspec.json.decode(line, type=_Version).version
-        if version > LOG_VERSION:
-            raise InputError(
-                f"{path}, line 1: this is a version {version} log, and this Touchline reads up to "
-                f"version {LOG_VERSION}; upgrade Touchline"
-            )
-        return msgspec.json.decode(line, type=Header)
-    except _UNREADABLE as error:
+        return decode_versioned(line, Header, LOG_VERSION, place, "log"), zlib.crc32(line.encode())
+    except ValueError as error:
         raise InputError(
-            f"{path}, line 1: this is not the header of a control log ({error}); "
+            f"{place}: this is not the header of a control log ({error}); "
             "give a log that Touchline recorded"
         ) from error
 

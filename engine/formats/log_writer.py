@@ -10,8 +10,15 @@ from typing import BinaryIO
 import msgspec
 
 from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.control_log import LOG_SUFFIX, Checksum, End, Header, Row
-from touchline.engine.formats.files import safe_stem, unwritable
+from touchline.engine.formats.control_log import (
+    LOG_SUFFIX,
+    MAX_LOG_BYTES,
+    Checksum,
+    End,
+    Header,
+    Row,
+)
+from touchline.engine.formats.files import MB, safe_stem, unwritable
 from touchline.engine.schedule import TICK_RATE
 
 _encode = msgspec.json.Encoder().encode
@@ -26,7 +33,9 @@ class LogWriter:
         self._file: BinaryIO | None = None
         self._lines: list[bytes] = []
         self._ticks = 0
+        self._size = 0  # bytes
         self._stem = ""
+        self._midway = False  # Ctrl-C can fall between any two lines, and leave the count wrong
 
     def begin(self, header: Header) -> None:
         moment = "".join(filter(str.isdigit, header.created))
@@ -35,30 +44,34 @@ class LogWriter:
         self._lines.append(_encode(header))
 
     def write(self, row: Row) -> None:
+        self._midway = True
         if self._ticks == 0:  # not before, so that a round which never starts leaves no file
             self._open()
         self._lines.append(_encode(row))
         self._ticks += 1
         if self._ticks % TICK_RATE == 0:
             self._flush()
+        self._midway = False
 
     def end(self, outcome: str) -> None:
-        self._flush(_encode(End(outcome, self._ticks)) + b"\n")
-        if self._file is None:
+        if not self._midway:  # or else it is left as a kill would leave it
+            self._midway = True
+            self._flush(_encode(End(outcome, self._ticks)) + b"\n")
+        file, self._file = self._file, None
+        if file is None:
             return
         try:
-            os.fsync(self._file.fileno())
-            self._file.close()
+            with file:
+                os.fsync(file.fileno())
         except OSError as error:
-            self._stop(error)
-        self._file = None
+            self._stop(unwritable(self.path, error))
 
     def _open(self) -> None:
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self.path, self._file = _create(self.path, self._stem)
         except OSError as error:
-            self._stop(error)
+            self._stop(unwritable(self.path, error))
         self._flush()
 
     def _flush(self, tail: bytes = b"") -> None:
@@ -66,14 +79,19 @@ class LogWriter:
         if self._file is None:
             return
         lines.append(_encode(Checksum(zlib.crc32(b"".join(lines)))))
+        second = b"\n".join(lines) + b"\n" + tail
+        self._size += len(second)
+        if self._size > MAX_LOG_BYTES:  # or it could not be opened again
+            self._stop(_too_long(self.path))
+            return
         try:
-            self._file.write(b"\n".join(lines) + b"\n" + tail)
+            self._file.write(second)
             self._file.flush()
         except OSError as error:
-            self._stop(error)
+            self._stop(unwritable(self.path, error))
 
-    def _stop(self, error: OSError) -> None:
-        self.failure = unwritable(self.path, error)
+    def _stop(self, reason: TouchlineError) -> None:
+        self.failure = reason
         if self._file is not None:
             with suppress(OSError):
                 self._file.close()
@@ -90,6 +108,13 @@ def store_log(folder: Path, stem: str, content: bytes) -> None:
             os.fsync(file.fileno())
     except OSError as error:
         raise unwritable(folder, error) from error
+
+
+def _too_long(path: Path) -> TouchlineError:
+    return TouchlineError(
+        f"{path}: recording stopped at {MAX_LOG_BYTES // MB:,} MB, the most that a log may hold; "
+        "what it has is whole. Record fewer seconds, or fewer characters"
+    )
 
 
 def _create(folder: Path, stem: str) -> tuple[Path, BinaryIO]:

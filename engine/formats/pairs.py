@@ -1,11 +1,13 @@
 """A pairs file: who covered whom, in which tracking file, over which frames."""
 
+import functools
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from touchline.engine.errors import InputError
+from touchline.engine.formats.paths import named_in
 from touchline.engine.formats.tabular import open_sheet, write_rows
 from touchline.engine.formats.tracking import TrackedPlay
 
@@ -19,6 +21,7 @@ PAIR_COLUMNS = {
     "play": ("play_id",),
 }
 ESSENTIAL = ("file", "defender", "receiver", "first", "last")
+MAX_PAIRS = 100_000
 MAX_WINDOW = 600  # frames
 
 
@@ -68,13 +71,13 @@ class Pair:
 
 def read_pairs(path: Path) -> list[Pair]:
     pairs = []
-    with open_sheet(path, PAIR_COLUMNS) as sheet:
+    find = functools.cache(functools.partial(named_in, path.parent))
+    with open_sheet(path, PAIR_COLUMNS, MAX_PAIRS) as sheet:
         sheet.require(*ESSENTIAL)
         for row in sheet:
-            if blank := [PAIR_COLUMNS[name][0] for name in ESSENTIAL if not sheet.text(row, name)]:
-                raise sheet.error(f"{blank[0]} is empty; fill it in")
+            sheet.require_filled(row, *ESSENTIAL)
             pair = Pair(
-                path.parent / sheet.text(row, "file").replace("\\", "/"),
+                find(sheet.text(row, "file")),
                 sheet.key(row, "defender"),
                 sheet.key(row, "receiver"),
                 sheet.whole(row, "first"),
@@ -98,7 +101,10 @@ def read_pairs(path: Path) -> list[Pair]:
 
 def write_pairs(path: Path, pairs: Iterable[Pair]) -> None:
     def relative(file: Path) -> str:
-        return Path(os.path.relpath(file.resolve(), path.resolve().parent)).as_posix()
+        try:
+            return Path(os.path.relpath(file.resolve(), path.resolve().parent)).as_posix()
+        except ValueError:  # it is on another of Windows' drives
+            return file.resolve().as_posix()
 
     write_rows(
         path,

@@ -1,45 +1,47 @@
 """Delimited tables as programs and spreadsheets save them, read a row at a time."""
 
-import codecs
 import csv
-import gzip
-import io
 import itertools
 import math
 import re
-import zlib
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import replacing
+from touchline.engine.formats.files import MB, replacing
+from touchline.engine.formats.text import TITLE_LINES, has_over, open_lines
 
 Columns = Mapping[str, Sequence[str]]
 """The headings under which each wanted column may appear. Messages use the first."""
 
+MAX_BYTES = 2000 * MB
 MAX_ROWS = 20_000_000
-_MAX_LINE = 1 << 20  # characters
-_TITLE_LINES = 30  # that may come before the header
+MAX_COLUMNS = 1000
 _DELIMITERS = ",\t;|"
 _BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-"})
-_GROUPED = re.compile(r"[+-]?\d{1,3}([,.'\s])\d{3}(\1\d{3})+")  # two marks cannot be decimal ones
+# A space cannot be a decimal mark, and nor can a mark that comes twice.
+_GROUPED = re.compile(r"[+-]?\d{1,3}(?:([' ])\d{3}(\1\d{3})*|([,.])\d{3}(\3\d{3})+)(?!\d)")
+_GROUPED_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}([,.])\d{3}")
 
 
 class Sheet:
     """Headings match whatever their case, spacing and punctuation: `Frame ID` is `frame.id`."""
 
-    def __init__(self, path: Path, lines: Iterator[str], columns: Columns) -> None:
+    def __init__(self, path: Path, lines: Iterator[str], columns: Columns, max_rows: int) -> None:
         self.path = path
-        self._columns = columns
-        top = list(itertools.islice(lines, _TITLE_LINES))
+        self._columns, self._max_rows = columns, max_rows
+        top = list(itertools.islice(lines, TITLE_LINES))
         if not any(line.strip() for line in top):
             raise InputError(f"{path}: the file is empty; give a table with a header")
-        readings = [
+        if any(line.count(mark) >= MAX_COLUMNS for line in top for mark in _DELIMITERS):
+            raise InputError(f"{path}: it has over {MAX_COLUMNS:,} columns; remove unused ones")
+        readings = (
             (self._find(cells := _split(line, delimiter)), cells, number, delimiter)
             for number, line in enumerate(top, 1)
             for delimiter in _DELIMITERS
-        ]
+        )
         best = max(readings, key=lambda reading: len(reading[0]))
         self.index: dict[str, int] = best[0]  # of each wanted column that is there
         _, self._header, self._header_line, delimiter = best
@@ -48,7 +50,7 @@ class Sheet:
             delimiter=delimiter,
             skipinitialspace=delimiter != "\t",
         )
-        self._commas_split = delimiter == ","
+        self._delimiter = delimiter
 
     @property
     def line(self) -> int:
@@ -66,21 +68,29 @@ class Sheet:
             )
             raise InputError(
                 f"{self.path}, line {self._header_line}: the header has no column {listed}; "
-                f"add {'it' if len(missing) == 1 else 'them'}"
+                f"add or rename {'it' if len(missing) == 1 else 'them'}"
             )
 
     def __iter__(self) -> Iterator[list[str]]:
         """Rows that reach every wanted column. Blank rows, comments and headers are passed over."""
-        width, header = len(self._header), self._header
-        for count, row in enumerate(self._reader):
-            if count == MAX_ROWS:
-                raise self.error(f"there are over {MAX_ROWS:,} rows; split the file")
+        max_lines = self._header_line + self._max_rows
+        if self.path.is_file() and has_over(self.path, max_lines, MAX_BYTES):
+            raise InputError(
+                f"{self.path}: it has over {self._max_rows:,} rows; "
+                "delete blank ones, or split the file"
+            )
+        width, header, reader = len(self._header), self._header, self._reader
+        lines_read = reader.line_num
+        for row in reader:
+            if reader.line_num > lines_read + 1:
+                self._refuse_swallowed_rows(row, self._header_line + lines_read + 1)
+            lines_read = reader.line_num
             first = row[0] if row else ""
             if len(row) != width or first[:1] in "# " or first == header[0]:
-                if row == header or first.startswith("#") or not "".join(row).strip():
+                if row == header or _is_comment(row, width) or not "".join(row).strip():
                     continue
                 if any(cell.strip() for cell in row[width:]):
-                    hint = "quote cells that hold commas" if self._commas_split else "mend it"
+                    hint = "quote cells that hold commas" if self._delimiter == "," else "mend it"
                     raise self.error(f"the row has {len(row)} cells for {width} columns; {hint}")
                 row += [""] * (width - len(row))
             yield row
@@ -89,6 +99,14 @@ class Sheet:
         """Empty if the column is absent, or the cell says that it has no value."""
         cell = row[self.index[name]].strip() if name in self.index else ""
         return "" if cell.lower() in _BLANKS else cell
+
+    def require_filled(self, row: Sequence[str], *names: str) -> None:
+        for name in names:
+            if not self.text(row, name):
+                raise self.error(
+                    f"{self._columns[name][0]} is empty; "
+                    "fill it in, or remove the row if it holds only totals, units or notes"
+                )
 
     def number(self, row: Sequence[str], name: str) -> float:
         """NaN for a cell with no value. The decimal mark may be a comma."""
@@ -102,20 +120,42 @@ class Sheet:
         return value
 
     def whole(self, row: Sequence[str], name: str) -> int:
+        cell = row[self.index[name]]
+        if cell.isdecimal() and len(cell) < 10:
+            return int(cell)
+        self.require_filled(row, name)
+        self._refuse_ambiguity(cell, name)
         value = self.number(row, name)
         if not value.is_integer() or abs(value) > 1e9:
-            cell = row[self.index[name]]
             raise self.error(f"{self._columns[name][0]} is '{cell}'; give a whole number")
         return int(value)
 
     def key(self, row: Sequence[str], name: str) -> str:
         """An identifier, the same whether it was written `17`, `17.0` or `1.7E1`."""
         text = self.text(row, name)
+        self._refuse_ambiguity(text, name)
         value = _loose_number(text)
         return str(int(value)) if value.is_integer() else text
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.path}, line {self.line}: {problem}")
+
+    def _refuse_swallowed_rows(self, row: Sequence[str], line: int) -> None:
+        """A cell may have several lines, but after an unclosed quote it takes in whole rows."""
+        if any(cell.count(self._delimiter) >= len(self._header) - 1 for cell in row):
+            raise InputError(
+                f"{self.path}, line {line}: a quoted cell runs on to line {self.line}; "
+                "close its quote, or keep it to one line"
+            )
+
+    def _refuse_ambiguity(self, cell: str, name: str) -> None:
+        """`12,000` is twelve or twelve thousand. So is `12.000`, where semicolons part cells."""
+        found = _GROUPED_OR_DECIMAL.fullmatch(cell.strip())
+        if found and (found[1] == "," or self._delimiter == ";"):
+            raise self.error(
+                f"{self._columns[name][0]} is '{cell}', in which '{found[1]}' may mark thousands "
+                "or decimals; write the whole number with digits alone"
+            )
 
     def _find(self, cells: Sequence[str]) -> dict[str, int]:
         places = {_plain(cell): place for place, cell in reversed(list(enumerate(cells)))}
@@ -127,22 +167,14 @@ class Sheet:
 
 
 @contextmanager
-def open_sheet(path: Path, columns: Columns) -> Iterator[Sheet]:
-    """The file may be gzipped, whatever its name, and in UTF-8, UTF-16 or Windows-1252."""
-    try:
-        with path.open("rb") as raw:
-            packed = raw.peek(2)[:2] == b"\x1f\x8b"
-            stream = gzip.GzipFile(fileobj=raw) if packed else raw
-            start = stream.read(1 << 16)
-            if start.startswith(b"PK\x03\x04"):
-                raise InputError(f"{path}: this is a workbook or a ZIP; save the table as CSV")
-            stream.seek(0)
-            with io.TextIOWrapper(stream, _encoding(start), errors="replace") as text:
-                yield Sheet(path, iter(lambda: text.readline(_MAX_LINE), ""), columns)
-    except (EOFError, zlib.error, gzip.BadGzipFile, csv.Error) as error:
-        raise InputError(f"{path}: the file is damaged ({error}); fetch it again") from error
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from error
+def open_sheet(path: Path, columns: Columns, max_rows: int = MAX_ROWS) -> Iterator[Sheet]:
+    with open_lines(path, MAX_BYTES) as lines:
+        sheet = None
+        try:
+            yield (sheet := Sheet(path, lines, columns, max_rows))
+        except csv.Error as error:
+            place = f"{path}, line {sheet.line}" if sheet else path
+            raise InputError(f"{place}: {error}; look above for an unclosed quote") from error
 
 
 def write_rows(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -150,14 +182,11 @@ def write_rows(path: Path, columns: Sequence[str], rows: Iterable[Sequence[objec
         csv.writer(file, lineterminator="\n").writerows(itertools.chain([columns], rows))
 
 
-def _encoding(start: bytes) -> str:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    try:
-        codecs.getincrementaldecoder("utf-8")().decode(start)
-    except UnicodeDecodeError:
-        return "cp1252"
-    return "utf-8-sig"
+def _is_comment(row: Sequence[str], width: int) -> bool:
+    """A full row that starts `#12` or `#REF!` is data."""
+    if not row or not row[0].startswith("#"):
+        return False
+    return row[0].startswith("# ") or len(row) != width or not any(row[1:])
 
 
 def _split(line: str, delimiter: str) -> list[str]:
@@ -170,9 +199,9 @@ def _plain(heading: str) -> str:
 
 def _loose_number(cell: str) -> float:
     """Infinite for anything that is not a number."""
-    text = cell.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("’", "'")
     if grouped := _GROUPED.match(text):
-        text = text.replace(grouped[1], "")
+        text = text.replace(grouped[1] or grouped[3], "")
     try:
         return float(text.replace(",", "."))
     except ValueError:

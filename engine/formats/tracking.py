@@ -14,11 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
+from touchline.engine.formats.paths import files_in
 from touchline.engine.formats.tabular import Sheet, open_sheet
 
 FRAME_RATE = 10  # Hz
 YARD = 0.9144  # m
 FIELD = (120.0, 160 / 3)  # yards, with both end zones
+MAX_TRACKS = 500_000  # players times plays, in one file; a season has about 400,000
 MAX_GAP = 5  # frames in a row that a track may miss
 
 TRACKING_COLUMNS = {
@@ -134,6 +136,8 @@ class _Reader:
         for row in sheet:
             who = tuple([row[column] for column in identity])
             if who not in known:
+                if len(known) == MAX_TRACKS:
+                    raise sheet.error(f"there are over {MAX_TRACKS:,} tracks; split the file")
                 known[who] = self._meet(row)
             if (found := known[who]) is None:
                 continue
@@ -183,12 +187,12 @@ def _consult_companions(path: Path, plays: list[TrackedPlay]) -> None:
     """Fill in what some layouts keep in a players file and a plays file beside the tracks."""
     positions: dict[str, str] = {}
     facts: dict[tuple[str, str], tuple[str, str]] = {}
-    for file in sorted(path.parent.iterdir()):
+    for file in files_in(path.parent, TABLE_SUFFIXES):
         name = file.name.lower()
-        if file == path or not name.endswith(TABLE_SUFFIXES) or not file.is_file():
+        if file == path or not file.is_file():
             continue
         if ("players" in name or "plays" in name) and file.stat().st_size:
-            with open_sheet(file, TRACKING_COLUMNS) as sheet:
+            with open_sheet(file, TRACKING_COLUMNS, MAX_TRACKS) as sheet:
                 if sheet.has("player", "position") and not sheet.has("x"):
                     positions |= {sheet.key(r, "player"): sheet.text(r, "position") for r in sheet}
                 elif sheet.has("game", "play", "possession"):

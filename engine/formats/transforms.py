@@ -3,12 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from touchline.engine.formats.control_log import Log
+from touchline.engine.formats.control_log import TRANSFORMS, Log
 from touchline.engine.formats.tracks import Cells, as_text, write_games
 from touchline.engine.schedule import TICK_RATE
-
-NOTE = "transforms"
-"""In a log's row: roll, pitch, yaw and three scales of whatever has more than a heading."""
 
 _TRANSFORM = ("x", "y", "z", "roll", "pitch", "yaw", "sx", "sy", "sz")
 COLUMNS = ("game", "frame", "time", "object", *_TRANSFORM)
@@ -21,7 +18,7 @@ def write_transforms(path: Path, logs: Iterable[Log]) -> int:
 
 def _transforms(log: Log) -> Cells:
     for row in log.rows:
-        moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(NOTE, {})
+        moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(TRANSFORMS, {})
         for name, (x, y, z, heading, _, _) in row.state.items():
             rest = noted.get(name, (0.0, 0.0, heading, 1.0, 1.0, 1.0))
             yield *moment, as_text(name), x, y, z, *rest

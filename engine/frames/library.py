@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from touchline.engine.errors import suggest
-from touchline.engine.frames.tables import Place, Table, merged, read_table
+from touchline.engine.frames.expansion import Expansion
+from touchline.engine.frames.tables import MAX_DEPTH, Place, Table, merged, shown
+from touchline.engine.frames.toml_file import read_table
 
-MAX_DEPTH = 64  # of inheritance and references; far above real use, and below Python's stack
+MAX_ANCESTORS = 256
 
 
 class Library:
@@ -17,12 +19,14 @@ class Library:
         self.schemas: dict[str, type] = {}  # for sections other than objects and scenes
         self._frames: dict[tuple[str, str], Table] = {}
         self._inherited: dict[tuple[str, str], tuple[Table, tuple[str, ...]]] = {}
+        self._depths: dict[tuple[str, str], int] = {}  # the generations above each of those
 
     def add_files(self, paths: Iterable[Path]) -> dict[tuple[str, str], Path]:
         """Load one game. Its frames replace any of the same name from earlier games."""
         sections = {"object", "scene", *self.schemas}
         defined: dict[tuple[str, str], Path] = {}
         self._inherited.clear()
+        self._depths.clear()
         for path in paths:
             file = read_table(path)
             for section in file:
@@ -55,42 +59,25 @@ class Library:
         if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
             raise place.error('expected a name or a list of names, such as is_a = ["player"]')
         parents = [self._lookup(section, name, place, trail) for name in names]
+        ancestors = dict.fromkeys(names + [name for _, line in parents for name in line])
+        if max(len(ancestors), len(names)) > MAX_ANCESTORS:
+            raise place.error(f"it inherits from over {MAX_ANCESTORS} frames; merge some")
         inherited = Table(child.place)
         for parent, _ in parents:
             for keys, first, second in _disagreements(inherited, parent, child):
                 raise place.error(
-                    f"the parents disagree about {keys} ({first!r} and {second!r}); "
+                    f"the parents disagree about {keys} ({shown(first)} and {shown(second)}); "
                     "set it here to settle it"
                 )
             inherited = merged(inherited, parent)
-        ancestors = dict.fromkeys(names + [name for _, line in parents for name in line])
         return merged(inherited, child.without("is_a")), tuple(ancestors)
 
-    def expand(
-        self, value: Any, parameters: Mapping[str, Any], place: Place, depth: int = 0
-    ) -> Any:
+    def expand(self, table: Table, parameters: Mapping[str, Any], place: Place) -> Table:
         """Replace each `"$parameter"` with its value and each `"@section.name"` with that frame."""
-        if depth > MAX_DEPTH:
-            raise place.error("references go round in a circle or too deep; remove one")
-        if isinstance(value, Table):
-            table = Table(value.place)
-            for key, item in value.items():
-                at = value.place_of(key)
-                expanded = self.expand(item, parameters, at, depth + 1)
-                if isinstance(parameters, Table) and isinstance(item, str) and item[:1] == "$":
-                    at = parameters.place_of(item[1:])  # where a wrong value would be mended
-                table.put(key, expanded, at)
-            return table
-        if isinstance(value, list):
-            return [self.expand(item, parameters, place, depth + 1) for item in value]
-        if isinstance(value, str) and value.startswith("$"):
-            if value[1:] not in parameters:
-                raise place.error(f"unknown parameter '{value}'; {suggest(value[1:], parameters)}")
-            return parameters[value[1:]]
-        if isinstance(value, str) and value.startswith("@"):
-            section, _, name = value[1:].partition(".")
-            return self.expand(self.frame(section, name, place), parameters, place, depth + 1)
-        return value
+        expansion = Expansion(self.frame, parameters)
+        expansion.admit(table, place)
+        expanded: Table = expansion.expand(table, place)
+        return expanded
 
     def _lookup(
         self, section: str, name: str, asked_at: Place, trail: tuple[str, ...]
@@ -98,7 +85,7 @@ class Library:
         if name in trail:
             cycle = " -> ".join((*trail[trail.index(name) :], name))
             raise asked_at.error(f"inheritance goes round in a circle ({cycle}); remove one is_a")
-        if len(trail) > MAX_DEPTH:
+        if len(trail) + self._depths.get((section, name), 0) > MAX_DEPTH:
             raise asked_at.error(f"inheritance is over {MAX_DEPTH} deep; flatten it")
         if (section, name) not in self._frames:
             raise asked_at.error(
@@ -107,6 +94,8 @@ class Library:
         if (section, name) not in self._inherited:
             frame = self._frames[section, name]
             self._inherited[section, name] = self.inherit(section, frame, (*trail, name))
+            depths = (self._depths[section, parent] for parent in self._inherited[section, name][1])
+            self._depths[section, name] = 1 + max(depths, default=-1)
         return self._inherited[section, name]
 
 

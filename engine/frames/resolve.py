@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, suggest
+from touchline.engine.formats.paths import exists, named_in
 from touchline.engine.frames.blueprints import compile_scene
-from touchline.engine.frames.library import MAX_DEPTH, Library
+from touchline.engine.frames.expansion import Expansion
+from touchline.engine.frames.library import Library
 from touchline.engine.frames.scene import MAX_ENTITIES, MAX_SECONDS, Scene
-from touchline.engine.frames.tables import Place, Table, merged, placed
+from touchline.engine.frames.tables import MAX_DEPTH, Place, Table, merged, placed
 from touchline.engine.frames.validation import build
 from touchline.engine.geometry import to_world
 
@@ -37,11 +39,7 @@ def resolve_scene(
     table: Table = app.library.expand(own_keys, parameters, frame.place)
     table["name"] = name
     table["parameters"] = placed(dict(parameters), frame.place_of("parameters"))
-    table["entities"] = entities = Table(frame.place_of("entities"))
-    declared = frame.table("entities")
-    for entity in declared:
-        add_entity(app.library, entities, entity, declared.table(entity), parameters)
-    _embed_files(app, entities)
+    table["entities"] = entities = resolve_entities(app, frame.table("entities"), parameters)
     if body is not None:
         _replace_bodies(app, entities, body)
     if seconds is not None:
@@ -52,32 +50,70 @@ def resolve_scene(
 
     scene = compile_scene(app, table)
     if "brains" in frame:
-        scene.bundled_brains = Path(frame.place_of("brains").file).parent / str(frame["brains"])
-        if not scene.bundled_brains.is_dir():
+        scene.bundled_brains = named_in(
+            Path(frame.place_of("brains").file).parent, str(frame["brains"])
+        )
+        if not (exists(scene.bundled_brains) and scene.bundled_brains.is_dir()):
             raise frame.place_of("brains").error("there is no such folder; make it, or remove this")
     return scene
 
 
-def add_entity(
-    library: Library,
-    entities: Table,
-    name: str,
-    declared: Table,
-    parameters: Mapping[str, Any],
-    parent: Spatial | None = None,
-) -> None:
-    """Add an entity to `entities`, and then its parts as NAME.PART, placed relative to it."""
-    if name.count(".") > MAX_DEPTH or len(entities) > MAX_ENTITIES:
-        raise declared.place.error("parts contain themselves, or are too many; remove some")
-    frame, ancestors = library.inherit("object", declared)
-    entity: Table = library.expand(frame.without("parts"), parameters, frame.place)
-    own = entity.get("kinds", [])  # anything but a list is left for validation to refuse
-    entity["kinds"] = [name.rpartition(".")[2], *ancestors, *own] if isinstance(own, list) else own
-    entities.put(name, entity, declared.place)
+class _Member(NamedTuple):
+    """An entity, or a part of one, with what it inherits."""
 
-    parts = frame.table("parts")
-    if parent is None and not parts:
-        return
+    name: str
+    place: Place
+    frame: Table  # without its parts
+    ancestors: tuple[str, ...]
+    parent: str | None
+    has_parts: bool
+
+
+def resolve_entities(app: App, declared: Table, parameters: Mapping[str, Any]) -> Table:
+    """Each entity, and then its parts as NAME.PART, placed relative to it."""
+    expansion, members = Expansion(app.library.frame, parameters), []
+    for member in _members(app.library, declared, None):
+        members.append(member)
+        if len(members) > MAX_ENTITIES:
+            raise declared.place.error(
+                f"with their parts they are over {MAX_ENTITIES:,}; use fewer"
+            )
+        expansion.admit(member.frame, member.place)
+
+    entities = Table(declared.place)
+    origins: dict[str | None, Spatial] = {}
+    for name, place, frame, ancestors, parent, has_parts in members:
+        entity: Table = expansion.expand(frame, frame.place)
+        own = entity.get("kinds", [])  # anything but a list is left for validation to refuse
+        entity["kinds"] = (
+            [name.rpartition(".")[2], *ancestors, *own] if isinstance(own, list) else own
+        )
+        entities.put(name, entity, place)
+        if parent is not None or has_parts:
+            origins[name] = _place_within(origins.get(parent), entity)
+        components = entity.table("components")
+        for kind, embed in app.embedders.items():
+            if kind in components:
+                embed(components.table(kind))
+                expansion.admit(components[kind], place)
+    return entities
+
+
+def _members(library: Library, declared: Table, parent: str | None) -> Iterator[_Member]:
+    for key in declared:
+        name, own = key if parent is None else f"{parent}.{key}", declared.table(key)
+        if name.count(".") > MAX_DEPTH:
+            raise own.place.error(
+                f"parts contain themselves, or are over {MAX_DEPTH} deep; remove one"
+            )
+        frame, ancestors = library.inherit("object", own)
+        parts = frame.table("parts")
+        yield _Member(name, own.place, frame.without("parts"), ancestors, parent, bool(parts))
+        yield from _members(library, parts, name)
+
+
+def _place_within(parent: Spatial | None, entity: Table) -> Spatial:
+    """Rewrite an entity's place from its parent's axes to the world's, and return it."""
     components = entity["components"] = entity.table("components")
     where = components["Spatial"] = components.table("Spatial")
     spatial = build(Spatial, where)
@@ -86,8 +122,7 @@ def add_entity(
         spatial.z += parent.z
         spatial.heading += parent.heading
         where.update(x=spatial.x, y=spatial.y, z=spatial.z, heading=spatial.heading)
-    for part in parts:
-        add_entity(library, entities, f"{name}.{part}", parts.table(part), parameters, spatial)
+    return spatial
 
 
 def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> Table:
@@ -120,14 +155,6 @@ def _like(default: Any, given: object) -> Any:
     if isinstance(value, float) and not math.isfinite(value):
         raise msgspec.ValidationError("expected a finite number")
     return value
-
-
-def _embed_files(app: App, entities: Table) -> None:
-    for entity in entities.values():
-        components = entity.table("components")
-        for name, embed in app.embedders.items():
-            if name in components:
-                embed(components.table(name))
 
 
 def _replace_bodies(app: App, entities: Table, body: str) -> None:

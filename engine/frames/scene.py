@@ -11,6 +11,7 @@ from touchline.components.values import Colour, Fraction, Point, Positive
 MAX_ENTITIES = 20_000
 MAX_SECONDS = 1e6
 MAX_DELAY = 0.5  # s; how far back a decider can look
+_NARROWEST = 0.001  # m; learning divides by the size of the bounds
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,5 +101,5 @@ class Scene:
     bundled_brains: Path | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
-        if self.bounds[0] >= self.bounds[2] or self.bounds[1] >= self.bounds[3]:
+        if min(self.bounds[2] - self.bounds[0], self.bounds[3] - self.bounds[1]) < _NARROWEST:
             raise ValueError("`bounds` has no area; give [least x, least y, most x, most y]")

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from touchline.components.solid import Solid
 from touchline.components.values import Point3
 from touchline.engine.formats.mesh import read_mesh
+from touchline.engine.formats.paths import named_in
 from touchline.engine.frames.tables import Table
 
 Array = NDArray[np.float64]
@@ -106,7 +107,7 @@ def angles_of(matrix: Array) -> Point3:
 def embed_mesh(solid: Table) -> None:
     """Read a `Solid`'s file into its table."""
     if isinstance(name := solid.get("file"), str) and name:
-        vertices, faces = read_mesh(Path(solid.place_of("file").file).parent / name)
+        vertices, faces = read_mesh(named_in(Path(solid.place_of("file").file).parent, name))
         solid.update(shape="mesh", vertices=[list(vertex) for vertex in vertices], faces=faces)
 
 

@@ -1,12 +1,11 @@
 """TOML tables that remember where each key was written, so that errors can point there."""
 
-import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.files import read_text
+
+MAX_DEPTH = 64  # of nesting, inheritance and references; far above real use, below Python's stack
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,30 +47,30 @@ class Table(dict[str, Any]):
         """The table under `key`, or an empty one."""
         value = self.get(key, Table(self.place.at(key)))
         if not isinstance(value, Table):
-            raise self.place_of(key).error(f"expected a table, not {value!r}; write `key = value`s")
+            raise self.place_of(key).error(
+                f"expected a table, not {shown(value)}; write `key = value`s"
+            )
         return value
 
 
-def placed(value: Any, place: Place) -> Any:
+def placed(value: Any, place: Place, depth: int = 0) -> Any:
     """Plain data, with each of its dictionaries made a `Table`."""
+    if not isinstance(value, dict | list | tuple):
+        return value
+    if depth > MAX_DEPTH:
+        raise place.error(f"values are nested over {MAX_DEPTH} deep; flatten them")
     if isinstance(value, dict):
         table = Table(place)
         for key, item in value.items():
-            table[key] = placed(item, place.at(key))
+            table[key] = placed(item, place.at(key), depth + 1)
         return table
-    if isinstance(value, list | tuple):
-        return [placed(item, place.at(index)) for index, item in enumerate(value)]
-    return value
+    return [placed(item, place.at(index), depth + 1) for index, item in enumerate(value)]
 
 
-def read_table(path: Path) -> Table:
-    try:
-        table: Table = placed(tomllib.loads(read_text(path)), Place(str(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}; correct the TOML there") from error
-    except RecursionError as error:
-        raise InputError(f"{path}: its values are nested too deeply; flatten them") from error
-    return table
+def shown(value: Any) -> str:
+    """A value as a message quotes it."""
+    text = repr(value)
+    return text if len(text) <= 80 else f"{text[:77]}..."
 
 
 def merged(base: Table, over: Table) -> Table:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import math
 import types
 import typing
 from typing import Any, TypeVar
@@ -10,9 +9,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from touchline.engine.errors import suggest
-from touchline.engine.frames.tables import Place, Table
+from touchline.engine.frames.tables import Place, Table, shown
 
 T = TypeVar("T")
+
+MAX_NUMBER = 1e9  # so that no sum or product of a few overflows
 
 
 def build(schema: type[T], table: Table) -> T:
@@ -59,15 +60,15 @@ def _convert(hint: Any, value: Any, place: Place) -> Any:
             return {key: _convert(members[1], v, value.place_of(key)) for key, v in value.items()}
     if isinstance(value, list) and origin is tuple and members[-1] is Ellipsis:
         return tuple(_convert(members[0], item, place.at(i)) for i, item in enumerate(value))
-    if not _finite(value):
-        raise place.error(f"{value!r} is not a finite number; give one")
+    if not _moderate(value, float if hint is Any else (int, float)):  # a parameter may be an id
+        raise place.error(f"{shown(value)} is not a finite number within ±{MAX_NUMBER:g}; give one")
     try:
         return msgspec.convert(value, hint)
     except msgspec.ValidationError as error:
-        raise place.error(f"{error}; change {value!r}") from error
+        raise place.error(f"{error}; change {shown(value)}") from error
 
 
-def _finite(value: Any) -> bool:
+def _moderate(value: Any, kinds: type[float] | tuple[type[int], type[float]]) -> bool:
     if isinstance(value, list):
-        return all(map(_finite, value))
-    return not isinstance(value, float) or math.isfinite(value)
+        return all(_moderate(item, kinds) for item in value)
+    return not isinstance(value, kinds) or abs(value) <= MAX_NUMBER

@@ -1,6 +1,5 @@
 """The default method: a player's delay, what they attend to, their symmetry, and then the SVMs."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,8 +9,9 @@ from numpy.typing import NDArray
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning import improved, layered
 from touchline.engine.learning.correcting import CORRECTION_WEIGHT, overruled
+from touchline.engine.learning.course import Course, pace_features
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.improved import Samples
+from touchline.engine.learning.fitting import Kinship, Samples, class_weights
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
@@ -22,19 +22,34 @@ from touchline.engine.schedule import TICK_RATE
 METHOD = "layered"
 DELAYS = (12, 6, 0, 18, 24, 30)  # ticks; the first wins a tie
 MAX_TRIED = 1000  # examples on which choices are made; their cost grows with the square
-MAX_FITTED = 5000  # examples in the final SVMs, which bounds the cost of a decision too
+MAX_FITTED = 10_000  # examples in the final SVMs, all of which the brain's file keeps
 MAX_MIRRORED = 2000  # with more than this, the player's own examples are enough
-MIRROR_WEIGHT = 0.6  # of a real example, so that a lean too slight to prove partly survives
+MIRROR_WEIGHT = 0.6  # of a real example
 _LEAST_STRETCHES = 2 * improved.FOLDS
 
 
 def learn_a_clone(lesson: Lesson) -> BrainFile:
-    players = lesson.players()
-    features = features_of(lesson.senses, lesson.scene, lesson.role)
+    import scipy.linalg  # noqa: F401  # it has a BLAS of its own, which must be there to be limited
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1):  # or the two BLASes spin against each other, and sums vary
+        return _learn(lesson)
+
+
+def _learn(lesson: Lesson) -> BrainFile:
+    scene, role, players = lesson.scene, lesson.role, lesson.players()
+    features, pace = features_of(lesson.senses, scene, role), pace_features(role)
     labels, games, corrected = lesson.labels(), _stretches(lesson), lesson.corrected()
-    weights = improved.class_weights(labels) * np.where(corrected, CORRECTION_WEIGHT, 1)
+    bearings = lesson.points([*features[:2], *pace])
+    course, kinship = Course.of(scene, role, bearings, labels), Kinship.of(scene, role)
     samples = Samples(
-        np.zeros((len(labels), 0)), labels, games, weights, np.ones_like(corrected), corrected
+        np.zeros((len(labels), 0)),
+        course.under_way(bearings),
+        labels,
+        games,
+        np.where(corrected, CORRECTION_WEIGHT, 1),
+        np.ones_like(corrected),
+        corrected,
     )
     delay, scales = _attention(lesson, features, samples)
     lesson.progress(0.2)
@@ -48,26 +63,21 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
     if len(rows) <= MAX_MIRRORED and (image := _mirror_image(lesson, features, samples, views)):
         doubled = samples + image
         doubled = doubled[doubled.real | _not_overruled(doubled, scales)]
-        if _score(doubled.of_games(tried), scales) > _score(samples.of_games(tried), scales):
-            samples = doubled
+        samples = max(samples, doubled, key=lambda it: _score(it.of_games(tried), scales, kinship))
 
-    plan = improved.layers_for(features, players, lesson.role)
-    fits, total = itertools.count(1), len(plan) * len(improved.GAMMAS)
-    fitted = [
-        improved.fit_layer(
-            name,
-            columns,
-            scales,
-            samples,
-            samples.of_games(tried),
-            lambda: lesson.progress(0.2 + 0.8 * next(fits) / total),
-            every_gamma=depth == 0,
+    plan, tried_on = improved.layers_for(features, players, role), samples.of_games(tried)
+    fitted: list[tuple[layered.Layer, float]] = []
+    for name, columns in plan.items():
+        lesson.progress(0.3 + 0.7 * len(fitted) / len(plan))
+        fitted.append(
+            improved.fit_layer(
+                name, columns, scales, samples, tried_on, kinship, every_gamma=not fitted
+            )
         )
-        for depth, (name, columns) in enumerate(plan.items())
-    ]
+    lesson.progress(1.0)
     # Where the whole view is new, the layer that best foretold held-out games is asked next.
     fitted[1:-1] = sorted(fitted[1:-1], key=lambda each: -each[1])
-    model = layered.LayeredSvm([layer for layer, _ in fitted], delay, improved.SAMPLING)
+    model = layered.LayeredSvm([layer for layer, _ in fitted], delay, course=course)
     scores = {"delay": delay / TICK_RATE, "mirrored": float(not samples.real.all())}
     if len(set(lesson.games().tolist())) >= improved.FOLDS:
         scores["accuracy"] = fitted[0][1]
@@ -75,14 +85,15 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
         scores |= {"corrections": int(corrected.sum()), "overruled": int((~valid).sum())}
     table, arrays = model.store()
     arrays |= lesson.memory(rows, delay)
-    return lesson.brain(layered.KIND, METHOD, features, scores, (table, arrays))
+    return lesson.brain(layered.KIND, METHOD, [*features, *pace], scores, (table, arrays))
 
 
 def _attention(lesson: Lesson, features: Sequence[Feature], samples: Samples) -> tuple[int, Floats]:
     """The delay and the scales with which other games best foretell each game's actions."""
     rows = _whole_games(samples.games, samples.corrected, MAX_TRIED)
     some = replace(lesson, examples=[lesson.examples[row] for row in rows])
-    neighbours = Neighbours(samples.labels[rows], samples.games[rows], samples.weights[rows])
+    weights = samples.weights * class_weights(samples.labels)
+    neighbours = Neighbours(samples.labels[rows], samples.games[rows], weights[rows])
     delays = DELAYS if lesson.fixed_delay is None else (lesson.fixed_delay,)
     fits = {delays[0]: neighbours.fit(some.points(features, delays[0]))}
     for delay in delays[1:]:
@@ -103,6 +114,7 @@ def _mirror_image(
         return None
     return Samples(
         lesson.measure(features, mirror.views(views)),
+        mirror.twins[samples.under_way],
         mirror.twins[samples.labels],
         samples.games,
         samples.weights * MIRROR_WEIGHT,
@@ -115,10 +127,11 @@ def _not_overruled(samples: Samples, scales: Floats) -> NDArray[np.bool_]:
     return ~overruled(samples.points * scales, samples.labels, samples.games, samples.corrected)
 
 
-def _score(samples: Samples, scales: Floats) -> float:
+def _score(samples: Samples, scales: Floats, kinship: Kinship) -> float:
     """How well held-out games are foretold with every feature and the middle γ."""
     columns, gamma = list(range(len(scales))), improved.GAMMAS[len(improved.GAMMAS) // 2]
-    return float(improved.hold_out(improved.scaled(samples, columns, scales), gamma).scores.sum())
+    (trial,) = improved.hold_out(improved.scaled(samples, columns, scales), [gamma], kinship)
+    return float(trial.scores.sum())
 
 
 def _stretches(lesson: Lesson) -> Integers:

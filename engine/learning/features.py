@@ -10,6 +10,8 @@ from touchline.engine.perception import VALUES_PER_SUBJECT, View
 
 Reading = Callable[[View], float]
 
+_NARROWEST = 1e-6  # of a range; dividing by much less overflows
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Feature:
@@ -26,7 +28,7 @@ class Feature:
     unit: str = "m"
 
     def __post_init__(self) -> None:
-        if self.low >= self.high:
+        if not self.high - self.low >= _NARROWEST:
             raise ValueError(f"the range of '{self.name}' is empty; make `high` above `low`")
 
     @property

@@ -1,47 +1,26 @@
 """The default method's layered SVM, in which every choice is made on held-out games."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.learning import fitting
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.layered import Layer, Sampling, members_by_cell
-from touchline.engine.learning.sampling import odds_from
-from touchline.engine.learning.svm import Floats, Integers, Svm, lift
+from touchline.engine.learning.fitting import Kinship, Samples
+from touchline.engine.learning.layered import Layer, members_by_cell
+from touchline.engine.learning.svm import Floats, Machine, lift
 
-GAMMAS = (0.005, 0.02, 0.08)  # in the scaled space, where neighbours lie about 1 apart
-PENALTY = 30.0
-SAMPLING = Sampling(sharpness=2.5, floor=0.1)
+GAMMAS = (0.02, 0.04, 0.08)  # in the scaled space, where neighbours lie about 1 apart
+OWN_FREEDOM = 0.3  # of the second fit, to the player's own examples, beside that of the first
 FOLDS = 3
 BINS = 4
 GRID = [0, 1]  # the actor's own place
 PSEUDO_SAMPLES = 20  # how firmly a cell's score is held to its layer's
-CLASS_WEIGHT_CAPS = (1.5, 4.0)
 FAMILIAR = 0.98  # the share of held-out moments that a layer's reach takes in
 _SLIP = 0.02  # keeps one inexplicable action from deciding a score
-
-
-@dataclass(frozen=True, slots=True)
-class Samples:
-    points: Floats
-    labels: Integers
-    games: Integers
-    weights: Floats
-    real: NDArray[np.bool_]  # as opposed to mirrored; only these are ever scored
-    corrected: NDArray[np.bool_]
-
-    def __getitem__(self, rows: NDArray[np.bool_] | Integers) -> "Samples":
-        return Samples(*(getattr(self, name)[rows] for name in self.__slots__))
-
-    def of_games(self, games: Integers) -> "Samples":
-        return self[np.isin(self.games, games)]
-
-    def __add__(self, other: "Samples") -> "Samples":
-        pairs = ((getattr(self, name), getattr(other, name)) for name in self.__slots__)
-        return Samples(*map(np.concatenate, pairs))
 
 
 class Trial(NamedTuple):
@@ -50,20 +29,6 @@ class Trial(NamedTuple):
     scores: Floats  # weighted log-likelihoods
     right: NDArray[np.bool_]
     gaps: Floats
-
-
-def class_weights(labels: Integers) -> Floats:
-    """Rare actions weigh more, by the square root of their rarity, up to a cap.
-
-    A high cap makes a clone hasty: it shoots early. So the cap rises only as far as one action
-    swamps all the rest, as standing does a keeper's dives.
-    """
-    counts = np.bincount(labels)
-    swamping = np.sqrt(counts.max() / max(1, len(labels) - counts.max()))
-    cap = np.clip(CLASS_WEIGHT_CAPS[0] * swamping, *CLASS_WEIGHT_CAPS)
-    weights: Floats = np.minimum(np.sqrt(counts.max() / counts[labels]), cap)
-    weights /= weights.mean()
-    return weights
 
 
 def layers_for(
@@ -83,19 +48,22 @@ def layers_for(
     return {name: list(columns) for columns, name in layers.items()}
 
 
-def hold_out(samples: Samples, gamma: float) -> Trial:
-    count, actions = len(samples.labels), samples.labels.max() + 1
-    odds, gaps = np.zeros((count, actions)), np.zeros(count)
+def hold_out(samples: Samples, gammas: Sequence[float], kinship: Kinship) -> list[Trial]:
+    count = len(samples.labels)
+    odds, gaps = np.zeros((len(gammas), count, len(kinship.alike))), np.zeros(count)
     folds = np.unique(samples.games, return_inverse=True)[1] % FOLDS
     for fold in range(FOLDS):
         asked = (folds == fold) & samples.real
         if asked.any() and (folds != fold).any():
-            svm, lifted = _fit(samples[folds != fold], gamma), lift(samples.points[asked])
-            odds[asked] = odds_from(svm, svm.margins(lifted), SAMPLING.sharpness, actions)
+            known, lifted = samples[folds != fold], lift(samples.points[asked])
+            vectors = fitting.spread_out(known.points)
+            for index, gamma in enumerate(gammas):
+                svm = fitting.fit(known, vectors, gamma, kinship)
+                odds[index, asked] = svm.odds(lifted, samples.under_way[asked])
             gaps[asked] = svm.gaps(lifted)
-    scores = samples.weights * np.log(odds[np.arange(count), samples.labels] + _SLIP)
-    right = odds.argmax(axis=1) == samples.labels
-    return Trial(scores[samples.real], right[samples.real], gaps[samples.real])
+    scores = samples.weights * np.log(odds[:, np.arange(count), samples.labels] + _SLIP)
+    right, real = odds.argmax(axis=2) == samples.labels, samples.real
+    return [Trial(*each, gaps[real]) for each in zip(scores[:, real], right[:, real], strict=True)]
 
 
 def fit_layer(
@@ -104,15 +72,12 @@ def fit_layer(
     scales: Floats,
     samples: Samples,
     tried_on: Samples,
-    fitted_one: Callable[[], None],
+    kinship: Kinship,
     *,
     every_gamma: bool,
 ) -> tuple[Layer, float]:
     """A layer, and its held-out accuracy. `tried_on` is the part of `samples` that chooses γ."""
-    trials = []
-    for gamma in GAMMAS:
-        trials.append(hold_out(scaled(tried_on, columns, scales), gamma))
-        fitted_one()
+    trials = hold_out(scaled(tried_on, columns, scales), GAMMAS, kinship)
     scores = np.array([trial.scores for trial in trials])
     overall = scores.mean(axis=1)
     chosen, right = {}, 0
@@ -121,9 +86,9 @@ def fit_layer(
         right += int(trials[chosen[cell]].right[members].sum())
     best = int(overall.argmax())
     kept = dict.fromkeys([best, *(range(len(GAMMAS)) if every_gamma else chosen.values())])
-    svms = {
-        index: _fit(scaled(samples, columns, scales), GAMMAS[index]).compact() for index in kept
-    }
+    samples = scaled(samples, columns, scales)
+    vectors = fitting.spread_out(samples.points)
+    svms = {index: _fit(samples, vectors, GAMMAS[index], kinship) for index in kept}
     cells = {cell: svms[index] for cell, index in chosen.items()}
     reach = float(np.quantile(trials[best].gaps, FAMILIAR))
     layer = Layer(
@@ -136,5 +101,9 @@ def scaled(samples: Samples, columns: list[int], scales: Floats) -> Samples:
     return replace(samples, points=samples.points[:, columns] * scales[columns])
 
 
-def _fit(samples: Samples, gamma: float) -> Svm:
-    return Svm.fit(samples.points, samples.labels, gamma, PENALTY, samples.weights)
+def _fit(samples: Samples, vectors: Floats, gamma: float, kinship: Kinship) -> Machine:
+    """Mirrored examples only fill in: the player's own have the last word, so a lean survives."""
+    svm = fitting.fit(samples, vectors, gamma, kinship)
+    if not samples.real.all():
+        svm = fitting.refit(svm, samples[samples.real], kinship, OWN_FREEDOM)
+    return svm.compact()

@@ -48,7 +48,7 @@ class Examples:
     @classmethod
     def blank(cls, features: int, actions: int, words: int = 0, rows: int = 0) -> Self:
         return cls(
-            np.zeros((rows, features)),
+            np.zeros((rows, features), order="F"),  # a scan by feature takes half the time
             np.zeros((rows, actions)),
             np.zeros((rows, words), np.uint64),
             np.zeros(rows, np.int64),
@@ -77,7 +77,7 @@ class Examples:
         return self.points.shape[1], self.actions.shape[1], self.maps.shape[1]
 
     def select(self, rows: NDArray[np.intp]) -> "Examples":
-        return Examples(*(column[rows] for column in self.columns()))
+        return Examples(*(np.ascontiguousarray(column[rows]) for column in self.columns()))
 
     def columns(self) -> tuple[NDArray[Any], ...]:
         return self.points, self.actions, self.maps, self.moments
@@ -167,8 +167,8 @@ class KnnTable:
             if len(kept) > self.neighbours:
                 kept = np.sort(squares.argpartition(self.neighbours)[: self.neighbours])
             first_coached = int(kept.searchsorted(len(rows)))
-            coached = self._coached.actions[kept[first_coached:] - len(rows)]
-            proposals = np.concatenate([proposals[kept[:first_coached]], coached])
+            coached = self._coached.actions.take(kept[first_coached:] - len(rows), axis=0)
+            proposals = np.concatenate([proposals.take(kept[:first_coached], axis=0), coached])
             squares = squares[kept]
         squares += _EXACT
         weights = np.reciprocal(squares, out=squares)

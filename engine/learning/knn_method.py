@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning.improved import class_weights
+from touchline.engine.learning.fitting import class_weights
 from touchline.engine.learning.knn import Examples, KnnTable, moment_of
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror

@@ -1,12 +1,13 @@
 """The layered SVM (Oshita and Yoshiya): fewer features where data is thin, and a γ for each cell.
 
 The paper's model votes, and uses a layer in the grid cells that held data. The default method's
-model draws from odds, and uses a layer within `reach` of its support vectors.
+model draws from odds, and uses a layer within `reach` of its support vectors. Its SVMs are joint
+ones; files with `sampling` hold pairwise ones instead.
 """
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Annotated, Any, NamedTuple, Self
@@ -16,13 +17,20 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
+from touchline.engine.learning.course import Course
+from touchline.engine.learning.joint import JointSampler, JointSvm
 from touchline.engine.learning.sampling import Sampler, draw, odds_from, without_long_shots
-from touchline.engine.learning.svm import ARRAYS, Floats, Integers, Svm, lift
+from touchline.engine.learning.svm import Floats, Integers, Machine, Svm, lift
 
 KIND = "layered_svm"
-_BATCH = 6  # points from which one product for all beats one for each
+_BATCH = 32  # points from which one product for all beats one for each
 
 Cell = tuple[int, ...]
+_Factor = Annotated[float, Meta(ge=-1e6, le=1e6)]  # far beyond any fit, and far from overflow
+_Chooser = Callable[[list[float], Sequence[float], Random], int | None]
+"""Given a layer's part of a point and the whole, an action, unless the part is out of reach."""
+_Odds = Callable[[Machine, Floats, Integers], Floats]
+"""Given a layer's lifted part of some points, and their rows among all, the odds of each action."""
 
 
 def cell_of(point: Sequence[float], bins: int) -> Cell:
@@ -47,8 +55,8 @@ class Layer:
     name: str
     columns: list[int]
     bins: int
-    cells: dict[Cell, Svm]  # only those with enough data
-    svms: list[Svm]  # the first is the best over the whole layer
+    cells: Mapping[Cell, Machine]  # only those with enough data
+    svms: Sequence[Machine]  # the first is the best over the whole layer
     scales: list[float]  # how much each of `columns` matters
     grid: list[int]  # the columns that cells divide
     reach: float | None = None  # in scaled units; without it, the layer serves only its cells
@@ -71,8 +79,8 @@ class _StoredLayer(msgspec.Struct, omit_defaults=True):
     name: str
     columns: list[int]
     bins: Annotated[int, Meta(ge=1, le=1000)]
-    gammas: list[float]
-    scales: list[float] | None = None
+    gammas: list[_Factor]
+    scales: list[_Factor] | None = None
     grid: list[int] | None = None
     reach: Annotated[float, Meta(ge=0)] | None = None
 
@@ -81,22 +89,34 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     layers: Annotated[list[_StoredLayer], Meta(min_length=1)]
     delay: Annotated[int, Meta(ge=0)] = 0
     sampling: Sampling | None = None
+    course: Course | None = None
 
 
 class LayeredSvm:
     def __init__(
-        self, layers: list[Layer], delay: int = 0, sampling: Sampling | None = None
+        self,
+        layers: list[Layer],
+        delay: int = 0,
+        sampling: Sampling | None = None,
+        course: Course | None = None,
     ) -> None:
         self.layers = layers  # most features first
         self.delay = delay  # ticks by which it sees others late
         self.sampling = sampling
+        self.course = course
         self._actions = 1 + max(int(svm.classes.max()) for each in layers for svm in each.svms)
-        self._samplers = {
-            svm: Sampler(svm, sampling.sharpness, sampling.floor, self._reach(layer))
-            for layer in layers
-            for svm in layer.svms
-            if sampling
+        self._choosers = {
+            svm: self._chooser(svm, self._reach(layer)) for layer in layers for svm in layer.svms
         }
+
+    def _chooser(self, svm: Machine, reach: float) -> _Chooser:
+        if isinstance(svm, JointSvm) and self.course:
+            return JointSampler(svm, self.course, reach).sample
+        assert isinstance(svm, Svm)
+        if self.sampling is None:
+            return lambda part, point, random: svm.predict_one(part)
+        sample = Sampler(svm, self.sampling.sharpness, self.sampling.floor, reach).sample
+        return lambda part, point, random: sample(part, random)
 
     def decide(self, points: Sequence[Sequence[float]], randoms: Sequence[Random]) -> list[int]:
         """An action for each point. A crowd costs one call to each SVM that is involved."""
@@ -113,9 +133,7 @@ class LayeredSvm:
                     continue
                 svm = layer.svms[0]
             part = [point[at] * scale for at, scale in zip(layer.columns, layer.scales)]  # noqa: B905
-            if self.sampling is None:
-                return svm.predict_one(part)
-            if (action := self._samplers[svm].sample(part, random)) is not None:
+            if (action := self._choosers[svm](part, point, random)) is not None:
                 return action
         raise AssertionError("the last layer serves every point")
 
@@ -123,29 +141,49 @@ class LayeredSvm:
         """What `decide` draws from. With `gamma`, each layer uses its SVM nearest to that one."""
         count = len(points)
         verdicts = Verdicts(np.full(count, -1), np.zeros(count), np.zeros((count, actions)))
+        odds_of, waiting = self._odds_for(points, actions), np.arange(count)
         for depth, layer in enumerate(self.layers):
-            for svm, rows in self._assign(layer, points, verdicts.depths < 0, gamma).items():
-                lifted = lift(points[rows][:, layer.columns] * layer.scales)
-                near = svm.gaps(lifted) <= self._reach(layer)
-                served, margins = np.array(rows)[near], svm.margins(lifted[near])
-                verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
-                if self.sampling is None:
-                    verdicts.odds[served, svm.vote(margins)] = 1
-                else:
-                    odds = odds_from(svm, margins, self.sampling.sharpness, actions)
-                    verdicts.odds[served] = without_long_shots(odds, self.sampling.floor)
+            if not len(waiting):
+                break
+            asked, reach = points[waiting], self._reach(layer)
+            lifted = lift(asked[:, layer.columns] * layer.scales)
+            for svm, members in self._assign(layer, asked, gamma).items():
+                near = np.array(members)
+                if reach < math.inf:
+                    near = near[svm.gaps(lifted[near]) <= reach]
+                if len(served := waiting[near]):
+                    verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
+                    verdicts.odds[served] = odds_of(svm, lifted[near], served)
+            waiting = np.flatnonzero(verdicts.depths < 0)
         return verdicts
 
+    def _odds_for(self, points: Floats, actions: int) -> _Odds:
+        def pairwise(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
+            assert isinstance(svm, Svm)
+            margins = svm.margins(lifted)
+            if self.sampling is None:
+                return np.eye(actions)[svm.vote(margins)]
+            odds = odds_from(svm, margins, self.sampling.sharpness, actions)
+            return without_long_shots(odds, self.sampling.floor)
+
+        def joint(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
+            assert isinstance(svm, JointSvm)
+            return svm.odds(lifted, under_way[rows], barred[rows])[:, :actions]
+
+        if self.course is None:
+            return pairwise
+        under_way, barred = self.course.under_way(points), self.course.barred(points)
+        return joint
+
     def _assign(
-        self, layer: Layer, points: Floats, waiting: NDArray[np.bool_], gamma: float | None
-    ) -> dict[Svm, list[int]]:
-        rows = np.flatnonzero(waiting)
+        self, layer: Layer, points: Floats, gamma: float | None
+    ) -> dict[Machine, list[int]]:
         everywhere = layer.reach is not None or layer is self.layers[-1]
         fixed = gamma and min(layer.svms, key=lambda svm: abs(math.log(svm.gamma / gamma)))
-        assigned: dict[Svm, list[int]] = defaultdict(list)
-        for cell, members in members_by_cell(points[rows][:, layer.grid], layer.bins).items():
+        assigned: dict[Machine, list[int]] = defaultdict(list)
+        for cell, members in members_by_cell(points[:, layer.grid], layer.bins).items():
             if everywhere or cell in layer.cells:
-                assigned[fixed or layer.cells.get(cell, layer.svms[0])] += rows[members].tolist()
+                assigned[fixed or layer.cells.get(cell, layer.svms[0])] += members
         return assigned
 
     def _reach(self, layer: Layer) -> float:
@@ -164,9 +202,9 @@ class LayeredSvm:
             cells = [(*cell, each.svms.index(svm)) for cell, svm in each.cells.items()]
             arrays[f"layer{depth}/cells"] = np.array(cells, int).reshape(-1, len(each.grid) + 1)
             for index, svm in enumerate(each.svms):
-                for name in ARRAYS:
+                for name in svm.ARRAYS:
                     arrays[f"layer{depth}/svm{index}/{name}"] = getattr(svm, name)
-        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling)), arrays
+        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling, self.course)), arrays
 
     @classmethod
     def restore(
@@ -174,10 +212,13 @@ class LayeredSvm:
     ) -> Self:
         """Raises `ValueError`, `LookupError` or `TypeError` if the parts do not fit."""
         stored = msgspec.convert(model, _Stored)
-        layers = []
+        course, layers = stored.course, []
+        if course and not (course.fits(actions) and features >= 2):
+            raise ValueError("its course does not fit the listed features and actions")
+        kind = JointSvm if course else Svm
         for depth, each in enumerate(stored.layers):
             svms = [
-                Svm(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in ARRAYS))
+                kind(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in kind.ARRAYS))
                 for index, gamma in enumerate(each.gammas)
             ]
             scales = each.scales or [1.0] * len(each.columns)
@@ -188,6 +229,7 @@ class LayeredSvm:
                 or {len(scales), *(svm.vectors.shape[1] for svm in svms)} != {len(each.columns)}
                 or any(svm.classes.dtype.kind != "i" for svm in svms)
                 or any(not set(svm.classes.tolist()) <= set(range(actions)) for svm in svms)
+                or (course and any(len(svm.intercepts) != actions for svm in svms))
             ):
                 raise ValueError(f"layer {depth} does not fit the listed features and actions")
             cells = {
@@ -196,4 +238,4 @@ class LayeredSvm:
             layers.append(
                 Layer(each.name, each.columns, each.bins, cells, svms, scales, grid, each.reach)
             )
-        return cls(layers, stored.delay, stored.sampling)
+        return cls(layers, stored.delay, stored.sampling, course)

@@ -10,7 +10,6 @@ from touchline.engine.learning.svm import Floats
 MIN_ROUNDS = 4  # fewer cannot be split into halves that say anything
 _SPLITS = 200
 _MOST_IN_A_HALF = 100
-_Z = 1.96  # of a 95% interval
 _USUAL = 0.8  # a mean of splits varies less than one does: a true copy exceeds this about 1 in 20
 
 Gap = Callable[[Floats, Floats], float]
@@ -60,6 +59,7 @@ def energy_gap(first: Floats, second: Floats) -> float:
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
     """The 95% interval of a share, which stays honest at 0 and at few rounds."""
-    middle = (count + _Z**2 / 2) / (total + _Z**2)
-    reach = _Z * np.sqrt(count * (total - count) / total + _Z**2 / 4) / (total + _Z**2)
-    return max(0.0, middle - reach), min(1.0, middle + reach)
+    from scipy.stats import binomtest
+
+    low, high = binomtest(count, total).proportion_ci(method="wilson")
+    return float(low), float(high)

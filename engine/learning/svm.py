@@ -1,7 +1,7 @@
-"""One radial-basis SVM, evaluated in numpy exactly as libsvm evaluates it."""
+"""Radial-basis SVMs in numpy. The pairwise one answers exactly as libsvm does."""
 
 import itertools
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,20 +9,21 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-ARRAYS = ("classes", "vectors", "weights", "intercepts")
+_FAR = -30.0  # an exponent that gives as good as zero, and is no slow denormal
 
 
-class Svm:
-    """One machine for each pair of classes. A positive margin favours the pair's first class."""
+class Machine:
+    """Weighted sums of a kernel about some vectors."""
+
+    ARRAYS: ClassVar[tuple[str, ...]] = ("classes", "vectors", "weights", "intercepts")
 
     def __init__(
         self, gamma: float, classes: Integers, vectors: Floats, weights: Floats, intercepts: Floats
     ) -> None:
-        pairs = list(itertools.combinations(range(len(classes)), 2))
-        if not len(classes) or vectors.ndim != 2 or weights.shape != (len(pairs), len(vectors)):
+        if not len(classes) or vectors.ndim != 2 or weights.shape[1:] != (len(vectors),):
             raise ValueError("the arrays of an SVM do not fit each other")
-        if intercepts.shape != (len(pairs),) or not gamma > 0:
-            raise ValueError("an SVM has the wrong intercepts or γ")
+        if not gamma > 0:
+            raise ValueError("an SVM has the wrong γ")
         self.gamma = gamma
         self.classes = classes
         self.vectors = vectors
@@ -33,6 +34,40 @@ class Svm:
         squares = (vectors * vectors).sum(axis=1)
         self.exponents = gamma * np.vstack([2 * vectors.T, -squares, -np.ones(len(vectors))])
         self._weights = np.ascontiguousarray(weights.T, float)
+
+    def kernel(self, points: Floats) -> Floats:
+        """Between each point and each vector."""
+        kernel: Floats = np.exp(np.maximum(lift(points).dot(self.exponents), _FAR))
+        return kernel
+
+    def sums(self, lifted: Floats) -> Floats:
+        """For one lifted point or a row of each. See `lift`."""
+        sums: Floats = np.exp(lifted.dot(self.exponents)).dot(self._weights)
+        return sums
+
+    def gaps(self, lifted: Floats) -> Floats:
+        """How far each lifted row is from the nearest support vector."""
+        if not len(self.vectors):
+            return np.zeros(len(lifted))
+        gaps: Floats = np.sqrt(np.abs(lifted.dot(self.exponents).max(axis=1)) / self.gamma)
+        return gaps
+
+    def compact(self) -> Self:
+        """The same machine rounded to single precision, which halves its file."""
+        numbers = (getattr(self, name).astype(np.float32) for name in self.ARRAYS[1:])
+        return type(self)(self.gamma, self.classes, *numbers)
+
+
+class Svm(Machine):
+    """One machine for each pair of classes. A positive margin favours the pair's first class."""
+
+    def __init__(
+        self, gamma: float, classes: Integers, vectors: Floats, weights: Floats, intercepts: Floats
+    ) -> None:
+        super().__init__(gamma, classes, vectors, weights, intercepts)
+        pairs = list(itertools.combinations(range(len(classes)), 2))
+        if len(weights) != len(pairs) or intercepts.shape != (len(pairs),):
+            raise ValueError("an SVM has the wrong weights or intercepts")
         self.first, self.second = np.zeros((2, len(pairs), len(classes)))
         for index, (first, second) in enumerate(pairs):
             self.first[index, first] = self.second[index, second] = 1
@@ -40,20 +75,13 @@ class Svm:
         self._base_votes = self.second.sum(axis=0)
 
     @classmethod
-    def fit(
-        cls,
-        points: Floats,
-        labels: Integers,
-        gamma: float,
-        penalty: float,
-        sample_weights: Floats | None = None,
-    ) -> Self:
+    def fit(cls, points: Floats, labels: Integers, gamma: float, penalty: float) -> Self:
         from sklearn.svm import SVC  # slow to import, and only training needs it
 
         classes = np.unique(labels)
         if len(classes) == 1:  # which scikit-learn refuses
             return cls(gamma, classes, points[:0], np.zeros((0, 0)), np.zeros(0))
-        return cls.of(SVC(C=penalty, gamma=gamma).fit(points, labels, sample_weights))
+        return cls.of(SVC(C=penalty, gamma=gamma).fit(points, labels))
 
     @classmethod
     def of(cls, fitted: Any) -> Self:
@@ -75,22 +103,7 @@ class Svm:
         )
 
     def margins(self, lifted: Floats) -> Floats:
-        """For one lifted point or a row of each. See `lift`."""
-        margins: Floats = np.exp(lifted.dot(self.exponents)).dot(self._weights)
-        margins += self.intercepts
-        return margins
-
-    def gaps(self, lifted: Floats) -> Floats:
-        """How far each lifted row is from the nearest support vector."""
-        if not len(self.vectors):
-            return np.zeros(len(lifted))
-        gaps: Floats = np.sqrt(np.abs(lifted.dot(self.exponents).max(axis=1)) / self.gamma)
-        return gaps
-
-    def compact(self) -> Self:
-        """The same machine rounded to single precision, which halves its file."""
-        numbers = (getattr(self, name).astype(np.float32) for name in ARRAYS[1:])
-        return type(self)(self.gamma, self.classes, *numbers)
+        return self.sums(lifted) + self.intercepts
 
     def vote(self, margins: Floats) -> Integers:
         """The class with most pairs won; a tie goes to the earliest, as in libsvm."""

@@ -128,6 +128,8 @@ class Controller:
         self.navigator.revise()
         self._anchor, self._moved_at = around.here, around.time
         ground, goal = self.navigator.chart.ground, self.errand.point
+        if goal is not None and not abs(goal - around.here) < MAX_EXTENT:
+            return  # planning will say so, and the map must not grow to hold it
         in_plain_view = goal is not None and not around.first_in_the_way(goal, 0.1)[0]
         if not in_plain_view and (goal is None or ground.state_at(goal) == UNKNOWN):
             self._start("look_around", around, 0)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.errors import InputError
 from touchline.engine.navigation.senses import Floats, Points
 
 SPACING = 0.5  # m
@@ -18,6 +19,7 @@ Nodes = NDArray[np.intp]
 """Indices into the flattened lattice. They last until it next grows."""
 
 _GROWTH = 8  # points added beyond what must fit
+_MOST_POINTS = 2 * MAX_EXTENT / SPACING + 4 * _GROWTH  # each way
 _CORNERS = np.array([[0], [1], [1j], [1 + 1j]])
 _STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
@@ -39,6 +41,11 @@ class Ground:
         lacking = (3 - low.imag, high.imag + 4 - rows, 3 - low.real, high.real + 4 - columns)
         if max(lacking) > 0:
             below, above, left, right = (math.ceil(n) + _GROWTH if n > 0 else 0 for n in lacking)
+            if max(rows + below + above, columns + left + right) > _MOST_POINTS:
+                raise InputError(
+                    f"a map would be over {2 * MAX_EXTENT:,.0f} m across; "
+                    "keep a walker's rooms and goals nearer together"
+                )
             self.states = np.pad(self.states, ((below, above), (left, right)))
             self.origin -= SPACING * complex(left, below)
 

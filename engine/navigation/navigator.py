@@ -58,7 +58,6 @@ class Navigator:
         self.chart = chart
         self.route: Route | None = None
         self.hindrances: dict[int, Points] = {}  # by id: what has barred the way on this errand
-        self.plans = 0
         self._bounds = bounds  # exploration stays within them
         self._planned = self._revised = -math.inf  # s
         self._swept: tuple[complex, complex] | None = None  # the last place and facing marked from
@@ -208,7 +207,6 @@ class Navigator:
         lengths = np.append(np.abs(np.diff(points)), 0)
         self.route = Route(points, lengths[::-1].cumsum()[::-1], self._passages_on(points), short)
         self._planned, self._route_in_doubt = around.time, False
-        self.plans += 1
         return True
 
     def _passages_on(self, points: Points) -> list[tuple[int, Passage]]:

@@ -6,6 +6,7 @@ narrows, so its borders fall in doorways. Once found it keeps its name.
 
 import cmath
 import heapq
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -116,7 +117,8 @@ class Chart:
         named = [place for place in self.places if place.size]
         owners = np.full(known.size, -1)
         for index, place in enumerate(named):
-            owners[place.holds(everywhere) & known.reshape(-1)] = index
+            near = self._around(place.centre, abs(place.size) / 2)
+            owners[near[place.holds(everywhere[near]) & known.reshape(-1)[near]]] = index
         unnamed = known & (owners < 0).reshape(known.shape)
         stretches = _stretches(unnamed, known & (clear >= _ROOMY))
         found = self._middles(stretches, clear.reshape(-1), everywhere)
@@ -133,18 +135,25 @@ class Chart:
         self.owners, self.origin = owners.reshape(known.shape), ground.origin
         self.passages = self._passages(clear.reshape(-1), everywhere)
 
+    def _around(self, centre: complex, reach: float) -> Nodes:
+        """The lattice points of a square that holds all within `reach` of the centre."""
+        local, steps = (centre - self.ground.origin) / SPACING, math.ceil(reach / SPACING) + 1
+        height, width = self.ground.states.shape
+        rows, columns = (
+            np.arange(max(0, round(middle) - steps), min(end, round(middle) + steps + 1))
+            for middle, end in ((local.imag, height), (local.real, width))
+        )
+        nodes: Nodes = (rows[:, None] * width + columns).reshape(-1)
+        return nodes
+
     def _middles(self, stretches: Nodes, clear: Floats, everywhere: Points) -> list[Place]:
         """The places found so far that are still distinct, and new ones where there are none."""
-        from scipy import ndimage
-
         free = stretches > 0
-        indices = np.arange(len(stretches)).reshape(self.ground.states.shape)
-        boxes = ndimage.find_objects(stretches.reshape(indices.shape))
         places: list[Place] = []
 
         def claim(place: Place, node: int) -> None:
             places.append(place)
-            near = indices[boxes[stretches[node] - 1]].reshape(-1)
+            near = self._around(place.centre, _APART)
             near = near[stretches[near] == stretches[node]]
             free[near[np.abs(everywhere[near] - place.centre) < _APART]] = False
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
@@ -11,8 +12,10 @@ from lark import Lark, Token, UnexpectedInput
 from touchline.engine.errors import InputError
 from touchline.engine.planning.lexicon import Class, Lexicon, Phrase
 
+MAX_CHARACTERS = 2000
 MAX_PHRASES = 120  # in one command, which bounds the time that parsing takes
 _JOINTS = (Class.AND, Class.PAUSE, Class.THEN)
+_LIST_MARK = re.compile(r"^\s*(\d{1,4}[.)]|[-*•])\s")
 _SHAPE = 'say who, a verb, and then what or where, as in "striker, go to the ball"'
 
 
@@ -38,7 +41,9 @@ class Clause:
 
 
 def parse(text: str, lexicon: Lexicon) -> list[Clause]:
-    phrases = lexicon.read(text)
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the command has over {MAX_CHARACTERS:,} characters; split it up")
+    phrases = lexicon.read(_LIST_MARK.sub("", text))
     if len(phrases) > MAX_PHRASES:
         raise InputError(f"the command has over {MAX_PHRASES} words; split it up")
     phrases = _one_verb_a_clause(phrases)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from touchline.engine.errors import suggest
-from touchline.engine.frames.library import MAX_DEPTH, Library
+from touchline.engine.frames.library import Library
 from touchline.engine.frames.motions import SPOKEN_ROLES, MotionFrame, Part, parse_fact
-from touchline.engine.frames.tables import Place, placed
+from touchline.engine.frames.tables import MAX_DEPTH, Place, placed
 from touchline.engine.frames.validation import build
 from touchline.engine.planning.strips import Fact
 

@@ -102,11 +102,14 @@ _IRREGULAR = {
     "shoot": "shot", "sit": "sat", "slide": "slid", "spin": "spun", "stand": "stood",
     "take": "took taken", "throw": "threw thrown", "grow": "grew grown",
 }  # fmt: skip
-_WORD = re.compile(r"(?:(?<!\S)-)?\d*\.?\d+|[^\W\d_]+|'s\b|[^\s\w'\"()“”-]")
+_WORD = re.compile(r"(?:(?<!\S)-)?(?:\d+,|\d*\.?)\d+|[^\W\d_]+|'s\b|[^\s\w'\"()-]")
+_AS_TYPED = str.maketrans(
+    "\u2018’“”„«»\u2010–—−", '\'\'"""""----'
+)  # what word processors put in their place
 
 
 def words_of(text: str) -> tuple[str, ...]:
-    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED)
     return tuple(_WORD.findall(text))
 
 
@@ -153,9 +156,13 @@ class Lexicon:
     def _number(self, word: str) -> dict[Class, Any]:
         if not word[-1].isdecimal():
             raise InputError(f"'{word}' is not a word that I know; {self._nearest(word)}")
-        if not 0 < float(word) <= MAX_NUMBER:
+        if re.fullmatch(r"[1-9]\d*,\d{3}", word):
+            raise InputError(
+                f"the comma in {word} may mark thousands or decimals; drop it, or write a point"
+            )
+        if not 0 < (number := float(word.replace(",", "."))) <= MAX_NUMBER:
             raise InputError(f"{word} is out of range; give a number above 0, up to {MAX_NUMBER}")
-        return {Class.NUMBER: float(word)}
+        return {Class.NUMBER: number}
 
     def _nearest(self, word: str) -> str:
         run_together = {phrase.replace(" ", "") for phrase in self._plain if " " in phrase}

@@ -47,7 +47,6 @@ class Performance:
     ) -> None:
         self.knowledge, self.stage, self.queues = knowledge, stage, queues
         self.task, self.pace = task, pace
-        self.replans = 0
 
     def rehearse(self, cue: Cue, outlook: Outlook) -> Cue:
         """Plan without moving, and add the effects to `outlook`. Returns the cue as planned."""
@@ -72,7 +71,6 @@ class Performance:
                         f"{self.knowledge.label(cue.performer)} gave up trying to "
                         f"{self.knowledge.describe(cue)} after {attempt + 1} plans: {setback}"
                     ) from setback
-                self.replans += 1
                 node.note = f"planned again: {setback}"
             yield
 

@@ -15,14 +15,14 @@ from touchline.engine.learning.examples import REPLAYED, Example
 from touchline.engine.learning.lesson import Lesson, teacher_name
 from touchline.engine.learning.senses import senses_of
 from touchline.engine.perception import View
-from touchline.engine.playback import recorded_scene
 from touchline.engine.plugins import App
+from touchline.engine.replays.playback import recorded_scene
 from touchline.engine.report.coverage import Situation, worst_covered
 from touchline.engine.report.curve import Step, learning_curves
 from touchline.engine.report.rounds import Part, Round, play_rounds
 from touchline.engine.report.scores import Score, score_parts, score_rounds
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_lineup, make_seat
-from touchline.engine.training import Progress, by_teacher, check_player, gather
+from touchline.engine.teaching.training import Progress, by_teacher, check_player, gather
 
 _MOST_PLAY = 60  # s summed over actors, for each round asked; so a crowd plays fewer
 _MOST_SETTINGS = 20

@@ -13,7 +13,7 @@ from touchline.engine.learning.likeness import Likeness
 from touchline.engine.plugins import App
 from touchline.engine.report.rounds import Part
 from touchline.engine.report.scores import route_likeness
-from touchline.engine.training import MIN_EXAMPLES
+from touchline.engine.teaching.training import MIN_EXAMPLES
 
 MIN_GAMES = 6
 LEVEL = 0.03  # a doubling that adds less agreement than this has levelled off

@@ -164,9 +164,10 @@ def _decision_maps(
     yield tag("h3", "Decision maps")
     yield tag(
         "p",
-        "What the clone would most likely do at each place, with the others where they were in "
-        "one recorded moment. A small γ smooths small regions away; a large one forgets wide ones. "
-        "The brain picks a γ for each part of the field.",
+        "What the clone would most likely do at each place, with its own pace and the others' "
+        "places as in one recorded moment. A small γ smooths small regions away; a large one "
+        "forgets wide ones. The brain picks a γ for each part of the field. Far from the logs a "
+        "later layer answers, with the nearest γ that it keeps.",
     )
     named = {"Adaptive γ": maps.adaptive} | {f"Fixed γ = {g:g}": m for g, m in maps.fixed.items()}
     yield tag(

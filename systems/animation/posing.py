@@ -1,4 +1,4 @@
-"""Gives each figure its shape, from its motion, its cue and its goals."""
+"""Gives each figure its shape, from its motion, its cue and its goals, once for each picture."""
 
 import math
 from dataclasses import dataclass
@@ -42,6 +42,8 @@ class Poser:
         self._troupes: list[_Troupe] = []
         self._revision = -1
         self._tick = match.tick
+        self._owed = 0  # ticks since the figures were last posed
+        self._afresh = False
         self()
 
     def __call__(self) -> None:
@@ -49,10 +51,14 @@ class Poser:
         if self._revision != match.world.revision:
             self._revision = match.world.revision
             self._cast()
-        afresh = not 0 <= match.tick - self._tick <= 1  # a replay has been wound on or back
+        self._afresh |= not 0 <= match.tick - self._tick <= 1  # a replay was wound on or back
         self._tick = match.tick
+        self._owed += 1
         for troupe in self._troupes:
-            troupe.pose(afresh)
+            if not troupe.posed or (match.shown and troupe.in_use):
+                troupe.pose(self._owed, self._afresh)
+        if match.shown:
+            self._owed, self._afresh = 0, False
 
     def _cast(self) -> None:
         names = [name.text for name, *_ in self._posed]
@@ -69,6 +75,7 @@ class _Troupe:
     """The figures that share a skeleton."""
 
     def __init__(self, match: Match, skeleton: str, names: list[str]) -> None:
+        self.posed = False
         self._library = library = match.app.library
         # A log is shown without its game, whose own skeletons and clips may not be here.
         self._forgiving = not any(match.seats.values())
@@ -85,6 +92,9 @@ class _Troupe:
             np.array([figure.travel for figure in figures]),
             self._wardrobe.number_if_any(library, "stoop"),
         )
+        for cue in dict.fromkeys(cue for figure in figures for cue in figure.pose.rehearsed):
+            if cue.clip in self._clip_names:
+                self._wardrobe.number(library, cue.clip, self._cue_place, cue.mirrored)
         for row, figure in enumerate(figures):
             pose = figure.pose
             pose.limbs, pose.joints, pose.palms = (
@@ -94,32 +104,53 @@ class _Troupe:
             )
             pose.rotations, pose.planted = crowd.rotations[row], crowd.planted[row]
 
-    def pose(self, afresh: bool) -> None:
+    @property
+    def in_use(self) -> bool:
+        """Not once a later system, such as a simulated body's, has given everyone other limbs.
+
+        A log's joints may be wanted though they are not drawn, for a motion file.
+        """
+        crowd = self._crowd
+        return any(
+            pose.limbs.base is crowd.limbs or (self._forgiving and pose.joints.base is crowd.joints)
+            for pose in (figure.pose for figure in self._figures)
+        )
+
+    def pose(self, ticks: int, afresh: bool) -> None:
+        self.posed = True
         self._crowd.goals.wanted[:] = False
-        rows = np.array([self._read(row, figure) for row, figure in enumerate(self._figures)])
-        places, velocities, sticks = rows[:, 0:2], rows[:, 2:4], rows[:, 4:6]
-        headings, facings, clips, restarts = rows[:, 6:].T
+        values: list[float] = []
+        for row, figure in enumerate(self._figures):
+            values += self._read(figure, ticks)
+            if figure.pose.goals:
+                self._ask_for_goals(row, figure)
+        columns = np.fromiter(values, float, len(values)).reshape(len(self._figures), -1)
+        places, velocities, wishes = columns[:, 0:2], columns[:, 2:4], columns[:, 4:6]
+        top_speeds, headings, facings, clips, restarts = columns[:, 6:].T
+        sticks = wishes / np.maximum(top_speeds, np.hypot(*wishes.T))[:, None]
         told = Directions(
             places, velocities, sticks, headings, facings, clips.astype(int), restarts > 0
         )
-        self._crowd.pose(told, TICK, afresh=afresh)
+        self._crowd.pose(told, ticks * TICK, afresh=afresh)
 
-    def _read(self, row: int, figure: _Figure) -> tuple[float, ...]:
-        pose, at, status = figure.pose, figure.at, figure.status
+    def _read(self, figure: _Figure, ticks: int) -> tuple[float, ...]:
+        at, status = figure.at, figure.status
         clip, restart, facing = BLANK, False, math.nan
-        if (cue := pose.cue) and not self._missing(cue.clip):
+        if (cue := figure.pose.cue) and not self._missing(cue.clip):
             clip = self._wardrobe.number(self._library, cue.clip, self._cue_place, cue.mirrored)
             facing = math.nan if cue.heading is None else cue.heading
         elif status is not None and (clip := figure.acts.get(status.motion, BLANK)):
-            restart = status.elapsed == 1 and not self._wardrobe.reel.loops[clip]
+            restart = 0 < status.elapsed <= ticks and not self._wardrobe.reel.loops[clip]
         move = figure.actor.intent.move if figure.actor else None
         x, y = move.velocity if isinstance(move, Steer) else (at.vx, at.vy)
-        full = max(figure.top_speed, math.hypot(x, y))
-        for effector, reach in pose.goals.items():
-            goals, slot = self._crowd.goals, (row, _EFFECTORS[effector])
-            goals.asked[slot] = np.subtract(reach.point, (at.x, at.y, 0.0)) / figure.scale
+        return at.x, at.y, at.vx, at.vy, x, y, figure.top_speed, at.heading, facing, clip, restart
+
+    def _ask_for_goals(self, row: int, figure: _Figure) -> None:
+        goals, at, scale = self._crowd.goals, figure.at, figure.scale
+        for effector, reach in figure.pose.goals.items():
+            slot, (x, y, z) = (row, _EFFECTORS[effector]), reach.point
+            goals.asked[slot] = (x - at.x) / scale, (y - at.y) / scale, z / scale
             goals.wanted[slot], goals.seconds[slot] = True, reach.seconds
-        return at.x, at.y, at.vx, at.vy, x / full, y / full, at.heading, facing, clip, restart
 
     def _missing(self, clip: str) -> bool:
         return self._forgiving and clip not in self._clip_names

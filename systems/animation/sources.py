@@ -21,7 +21,7 @@ from touchline.engine.formats.bvh_writer import write_bvh
 from touchline.engine.formats.control_log import Log
 from touchline.engine.frames.tables import Place
 from touchline.engine.games import load_app
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK
 from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
 

@@ -33,6 +33,7 @@ class Wardrobe:
         except ValueError as error:
             raise frame.place.error(str(error)) from error
         self.reel = Reel(self.body)
+        self._playables: dict[str, Playable] = {}
         self._numbers: dict[tuple[str, bool], int] = {}
 
     def playable(self, library: Library, name: str, asked_at: Place) -> Playable:
@@ -48,8 +49,9 @@ class Wardrobe:
     def number(self, library: Library, name: str, asked_at: Place, mirrored: bool = False) -> int:
         """A clip's place on the reel."""
         if (name, mirrored) not in self._numbers:
-            playable = self.playable(library, name, asked_at)
-            self._numbers[name, mirrored] = self.reel.add(playable, mirrored=mirrored)
+            if name not in self._playables:
+                self._playables[name] = self.playable(library, name, asked_at)
+            self._numbers[name, mirrored] = self.reel.add(self._playables[name], mirrored=mirrored)
         return self._numbers[name, mirrored]
 
     def _captured(self, plan: ClipPlan, place: Place) -> Playable:

@@ -10,10 +10,9 @@ from touchline.components.biped import FALLEN, GETTING_UP, Biped
 from touchline.components.intent import Actor, Steer
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import RigidBody, Spatial
-from touchline.components.values import Point
 from touchline.engine.dynamics.jointed import Jointed
 from touchline.engine.dynamics.rig import Posture, UnsoundError
-from touchline.engine.dynamics.travel import FLOORED, Sideways, asked_velocity, can_face
+from touchline.engine.dynamics.travel import FLOORED, Sideways, asked_velocity, heading_for
 from touchline.engine.geometry import capped
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, to_ticks
@@ -23,6 +22,7 @@ _LIES_FOR, _LIES_AT_MOST, _RISES_IN = to_ticks(0.8), to_ticks(2.5), to_ticks(1.4
 _LYING, _OFF_THE_GROUND = 0.4, 0.6  # m, of the hip
 _UNTIL_FURTHER_NOTICE = 10**9  # ticks
 _MOVED = 0.5  # m in one tick that mean a rule has put it somewhere else
+_AMBLING = 0.5  # m/s; any slower, it need not turn to go its way
 _HARDEST_JOLT = 15.0  # m/s
 _ARRIVED, _STRAYED = 0.1, 0.22  # m from a point at which it stops, and sets off again
 
@@ -61,8 +61,9 @@ class Body:
         at.heading, at.z = sideways.heading, self._posture()[1] if self._lying else self.rig.height
 
     def stored(self) -> list[int]:
-        """Its roll and then its posture, in thousandths, as a log holds them."""
-        return [round(1000 * value) for value in (self._sideways.roll, *self._posture())]
+        """Its roll, its posture and its shift, in thousandths, as a log holds them."""
+        values = self._sideways.roll, *self._posture(), self._sideways.shift
+        return [round(1000.0 * value) for value in values]
 
     def _posture(self) -> Posture:
         if self._lying:
@@ -91,37 +92,32 @@ class Body:
             self.rig.go_limp()
 
     def _play(self) -> None:
-        rig, status, sideways = self.rig, self.status, self._sideways
+        rig, status = self.rig, self.status
         move = Steer((status.root_vx, status.root_vy)) if status.act else self._actor.intent.move
         near_enough = _STRAYED if self._arrived else _ARRIVED
-        wish = vx, vy = asked_velocity(move, self.at, self._motor.max_speed, near_enough)
+        wish = vx, vy = asked_velocity(
+            move, self.at, self._motor.max_speed, near_enough, rig.AGILITY
+        )
         if not math.isfinite(vx + vy + self.at.heading):
             raise UnsoundError(f"it was asked for the velocity {wish}, facing {self.at.heading}")
         self._arrived = not (vx or vy)
-        cos, sin = math.cos(sideways.heading), math.sin(sideways.heading)
-        carried = sideways.step(self._heading_for(wish), vy * cos - vx * sin, rig.vx)
         if isinstance(rig, Jointed):
             self._act(rig)
         if not self._settings.motors:
             rig.go_limp()
-        rig.step(vx * cos + vy * sin, restless=abs(sideways.speed) > 0.05, carried=carried)
+        heading = self.at.heading  # which has been turned already, as for any body
+        if not status.act and vx * vx + vy * vy >= _AMBLING**2:
+            heading = heading_for(wish, self._actor.intent.face, rig.BACKWARD)
+        self._sideways.steer(rig, wish, heading)
         if rig.toppled:
             rig.go_limp()
             self._announce(FALLEN)
 
-    def _heading_for(self, wish: Point) -> float:
-        """Facing has been turned already, as for any body. A biped turns and runs when it must."""
-        face = self._actor.intent.face
-        if self.status.act or math.hypot(*wish) < 0.5:
-            return self.at.heading
-        if face is not None and can_face(face, wish, self.rig.BACKWARD):
-            return face
-        return math.atan2(wish[1], wish[0])
-
     def _act(self, rig: Jointed) -> None:
         """The arms track an act's clip, and a strike at a target is made with a foot."""
         status, act = self.status, self.status.act
-        rig.balance, rig.gesture = self._settings.balance, None
+        rig.balance, rig.balance_left = self._settings.balance, self._settings.balance_left
+        rig.gesture = None
         if act is None or act.name != status.motion:
             return
         if gesture := self._kit.gesture(self._library, act.name):

@@ -70,7 +70,7 @@ class Reacting:
             if self._reeling and name.text in self._reeling:
                 by_skeleton.setdefault(pose.skeleton, []).append((pose, self._reel(name.text)))
         library = match.app.library
-        for skeleton, figures in by_skeleton.items():
+        for skeleton, figures in by_skeleton.items() if match.shown else ():
             known = skeleton in library.names("skeleton")
             _bend(wardrobe(library, skeleton if known else DEFAULT_SKELETON).body, figures)
         if self._replay:  # no rules run, and the row's events are here already

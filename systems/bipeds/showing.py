@@ -1,5 +1,7 @@
 """Draws simulated bodies from the tick's notes, so that a replay needs no physics."""
 
+from typing import TypeGuard
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -28,7 +30,7 @@ class Showing:
         self._match = match
         self._figures = match.world.query(Name, Motor, Pose, Spatial)
         self._body = wardrobe(match.app.library).body
-        self._splays: dict[str, Array] = {}  # by kind
+        self._before: dict[str, tuple[Array, Array]] = {}  # by kind: the splays and the shifts
         self()
 
     def __call__(self) -> None:
@@ -37,7 +39,7 @@ class Showing:
             return
         for kind, size in shapes.POSTURE_SIZES.items():
             rows = [
-                (pose, at, stored)
+                (pose, at, [*stored, 0][: size + 2])  # the first logs have no shift
                 for name, motor, pose, at in self._figures
                 if motor.kind == kind and _is_posture(stored := noted.get(name.text), size)
             ]
@@ -48,10 +50,13 @@ class Showing:
     def _show(
         self, kind: str, poses: tuple[Pose, ...], places: tuple[Spatial, ...], stored: Array
     ) -> None:
-        body, rolls, postures = self._body, stored[:, 0], stored[:, 1:]
+        body, rolls, postures = self._body, stored[:, 0], stored[:, 1:-1]
         headings, vx, vy = np.array([(at.heading, at.vx, at.vy) for at in places]).T
         planted = shapes.foot_heights(kind, postures) < _ON_THE_GROUND
-        splays = self._side_step(kind, planted, vy * np.cos(headings) - vx * np.sin(headings))
+        speeds = vy * np.cos(headings) - vx * np.sin(headings)
+        splays = self._side_step(kind, planted, speeds, stored[:, -1])
+        if not self._match.shown:
+            return
         # It rolls about the ground below it, and so stays on its feet.
         turn = quat.multiply(quat.about(quat.Z, headings), quat.about(quat.X, -rolls))
         axes = quat.to_matrix(turn).swapaxes(1, 2)
@@ -70,19 +75,23 @@ class Showing:
         for row, pose in enumerate(poses):
             pose.limbs, pose.palms, pose.planted = drawn[row], palms[row], planted[row]
 
-    def _side_step(self, kind: str, planted: NDArray[np.bool_], speeds: Array) -> Array:
+    def _side_step(
+        self, kind: str, planted: NDArray[np.bool_], speeds: Array, shifts: Array
+    ) -> Array:
         """A foot that is down is left behind as the body goes sideways; a lifted one leads."""
-        splays = self._splays.get(kind)
-        if splays is None or splays.shape != planted.shape:
-            splays = np.zeros(planted.shape)
+        if kind not in self._before or self._before[kind][0].shape != planted.shape:
+            self._before[kind] = np.zeros(planted.shape), shifts
+        splays, earlier = self._before[kind]
+        speeds = speeds - (shifts - earlier) / TICK  # shifting over its feet is not travel
         trailing = 0.98 * splays - speeds[:, None] * TICK / _HIP_HEIGHT
         leading = splays + 0.25 * (_REACHING * speeds[:, None] - splays)
-        self._splays[kind] = np.clip(np.where(planted, trailing, leading), -_WIDEST, _WIDEST)
-        return self._splays[kind]
+        splays = np.clip(np.where(planted, trailing, leading), -_WIDEST, _WIDEST)
+        self._before[kind] = splays, shifts
+        return splays - shifts[:, None] / _HIP_HEIGHT
 
 
-def _is_posture(stored: object, size: int) -> bool:
+def _is_posture(stored: object, size: int) -> TypeGuard[list[int]]:
     """A log's notes may hold anything."""
-    if not isinstance(stored, list) or len(stored) != size + 1:
+    if not isinstance(stored, list) or len(stored) - size not in (1, 2):
         return False
     return all(type(value) is int and abs(value) < 10**9 for value in stored)

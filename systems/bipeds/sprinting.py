@@ -26,6 +26,7 @@ HARDEST_SHOVE = 2000.0  # N·s
 
 _SHOVED_AT = to_ticks(10.0)
 _LANE_KEEPING = 0.6  # m/s back toward the lane, for each m out of it
+_IN_LANE = 0.15  # m; as far as a standing figure can lean without a step
 
 
 @dataclass(slots=True)
@@ -54,7 +55,7 @@ def pace_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
         def decide() -> Intent:
             act = Act(SHOVE, sprinter.pending) if sprinter.pending else None
             sprinter.pending, astray = None, lane - at.y
-            drift = _LANE_KEEPING * max(-1.0, min(1.0, astray)) if abs(astray) > 0.1 else 0.0
+            drift = _LANE_KEEPING * max(-1.0, min(1.0, astray)) if abs(astray) > _IN_LANE else 0.0
             return Intent(Steer((sprinter.speed, drift)), 0.0, act)
 
         return decide

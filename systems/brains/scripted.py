@@ -7,6 +7,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.frames.scene import Scene, Style
+from touchline.engine.frames.tables import Place, shown
 from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
@@ -34,12 +35,20 @@ def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
         inspect.signature(app.scripts[style.script]).bind(None, **style.tuning)
     except TypeError as error:
         raise place.error(f"the script '{style.script}' {error}; correct its tuning") from error
-    return Seat("scripted", style_name, lambda match, actor: _player(match, actor, style))
+    if not scene.roles[role].actions:
+        raise place.error(f"the role {role} has no `actions` for a script to choose; add some")
+    if len(scene.observe) < (needed := getattr(app.scripts[style.script], "SUBJECTS", 0)):
+        raise place.error(
+            f"the script '{style.script}' watches {needed} kinds; list them in `observe`"
+        )
+    return Seat("scripted", style_name, lambda match, actor: _player(match, actor, style, place))
 
 
-def _player(match: Match, actor: str, style: Style) -> Decider:
+def _player(match: Match, actor: str, style: Style, place: Place) -> Decider:
     random = match.random(f"script of {actor}")
     script = match.app.scripts[style.script](random, **style.tuning)
+    if not callable(script):
+        raise place.error(f"the script '{style.script}' gave no function of the view; return one")
     percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
     repertoire = repertoire_of(match, actor)
     delay = to_ticks(style.delay)
@@ -51,9 +60,18 @@ def _player(match: Match, actor: str, style: Style) -> Decider:
             return intent
         wish = script(recall(actor, percept.subjects, match.history, delay, percept.origin))
         if isinstance(wish, str):
-            action = repertoire.index_of[wish]
+            if (action := repertoire.index_of.get(wish)) is None:
+                raise place.error(
+                    f"the script chose '{wish}', which is not among the role's `actions`; add it"
+                )
         else:
-            action = repertoire.toward(*rotated(*wish, random.gauss(0, style.wobble)))
+            try:
+                action = repertoire.toward(*rotated(*wish, random.gauss(0, style.wobble)))
+            except TypeError as error:
+                raise place.error(
+                    f"the script '{style.script}' wished for {shown(wish)}; "
+                    "return a direction (x, y) or an action's name"
+                ) from error
         intent = repertoire.intents[action]
         return intent
 

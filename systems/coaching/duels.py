@@ -11,10 +11,11 @@ import numpy as np
 from touchline.engine.errors import InputError
 from touchline.engine.formats import pairs, tracking
 from touchline.engine.formats.pairs import Pair
+from touchline.engine.formats.paths import exists, files_in, named_in
 from touchline.engine.formats.tabular import open_sheet
 from touchline.engine.formats.tracking import FIELD, MAX_GAP, YARD, TrackedPlay, read_tracking
 from touchline.engine.learning.knn import Floats
-from touchline.engine.training import Progress
+from touchline.engine.teaching.training import Progress
 from touchline.systems.coaching.pairing import NoPairError, find_pairs
 
 _MIDFIELD = np.array(FIELD) / 2
@@ -147,10 +148,11 @@ def read_listed(pair: Pair, only: set[str] | None = None) -> list[TrackedPlay]:
 def _file_of(pair: Pair) -> Path:
     """It may have been packed or unpacked since it was listed."""
     file = pair.file
-    other = file.with_suffix("") if file.suffix == ".gz" else file.with_name(f"{file.name}.gz")
-    if not file.is_file() and not other.is_file():
-        raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
-    return file if file.is_file() else other
+    other = file.stem if file.suffix.lower() == ".gz" else f"{file.name}.gz"
+    for found in (file, named_in(file.parent, other)):
+        if exists(found) and found.is_file():
+            return found
+    raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
 
 
 def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None]) -> Iterator[Duel]:
@@ -161,9 +163,14 @@ def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None])
         progress("Reading", index / len(by_file))
         wanted = {player for pair in group.values() for player in (pair.defender, pair.receiver)}
         plays = read_listed(next(iter(group.values())), wanted)
+        plays_of: dict[str, dict[int, TrackedPlay]] = defaultdict(dict)
+        for order, play in enumerate(plays):
+            for player in play.players:
+                plays_of[player][order] = play
         for number, pair in group.items():
+            theirs = plays_of[pair.defender] | plays_of[pair.receiver]
             try:
-                duel = Duel.of(pair, pair.play_among(plays), number)
+                duel = Duel.of(pair, pair.play_among([*theirs.values()]), number)
             except UnusableError as error:
                 warn(f"Skipped {error}")
                 continue
@@ -177,8 +184,8 @@ def _listed(listed: list[Pair], progress: Progress, warn: Callable[[str], None])
 
 
 def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.name.lower().endswith(tracking.TABLE_SUFFIXES):
+    for path in files_in(folder, tracking.TABLE_SUFFIXES, below=True):
+        if path.is_file():
             try:
                 if kind_of_table(path) == "tracking":
                     with open_sheet(path, tracking.TRACKING_COLUMNS) as sheet:

@@ -14,7 +14,7 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.tracking import FRAME_RATE
 from touchline.engine.learning.knn import Examples, Floats, KnnTable, fit_trend, moment_of
 from touchline.engine.schedule import TICK
-from touchline.engine.training import Progress
+from touchline.engine.teaching.training import Progress
 from touchline.systems.coaching.brain import (
     DEFAULT_METHOD,
     LAG,

@@ -13,7 +13,7 @@ from msgspec import Meta
 from touchline.components.values import NonNegative, Point
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import replacing
-from touchline.engine.frames.tables import read_table
+from touchline.engine.frames.toml_file import read_table
 from touchline.engine.frames.validation import build
 from touchline.engine.learning.knn import Floats
 from touchline.engine.schedule import TICK, to_ticks
@@ -106,14 +106,18 @@ def read_play(path: Path) -> tuple[str, Play]:
 
 def write_play(path: Path, routes: Mapping[str, Route], seconds: float, target: str) -> None:
     """A drawn play, named after its file."""
-    lines = [f"[play.{json.dumps(path.stem)}]", f"seconds = {seconds:.2f}"]
-    lines.append(f"target = {json.dumps(target)}")
+    lines = [f"[play.{_quoted(path.stem)}]", f"seconds = {seconds:.2f}"]
+    lines.append(f"target = {_quoted(target)}")
     for name, route in routes.items():
         points = ", ".join(f"[{x:.2f}, {y:.2f}]" for x, y in route.points)
         pace = f"speed = {route.speed:.2f}" if route.rate is None else f"rate = {route.rate}"
-        lines.append(f"routes.{json.dumps(name)} = {{ {pace}, points = [{points}] }}")
+        lines.append(f"routes.{_quoted(name)} = {{ {pace}, points = [{points}] }}")
     with replacing(path) as temporary:
         temporary.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)  # TOML refuses JSON's surrogate pairs
 
 
 def _rounded(values: Floats) -> Floats:

@@ -8,7 +8,7 @@ from touchline.components.values import Point
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.match import Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK, Stage, to_ticks
 from touchline.engine.setup import Setup
 from touchline.systems.coaching.autosave import Autosave

@@ -9,7 +9,7 @@ from touchline.components.values import Point
 from touchline.engine.formats.control_log import Header, Log, Row
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup, Seat
 from touchline.systems.coaching.brain import ROLE, TICKS_A_SAMPLE, CoverBrain

@@ -10,7 +10,9 @@ from typer.core import TyperGroup
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import print_table, progress_bar, warn
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 from touchline.engine.errors import InputError
+from touchline.engine.wording import counted
 from touchline.systems.commands.windowed import show
 
 if TYPE_CHECKING:
@@ -34,29 +36,25 @@ coach = typer.Typer(
 
 Tables = Annotated[
     list[Path],
-    typer.Argument(metavar="PAIRS.csv", help="Or tracking files or folders, to find pairs in."),
+    typer.Argument(metavar="PAIRS.csv", help="Pairs, or tracking files to find pairs in."),
 ]
 Method = Annotated[
-    str | None, typer.Option(metavar="NAME", help="`paper` indexes a new table as published.")
+    str | None, typer.Option(metavar="NAME", help="For a new table: `default`, or `paper`.")
 ]
 
 
 @coach.command()
+@runs_a_scene()
 def drill(
+    given: SceneOptions,
     scene: Annotated[
         str | None,
-        typer.Argument(metavar="[SCENE]", help="man_drill or zone_drill; by default the brain's."),
+        typer.Argument(metavar="SCENE", help="man_drill or zone_drill; by default the brain's."),
     ] = None,
     brain: Annotated[
         Path | None, typer.Option(metavar="F", help="The table to add to, or to create.")
     ] = None,
     method: Method = None,
-    seed: options.Seed = None,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
 ) -> None:
     """Drag a defender through plays. `--set play=FILE` runs tracked ones."""
     from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
@@ -67,12 +65,12 @@ def drill(
     if scene is None:
         known = CoverBrain.restore(read_brain(brain)) if brain and brain.exists() else None
         scene = f"{known.coverage if known else 'man'}_drill"
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
+    setup = given.prepare(scene)
     if ROLE in setup.recipe.seats:
         raise InputError(
             f"--seat {ROLE}: that is the seat being coached; give its table as --brain"
         )
-    path = brain or (brains or brains_folder(setup.scene.name)) / f"{ROLE}{BRAIN_SUFFIX}"
+    path = brain or (given.brains or brains_folder(setup.scene.name)) / f"{ROLE}{BRAIN_SUFFIX}"
     session = Session(setup, open_table(setup, path, method), path)
 
     def first(shell: Shell) -> Screen:
@@ -104,6 +102,7 @@ def learn(
 
     method = method or DEFAULT_METHOD
     sense_for("man", method)
+    options.spare_stored_work(save_pairs)
     found = _gather(tables, [], [output, save_pairs])
     brain = film_study.learn([film_study.take_notes(duel, method) for duel in found.duels], method)
     _keep_coaching(output)
@@ -113,7 +112,7 @@ def learn(
     games = len({duel.game for duel in found.duels})
     print(
         f"Wrote {output}: {len(brain.table.recorded):,} examples from "
-        f"{_count(len(found.duels), 'pair')} in {_count(games, 'game')}"
+        f"{counted(len(found.duels), 'pair')} in {counted(games, 'game')}"
     )
 
 
@@ -134,10 +133,11 @@ def try_out(
         Path | None, typer.Option(metavar="F.brain", help="Another table, to compare it with.")
     ] = None,
 ) -> None:
-    """Run a table against tracked receivers, and measure it against the real defenders."""
+    """Measure a table against real defenders, on their tracked plays."""
     from touchline.engine.formats.tabular import write_rows
     from touchline.systems.coaching import film_study
 
+    options.spare_stored_work(output)
     brains = {str(path): film_study.open_man_table(path) for path in (brain, against) if path}
     if plot:
         from touchline.systems.coaching import plots
@@ -188,7 +188,7 @@ def _gather(tables: list[Path], brains: list[Path], outputs: list[Path | None]) 
                 for p in (d.pair,)
             ],
         )
-        pairs, plays = _count(len(found.duels), "man-to-man pair"), _count(found.searched, "play")
+        pairs, plays = counted(len(found.duels), "man-to-man pair"), counted(found.searched, "play")
         print(f"Found {pairs} in {plays}." + f" Passed over {found.reasons}." * bool(found.reasons))
     return found
 
@@ -215,7 +215,3 @@ def _keep_coaching(output: Path) -> None:
         with replacing(copy := free_name(output)) as temporary:
             temporary.write_bytes(read_bytes(output))
         warn(f"{output} held coached examples, so it is kept as {copy}.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import textwrap
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from touchline.engine.cli import options
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 from touchline.engine.errors import InputError
 from touchline.systems.commands.windowed import show
 
@@ -16,13 +17,16 @@ if TYPE_CHECKING:
     from touchline.systems.screens.shell import Shell
 
 DEFAULT_SCENE = "clubhouse"
+_QUOTED = 120  # characters of a command that a message repeats
 
 
+@runs_a_scene()
 def direct(
+    given: SceneOptions,
     words: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar='[SCENE] ["COMMAND"...]',
+            metavar="SCENE | COMMAND",
             help=f'A scene ({DEFAULT_SCENE} by default), then commands like "striker, sit down".',
         ),
     ] = None,
@@ -36,26 +40,20 @@ def direct(
         Path | None,
         typer.Option("--game", metavar="PATH", help="Your own verbs, in TOML."),
     ] = None,
-    seed: options.Seed = None,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
 ) -> None:
     """Direct characters in English. Each run is recorded as one log."""
+    from touchline.engine.formats.paths import exists
     from touchline.engine.games import load_game
     from touchline.systems.directing import takes
 
     commands = list(words or ())
-    named = commands and (len(commands[0].split()) == 1 or _exists(commands[0]))
+    named = commands and (len(commands[0].split()) == 1 or exists(Path(commands[0])))
     scene = commands.pop(0) if named else DEFAULT_SCENE
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
+    setup = given.prepare(scene)
     if game is not None:
         load_game(setup.app, game)
-    lines = [(f'"{text}"', text) for text in commands] + (
-        takes.read_script(script) if script else []
-    )
+    lines = [(f'"{textwrap.shorten(text, _QUOTED, placeholder="...")}"', text) for text in commands]
+    lines += takes.read_script(script) if script else []
     lines = lines or [(f"scene.{setup.scene.name}", text) for text in takes.own_commands(setup)]
     if headless and not lines:
         raise InputError('--headless needs something to do; give a "COMMAND" or a --script')
@@ -73,10 +71,3 @@ def direct(
         return DirectingScreen(shell, setup)
 
     show(first)
-
-
-def _exists(path: str) -> bool:
-    try:
-        return Path(path).exists()
-    except OSError:  # a long command is no valid file name
-        return False

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import warn
+from touchline.engine.cli.scene_options import SceneOptions
 from touchline.systems.commands.windowed import PadMappings, show
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ def menu(scene: options.SceneName = "football", pad_mappings: PadMappings = None
     """Open the game on its menu. This is the default command."""
     from touchline.systems.display import NoDisplayError
 
-    setup = options.read_setup(scene)
+    setup = SceneOptions().prepare(scene)
 
     def title(shell: Shell) -> Screen:
         from touchline.systems.screens.sitting import Sitting

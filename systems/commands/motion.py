@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from touchline.engine.cli.options import spare_stored_work
+
 if TYPE_CHECKING:
     from touchline.systems.animation.sources import Source
     from touchline.systems.screens.screen import Screen
     from touchline.systems.screens.shell import Shell
 
 motion = typer.Typer(
-    help="Inspect, clean, compose and edit motion: BVH files, or the game's clips by name.",
+    help="Inspect, clean, compose and edit BVH files and clips.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
 
 In = Annotated[str, typer.Argument(metavar="IN", help="A BVH file, or a clip's name.")]
-First = Annotated[str, typer.Argument(metavar="A")]
-Second = Annotated[str, typer.Argument(metavar="B")]
+First = Annotated[str, typer.Argument(metavar="A", help="A BVH file, or a clip's name.")]
+Second = Annotated[str, typer.Argument(metavar="B", help="Another, with the same joints.")]
 Out = Annotated[Path, typer.Option("-o", "--output", metavar="OUT.bvh", help="Where to write.")]
 Units = Annotated[
     str | None, typer.Option(metavar="UNIT", help="m, dm, cm, mm, in, ft, cmu, or metres in one.")
@@ -46,6 +48,7 @@ def info(
     """Joints, frames, units, up axis, feet, floor and footskate."""
     from touchline.systems.animation import tools
 
+    spare_stored_work(save_plants)
     tools.describe(_open(name, units, up, feet), save_plants)
 
 
@@ -196,7 +199,7 @@ def walk(
         Path | None, typer.Option("-o", "--output", metavar="OUT.bvh", help="Write the walk too.")
     ] = None,
 ) -> None:
-    """List the footprints and permitted speeds along a path, and walk or run it."""
+    """Walk or run a path, listing its footprints and permitted speeds."""
     from touchline.systems.animation import tools
 
     tools.walk(path, speed, stones, height, output)
@@ -204,7 +207,7 @@ def walk(
 
 @motion.command()
 def take(
-    log: Annotated[Path, typer.Argument(metavar="LOG")],
+    log: Annotated[Path, typer.Argument(metavar="LOG", help="A control log.")],
     output: Out,
     actor: Annotated[str | None, typer.Option(metavar="NAME", help="Else the first.")] = None,
 ) -> None:
@@ -216,7 +219,7 @@ def take(
 
 @motion.command()
 def sheet(
-    names: Annotated[list[str], typer.Argument(metavar="IN…", help="BVH files or clips' names.")],
+    names: Annotated[list[str], typer.Argument(metavar="IN", help="BVH files or clips' names.")],
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="F.png", help="Where to write.")
     ],

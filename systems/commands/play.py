@@ -6,27 +6,24 @@ from typing import Annotated
 import typer
 
 from touchline.engine.cli import options
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 from touchline.systems.commands.windowed import PadMappings, show_scene
 
 
+@runs_a_scene()
 def play(
+    given: SceneOptions,
     scene: options.SceneName = "football",
     drills: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Start rounds from the situations that `compare` found."),
     ] = None,
-    seed: options.Seed = None,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
     pad_mappings: PadMappings = None,
 ) -> None:
     """Play with pads or the keyboard. Every round is recorded."""
-    from touchline.engine.drilling import drills_for
+    from touchline.engine.teaching.drilling import drills_for
 
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
+    setup = given.prepare(scene)
     show_scene(
         setup, pad_mappings, lobby=True, drills=drills_for(setup.scene, drills) if drills else ()
     )

@@ -15,8 +15,8 @@ from touchline.systems.commands.windowed import show
 
 if TYPE_CHECKING:
     from touchline.engine.formats.control_log import Log
-    from touchline.engine.playback import Playback
     from touchline.engine.plugins import App
+    from touchline.engine.replays.playback import Playback
     from touchline.engine.seats import Lineup
     from touchline.systems.screens.screen import Screen
     from touchline.systems.screens.shell import Shell
@@ -28,7 +28,7 @@ def replay(
         bool, typer.Option("--verify", help="Re-simulate it and compare; needs no display.")
     ] = False,
     video: Annotated[
-        Path | None, typer.Option(metavar="F", help="Save a .gif or .mp4; needs no display.")
+        Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
     ] = None,
     brains: Annotated[
         Path | None, typer.Option("--brains", metavar="DIR", help="The brains to ask why.")
@@ -37,7 +37,7 @@ def replay(
 ) -> None:
     """Play a log back, or check that it can be reproduced."""
     from touchline.engine.formats.log_reader import read_log
-    from touchline.engine.playback import Playback
+    from touchline.engine.replays.playback import Playback
 
     app, recorded = options.app_with(game), read_log(log, edited=verify)
     for warning in recorded.warnings:
@@ -53,7 +53,7 @@ def replay(
 
 
 def _verify(app: App, log: Log) -> None:
-    from touchline.engine.verify import environment_change, verify
+    from touchline.engine.replays.verify import environment_change, verify
 
     if divergence := verify(app, log):
         cause = environment_change(log.header) or "The log or its game has changed since."

@@ -7,32 +7,31 @@ import typer
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import progress_bar
+from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 from touchline.engine.errors import InputError
+from touchline.systems.commands.viewing import broadcast_of
 from touchline.systems.commands.windowed import PadMappings, show_scene
 
 
+@runs_a_scene()
 def watch(
+    given: SceneOptions,
     scene: options.SceneName = "football",
     screenshot: Annotated[
         Path | None, typer.Option(metavar="F.png", help="Save one picture; needs no display.")
     ] = None,
     at: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="When to take it.")] = 3.0,
     video: Annotated[
-        Path | None, typer.Option(metavar="F", help="Save a .gif or .mp4; needs no display.")
+        Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
     ] = None,
     seconds: Annotated[
-        float | None, typer.Option(min=0.05, metavar="S", help="Its length; by default one round.")
+        float | None,
+        typer.Option(min=0.05, metavar="S", help="The video's length; by default one round."),
     ] = None,
-    seed: options.Seed = None,
-    logs: options.Logs = None,
-    brains: options.Brains = None,
-    seat: options.Seats = None,
-    body: options.Body = None,
-    settings: options.Settings = None,
     pad_mappings: PadMappings = None,
 ) -> None:
     """Watch autonomous matches."""
-    setup = options.read_setup(scene, seed, logs, brains, seat, body, settings)
+    setup = given.prepare(scene)
     if screenshot is None and video is None:
         show_scene(setup, pad_mappings, lobby=False)
         return
@@ -48,11 +47,13 @@ def watch(
     if video:
         frame_rate(video)
     with open_hidden_window(), progress_bar() as report:
+        from touchline.systems.render.canvas import Canvas
         from touchline.systems.screens import filming
 
+        canvas = Canvas()
         if screenshot:
-            filming.photograph(setup, screenshot, at)
+            filming.photograph(canvas, broadcast_of(setup, canvas), screenshot, at)
         if video:
-            filming.film_match(setup, video, seconds, report)
+            filming.film_match(canvas, broadcast_of(setup, canvas), video, seconds, report)
     for path in filter(None, (screenshot, video)):
         print(f"Wrote {path}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.files import read_text
+from touchline.engine.formats.text import read_text
 from touchline.engine.home import home
 
 MAPPINGS_FILE = "gamecontrollerdb.txt"

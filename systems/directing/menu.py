@@ -1,8 +1,6 @@
 """The main menu's way in: the clubhouse, and from it each scene that has a screenplay."""
 
-from touchline.engine.cli.options import read_setup
-from touchline.systems.directing import takes
-from touchline.systems.directing.screen import DirectingScreen
+from touchline.engine.setup import Recipe, fresh_seed
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 
@@ -10,9 +8,13 @@ _TOUR = ("clubhouse", "robot", "rocket", "matchday")
 
 
 def open_screen(shell: Shell, stop: int = 0) -> Screen:
+    """Type an order, and the actors plan how to carry it out."""
+    from touchline.systems.directing import takes
+    from touchline.systems.directing.screen import DirectingScreen
+
     def show_next() -> None:
         shell.replace(open_screen(shell, (stop + 1) % len(_TOUR)))
 
-    setup = read_setup(_TOUR[stop])
+    setup = Recipe(_TOUR[stop], fresh_seed()).prepare()
     setup = takes.directed(setup, takes.own_commands(setup), ends=False)
     return DirectingScreen(shell, setup, show_next)

@@ -5,10 +5,11 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import Struct
 
-from touchline.components.values import Point, Point3
 from touchline.engine.errors import InputError
+from touchline.engine.formats.control_log import Number
 
 T = TypeVar("T")
+_Point3 = tuple[Number, Number, Number]
 
 ORDERS, STAGECRAFT, SAID = "orders", "stagecraft", "said"
 """Topics in a log row's notes. The last holds the commands that were accepted in that tick."""
@@ -19,24 +20,24 @@ class _Order(Struct, frozen=True, array_like=True, tag=str.lower):
 
 
 class Move(_Order, frozen=True):
-    by: Point3  # m, in the world's axes
+    by: _Point3  # m, in the world's axes
 
 
 class Turn(_Order, frozen=True):
-    by: Point3  # rad about its own axes, as far as its joint allows
+    by: _Point3  # rad about its own axes, as far as its joint allows
 
 
 class Scale(_Order, frozen=True):
-    to: Point3
+    to: _Point3
 
 
 class Carry(_Order, frozen=True):
     holder: str
-    offset: Point3  # from the ground below the holder, in the holder's axes
+    offset: _Point3  # from the ground below the holder, in the holder's axes
 
 
 class Release(_Order, frozen=True):
-    velocity: Point = (0.0, 0.0)
+    velocity: tuple[Number, Number] = (0.0, 0.0)
 
 
 class Play(_Order, frozen=True):
@@ -47,7 +48,7 @@ class Touch(_Order, frozen=True):
     """For this tick only."""
 
     limb: str
-    point: Point3
+    point: _Point3
 
 
 class Signal(_Order, frozen=True):

@@ -65,7 +65,7 @@ class Production:
         for name, actor in self._actors.items():
             actor.deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
         replayed = {
-            name for name, seats in match.seats.items() if seats and seats[0].source == "replay"
+            name for name, seats in match.seats.items() if seats and seats[-1].source == "replay"
         }
         self.walkers = {
             name.text: walker_of(match, name.text)

@@ -10,7 +10,7 @@ from touchline.components.look import Look
 from touchline.components.solid import Joint, Solid
 from touchline.components.spatial import Name, RigidBody, Spatial
 from touchline.components.values import Point3
-from touchline.engine.formats.transforms import NOTE
+from touchline.engine.formats.control_log import TRANSFORMS
 from touchline.engine.frames import shapes
 from touchline.engine.frames.shapes import Array, Extent, rotation
 from touchline.engine.match import Match
@@ -111,9 +111,9 @@ class Rig:
     def place_parts(self) -> None:
         """The system. A row's notes, like its state, are from before the step."""
         if self.transforms:
-            self._match.notes[NOTE] = self.transforms
+            self._match.notes[TRANSFORMS] = self.transforms
         else:
-            self._match.notes.pop(NOTE, None)
+            self._match.notes.pop(TRANSFORMS, None)
         self.update()
 
     def update(self) -> None:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from touchline.components.intent import Actor
 from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.files import read_text, replacing
+from touchline.engine.formats.files import replacing
+from touchline.engine.formats.text import read_text
 from touchline.engine.home import home, logs_folder
 from touchline.engine.planning.prompt import MAX_LINE, Prompt
 from touchline.engine.schedule import TICK

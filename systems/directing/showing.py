@@ -9,7 +9,7 @@ from touchline.components.look import Look
 from touchline.components.pose import Cue, Effector, Pose, Reach
 from touchline.components.solid import Facets
 from touchline.components.spatial import Name, Spatial, Tracked
-from touchline.engine.formats.transforms import NOTE
+from touchline.engine.formats.control_log import TRANSFORMS
 from touchline.engine.frames.shapes import rotation
 from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
@@ -96,4 +96,4 @@ class Solids:
 def _transforms(match: Match, rig: Rig) -> dict[str, Transform]:
     if rig.transforms is not None:
         return rig.transforms
-    return read_note(match.notes, NOTE, dict[str, Transform], {})
+    return read_note(match.notes, TRANSFORMS, dict[str, Transform], {})

@@ -1,13 +1,14 @@
 """Making any scene one that can be directed, and running a take without a window."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from touchline.components.screenplay import Screenplay
 from touchline.engine.errors import InputError, TouchlineError
-from touchline.engine.formats.files import read_text
 from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.formats.text import open_lines
 from touchline.engine.frames.blueprints import compile_scene
 from touchline.engine.frames.tables import Place, Table, merged, placed
 from touchline.engine.home import logs_folder
@@ -22,12 +23,13 @@ _MARKS = {"waiting": "[ ]", "running": "[>]", "done": "[x]", "failed": "[!]", "d
 
 def read_script(path: Path) -> list[tuple[str, str]]:
     """A command a line, each with where it was written. `#` starts a comment."""
-    lines = enumerate((line.partition("#")[0].strip() for line in read_text(path).split("\n")), 1)
-    script = [(f"{path}, line {number}", line) for number, line in lines if line]
+    with open_lines(path) as lines:
+        commands = enumerate((line.partition("#")[0].strip() for line in lines), 1)
+        placed_commands = ((f"{path}, line {number}", text) for number, text in commands if text)
+        script = list(itertools.islice(placed_commands, MAX_SCRIPT + 1))
     if not 0 < len(script) <= MAX_SCRIPT:
-        raise InputError(
-            f"{path}: it has {len(script)} commands; write 1 to {MAX_SCRIPT}, one a line"
-        )
+        count = f"over {MAX_SCRIPT}" if script else "0"
+        raise InputError(f"{path}: it has {count} commands; write 1 to {MAX_SCRIPT}, one a line")
     return script
 
 

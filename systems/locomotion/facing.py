@@ -2,10 +2,11 @@
 
 import math
 
-from touchline.components.intent import Actor, Intent, Seek, Steer
+from touchline.components.intent import Actor, Hold, Seek
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
+from touchline.components.values import Point
 from touchline.engine.geometry import turned_toward
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, System
@@ -21,10 +22,13 @@ def turn_bodies(match: Match) -> System:
 
     def turn() -> None:
         for motor, status, actor, at, percept in bodies:
+            intent = actor.intent
+            wanted, move = intent.face, intent.move
             if status.act is not None and (target := status.act.target) is not None:
-                wanted: float | None = math.atan2(target[1] - at.y, target[0] - at.x)
-            else:
-                wanted = _asked_heading(actor.intent, at)
+                wanted = math.atan2(target[1] - at.y, target[0] - at.x)
+            elif wanted is None and not isinstance(move, Hold):
+                x, y = _way_to(move, at) if isinstance(move, Seek) else move.velocity
+                wanted = math.atan2(y, x) if x or y else None
             if wanted is None and motor.faces is not None:
                 watched = history[0][percept.subjects[slots[motor.faces]]]
                 wanted = math.atan2(watched[1] - at.y, watched[0] - at.x)
@@ -34,16 +38,6 @@ def turn_bodies(match: Match) -> System:
     return turn
 
 
-def _asked_heading(intent: Intent, at: Spatial) -> float | None:
-    if intent.face is not None:
-        return intent.face
-    move = intent.move
-    if isinstance(move, Steer):
-        x, y = move.velocity
-        return math.atan2(y, x) if x or y else None
-    if isinstance(move, Seek):
-        x, y = move.point[0] - at.x, move.point[1] - at.y
-        if math.hypot(x, y) < _ARRIVED:
-            x, y = move.velocity
-        return math.atan2(y, x) if x or y else None
-    return None
+def _way_to(seek: Seek, at: Spatial) -> Point:
+    x, y = seek.point[0] - at.x, seek.point[1] - at.y
+    return seek.velocity if math.hypot(x, y) < _ARRIVED else (x, y)

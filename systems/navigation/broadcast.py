@@ -9,6 +9,7 @@ from touchline.engine.match import Match
 from touchline.engine.navigation.senses import Senses
 from touchline.engine.schedule import TICK, TICK_RATE
 from touchline.engine.seats import Lineup
+from touchline.engine.wording import counted
 from touchline.systems.navigation import panels
 from touchline.systems.navigation.building import Building
 from touchline.systems.navigation.journeys import SOURCE
@@ -22,8 +23,8 @@ from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud
 from touchline.systems.screens.broadcast import Broadcast
 
-PANEL = Box(16, 72, 312, 500)
-_IMAGE_HEIGHT, _MAP_HEIGHT = 132, 226
+PANEL = Box(16, 72, 312, 478)  # it ends above a list of four seats
+_IMAGE_HEIGHT, _MAP_HEIGHT = 132, 204
 _DOINGS = {
     "walk": "Walking",
     "between": "Keeping between the walls",
@@ -152,7 +153,7 @@ def _whereabouts(walker: Walker) -> str:
     chart, place = walker.navigator.chart, walker.place
     if walker.status == "failed":
         return f"{walker.reason.capitalize()}."
-    known = f"Knows {len(chart.places)} place{'s' * (len(chart.places) != 1)}."
+    known = f"Knows {counted(len(chart.places), 'place')}."
     if place is None:
         return known if chart.places else "On open ground."
     itinerary = [plain_name(name) for name in walker.navigator.itinerary() if name != place][:3]

@@ -1,7 +1,6 @@
 """The main menu's way in: the clubhouse, and from it a tour of the other sighted scenes."""
 
 from touchline.engine.setup import Recipe
-from touchline.systems.navigation.screen import SightScreen
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
 
@@ -16,6 +15,9 @@ _TOUR = (
 
 
 def open_screen(shell: Shell, stop: int = 0) -> Screen:
+    """Click a place, and watch a character find it by sight."""
+    from touchline.systems.navigation.screen import SightScreen
+
     def show_next() -> None:
         shell.replace(open_screen(shell, (stop + 1) % len(_TOUR)))
 

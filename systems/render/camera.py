@@ -1,10 +1,9 @@
 """A camera that follows play. It never turns, so that up on the stick stays up on the screen."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from touchline.components.values import Point, Point3
 from touchline.engine.frames.scene import View
@@ -13,6 +12,7 @@ NEAR, FAR = 0.5, 2000.0  # m
 _TAN_HALF_FOV = math.tan(math.radians(15))  # vertical; a long lens keeps the far keeper large
 _SIDE, _TOP, _BOTTOM = 0.8, 0.62, 0.66  # the share of each half of the picture that play may use
 _SETTLE = 2.6  # 1/s
+_ARRIVED = 0.1  # pixels; from this near it stops dead, so that the scenery need not be redrawn
 
 
 class Camera:
@@ -36,8 +36,28 @@ class Camera:
         """In pixels."""
         return self.size[1] / 2 / _TAN_HALF_FOV
 
-    def follow(self, points: Sequence[Point3], seconds: float) -> None:
-        """Ease toward the nearest place from which all the points are in the picture."""
+    def follow(self, points: ArrayLike, seconds: float, home: ArrayLike | None = None) -> None:
+        """Ease toward the nearest place from which all the points are well inside the picture.
+
+        It would rather rest on the points of `home` alone, if the others can be seen from there.
+        """
+        wanted = None if home is None else self._framing(home)
+        if wanted is None or not self._shows(points, wanted):
+            wanted = self._framing(points)
+        gap = wanted - self.position
+        arrived = np.abs(gap).max() < _ARRIVED * self.view.nearest / self.focal_length
+        if self._position is None or arrived:
+            self._position = wanted
+        else:
+            self._position = self._position + gap * (1 - math.exp(-_SETTLE * seconds))
+
+    def _shows(self, points: ArrayLike, position: NDArray[np.float64]) -> bool:
+        right, up, back = self.axes @ np.subtract(points, position).T
+        half_width, half_height = np.outer(self.size, -back / 2 / self.focal_length)
+        clear = right > (2 * self.inset - 1) * half_width
+        return bool((clear & (right < half_width) & (np.abs(up) < half_height)).all())
+
+    def _framing(self, points: ArrayLike) -> NDArray[np.float64]:
         right, up, back = self.axes @ np.array(points).T
         wide = _TAN_HALF_FOV * self.size[0] / self.size[1]
         spans = (
@@ -56,10 +76,17 @@ class Camera:
             (a + b + (low - high) * distance) / 2
             for (a, b), (_, low, high) in zip(edges, spans, strict=True)
         ]
-        wanted = np.array([*centre, distance]) @ self.axes
-        if self._position is None:
-            self._position = wanted
-        self._position += (wanted - self._position) * (1 - math.exp(-_SETTLE * seconds))
+        position: NDArray[np.float64] = np.array([*centre, distance]) @ self.axes
+        return position
+
+    def cut(self) -> None:
+        """Let the next `follow` go straight to its place."""
+        self._position = None
+
+    def grain_at(self, points: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The metres that a pixel covers at each point."""
+        depths: NDArray[np.float64] = np.maximum(NEAR, (self.position - points) @ self.axes[2])
+        return depths / self.focal_length
 
     def view_matrix(self) -> NDArray[np.float64]:
         matrix = np.eye(4)

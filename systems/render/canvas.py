@@ -70,6 +70,8 @@ class Canvas:
             self._rows.append(row)
         else:
             self.flush()
+            if opacity == 1:
+                gl.glDisable(gl.GL_BLEND)
             self._filler.draw([row], screen=self.pixels)
 
     def text(

@@ -1,6 +1,5 @@
 """A match as it looks at one moment between two ticks."""
 
-import functools
 import math
 from dataclasses import replace
 
@@ -13,57 +12,59 @@ from touchline.components.solid import Facets
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point3
 from touchline.engine.match import Match
+from touchline.systems.render.balls import Balls
 from touchline.systems.render.camera import Camera
 from touchline.systems.render.facets import sketch_facets
-from touchline.systems.render.palette import rgba
+from touchline.systems.render.figures import Figure, sketch_figures
 from touchline.systems.render.renderer import Baked, Renderer
 from touchline.systems.render.shapes import sketch_shape
 from touchline.systems.render.sketch import Sketch
 
 _HEAD_ROOM = 2.0  # m above each actor that the camera keeps in view
-_PATCHED = 0.002  # rad; the patches of a ball that looks smaller would be under a pixel
-_BOOTS = "#1a1c22"
-_GOLDEN = (1 + math.sqrt(5)) / 2
-_PATCHES = np.array(  # a football's twelve, on the corners of an icosahedron
-    [np.roll((0, a, b * _GOLDEN), turn) for a in (-1, 1) for b in (-1, 1) for turn in range(3)]
-) / math.hypot(1, _GOLDEN)
+_ORIGIN = (0.0, 0.0, 0.0)
+_FINE = 1 / 128  # m to a pixel, for which scenery is baked while the camera is near
+_FAR = 1 / 16  # m to a pixel, from which it is baked again for each doubling
 
 
 class Picture:
-    """Draws the matches of one scene. Whatever is not `Tracked` is scenery, and is baked once."""
+    """Draws the matches of one scene. Whatever is not `Tracked` is scenery, and is kept baked."""
 
     def __init__(self, renderer: Renderer, match: Match) -> None:
         self.camera = Camera(match.scene.view)
         self.places: dict[str, Point3] = {}  # of tracked entities, as last drawn
         self._renderer = renderer
-        self._patches: dict[str, NDArray[np.float64]] = {}
-        scenery = Sketch()
-        for name, look, at in match.world.query(Name, Look, Spatial):
-            if match.world.find(match.entities[name.text], Tracked) is None:
-                sketch_shape(scenery, look, at)
-        self._scenery = Baked.of(scenery)
+        self._scenery = [
+            (replace(look), replace(at))
+            for name, look, at in match.world.query(Name, Look, Spatial)
+            if match.world.find(match.entities[name.text], Tracked) is None
+        ]
+        self._kept = [(x, y, 0.0) for x, y in match.scene.view.keep]
+        self._ground = _with_head_room(self._kept) if len(self._kept) > 2 else None  # its outline
+        self._baked: dict[float, Baked] = {}  # by grain
+        self._rolling = Balls()
+        self._figures: list[Figure] = []
+        self._balls: dict[str, tuple[Look, Point3]] = {}
 
     def sketch(self, match: Match, blend: float) -> Sketch:
-        """Whatever moves, `blend` of the way through the latest tick. Callers may add to it."""
+        """Whatever moves, `blend` of the way through the latest tick. Callers may add to it.
+
+        Figures and balls join it in `draw`, when the camera has settled how large they look.
+        """
         sketch = Sketch()
         self._renderer.subject = match
         before = match.history[0] if match.history else {}
         poses = {name.text: pose for name, pose in match.world.query(Name, Pose)}
-        last_places, self.places = self.places, {}
-        figures: list[tuple[Pose, Look, tuple[float, ...]]] = []
-        eye = self.camera.position.tolist()
+        self.places, self._figures, self._balls = {}, [], {}
         for name, look, at, _ in match.world.query(Name, Look, Spatial, Tracked):
-            x, y = before.get(name.text, (at.x, at.y))[:2]
-            x, y = x + blend * (at.x - x), y + blend * (at.y - y)
-            self.places[name.text] = (x, y, at.z)
-            if look.shape == "figure" and (pose := poses.get(name.text)):
-                figures.append((pose, look, (x, y, 0.0, 0.0) * 2))
-                continue
-            sketch_shape(sketch, look, replace(at, x=x, y=y))
-            if look.shape == "ball" and look.radius > _PATCHED * math.dist(eye, (x, y, at.z)):
-                self._roll(sketch, name.text, look, last_places.get(name.text, (x, y, 0)))
-        if figures:
-            sketch.capsule_blocks.append(_limbs(figures))
+            was = before.get(name.text) or (at.x, at.y)
+            x, y = was[0] + blend * (at.x - was[0]), was[1] + blend * (at.y - was[1])
+            place = self.places[name.text] = (x, y, at.z)
+            if look.shape == "figure" and (pose := poses.get(name.text)) and len(pose.limbs):
+                self._figures.append((pose, look, (x, y)))
+            elif look.shape == "ball":
+                self._balls[name.text] = look, place
+            else:
+                sketch_shape(sketch, look, replace(at, x=x, y=y))
         for name, facets, at in match.world.query(Name, Facets, Spatial):
             x, y, z = before.get(name.text, (at.x, at.y, at.z))[:3]
             place = x + blend * (at.x - x), y + blend * (at.y - y), z + blend * (at.z - z)
@@ -72,45 +73,37 @@ class Picture:
         return sketch
 
     def follow(self, size: tuple[int, int], seconds: float) -> None:
-        places = [(x, y, z) for x, y, _ in self.places.values() for z in (0.0, _HEAD_ROOM)]
-        places += [(x, y, z + _HEAD_ROOM) for x, y, z in self.places.values() if z > _HEAD_ROOM]
-        places += [(x, y, z) for x, y in self.camera.view.keep for z in (0.0, _HEAD_ROOM)]
+        everything = _with_head_room([*self.places.values(), *self._kept] or [_ORIGIN])
         self.camera.size = size
-        self.camera.follow(places or [(0.0, 0.0, 0.0)], seconds)
+        self.camera.follow(everything, seconds, self._ground)
 
     def draw(self, sketch: Sketch) -> None:
-        self._renderer.draw(self.camera, self._scenery, Baked.of(sketch))
+        seen = (
+            np.array([*self.places.values()] or [_ORIGIN]) if self._ground is None else self._ground
+        )
+        sketch.grain = float(self.camera.grain_at(seen).min())
 
-    def _roll(self, sketch: Sketch, name: str, look: Look, was: Point3) -> None:
-        """Patches that turn with the distance covered, so that a ball is seen to roll."""
-        x, y, z = self.places[name]
-        patches = self._patches.get(name, _PATCHES)
-        if distance := math.hypot(x - was[0], y - was[1]):
-            ahead, up = np.array([x - was[0], y - was[1], 0]) / distance, np.array([0, 0, 1.0])
-            cos, sin = math.cos(distance / look.radius), math.sin(distance / look.radius)
-            along, height = patches @ ahead, patches[:, 2]
-            patches = patches + np.outer(along * (cos - 1) + height * sin, ahead)
-            patches = self._patches[name] = patches + np.outer(height * (cos - 1) - along * sin, up)
-        rows = np.empty((len(patches), 12), np.float32)
-        rows[:, 0:3] = rows[:, 4:7] = patches * 0.66 * look.radius + (x, y, max(z, look.radius))
-        rows[:, 3] = rows[:, 7] = 0.39 * look.radius
-        rows[:, 8:] = rgba(look.trim, 0.99)  # short of opaque, so that they cast no shadows
-        sketch.capsule_blocks.append(rows)
+        def bake_cast() -> Baked:
+            if self._figures:
+                sketch_figures(sketch, self._figures)
+            self._rolling.sketch(sketch, self._balls, self.camera.axes[2])
+            return Baked.of(sketch)
 
+        self._renderer.draw(self.camera, self._baked_scenery(sketch.grain), bake_cast)
 
-def _limbs(figures: list[tuple[Pose, Look, tuple[float, ...]]]) -> NDArray[np.float32]:
-    """The capsules of all the figures, each moved by its offset."""
-    poses, looks, offsets = zip(*figures, strict=True)
-    limbs = np.concatenate([pose.limbs for pose in poses])
-    owners = np.repeat(np.arange(len(poses)), [len(pose.limbs) for pose in poses])
-    paints = np.array([_paints(look.colour, look.trim, look.skin, look.hair) for look in looks])
-    rows = np.empty((len(limbs), 12), np.float32)
-    rows[:, :8] = limbs[:, :8] + np.array(offsets, np.float32)[owners]
-    rows[:, 8:] = paints[owners, limbs[:, 8].astype(int)]
-    return rows
+    def _baked_scenery(self, grain: float) -> Baked:
+        grain = _FINE if grain < _FAR else 2.0 ** round(math.log2(grain))
+        if grain not in self._baked:
+            sketch = Sketch(grain)
+            for look, at in self._scenery:
+                sketch_shape(sketch, look, at)
+            self._baked[grain] = Baked.of(sketch)
+        return self._baked[grain]
 
 
-@functools.cache
-def _paints(*colours: str) -> NDArray[np.float32]:
-    """In the order of `Paint`."""
-    return np.array([rgba(colour) for colour in (*colours, _BOOTS)], np.float32)
+def _with_head_room(places: list[Point3]) -> NDArray[np.float64]:
+    """The ground below each place, and a point above it."""
+    feet, heads = points = np.tile(np.array(places, float), (2, 1, 1))
+    heads[:, 2] = np.where(feet[:, 2] > _HEAD_ROOM, feet[:, 2], 0.0) + _HEAD_ROOM
+    feet[:, 2] = 0.0
+    return points.reshape(-1, 3)

@@ -1,5 +1,7 @@
-"""Draws sketches in three passes: the ground and its marks, flat surfaces, then capsules."""
+"""Draws sketches in four passes: grass, flat surfaces, marks on the ground, then capsules."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Self
 
@@ -14,11 +16,17 @@ from touchline.systems.render.camera import FAR, NEAR, Camera
 from touchline.systems.render.gpu import Drawer, repeating_texture
 from touchline.systems.render.palette import rgba
 from touchline.systems.render.sketch import SUN, Material, Sketch, shadows_of
+from touchline.systems.render.still import Still
 
+Matrix = NDArray[np.float64]
+
+_UPSIDE_DOWN = np.diag([1.0, -1.0, 1.0, 1.0])
 _SURFACE = {"position": 3, "coordinates": 2, "colour": 3}
+_FRINGE = 0.8  # pixels round a mark, for its soft edge
+_GRAZING = 0.2  # the sine of the least tilt for which that is allowed in full
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Baked:
     """A sketch as arrays. Scenery is baked once and drawn many times."""
 
@@ -38,56 +46,122 @@ class Renderer:
     def __init__(self) -> None:
         self._grass = Drawer("surface", "grass", _SURFACE, quads=False)
         self._surfaces = Drawer("surface", "surface", _SURFACE, quads=False)
+        self._depths = Drawer("surface", "depth", _SURFACE, quads=False)
         self._marks = Drawer("mark", "mark", {"ends": 4, "shape": 3, "colour": 4}, quads=True)
         self._capsules = Drawer(
             "capsule", "capsule", {"start": 4, "end": 4, "colour": 4}, quads=True
         )
         self.subject: Match | None = None  # the match last sketched, for overlays on any screen
         self._textures: dict[Material, Texture] = {}
+        self._spared = 0
+        self._still: Still | None = None
+        self._last_shot: object = None  # all that decides how the scenery looks
+        self._still_shot: object = None
 
-    def draw(self, camera: Camera, *layers: Baked) -> None:
-        width, height = camera.size
-        view = camera.view_matrix()
-        transform = (camera.projection_matrix() @ view).T.ravel().tolist()
-        surfaces = [surface for layer in layers for surface in layer.surfaces.items()]
-        gl.glViewport(0, 0, width, height)
+    def draw(
+        self, camera: Camera, scenery: Baked, bake_cast: Callable[[], Baked] | None = None
+    ) -> None:
+        """Software GL shades the scenery on other cores while `bake_cast` works on this one."""
+        gl.glViewport(0, 0, *camera.size)
         gl.glClearColor(*rgba(camera.view.sky))
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
         gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+        view = camera.view_matrix()
+        transform = camera.projection_matrix() @ view
+        self._draw_scenery(camera, transform, scenery)
+        capsules = scenery.capsules
+        if bake_cast is not None:
+            gl.glFlush()
+            cast = bake_cast()
+            self._draw_flat_things(camera, transform, cast)
+            capsules = np.concatenate([capsules, cast.capsules])
+        self._draw_capsules(camera, view, capsules)
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        gl.glFlush()
 
-        # Nothing is below the ground, so it needs no depth, which spares most of the screen.
+    @contextmanager
+    def sparing(self, pixels: int) -> Iterator[None]:
+        """Meanwhile, leave out this much on the left, which something opaque will cover."""
+        self._spared = pixels
+        try:
+            yield
+        finally:
+            self._spared = 0
+
+    def _draw_scenery(self, camera: Camera, transform: Matrix, scenery: Baked) -> None:
+        """While the camera rests, its flat things are copied from a still."""
+        shot = scenery, transform.tobytes(), camera.size, camera.view.sky
+        resting, self._last_shot = shot == self._last_shot, shot
+        if not (resting and Still.can_be_shown()):
+            gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+            self._spare(camera)
+            self._draw_flat_things(camera, transform, scenery)
+            return
+        still = self._still_of_size(camera.size)
+        if shot != self._still_shot:
+            self._still_shot = shot
+            with still.drawn_upside_down():
+                gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+                self._draw_flat_things(camera, _UPSIDE_DOWN @ transform, scenery)
+        still.show()
+        gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
+        self._spare(camera)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        gl.glColorMask(False, False, False, False)
+        if solid := [rows for key, rows in scenery.surfaces.items() if key.kind != "grass"]:
+            self._depths.draw(np.concatenate(solid), view_projection=_columns(transform))
+        gl.glColorMask(True, True, True, True)
+
+    def _still_of_size(self, size: tuple[int, int]) -> Still:
+        if self._still is None or self._still.size != size:
+            if self._still is not None:
+                self._still.delete()
+            self._still = Still(size)
+        return self._still
+
+    def _spare(self, camera: Camera) -> None:
+        """Only after clearing, which software GL does faster in whole than in part."""
+        if self._spared:
+            gl.glScissor(self._spared, 0, *camera.size)
+            gl.glEnable(gl.GL_SCISSOR_TEST)
+
+    def _draw_flat_things(self, camera: Camera, transform: Matrix, layer: Baked) -> None:
+        columns = _columns(transform)
+        # Nothing is below the grass, so it needs no depth, which spares most of the screen.
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_BLEND)
-        for material, rows in surfaces:
+        for material, rows in layer.surfaces.items():
             if material.kind == "grass":
-                stripe = np.divide(rgba(material.trim), np.maximum(rgba(material.colour), 1e-3))
-                self._grass.draw(rows, view_projection=transform, stripe=stripe[:3].tolist())
-        gl.glEnable(gl.GL_BLEND)
-        self._marks.draw(
-            np.concatenate([layer.marks for layer in layers]), view_projection=transform
-        )
-
+                lighter, darker = rgba(material.colour)[:3], rgba(material.trim)[:3]
+                self._grass.draw(rows, view_projection=columns, lighter=lighter, darker=darker)
         gl.glEnable(gl.GL_DEPTH_TEST)
-        gl.glDisable(gl.GL_BLEND)
-        for material, rows in surfaces:
+        for material, rows in layer.surfaces.items():
             if material.kind != "grass":
                 self._texture(material).bind()
-                self._surfaces.draw(rows, view_projection=transform)
-
-        # Far to near, so that each soft edge blends over what is behind it.
-        capsules = np.concatenate([layer.capsules for layer in layers])
-        nearness = (capsules[:, 0:3] + capsules[:, 4:7]) @ camera.axes[2]
+                self._surfaces.draw(rows, view_projection=columns)
         gl.glEnable(gl.GL_BLEND)
+        gl.glDepthMask(gl.GL_FALSE)
+        fringe = _FRINGE / camera.focal_length / max(camera.axes[2, 2], _GRAZING)
+        self._marks.draw(layer.marks, view_projection=columns, fringe=fringe)
+        gl.glDepthMask(gl.GL_TRUE)
+
+    def _draw_capsules(self, camera: Camera, view: Matrix, capsules: NDArray[np.float32]) -> None:
+        """Far to near, so that each soft edge blends over what is behind it."""
+        nearness = capsules @ np.array([*camera.axes[2], 0] * 2 + [0] * 4, np.float32)
         self._capsules.draw(
-            capsules[nearness.argsort(kind="stable")],
-            view=view.T.ravel().tolist(),
-            lens=(width / 2, height / 2, camera.focal_length),
+            capsules.take(nearness.argsort(kind="stable"), axis=0),
+            view=_columns(view),
+            lens=(camera.size[0] / 2, camera.size[1] / 2, camera.focal_length),
             sun=(camera.axes @ SUN).tolist(),
             depth_terms=(FAR / (FAR - NEAR), -FAR * NEAR / (FAR - NEAR)),
         )
-        gl.glDisable(gl.GL_DEPTH_TEST)
 
     def _texture(self, material: Material) -> Texture:
         if material not in self._textures:
             self._textures[material] = repeating_texture(textures.paint(material))
         return self._textures[material]
+
+
+def _columns(matrix: Matrix) -> list[float]:
+    columns: list[float] = matrix.T.ravel().tolist()
+    return columns

@@ -15,7 +15,8 @@ from touchline.systems.render.sketch import SUN, Material, Sketch
 _MESH = 0.22  # m between the cords of a net
 _CROWD_TILE = 9.0  # m that the crowd's picture covers
 BOARD_ASPECT = 6.0  # of one advertisement
-_GRASS_TILES = 12  # each way; the floodlights' falloff is interpolated between their corners
+_FINEST_MESH = 4  # pixels; from further off, a net has fewer and thicker cords
+_ARC_STEPS = 32  # at most
 
 
 def sketch_shape(sketch: Sketch, look: Look, at: Spatial) -> None:
@@ -47,36 +48,34 @@ def _dashes(sketch: Sketch, look: Look, at: Spatial) -> None:
 
 
 def _arc(sketch: Sketch, look: Look, at: Spatial) -> None:
-    points = [
-        to_world(at, rotated(look.size[0], 0, turn)) for turn in np.linspace(*look.angles, 33)
-    ]
+    radius, (first, last) = look.size[0], look.angles
+    steps = _ARC_STEPS
+    if sketch.grain:  # enough to stay within an eighth of a pixel
+        steps = min(steps, 1 + int(abs(last - first) * math.sqrt(radius / sketch.grain)))
+    turns = np.linspace(first, last, steps + 1)
+    points = [to_world(at, rotated(radius, 0, turn)) for turn in turns]
     sketch.stroke(points, look.radius, rgba(look.colour))
 
 
 def _net(sketch: Sketch, look: Look, at: Spatial) -> None:
     a, b, c, d = np.array(_placed(look.points, at))
+    mesh = max(_MESH, _FINEST_MESH * sketch.grain)
     for start, end, other_start, other_end in ((a, b, d, c), (a, d, b, c)):
-        cords = max(1, min(200, round(math.dist(start, end) / _MESH)))
+        cords = max(1, min(200, round(math.dist(start, end) / mesh)))
         for index, share in enumerate(np.linspace(0, 1, cords + 1)):
             cord = start + share * (end - start), other_start + share * (other_end - other_start)
-            thickness = 0.018 if index in (0, cords) else 0.007
+            thickness = 0.018 if index in (0, cords) else 0.007 * mesh / _MESH
             sketch.bar([tuple(tip) for tip in cord], thickness, rgba(look.colour, 0.9))
 
 
 def _grass(sketch: Sketch, look: Look, at: Spatial) -> None:
     """`size` is its length, its width and the width of a mown stripe."""
     length, width, stripe = look.size
-    red, green, blue, _ = rgba(look.colour)
+    shares = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
+    corners = _placed(tuple((u * length, v * width, 0.0) for u, v in shares), at)
+    stripes = [(x / (stripe or math.inf), y / (stripe or math.inf)) for x, y, _ in corners]
     material = Material("grass", look.colour, look.trim)
-    for column, row in np.ndindex(_GRASS_TILES, _GRASS_TILES):
-        shares = [
-            ((column + dx) / _GRASS_TILES - 0.5, (row + dy) / _GRASS_TILES - 0.5)
-            for dx, dy in ((0, 0), (1, 0), (1, 1), (0, 1))
-        ]
-        corners = _placed(tuple((u * length, v * width, 0.0) for u, v in shares), at)
-        lights = [max(0.6, 1.1 - 3.0 * (u * u + v * v)) for u, v in shares]
-        uvs = [(x / (stripe or math.inf), y / (stripe or math.inf)) for x, y, _ in corners]
-        sketch.quad(material, corners, uvs, [(red * k, green * k, blue * k) for k in lights])
+    sketch.quad(material, corners, stripes, [(u, v, 0.0) for u, v in shares])
 
 
 def _board(sketch: Sketch, look: Look, at: Spatial) -> None:

@@ -13,6 +13,7 @@ from touchline.systems.render.palette import Rgba
 Row = tuple[float, ...]
 
 SUN = np.array([-0.42, 0.45, 0.79])  # toward the light
+SHADOWLESS = 0.99  # an opacity that looks solid, and casts no shadow
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +26,11 @@ class Material:
 
 @dataclass(slots=True)
 class Sketch:
+    grain: float = 0.0  # m to a pixel, where it will be seen: finer detail may be left out
     capsules: list[Row] = field(default_factory=list)  # start, radius, end, radius, rgba
     capsule_blocks: list[NDArray[np.float32]] = field(default_factory=list)  # the same, in bulk
     marks: list[Row] = field(default_factory=list)  # start, end, radius, blur, outline, rgba
+    mark_blocks: list[NDArray[np.float32]] = field(default_factory=list)
     surfaces: dict[Material, list[Row]] = field(default_factory=dict)  # xyz, uv, rgb
 
     def bar(self, points: Sequence[Point3], radius: float, colour: Rgba) -> None:
@@ -58,10 +61,11 @@ class Sketch:
         return np.concatenate([loose, *self.capsule_blocks])
 
     def mark_rows(self) -> NDArray[np.float32]:
-        return np.array(self.marks, np.float32).reshape(-1, 11)
+        loose = np.array(self.marks, np.float32).reshape(-1, 11)
+        return np.concatenate([loose, *self.mark_blocks])
 
 
-def shadows_of(capsules: NDArray[np.float32]) -> NDArray[np.float32]:
+def shadows_of(capsules: NDArray[np.float32], darkness: float = 0.26) -> NDArray[np.float32]:
     """A soft mark where the sun throws each opaque capsule."""
     solid = capsules[capsules[:, 11] == 1]
     marks = np.zeros((len(solid), 11), np.float32)
@@ -70,5 +74,5 @@ def shadows_of(capsules: NDArray[np.float32]) -> NDArray[np.float32]:
     marks[:, 2:4] = solid[:, 4:6] - solid[:, 6:7] * slant
     marks[:, 4] = (solid[:, 3] + solid[:, 7]) / 2
     marks[:, 5] = 0.035
-    marks[:, 7:] = 0.0, 0.05, 0.04, 0.26
+    marks[:, 7:] = 0.0, 0.05, 0.04, darkness
     return marks

@@ -6,6 +6,7 @@ from pathlib import Path
 from PIL import Image
 
 from touchline.engine.errors import InputError
+from touchline.engine.extras import needs_extra
 from touchline.engine.formats.files import replacing
 
 _FRAME_RATES = {".gif": 20, ".webp": 20, ".mp4": 30}  # a GIF counts hundredths of a second
@@ -22,8 +23,7 @@ def frame_rate(path: Path) -> int:
             import imageio_ffmpeg  # noqa: F401
         except ImportError as error:
             raise InputError(
-                f"{path}: MP4 needs the `video` extra; run `pip install '.[video]'` in the "
-                "Touchline folder, or end the name in .gif"
+                f"{path}: MP4 {needs_extra('video')}, or end the name in .gif"
             ) from error
     return _FRAME_RATES[suffix]
 

@@ -17,13 +17,23 @@ class Broadcast:
         self.picture = Picture(renderer, rounds.match)
         self.decorate: Callable[[Sketch], None] = lambda sketch: None
         self._canvas = canvas
+        self._followed = rounds.match
 
     def draw(self, seconds: float, devices: Mapping[str, str] | None = None) -> None:
         self.draw_pitch(seconds)
         self._draw_hud(devices or {})
 
+    def play_behind_a_menu(self, seconds: float, inset: float) -> None:
+        """`inset` is the share of the window's width, on the left, that the menu hides."""
+        self.rounds.advance(seconds)
+        self.picture.camera.inset = inset
+        self.draw_pitch(seconds)
+
     def draw_pitch(self, seconds: float) -> None:
         match = self.rounds.match
+        if match is not self._followed:  # gliding from the last round would leave players unseen
+            self._followed = match
+            self.picture.camera.cut()
         sketch = self.picture.sketch(match, self.rounds.blend)
         hud.ring_people(sketch, self.picture, match, match.seats)
         self.decorate(sketch)

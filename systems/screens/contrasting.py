@@ -6,7 +6,7 @@ from touchline.components.spatial import Spatial
 from touchline.components.values import Point
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
-from touchline.engine.rewinding import resume
+from touchline.engine.replays.rewinding import resume
 from touchline.engine.schedule import TICK, Stage, to_ticks
 from touchline.systems.casting import first_actors
 from touchline.systems.devices.controls import Controls

@@ -6,17 +6,15 @@ from pathlib import Path
 
 from PIL import Image
 
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
-from touchline.engine.setup import Setup
 from touchline.systems.display import SIZE
-from touchline.systems.navigation.broadcast import SightBroadcast, is_sighted
 from touchline.systems.render import video
 from touchline.systems.render.canvas import Canvas
 from touchline.systems.render.gpu import capture
 from touchline.systems.render.picture import Picture
 from touchline.systems.render.renderer import Renderer
-from touchline.systems.rounds import AFTERMATH, Rounds
+from touchline.systems.rounds import AFTERMATH
 from touchline.systems.screens.broadcast import Broadcast
 from touchline.systems.screens.hud import draw_playback
 
@@ -25,8 +23,7 @@ Report = Callable[[str, float], None]
 _ENDLESS_FILM = 10.0  # s of a scene that has no time limit
 
 
-def photograph(setup: Setup, path: Path, at: float) -> None:
-    canvas, broadcast = _studio(setup)
+def photograph(canvas: Canvas, broadcast: Broadcast, path: Path, at: float) -> None:
     rounds, picture = broadcast.rounds, broadcast.picture
     for remaining in range(to_ticks(at), 0, -1):
         rounds.tick()
@@ -37,10 +34,11 @@ def photograph(setup: Setup, path: Path, at: float) -> None:
     rounds.close()
 
 
-def film_match(setup: Setup, path: Path, seconds: float | None, report: Report) -> None:
+def film_match(
+    canvas: Canvas, broadcast: Broadcast, path: Path, seconds: float | None, report: Report
+) -> None:
     """For `seconds`, or else one round with its aftermath."""
-    canvas, broadcast = _studio(setup)
-    rounds, limit = broadcast.rounds, setup.scene.time_limit
+    rounds, limit = broadcast.rounds, broadcast.rounds.setup.scene.time_limit
     stride = TICK_RATE // video.frame_rate(path)
     ticks = to_ticks(seconds or limit or _ENDLESS_FILM) + (0 if seconds else AFTERMATH)
 
@@ -71,12 +69,6 @@ def film_log(playback: Playback, path: Path, report: Report) -> None:
             )
 
     video.write_video(path, frames())
-
-
-def _studio(setup: Setup) -> tuple[Canvas, Broadcast]:
-    canvas, lineup = Canvas(), setup.lineup()
-    kind = SightBroadcast if is_sighted(lineup) else Broadcast
-    return canvas, kind(Renderer(), canvas, Rounds(setup, lineup, setup.recipe.logs))
 
 
 def _shoot(canvas: Canvas, draw: Callable[[], None]) -> Image.Image:

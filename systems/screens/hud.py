@@ -1,7 +1,8 @@
 """What is written over a match: the score, who controls whom, the recording light, the verdict."""
 
+import itertools
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
@@ -11,9 +12,10 @@ from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Sitter
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK
 from touchline.engine.seats import Seat
+from touchline.engine.wording import counted
 from touchline.systems.render.canvas import Box, Canvas
 from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, rgba
 from touchline.systems.render.picture import Picture
@@ -25,6 +27,9 @@ Hint = tuple[str, str, Callable[[], None]]
 """A key, what it does, and the same for the mouse."""
 
 Seating = Mapping[str, Sequence[Seat | Sitter]]
+
+_Control = tuple[str, Seat | Sitter, str]
+"""An actor's name, whoever decides for it at the moment, and its colour."""
 
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
 _TAG_HEIGHT = 2.2  # m
@@ -78,13 +83,15 @@ def draw_clickable_hints(canvas: Canvas, hints: Sequence[Hint], x: float, y: flo
         x += width + 18
 
 
-def in_control(match: Match, seating: Seating) -> list[tuple[str, Seat | Sitter, str]]:
-    """Each actor's name, whoever decides for it at the moment, and its colour."""
-    return [
-        (name.text, _deciding(seats, actor.source), look.colour)
-        for name, actor, look in match.world.query(Name, Actor, Look)
-        if (seats := seating.get(name.text))
-    ]
+def _in_control(match: Match, seating: Seating) -> Iterator[_Control]:
+    for name, actor, look in match.world.query(Name, Actor, Look):
+        if seats := seating.get(name.text):
+            seat = seats[0] if len(seats) == 1 else _deciding(seats, actor.source)
+            yield name.text, seat, look.colour
+
+
+def _in_peoples_hands(match: Match, seating: Seating) -> list[_Control]:
+    return [control for control in _in_control(match, seating) if control[1].source in _BY_HAND]
 
 
 def _deciding(seats: Sequence[Seat | Sitter], source: str) -> Seat | Sitter:
@@ -92,22 +99,20 @@ def _deciding(seats: Sequence[Seat | Sitter], source: str) -> Seat | Sitter:
 
 
 def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
-    for actor, seat, colour in in_control(match, seating):
-        if seat.source in _BY_HAND:
-            sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
+    for actor, _, colour in _in_peoples_hands(match, seating):
+        sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
 
 
 def draw_players(
     canvas: Canvas, picture: Picture, match: Match, seating: Seating, devices: Mapping[str, str]
 ) -> None:
     """A tag over each person, and a list of every seat. `devices` is by actor."""
-    controlled = in_control(match, seating)
-    for actor, seat, colour in controlled:
-        if seat.source in _BY_HAND:
-            x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
-            x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
-            canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
-            canvas.text(who(seat), x, y, 16, colour, align="centre")
+    for actor, seat, colour in _in_peoples_hands(match, seating):
+        x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
+        x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
+        canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
+        canvas.text(who(seat), x, y, 16, colour, align="centre")
+    controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
     if len(controlled) > _MAX_LISTED:
         return
     for index, (actor, seat, colour) in enumerate(controlled):
@@ -115,7 +120,7 @@ def draw_players(
         text = f"{who(seat)}  ·  {devices[actor]}" if actor in devices else who(seat)
         canvas.panel(Box(16, y + 4, 128 + canvas.measure(text, 18), 34), NIGHT, 0.8)
         canvas.panel(Box(24, y + 11, 6, 20), colour, 1, 3)
-        canvas.text(actor.upper(), 38, y + 21, 15, colour, weight="Bold")
+        canvas.text(spoken(actor).upper(), 38, y + 21, 15, colour, weight="Bold")
         canvas.text(text, 130, y + 21, 18)
 
 
@@ -142,11 +147,7 @@ def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
     if rounds.log is None:
         return
     saved = len(rounds.recorded)
-    text = (
-        "Recording stopped"
-        if rounds.log.failure
-        else f"REC  ·  {saved} round{'s' * (saved != 1)} saved"
-    )
+    text = "Recording stopped" if rounds.log.failure else f"REC  ·  {counted(saved, 'round')} saved"
     width = canvas.measure(text, 18) + 50
     x = canvas.width - 16 - width
     live = not (rounds.log.failure or rounds.waiting or rounds.match.outcome)
@@ -168,8 +169,8 @@ def draw_get_ready(canvas: Canvas, drill: str) -> None:
 
 def draw_learning(canvas: Canvas, share: float) -> None:
     box = Box(canvas.width - 176, 66, 160, 30)
-    canvas.panel(box, NIGHT, 0.8)
-    canvas.text("Clones are learning", box.x + 80, box.y + 13, 15, MUTED, align="centre")
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.text("Clones are learning", box.x + 80, box.y + 13, 15, align="centre")
     canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * share, 3), ACCENT, 1, 1)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from touchline.engine.clones import EVERYONE
 from touchline.engine.errors import TouchlineError
+from touchline.engine.teaching.clones import EVERYONE
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, MUTED, PANEL

@@ -4,6 +4,7 @@ from collections.abc import Callable, MutableMapping, Sequence
 from functools import partial
 
 from touchline.engine.seats import Seat
+from touchline.engine.wording import counted
 from touchline.systems.casting import brain_of, identity
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
@@ -85,7 +86,7 @@ class LineupScreen(Screen):
             return "Follows rules that were written for it" if seats else ""
         rounds = len(brain.manifest.logs)
         bundled = brain.path.parent == self.sitting.setup.scene.bundled_brains
-        learned = f"Learned from {rounds} round{'s' * (rounds != 1)} of {brain.manifest.scene}"
+        learned = f"Learned from {counted(rounds, 'round')} of {brain.manifest.scene}"
         return learned + ", and bundled" * bundled
 
     def _change(self, row: int, step: int) -> None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from touchline.engine.wording import counted
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person
 from touchline.systems.devices.pad import Pad
@@ -80,7 +81,7 @@ class LobbyScreen(Screen):
         free = [(seat.legend("a"), f"joins on {seat.label}") for seat in self._free_keys()]
         widgets.hints(canvas, [("A", "joins on a pad"), *free], middle, 560, "centre")
         pads = len(self.shell.pads.connected)
-        found = f"{pads or 'No'} pad{'s' * (pads != 1)} found. Plug one in at any time."
+        found = f"{counted(pads, 'pad') if pads else 'No pads'} found. Plug one in at any time."
         trouble = [*self.shell.pads.problems.values(), *self._advice]
         canvas.text(
             trouble[0] if trouble else found,
@@ -109,7 +110,9 @@ class LobbyScreen(Screen):
         canvas.text(about, middle, box.y + 78, 18, MUTED, align="centre")
         if person is None:
             canvas.hotspot(box, partial(self._join_by_mouse, role))
-            canvas.text("Press A to join", middle, box.y + 172, 28, align="centre")
+            canvas.text(
+                f"Press {self._join_key()} to join", middle, box.y + 172, 28, align="centre"
+            )
             canvas.text(
                 "or click here for the keyboard", middle, box.y + 206, 17, MUTED, align="centre"
             )
@@ -146,6 +149,11 @@ class LobbyScreen(Screen):
         )
         for number, line in enumerate(lines):
             widgets.hints(canvas, line, middle, box.y + 272 + 40 * number, "centre")
+
+    def _join_key(self) -> str:
+        """With no pad plugged in, "A" would be taken for the key of that name."""
+        keys = [] if self.shell.pads.connected else self._free_keys()
+        return keys[0].legend("a") if keys else "A"
 
     def _free_keys(self) -> list[Controls]:
         taken = [person.controls for person in self.people.values()]

@@ -6,7 +6,8 @@ from contextlib import suppress
 from functools import partial
 
 from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.files import read_text, replacing
+from touchline.engine.formats.files import replacing
+from touchline.engine.formats.text import read_text
 from touchline.engine.home import home
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person

@@ -4,13 +4,13 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from touchline.engine.archive import drop
 from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
 from touchline.engine.formats.drills import Drill
-from touchline.engine.rewinding import Tape, fits_a_tape
+from touchline.engine.replays.rewinding import Tape, fits_a_tape
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
+from touchline.engine.teaching.archive import drop
 from touchline.systems.casting import first_actors, layered_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat

@@ -6,12 +6,12 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from touchline.engine import archive
-from touchline.engine.archive import Round
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.schedule import TICK
+from touchline.engine.teaching import archive
+from touchline.engine.teaching.archive import Round
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, PANEL
@@ -54,7 +54,8 @@ class RecordingsScreen(Screen):
             ("A / Enter", "Replay"),
             ("X / Q", "Drop or restore"),
         ]
-        widgets.hints(canvas, keys, middle, 626, "centre")
+        if self.rounds:
+            widgets.hints(canvas, keys, middle, 626, "centre")
         widgets.button(canvas, Box(middle - 90, 656, 180, 44), "Back", self.on_back)
         if len(self.rounds) > _PAGE:
             pages, x = (len(self.rounds) - 1) // _PAGE + 1, left + _WIDTH - 200

@@ -8,8 +8,8 @@ from typing import Self
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name
 from touchline.engine.formats.control_log import Log
-from touchline.engine.playback import Playback
 from touchline.engine.plugins import App
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK, TICK_RATE
 from touchline.engine.seats import Lineup
 from touchline.systems.devices.controls import Controls

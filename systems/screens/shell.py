@@ -1,5 +1,6 @@
 """The window: its devices, its frame loop and its stack of screens."""
 
+import gc
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any
 
 import pyglet
 from pyglet.window import key, mouse
+from threadpoolctl import threadpool_limits
 
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.keyboard import Keyboard
@@ -33,6 +35,8 @@ class Shell:
             controls.on_press = self._pressed
         window.set_minimum_size(640, 360)
         window.push_handlers(self)
+        threadpool_limits(1)  # BLAS's idle threads spin, on cores that software GL needs
+        gc.freeze()  # or each full collection walks every module, which takes several frames
 
     def run(self, first: Callable[["Shell"], Screen]) -> None:
         try:

@@ -1,18 +1,17 @@
 """What the screens share while the game is open: the scene, the people and their rounds."""
 
-import secrets
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
-from touchline.engine.archive import Round, list_rounds
-from touchline.engine.background import Workshop
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.drills import Drill
 from touchline.engine.home import logs_folder
-from touchline.engine.setup import Setup
+from touchline.engine.setup import Setup, fresh_seed
+from touchline.engine.teaching.archive import Round, list_rounds
+from touchline.engine.teaching.background import Workshop
 from touchline.systems.casting import Casting, first_actors
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person
@@ -52,15 +51,13 @@ class Sitting:
     def next_series(self) -> Setup:
         """The first has the seed that was asked for. Later ones must not repeat its rounds."""
         self._series += 1
-        seed = self.setup.recipe.seed if self._series == 1 else secrets.randbelow(10**6)
+        seed = self.setup.recipe.seed if self._series == 1 else fresh_seed()
         return replace(self.setup, recipe=replace(self.setup.recipe, seed=seed))
 
     def draw_backdrop(self, seconds: float, inset: float = 0.0) -> None:
         """The autonomous match that plays behind menus."""
         self.workshop.poll()
-        self._backdrop.rounds.advance(seconds)
-        self._backdrop.picture.camera.inset = inset
-        self._backdrop.draw_pitch(seconds)
+        self._backdrop.play_behind_a_menu(seconds, inset)
 
     def colour_of(self, role: str) -> str:
         actors = self._backdrop.rounds.match.world.query(Actor, Look)

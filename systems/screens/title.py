@@ -3,23 +3,21 @@
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 
-from touchline.systems.devices.controls import Controls
-from touchline.systems.render.canvas import Box
-from touchline.systems.render.palette import ACCENT, MUTED, NIGHT
 from touchline.systems.screens.learning import watch_clones
 from touchline.systems.screens.lobby import LobbyScreen
 from touchline.systems.screens.recordings import RecordingsScreen
-from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
+from touchline.systems.screens.side_menu import SideMenu
 from touchline.systems.screens.sitting import Sitting
 from touchline.systems.screens.watching import WatchScreen
-from touchline.systems.screens.widgets import ROW, Item, Menu, hints
-
-_PANEL_WIDTH = 440
+from touchline.systems.screens.widgets import Item, Menu
 
 
-class TitleScreen(Screen):
+class TitleScreen(SideMenu):
     title = "Menu"
+    heading = "TOUCHLINE"
+    motto = "Play a little. Your clones do the rest."
+    keys = (("↑ ↓", "Move"), ("A / Enter", "Choose"), ("F11", "Full screen"))
 
     def __init__(self, shell: Shell, sitting: Sitting) -> None:
         super().__init__(shell)
@@ -45,36 +43,25 @@ class TitleScreen(Screen):
                 lambda: shell.push(RecordingsScreen(shell, sitting)),
                 "See a round again, ask why, or drop a bad one.",
             ),
-            *(
-                Item(entry.name, partial(self._open, entry))
-                for entry in sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)
-            ),
+            *map(self._item, sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)),
             Item("Quit", shell.pop),
         ]
         self.menu = Menu(items, shell.sounds.play)
 
-    def draw(self, seconds: float) -> None:
-        canvas = self.canvas
-        self.sitting.draw_backdrop(seconds, inset=_PANEL_WIDTH / canvas.width)
-        canvas.panel(Box(0, 0, _PANEL_WIDTH, canvas.height), NIGHT, 0.9, 0)
-        canvas.text("TOUCHLINE", 38, 104, 66, weight="BlackIt")
-        canvas.panel(Box(42, 142, 92, 6), ACCENT, 1, 3)
-        canvas.text("Play a little. Your clones do the rest.", 40, 176, 21, MUTED)
-        row = min(ROW, (canvas.height - 350) / len(self.menu.items))
-        self.menu.draw(canvas, 40, 226, _PANEL_WIDTH - 80, row)
-        hints(
-            canvas,
-            [("↑ ↓", "Move"), ("A / Enter", "Choose"), ("F11", "Full screen")],
-            40,
-            canvas.height - 40,
-        )
-
-    def on_press(self, controls: Controls, button: str) -> None:
-        self.menu.on_press("a" if button == "start" else button)
+    def draw_backdrop(self, seconds: float, inset: float) -> None:
+        self.sitting.draw_backdrop(seconds, inset)
 
     def on_back(self) -> None:
         self.menu.selected = len(self.menu.items) - 1
 
-    def _open(self, entry: EntryPoint) -> None:
-        """Other games add entries: each names a function from the shell to a screen."""
-        self.shell.push(entry.load()(self.shell))
+    def _item(self, entry: EntryPoint) -> Item:
+        """An entry names a function from the shell to a screen, whose docstring describes it."""
+        try:
+            open_screen = entry.load()
+        except Exception as error:  # one package's fault must not close the game
+            fault = f"{entry.value} raised {type(error).__name__}: {error}. Mend or uninstall it."
+            return Item(
+                entry.name, partial(setattr, self, "problem", fault), "It cannot be opened."
+            )
+        about = (open_screen.__doc__ or "").strip().partition("\n")[0]
+        return Item(entry.name, partial(self.open, partial(open_screen, self.shell)), about)

@@ -8,6 +8,7 @@ from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import Log
 from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Lineup
+from touchline.engine.wording import counted
 from touchline.systems.devices.controls import Controls
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import INK, NIGHT, rgba
@@ -63,7 +64,8 @@ class WatchScreen(MatchScreen):
             super().draw_hints()
             return
         hands, canvas = self.hands, self.canvas
-        legend = (self.shell.keyboard.seats[0] if hands.last.source != "pad" else hands.last).legend
+        on_a_pad = hands.last.source == "pad" and self.shell.pads.connected
+        legend = (hands.last if on_a_pad else self.shell.keyboard.seats[0]).legend
         acts: list[hud.Hint] = [
             (legend(action.buttons[0]), hud.spoken(name), partial(self._tap, action.buttons[0]))
             for name, action in self.scene.roles[hands.chosen].actions.items()
@@ -113,7 +115,7 @@ class WatchScreen(MatchScreen):
             about = "Go back a few seconds, and show it what to do."
             items.insert(0, Item("Rewind and take over", self._rewind, about))
         if made := len(self.corrections.made):
-            count = f"{made} corrected round{'s' * (made != 1)} so far."
+            count = f"{counted(made, 'corrected round')} so far."
             items += [
                 Item("Before and after", self._contrast, "Both brains, from the same moment."),
                 Item("Undo the last correction", self._undo, count),

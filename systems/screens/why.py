@@ -13,7 +13,7 @@ from touchline.engine.explaining import DecisionMap, Explainer, Explanation
 from touchline.engine.frames.scene import Action
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, view_of
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK
 from touchline.engine.seats import Lineup, repertoire_of
 from touchline.systems.casting import brain_of
@@ -101,7 +101,11 @@ class Why:
         canvas.text(f"Layer {explanation.depth + 1} of {len(layers)}", 32, top + 58, 17, ACCENT)
         canvas.text(f"γ = {explanation.gamma:.3g}", 32 + width, top + 58, 17, ACCENT, align="right")
         canvas.text(hud.fitted(canvas, f"Heeds {explanation.layer}", 16, width), 32, top + 80, 16)
-        y = self._draw_odds(canvas, self.answer, top + 112)
+        y = top + 112
+        if explanation.under_way is not None:
+            canvas.text(f"Under way: {self._label(explanation.under_way)}", 32, top + 101, 16)
+            y += 18
+        y = self._draw_odds(canvas, self.answer, y)
         canvas.text("NEAREST RECORDED MOMENTS", 32, y + 8, 14, MUTED, weight="Bold")
         for number, moment in enumerate(explanation.moments, 1):
             what = self._label(moment.action) + " (corrected)" * moment.corrected
@@ -114,7 +118,7 @@ class Why:
             canvas.text(str(number), x / canvas.scale, height / canvas.scale, 14, align="centre")
         if not explanation.moments:
             canvas.text("This brain keeps none.", 32, y + 31, 16)
-        key = "The map: what it would do at each place, with everyone else where they are."
+        key = "The map: what it would do at each place, moving as it is, with the others unmoved."
         canvas.paragraph(key, Box(32, canvas.height - 66, width, 44), 15, MUTED)
 
     @property
@@ -160,8 +164,11 @@ class Why:
                 canvas.panel(Box(24, y - 11, PANEL_WIDTH - 16, 22), ACCENT, 1, 6, outline=1.5)
             canvas.panel(Box(32, y - 6, 12, 12), self._hue(action), 1, 6)
             canvas.text(self._label(action), 52, y, 16, INK if odds[action] >= 0.005 else MUTED)
-            canvas.panel(Box(174, y - 5, 150, 10), PANEL, 1, 5)
-            canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._hue(action), 1, 5)
+            if action in answer.explanation.barred:
+                canvas.text("would cross the line", 174, y, 15, MUTED)
+            else:
+                canvas.panel(Box(174, y - 5, 150, 10), PANEL, 1, 5)
+                canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._hue(action), 1, 5)
             canvas.text(f"{odds[action]:.0%}", PANEL_WIDTH, y, 16, align="right")
         return y + 26
 

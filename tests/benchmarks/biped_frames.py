@@ -22,7 +22,8 @@ def main():
         sitting = Sitting(shell, Recipe("scrimmage", body=body).prepare())
         shell.push(WatchScreen(shell, sitting, sitting.machines))
         rows.append(frame_time.timed(body, lambda: shell.frame(1 / 60)))
-    print_table(("body", "main thread ms", "median ms", "99th percentile", "in time"), rows)
+    columns = "body", "main thread ms", "median ms", "99th percentile", "a second", "in time"
+    print_table(columns, rows)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,12 @@
 uv run python tests/benchmarks/bipeds.py [hopper] [jointed] [PART...]
 """
 
+import csv
 import math
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from random import Random
@@ -20,6 +23,7 @@ from touchline.components.biped import FALLEN
 from touchline.components.intent import IDLE, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.engine.cli.output import print_table
+from touchline.engine.dynamics.trials import time_to_speed
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
@@ -27,7 +31,7 @@ from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
 
 SPEEDS = (1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
-PHASES = 8
+PHASES, TRIES = 16, 100
 
 
 def holding(kind):
@@ -46,7 +50,7 @@ def holding(kind):
             continue
         held = (places[-1] - places[-1 - to_ticks(10)]) / 10
         paces = np.subtract(places[20:], places[:-20]) / (20 * TICK * speed)
-        rise = (np.argmax(paces >= 0.9) + 10) * TICK
+        rise = time_to_speed(places, speed)
         middle = (np.argmax(paces >= 0.75) - np.argmax(paces >= 0.25)) * TICK
         rates = f"{0.9 * abs(speed) / rise:.1f}", f"{0.5 * abs(speed) / middle:.1f}"
         row = speed, f"{held / speed - 1:+.1%}", *rates
@@ -58,10 +62,50 @@ def holding(kind):
     print_table(("m/s", "speed error", "m/s² to 90%", "from 25% to 75%", *extra), rows)
 
 
+def steadiness(kind):
+    """The worst of every 5 s window from 5 s to 45 s, which a long mean would hide."""
+    rows, window = [], to_ticks(5)
+    for speed in (0.8, 1.0, 1.1, 1.25, *SPEEDS[1:]):
+        places = np.array(drive(new_rig(kind), speed, 45)[window:])
+        paces = (places[window:] - places[:-window]) / 5
+        rows.append((speed, f"{np.abs(paces / speed - 1).max():.1%}"))
+    print_table(("m/s", "worst speed error"), rows)
+
+
+def quickening(kind):
+    """Under way, it has no sprinter's start to help it. Each change is tried at eight phases."""
+    rows = []
+    for slow, fast in ((1.0, 3.0), (2.0, 4.0)):
+        rates = []
+        for phase in range(8):
+            rig = new_rig(kind)
+            drive(rig, slow, 4 + 0.06 * phase)
+            gained = [x - slow * TICK * tick for tick, x in enumerate(drive(rig, fast, 5))]
+            if not rig.toppled:
+                rates.append(0.9 * (fast - slow) / time_to_speed(gained, fast - slow))
+        rows.append((f"{slow:g} to {fast:g}", f"{statistics.median(rates):.1f}", 8 - len(rates)))
+    print_table(("m/s", "median m/s² to 90%", "falls"), rows)
+
+
+def tripping(kind, tries=3 * TRIES):
+    """Falls that nothing provoked but a command. Round speeds alone would miss them."""
+    random, starts, bursts = Random(2), 0, 0
+    for _ in range(tries):
+        rig = new_rig(kind)
+        drive(rig, random.uniform(1, 4), 3)
+        starts += rig.toppled
+        rig = new_rig(kind)
+        drive(rig, random.uniform(0.7, 1.6), random.uniform(2, 3))
+        if not rig.toppled:
+            drive(rig, random.uniform(3, 4), 3)
+        bursts += rig.toppled
+    print(f"In {tries} tries: {starts} falls setting off, {bursts} going from a walk to a run")
+
+
 def shoves(kind):
     """Each is an instant blow on the torso of a fresh run, at times spread over a step or more."""
     rows, speeds = [], (0.0, 1.0, 2.0, 3.0, 4.0)
-    for impulse, phases in ((100, PHASES), (-100, PHASES), (200, 3), (-200, 3)):
+    for impulse, phases in ((100, PHASES), (-100, PHASES), (200, 4), (-200, 4)):
         counts = [
             sum(survives(kind, speed, impulse, 4.5 + 0.52 * n / phases) for n in range(phases))
             for speed in speeds
@@ -75,7 +119,7 @@ def stopping(kind):
     if kind != "jointed":
         return
     random, times, kicks = Random(1), [], 0
-    for _ in range(30):
+    for _ in range(TRIES):
         rig, seconds = new_rig(kind), 0.0
         drive(rig, random.uniform(-1.5, 4), random.uniform(3, 4))
         while seconds < 6 and not (rig.standing or rig.toppled):
@@ -84,14 +128,16 @@ def stopping(kind):
         places = drive(rig, 0.0, 3)
         if rig.standing and not rig.toppled and abs(places[-1] - places[-60]) < 0.02:
             times.append(seconds)
-    for _ in range(30):
+    for _ in range(TRIES):
         rig, speed = new_rig(kind), random.choice((0, 1, 2, 3))
         drive(rig, speed, random.uniform(2.5, 3.5))
         rig.kick()
         drive(rig, speed, 2)
         kicks += not rig.toppled
-    print(f"Stopped and stood {len(times)} times in 30, after {statistics.median(times):.1f} s")
-    print(f"(median; at most {max(times):.1f}). Stayed up through {kicks} kicks in 30.")
+    print(
+        f"Stopped and stood {len(times)} times in {TRIES}, after {statistics.median(times):.1f} s"
+    )
+    print(f"(median; at most {max(times):.1f}). Stayed up through {kicks} kicks in {TRIES}.")
 
 
 def wandering(kind, minutes=30):
@@ -129,10 +175,19 @@ def speed(kind):
             rates.append(seconds / (time.process_time() - start))
     own, masses = statistics.median(rates[2::2]), statistics.median(rates[3::2])
     print(f"22 bodies: {own:.1f}× real time, {masses / own:.1f}× the cost of 22 point masses")
+    command = sys.executable, Path(__file__).parents[2] / "run_game.py", "simulate", "scrimmage"
+    for games in (1, 10):
+        with tempfile.TemporaryDirectory() as folder:
+            results, start = Path(folder, "results.csv"), time.perf_counter()
+            options = f"--body={kind}", f"--games={games}", f"--results={results}"
+            subprocess.run([*command, *options], check=True, capture_output=True)
+            took = time.perf_counter() - start
+            seconds = sum(float(row["seconds"]) for row in csv.DictReader(results.open()))
+        print(f"The whole command for {games}, by the clock: {seconds / took:.1f}× real time")
 
 
 if __name__ == "__main__":
-    parts = holding, shoves, stopping, wandering, speed
+    parts = holding, steadiness, quickening, tripping, shoves, stopping, wandering, speed
     for kind in [kind for kind in KINDS if kind in sys.argv] or KINDS:
         for part in [part for part in parts if part.__name__ in sys.argv] or parts:
             print(f"\n{kind}: {part.__name__}", flush=True)

@@ -12,6 +12,7 @@ from touchline.engine.setup import Recipe
 from touchline.systems.display import open_window
 
 FRAMES, WARM_UP = 900, 60
+QUAD = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
 
 VERTEX = """#version 330 core
 in vec3 corner; in vec2 place; out float light;
@@ -23,10 +24,8 @@ void main() { result = vec4(vec3(0.5 + 0.5 * light), 1); }
 """
 
 
-def bare_frame(window, capsules):
-    """A clear, new places for one instanced mesh of 96 triangles, and a flip."""
-    from pyglet import gl
-    from pyglet.graphics.shader import Shader, ShaderProgram
+def round_mesh():
+    """A capsule of 96 triangles."""
 
     def corner(ring, side):
         height, turn = math.pi * (ring / 6 - 0.5), math.tau * side / 8
@@ -37,9 +36,20 @@ def bare_frame(window, capsules):
             girth * math.sin(turn),
         )
 
-    steps = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
-    quads = itertools.product(range(6), range(8), steps)
-    mesh = np.array([corner(ring + up, side + on) for ring, side, (up, on) in quads], np.float32)
+    quads = itertools.product(range(6), range(8), QUAD)
+    return np.array([corner(ring + up, side + on) for ring, side, (up, on) in quads], np.float32)
+
+
+def flat_mesh():
+    """One quad, as Touchline draws a capsule. Software GL moves vertices on the main thread."""
+    return np.array([(2 * on - 1, 5 * up - 2.5, 0) for up, on in QUAD], np.float32)
+
+
+def bare_frame(window, capsules, mesh):
+    """A clear, new places for one instanced mesh, and a flip."""
+    from pyglet import gl
+    from pyglet.graphics.shader import Shader, ShaderProgram
+
     places = np.random.default_rng(0).uniform(-0.9, 0.9, (capsules, 2)).astype(np.float32)
     program = ShaderProgram(Shader(VERTEX, "vertex"), Shader(FRAGMENT, "fragment"))
     array, buffers = gl.GLuint(), (gl.GLuint * 2)()
@@ -79,6 +89,7 @@ def timed(name, frame, rate=60):
     return (
         name,
         *(f"{ms:.1f}" for ms in (np.median(owns), *np.percentile(walls, (50, 99)))),
+        f"{1000 / walls.mean():.0f}",
         in_time,
     )
 
@@ -94,15 +105,24 @@ def main():
     shell = Shell(window)
     shell.push(TitleScreen(shell, Sitting(shell, Recipe().prepare())))
     rows = [timed("menu", lambda: shell.frame(1 / 60))]
-    for figures, rate in ((3, 60), (200, 30), (22, 60)):
-        crowd = Recipe("football_crowd", settings={"characters": figures})
-        sitting = Sitting(shell, (crowd if figures > 3 else Recipe()).prepare())
+    for name, recipe, rate in (
+        ("football", Recipe(), 60),
+        ("scrimmage, simulated", Recipe("scrimmage"), 60),
+        ("scrimmage, posed", Recipe("scrimmage", body="motion_tree"), 60),
+        ("crowd of 200", Recipe("football_crowd", settings={"characters": 200}), 30),
+        ("crowd of 22", Recipe("football_crowd", settings={"characters": 22}), 60),
+    ):
+        sitting = Sitting(shell, recipe.prepare())
         shell.replace(WatchScreen(shell, sitting, sitting.machines))
-        rows.append(timed(f"{figures} figures", lambda rate=rate: shell.frame(1 / rate), rate))
+        rows.append(timed(name, lambda rate=rate: shell.frame(1 / rate), rate))
     capsules = sum(len(pose.limbs) for (pose,) in shell.renderer.subject.world.query(Pose))
-    rows.append(timed(f"bare pyglet, {capsules} capsules", bare_frame(window, capsules)))
-    print_table(("frame", "main thread ms", "median ms", "99th percentile", "in time"), rows)
-    print(f"22 figures: {float(rows[-2][1]) / float(rows[-1][1]):.1f}× the bare main thread")
+    for name, mesh in (("capsules", round_mesh()), ("quads", flat_mesh())):
+        rows.append(timed(f"bare pyglet, {capsules} {name}", bare_frame(window, capsules, mesh)))
+    columns = "frame", "main thread ms", "median ms", "99th percentile", "a second", "in time"
+    print_table(columns, rows)
+    ours, *bare = rows[-3:]
+    for name, own, *_ in bare:
+        print(f"22 figures: {float(ours[1]) / float(own):.1f}× the main thread of {name}")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How like their teachers clones play, by method, over every match-up of styles.
 
-uv run python tests/benchmarks/likeness.py [--teachers habits] [--seeds 10] [--keep DIR]
+uv run python tests/benchmarks/likeness.py [--teachers people|habits] [--seeds 10] [--keep DIR]
 
 Each seed records 20 games, learns from them, and plays 100 fresh rounds with each method and
 with the teachers. The whole run takes about 40 minutes of CPU; `--keep` makes it resumable.
@@ -20,7 +20,7 @@ from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support import teachers
+from support import people, teachers
 from support.peer_learners import PEERS, peer_seat
 from touchline.components.intent import IDLE
 from touchline.engine.cli.output import print_table, progress_bar
@@ -28,7 +28,7 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, game_seed
 from touchline.engine.seats import Seat, make_seat
-from touchline.engine.training import train
+from touchline.engine.teaching.training import train
 
 GAMES, ROUNDS = 20, 100  # for each seed
 TEACHER = "teacher"
@@ -46,6 +46,11 @@ STANDING = Seat("scripted", "statue", lambda match, actor: lambda: IDLE)
 APP = load_app()
 SCENE = open_scene(APP)
 MOVED = [open_scene(APP, settings={"defence_x": [x, x], "defence_y": [y, y]}) for x, y in UNSEEN]
+MATCHUPS = {
+    "styles": list(itertools.product(*(role.styles for role in SCENE.roles.values()))),
+    "people": people.MATCHUPS,
+    "habits": HABITS,  # never tune on these
+}
 
 
 def play(lineup, seed, scene=SCENE):
@@ -62,14 +67,14 @@ def play(lineup, seed, scene=SCENE):
 
 
 def teaching(styles):
-    return {
-        role: [
-            make_seat(APP, SCENE, role, f"scripted:{style}")
-            if style in declared.styles
-            else teachers.seat(getattr(teachers, style))
-        ]
-        for (role, declared), style in zip(SCENE.roles.items(), styles, strict=True)
-    }
+    def seat(role, style):
+        if style in SCENE.roles[role].styles:
+            return make_seat(APP, SCENE, role, f"scripted:{style}")
+        if style in people.PEOPLE:
+            return people.seat(style)
+        return teachers.seat(getattr(teachers, style))
+
+    return {role: [seat(role, style)] for role, style in zip(SCENE.roles, styles, strict=True)}
 
 
 def record(styles, seed, folder, games=GAMES):
@@ -209,17 +214,15 @@ def report(trials):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--teachers", choices=("styles", "habits"), default="styles")
+    parser.add_argument("--teachers", choices=MATCHUPS, default="styles")
     parser.add_argument("--methods", nargs="*", choices=METHODS, default=METHODS)
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--keep", type=Path, help="A folder for finished trials.")
     asked = parser.parse_args()
-    styles = list(itertools.product(*(role.styles for role in SCENE.roles.values())))
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         keep = asked.keep or Path(scratch)
         keep.mkdir(parents=True, exist_ok=True)
-        matchups = HABITS if asked.teachers == "habits" else styles
-        report(run([TEACHER, *asked.methods], matchups, asked.seeds, keep))
+        report(run([TEACHER, *asked.methods], MATCHUPS[asked.teachers], asked.seeds, keep))
 
 
 if __name__ == "__main__":

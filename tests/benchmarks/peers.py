@@ -1,8 +1,4 @@
-# /// script
-# requires-python = ">=3.11"
-# dependencies = ["envpool>=1,<2", "mpe2>=1.2,<2", "vmas>=1.5,<2"]
-# ///
-"""The peers of `speed.py`, in an environment of their own: VMAS needs an older pyglet.
+"""The peers of `speed.py`, which runs this in an environment of its own for each.
 
 For each name on stdin it prints that peer's simulated seconds per CPU second. Every peer takes
 ten steps a simulated second, on one thread, with random actions: none of them has to think.

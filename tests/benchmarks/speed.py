@@ -1,9 +1,11 @@
 """Touchline beside its peers and baselines, in one run. `docs/benchmarks.md` has the method.
 
-uv run python tests/benchmarks/speed.py [matches] [crowds] [jobs] [memory] [window]
+uv run python tests/benchmarks/speed.py [matches] [crowds] [jobs] [memory] [window] [vmas]
 """
 
+import functools
 import gc
+import math
 import os
 import shutil
 import statistics
@@ -24,22 +26,34 @@ from touchline.engine.simulation import simulate
 
 HERE = Path(__file__).parent
 REPEATS = 7
+PEERS = {"envpool": "envpool>=1,<2", "mpe2": "mpe2>=1.2,<2", "vmas": "vmas>=1.5,<2"}
+
+missing_peers = []
 
 
 @contextmanager
-def peers():
-    """Set PEERS_PYTHON to use an interpreter that has them, and spare the download of PyTorch."""
+def peer(package, *names):
+    """Its works by name, or none if it cannot be installed here. uv keeps it for the next run."""
+    install = ["uv", "run", "--isolated", "--no-project", "--python", sys.executable]
     python = os.environ.get("PEERS_PYTHON")
-    command = [*([python] if python else ["uv", "run", "--quiet", "--script"]), HERE / "peers.py"]
+    command = [python] if python else [*install, "--with", PEERS[package], "python"]
+    if not shutil.which(command[0]):
+        sys.exit(
+            f"{command[0]} is not found; install uv, or set PEERS_PYTHON to one with {package}"
+        )
     one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, env=one_thread, text=True, **pipes) as process:
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*command, HERE / "peers.py"], env=one_thread, **pipes) as process:
 
         def speed_of(name):
             print(name, file=process.stdin, flush=True)
-            return float(process.stdout.readline())
+            return float(process.stdout.readline() or "nan")
 
-        yield lambda *names: {name: lambda name=name: speed_of(name) for name in names}
+        if any(math.isnan(speed_of(name)) for name in names):  # which also warms them up
+            print(f"{package} does not run here, for the reason above, and is left out.")
+            missing_peers.append(package)
+            names = ()
+        yield {name: functools.partial(speed_of, name) for name in names}
 
 
 def playing(games, **recipe):
@@ -74,34 +88,37 @@ def compare(works):
     """Medians of runs that take turns, so that a busy moment hurts them all alike."""
     runs = [{name: work() for name, work in works.items()} for _ in range(REPEATS)]
     speeds = {name: statistics.median(run[name] for run in runs) for name in works}
-    first = next(iter(speeds.values()))
+    (baseline, first), *_ = speeds.items()
     print_table(
-        ("work", "simulated s per CPU s", "against the first"),
+        ("work", "simulated s per CPU s", f"against {baseline}"),
         [(name, f"{speed:,.1f}", f"{speed / first:.2f}×") for name, speed in speeds.items()],
     )
     return speeds
 
 
 def matches():
-    with peers() as named, tempfile.TemporaryDirectory() as logs:
-        compare(
-            named("mpe2 simple_tag, 3 agents", "VMAS football, 3 players")
-            | {
-                "football, 3 brains": playing(60),
-                "the same, recording": playing(60, logs=Path(logs)),
-            }
-            | named("VMAS football, 1,024 at once")
-            | {"a bare Space.step, 4 discs": bare_space}
-        )
+    with peer("mpe2", "mpe2 simple_tag, 3 agents") as tag, tempfile.TemporaryDirectory() as logs:
+        ours = {
+            "football, 3 brains": playing(60),
+            "the same, recording": playing(60, logs=Path(logs)),
+        }
+        compare(tag | ours | {"a bare Space.step, 4 discs": bare_space})
+
+
+def vmas():
+    print("VMAS brings PyTorch: on Linux, a download of about 3 GB the first time.", flush=True)
+    with peer("vmas", "VMAS football, 3 players", "VMAS football, 1,024 at once") as theirs:
+        compare({"football, 3 brains": playing(60)} | theirs)
 
 
 def crowds():
     sizes = {22: 30, 100: 10, 1000: 10}  # seconds, long enough for attacks to end
-    with peers() as named:
-        speeds = compare(
-            named("mpe2 simple_tag, 22 agents", "Google Research Football, 22")
-            | {f"crowd of {size}": crowd(size, seconds) for size, seconds in sizes.items()}
-        )
+    with (
+        peer("mpe2", "mpe2 simple_tag, 22 agents") as tag,
+        peer("envpool", "Google Research Football, 22") as research,
+    ):
+        ours = {f"crowd of {size}": crowd(size, seconds) for size, seconds in sizes.items()}
+        speeds = compare(tag | research | ours)
     peaks = {}
     for size in (100, 1000):
         tracemalloc.start()
@@ -114,21 +131,27 @@ def crowds():
     )
 
 
-def jobs(games=2000):
-    """The one figure in wall time: the whole command, start-up included."""
-    seconds, tables = {}, {}
-    with tempfile.TemporaryDirectory() as folder:
-        for count in (1, 2):
-            table = Path(folder) / f"{count}.csv"
-            command = ["simulate", f"--games={games}", f"--jobs={count}", f"--results={table}"]
-            start = time.perf_counter()
-            program = [sys.executable, HERE.parents[1] / "run_game.py"]
-            subprocess.run([*program, *command], check=True, capture_output=True)
-            seconds[count], tables[count] = time.perf_counter() - start, table.read_text()
-    print(
-        f"{games} games: {seconds[1]:.1f} s with one job and {seconds[2]:.1f} s with two "
-        f"({seconds[1] / seconds[2]:.2f}×); identical results: {tables[1] == tables[2]}"
-    )
+def jobs():
+    """In wall time, of the whole command, start-up included."""
+
+    def run(games, count, table):
+        options = f"--games={games}", f"--jobs={count}", f"--results={table}"
+        command = [sys.executable, HERE.parents[1] / "run_game.py", "simulate", *options]
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        return time.perf_counter() - start
+
+    for games, repeats in ((500, 3), (2000, 1)):
+        with tempfile.TemporaryDirectory() as folder:
+            tables = {count: Path(folder) / f"{count}.csv" for count in (1, 2)}
+            runs = [[run(games, *each) for each in tables.items()] for _ in range(repeats)]
+            same = tables[1].read_text() == tables[2].read_text()
+        one, two = map(statistics.median, zip(*runs, strict=True))
+        print(
+            f"{games} games: {one:.1f} s with one job and {two:.1f} s with two "
+            f"({one / two:.2f}×); identical results: {same}",
+            flush=True,
+        )
 
 
 def memory(rounds=10_000):
@@ -148,8 +171,13 @@ def window():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (memory, matches, crowds, jobs, window)}
-    with threadpool_limits(1):
-        for name in sys.argv[1:] or parts:
+    parts = {part.__name__: part for part in (memory, matches, crowds, jobs, window, vmas)}
+    if strangers := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"There is no part {strangers.pop()!r}; choose from {', '.join(parts)}")
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as home:
+        os.environ["TOUCHLINE_HOME"] = home  # or the window would learn from the user's rounds
+        # In this order, for `memory` reads the process's peak, which a crowd would have raised.
+        for name in (name for name in parts if name in (sys.argv[1:] or parts)):
             print(f"\n{name}", flush=True)
             parts[name]()
+    sys.exit(f"Left out: {', '.join(missing_peers)}" if missing_peers else 0)

@@ -18,7 +18,6 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.rigs import library
 from touchline.engine.cli.output import print_table
-from touchline.engine.dynamics.reference import SPEED_STEP
 from touchline.engine.dynamics.rig import GRAVITY, Servo
 from touchline.engine.dynamics.upper_body import SHOULDER_GAINS
 from touchline.engine.schedule import TICK, to_ticks
@@ -26,8 +25,9 @@ from touchline.systems.bipeds.equipment import equipment
 
 WIGGLE, WIGGLE_RATE = 0.05, 5.0  # rad and Hz
 NEAR = 0.15  # rad; the scheme's closeness falls to 1/e here
+PLAIN_GAINS = 250.0, 16.0  # about the most that is safe for torques applied outright
 BLOW = 10.0  # rad/s
-STRIDE = equipment(library()).reference(library()).stride(round(3 / SPEED_STEP))
+STRIDE = equipment(library()).reference(library()).stride(3.0)
 SWING = [frame.shoulder for frame, _ in STRIDE.samples]
 CYCLE = 2 * STRIDE.step_time
 
@@ -60,7 +60,8 @@ def track(gain=1, feed_forward=False, implicit=False, averaging=False, blow=0.0)
         angles.append(arm.angle)
         rate, spin = (clip(now + TICK) - clip(now)) / TICK, arm.angular_velocity
         factor = 1 + (gain - 1) * (closeness(now) if averaging else 1)
-        kp, kd = SHOULDER_GAINS[0] * factor, SHOULDER_GAINS[1] * math.sqrt(factor)
+        kp, kd = SHOULDER_GAINS if implicit else PLAIN_GAINS
+        kp, kd = kp * factor, kd * math.sqrt(factor)
         torque = kp * (clip(now) - arm.angle) + kd * (feed_forward * rate - spin)
         if implicit:
             servo.drive(torque, spin, kd)

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from touchline.engine.cli.output import print_table
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
-from touchline.engine.training import train
+from touchline.engine.teaching.training import train
 
 SIZES = (20, 200)
 

@@ -5,9 +5,9 @@ import pytest
 
 from support.tracking import rows_of, write_play, write_table
 from touchline.engine.formats.log_reader import read_log
+from touchline.engine.replays.verify import verify
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
-from touchline.engine.verify import verify
 from touchline.systems.coaching.drill import Drill
 from touchline.systems.coaching.seats import Covering
 from touchline.systems.coaching.senses import FormationZone, PaperZone

@@ -10,10 +10,10 @@ from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.learning.examples import examples_by_role
-from touchline.engine.playback import Playback, recorded_scene
+from touchline.engine.replays.playback import Playback, recorded_scene
+from touchline.engine.replays.verify import verify
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
-from touchline.engine.verify import verify
 
 
 def crowd(characters=22, **options):

@@ -12,8 +12,8 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
+from touchline.engine.replays.verify import verify
 from touchline.engine.seats import make_lineup
-from touchline.engine.verify import verify
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
 

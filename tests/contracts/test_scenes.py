@@ -9,10 +9,10 @@ import pytest
 from support.desktop import ROOT
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import load_app
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
+from touchline.engine.replays.verify import verify
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import simulate
-from touchline.engine.verify import verify
 
 
 def test_no_built_in_game_replaces_a_frame_of_another():

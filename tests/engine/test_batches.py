@@ -2,16 +2,29 @@
 
 import csv
 import json
+import multiprocessing
+import os
 import shutil
 import socket
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
+from joblib import Parallel, delayed
 
 from support.desktop import ROOT, wait_for
-from touchline.engine.batches.parcel import pack, unpack
+from touchline.engine.batches.backend import ExecutorBackend
+from touchline.engine.batches.ledger import Ledger
+from touchline.engine.batches.parcel import Origin, unpack
+from touchline.engine.batches.running import Run
+from touchline.engine.batches.series import Series
 from touchline.engine.batches.tournament import Record
+from touchline.engine.batches.workers import Workers
+from touchline.engine.cli.output import progress_bar
+from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.setup import Recipe
 from touchline.engine.simulation import play_game, simulate
@@ -26,14 +39,94 @@ def rows_in(path):
 
 
 def test_a_parcel_plays_the_same_after_its_files_are_gone(football, tmp_path):
-    game = shutil.copytree(ROOT / "docs/examples/tag", tmp_path / "mine/tag")
+    game = shutil.copytree(ROOT / "tests/fixtures/release-0.1/tag", tmp_path / "mine/tag")
     brain = shutil.copy(football.bundled_brains / "keeper.brain", tmp_path / "mine/odd.brain")
     recipes = Recipe(str(game), 3, settings={"reach": "2"}), Recipe(seats={"defence": str(brain)})
-    sent = [(pack(s), list(simulate(s, 3))) for s in (recipe.prepare() for recipe in recipes)]
+    setups = [recipe.prepare() for recipe in recipes]
+    sent = [(Series.of(setup).parcel, list(simulate(setup, 3))) for setup in setups]
     shutil.rmtree(tmp_path / "mine")
     for parcel, expected in sent:
         series = unpack(parcel)
         assert [play_game(series.setup, series.lineup, game) for game in range(3)] == expected
+
+
+@pytest.fixture
+def tag(tmp_path):
+    """A game of someone's own, whose plugin a test may add to."""
+    game = shutil.copytree(ROOT / "tests/fixtures/release-0.1/tag", tmp_path / "tag")
+
+    def with_code(code):
+        with (game / "plugin.py").open("a") as plugin:
+            plugin.write(code)
+        return game
+
+    return with_code
+
+
+READS_A_FILE = "import pathlib; pathlib.Path(__file__).with_name('notes.txt').read_text()\n"
+
+
+@pytest.mark.parametrize("start", ["fork", "spawn"] if sys.platform == "linux" else ["spawn"])
+def test_jobs_play_a_game_that_reads_its_own_files(cli, tag, monkeypatch, start):
+    monkeypatch.setattr("touchline.engine.batches.processes._START", start)
+    game = tag(READS_A_FILE)
+    (game / "notes.txt").touch()
+    alone, shared = (cli("simulate", game, "--games=3", f"--jobs={jobs}") for jobs in (1, 2))
+    assert (shared.status, shared.out) == (0, alone.out)
+
+
+def test_a_parcel_carries_a_games_packages_and_clips(tag):
+    game = tag("from .parts.deep import RULE\n")
+    clips = '[clip.wave]\nfile = "takes/wave.bvh"\n[clip.far]\nfile = "../far.bvh"\n'
+    texts = {"parts/__init__.py": "", "parts/deep.py": "RULE = 1", "clips.toml": clips}
+    for name, text in (texts | {"takes/wave.bvh": "HIERARCHY", "../far.bvh": ""}).items():
+        (game / name).parent.mkdir(exist_ok=True)
+        (game / name).write_text(text)
+    parcel = Series.of(Recipe(str(game)).prepare()).parcel
+    shutil.rmtree(game)
+    copy = Path(unpack(parcel).folder.name)
+    assert list(copy.rglob("*.bvh")) == [copy / "game/takes/wave.bvh"]
+
+
+def test_an_error_on_a_cluster_names_the_authors_own_file(tag):
+    game = tag(READS_A_FILE)
+    (game / "notes.txt").touch()
+    setup = Recipe(str(game)).prepare()
+    with pytest.raises(InputError, match="has only the game's TOML") as raised:
+        unpack(Series.of(setup).parcel, Origin.of(setup, at_hand=False))
+    assert str(raised.value).startswith(f"{game / 'plugin.py'}, line")
+
+
+def test_crowded_games_are_sent_one_at_a_time(app):
+    crowd = Recipe("football_crowd", settings={"characters": "100"}, seconds=60)
+    assert [Series.of(each.prepare(app)).games_per_task() for each in (Recipe(), crowd)] == [25, 1]
+
+
+def test_one_long_game_shows_its_progress(app):
+    shares = []
+    run = Run([Recipe("football_crowd", settings={"characters": "6"}, seconds=4).prepare(app)], 1)
+    list(run.play(Workers(), None, lambda doing, share: shares.append(share)))
+    assert shares[:4] == [0.25, 0.5, 0.75, 1.0]
+
+
+def test_a_progress_bar_has_no_thread_whose_locks_a_fork_could_inherit(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    before = set(threading.enumerate())
+    with progress_bar() as report:
+        report("Playing", 0.5)
+        assert set(threading.enumerate()) <= before
+        assert "50%" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("table", [None, "results.csv"])
+def test_a_new_run_spares_a_log_that_another_is_writing(tmp_path, table):
+    theirs = tmp_path / "football-seed0.jsonl"
+    with Ledger(table and tmp_path / table, ["game"], [b"run"]) as ledger:
+        theirs.touch()
+        os.utime(theirs, (2**31 - 1, 2**31 - 1))  # certainly after this run began
+        ledger.drop_unlisted_log(tmp_path, 0)
+    assert theirs.exists()
 
 
 def test_a_killed_run_resumes_with_no_game_lost_or_repeated(cli, tmp_path):
@@ -117,6 +210,29 @@ def test_a_cluster_that_loses_a_worker_loses_no_game(cli, football, tmp_path):
     cli("simulate", "--games=80", "--results", tmp_path / "near.csv")
     assert rows_in(tmp_path / "far.csv") == rows_in(tmp_path / "near.csv")
     assert len(list((tmp_path / "logs").iterdir())) == 80
+
+
+def test_an_executor_of_one_core_is_used_and_its_failures_are_raised():
+    with ThreadPoolExecutor(1) as executor:
+        parallel = Parallel(1, ExecutorBackend(executor, 1))
+        assert parallel([delayed(threading.get_ident)()]) != [threading.get_ident()]
+    with pytest.raises(RuntimeError, match="shutdown"):
+        parallel([delayed(int)()])
+
+
+def test_a_local_worker_that_dies_is_a_sentence():
+    with (
+        pytest.raises(TouchlineError, match="a worker was killed"),
+        Workers(2).map(os._exit, [(1,)]) as results,
+    ):
+        list(results)
+
+
+def test_no_more_workers_start_than_there_are_tasks():
+    before = len(multiprocessing.active_children())
+    with Workers(40).map(abs, [(-1,), (-2,)]) as results:
+        assert list(results) == [1, 2]
+        assert len(multiprocessing.active_children()) - before <= 2
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):

@@ -150,6 +150,10 @@ def test_check_names_every_bad_file(cli, football, tmp_path):
         ("train nowhere -o brains", "no usable"),
         ("export nowhere -o tracks.csv", "no usable"),
         ("replay gone.jsonl", "cannot be read"),
+        ("replay .", "this is a folder"),
+        ("simulate FOOTBALL", "did you mean 'football'"),
+        ("motion info stand --save-plants a.brain", "the name of a log or a brain"),
+        ("coach test a.brain pairs.csv -o a.jsonl", "the name of a log or a brain"),
         ("watch --video film.avi", ".gif or .mp4"),
     ],
 )

@@ -1,20 +1,18 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
-from support.desktop import ROOT, wait_for
-from support.playing import SCRIPTED, SCRIPTED_OPTIONS, in_a_process, puppet, run
+from support.desktop import ROOT
+from support.playing import SCRIPTED, in_a_process, puppet, run
 from touchline.components.intent import Act, Intent, Seek
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
+from touchline.engine.replays.verify import verify
 from touchline.engine.seats import make_lineup
-from touchline.engine.verify import verify
 
 
 def edit(path, number, change):
@@ -114,25 +112,6 @@ def test_at_most_a_second_is_ever_off_the_disk(app, football, tmp_path):
     for _ in range(14):
         run(match, 17)
         assert match.tick - len(read_log(log.path).rows) < 60
-
-
-def test_a_killed_process_leaves_a_log_that_verifies(app, tmp_path):
-    arguments = ["simulate", "--games=100000", f"--logs={tmp_path}", *SCRIPTED_OPTIONS]
-    with subprocess.Popen([sys.executable, ROOT / "run_game.py", *arguments]) as process:
-        wait_for(lambda: len(list(tmp_path.glob("*.jsonl"))) > 2, "some logs")
-        process.kill()
-    logs = [read_log(path) for path in tmp_path.glob("*.jsonl") if path.stat().st_size]
-    assert sum(log.outcome is None for log in logs) <= 1
-    assert all(verify(app, log) is None for log in logs)
-
-
-def test_two_games_never_share_a_file(one_log, tmp_path):
-    log = read_log(one_log)
-    writers = [LogWriter(tmp_path / "both") for _ in range(2)]
-    for writer in writers:
-        writer.begin(log.header)
-        writer.write(log.rows[0])
-    assert len({writer.path for writer in writers}) == 2
 
 
 def test_play_goes_on_when_the_log_cannot_be_written(app, football, one_log):

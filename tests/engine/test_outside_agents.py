@@ -14,8 +14,8 @@ from pettingzoo.utils import parallel_to_aec
 from touchline.engine.env import parallel_env, single_env
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.training import train
-from touchline.engine.verify import verify
+from touchline.engine.replays.verify import verify
+from touchline.engine.teaching.training import train
 
 STAND, FORWARD, LEFT, SHOOT_LEFT, SHOOT_RIGHT = 0, 1, 3, 9, 11
 X, Y, VX, VY, BALL = 0, 1, 2, 3, 12
@@ -120,7 +120,7 @@ def test_one_seats_games_against_clones_verify_and_train(app, tmp_path):
 def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.delitem(sys.modules, "touchline.engine.env")
     monkeypatch.setitem(sys.modules, "pettingzoo", None)
-    with pytest.raises(ImportError, match=r"touchline\[rl\]"):
+    with pytest.raises(ImportError, match=r'`rl` extra.* install .*"gymnasium.*" "pettingzoo'):
         importlib.import_module("touchline.engine.env")
 
 

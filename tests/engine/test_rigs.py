@@ -1,14 +1,17 @@
 """The side-view rigs: their physics is honest, and their controllers do their jobs."""
 
+import gc
 import itertools
 import math
+import weakref
 from functools import partial
 
 import numpy as np
+import pymunk
 import pytest
 
 from support.rigs import KINDS, drive, library, new_rig, survives
-from touchline.engine.dynamics import gains, trials, tuning
+from touchline.engine.dynamics import gains, handles, trials, tuning
 from touchline.engine.dynamics.figure import SHIN, THIGH
 from touchline.engine.dynamics.kinds import RANGES
 from touchline.engine.dynamics.reaction import RECOVERY_TIME, SLACK_TIME, Slackness
@@ -30,12 +33,16 @@ def angular_momentum(rig):
 
 
 @each_kind
-def test_with_its_motors_off_it_collapses(kind):
-    rig = new_rig(kind)
-    rig.go_limp()
+@pytest.mark.parametrize("strength", [0, 1])
+def test_with_its_motors_off_or_with_no_strength_it_collapses(kind, strength):
+    rig = new_rig(kind, strength)
+    if strength:
+        rig.go_limp()
     for _ in range(180):
         rig.step(0.0)
-    assert rig.height < 0.3
+        if rig.toppled:
+            rig.go_limp()
+    assert 0.05 < rig.height < 0.3
 
 
 @each_kind
@@ -61,21 +68,27 @@ def test_it_holds_its_speed(kind, within, speed):
     assert (places[659] - places[359]) / 5 == pytest.approx(speed, rel=within)
 
 
-@pytest.mark.parametrize(("kind", "least"), [("hopper", 10), ("jointed", 8)])
+def test_a_slow_walk_keeps_its_pace_over_any_five_seconds():
+    places = np.array(drive(new_rig("jointed"), 1, 25)[180:])
+    assert (places[300:] - places[:-300]) / 5 == pytest.approx(1, rel=0.04)
+
+
+@pytest.mark.parametrize(("kind", "least"), [("hopper", 10), ("jointed", 9)])
 def test_it_survives_shoves_but_not_any_shove(kind, least):
     shoves = [(speed, impulse) for speed in range(5) for impulse in (100, -100)]
     assert sum(survives(kind, *shove, at=3.3) for shove in shoves) >= least
     assert not survives(kind, 2, 800, at=2)
 
 
-def test_the_jointed_figure_runs_like_its_clip_and_then_stands():
+@pytest.mark.parametrize("speed", [3, 4])
+def test_the_jointed_figure_sets_off_briskly_runs_like_its_clip_and_then_stands(speed):
     rig, errors, flights = new_rig("jointed"), [], []
-    drive(rig, 3, 4)
+    assert 0.9 * speed / trials.time_to_speed(drive(rig, speed, 4), speed) >= 2
     for _ in range(120):
-        rig.step(3)
-        errors.append(rig.joint_errors(3))
+        rig.step(speed)
+        errors.append(rig.joint_errors(speed))
         flights.append(rig.airborne)
-    assert math.degrees(np.mean(errors)) < 11
+    assert math.degrees(np.mean(errors)) <= 10
     assert np.mean(flights) > 0.1
     places = drive(rig, 0, 6)
     assert rig.standing
@@ -101,6 +114,19 @@ def test_it_steps_only_when_it_must(impulse, steps):
     drive(rig, 0, 5)
     assert rig.standing
     assert (math.dist(before, rig.support()) > 0.05) == steps
+
+
+def test_with_one_foot_ahead_the_support_narrows_toward_its_ends():
+    rig = new_rig("jointed")
+    drive(rig, 0, 0.5)
+    assert rig.footing() == pytest.approx((-0.135, 0.135, 0))
+    for part in rig.parts[2:5]:  # the left leg
+        part.position += (0.3, 0)
+    rig.step(0)
+    rig.step(0)
+    rig.standing, (rear, front) = True, rig.support()
+    for rig.x, edges in ((rear, (-0.135, -0.045)), (front, (0.045, 0.135))):
+        assert rig.footing()[:2] == pytest.approx(edges)
 
 
 @pytest.mark.parametrize("speed", [0, 2])
@@ -165,6 +191,35 @@ def test_nothing_unsound_reaches_pymunk(kind, value):
             attempt()
 
 
+def test_the_handles_do_as_pymunk_does_and_keep_what_they_point_to():
+    def wheel():
+        space, body = pymunk.Space(), pymunk.Body(1, 1)
+        body.position, body.velocity = (1, 2), (3, 4)
+        motor = pymunk.SimpleMotor(body, space.static_body, 0)
+        space.add(body, motor)
+        return space, body, motor
+
+    space, body, motor = wheel()
+    motor.rate, motor.max_force = 9, 5
+    space.step(0.1)
+    space.step(0.1)
+    expected = body.angle, *body.position, *body.velocity, body.angular_velocity
+
+    space, body, motor = wheel()
+    set_rate, set_max_force = handles.motor_setters(motor)
+    step, read = handles.stepper(space, 0.1), handles.reader(space)
+    kept = weakref.ref(body)
+    del space, body, motor
+    set_rate(9)
+    set_max_force(5)
+    step()
+    step()
+    assert read() == expected
+    del read, set_rate, set_max_force
+    gc.collect()
+    assert kept() is not None
+
+
 @each_kind
 def test_the_shipped_gains_are_complete_and_in_range(kind):
     assert gains.shipped(kind).keys() == RANGES[kind].keys()
@@ -173,9 +228,9 @@ def test_the_shipped_gains_are_complete_and_in_range(kind):
 
 def test_the_tuner_mends_a_bad_gain(monkeypatch):
     course = [trials.Stretch(0.6, 1.0), trials.Stretch(0.6, 1.0, steady=True)]
-    monkeypatch.setattr(trials, "courses", lambda random, backward: [course, course])
+    monkeypatch.setattr(trials, "courses", lambda *_: [course])
     start = {"placement": [0.03], "speeding": [0.3]}
     found = tuning.search("hopper", start, equipment(library()).reference, 0, 0.15)
-    *_, (tuned, _) = itertools.islice(found, 4)
+    *_, (tuned, _) = itertools.islice(found, 3)
     before, after = (trials.cost(partial(new_rig, "hopper", **g), course) for g in (start, tuned))
     assert after < 0.9 * before

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from importlib.metadata import entry_points
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,12 @@ class Game:
 
     def click(self, x, y):
         self.do("mousemove", x, y, "sleep", 0.1, "click", 1)
+
+    def choose_entry(self, name):
+        """One that a plugin adds to the main menu. They come in order of name, above Quit."""
+        self.wait_until_on("Menu")
+        entries = sorted(entry.name for entry in entry_points(group="touchline.menu"))
+        self.keys(*["Up"] * (len(entries) - entries.index(name) + 1), "Return")
 
     def wait_until_on(self, title):
         wanted = f"Touchline - {title}"

@@ -15,13 +15,13 @@ from sklearn.neural_network import MLPClassifier
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.learning.features import compile_features
-from touchline.engine.learning.improved import SAMPLING
 from touchline.engine.learning.sampling import draw
 from touchline.engine.learning.senses import features_of
 from touchline.engine.perception import recall
 from touchline.engine.seats import Seat, repertoire_of
 
 DELAY = 12  # ticks
+FLOOR = 0.1  # of the favourite's odds; anything less is doubt, and is never drawn
 
 
 def knn(points, labels, neighbours=5):
@@ -97,7 +97,7 @@ def peer_seat(name, lesson):
             if status.ready:
                 view = recall(actor, percept.subjects, match.history, DELAY)
                 shares = odds((measure(view) - middle) / spread).tolist()
-                least = SAMPLING.floor * max(shares)
+                least = FLOOR * max(shares)
                 intent = intents[draw([share * (share >= least) for share in shares], random)]
             return intent
 

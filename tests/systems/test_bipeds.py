@@ -19,10 +19,11 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
+from touchline.engine.replays.verify import verify
 from touchline.engine.schedule import Stage
 from touchline.engine.seats import make_lineup
-from touchline.engine.verify import verify
+from touchline.systems.animation.wardrobe import wardrobe
 from touchline.systems.bipeds.sprinting import Sprinter
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -92,8 +93,11 @@ def test_a_shove_by_hand_is_logged_and_the_replay_shows_the_same_poses(app, kind
 
 
 @each_kind
-def test_the_first_logs_of_poses_still_play(app, kind):
-    playback = Playback(app, read_log(ROOT / f"tests/fixtures/poses-{kind}-v1.jsonl"))
+def test_the_first_logs_of_poses_still_play_but_are_not_judged(app, kind):
+    log = read_log(ROOT / f"tests/fixtures/release-0.1/logs/{kind}.jsonl")
+    with pytest.raises(TouchlineError, match="simulation version 1"):
+        verify(app, log)
+    playback = Playback(app, log)
     first = playback.match.get("runner", Pose).limbs.copy()
     playback.run_to(29)
     limbs = playback.match.get("runner", Pose).limbs
@@ -111,6 +115,30 @@ def test_it_back_pedals_and_side_steps_facing_forward(app, kind, velocity):
     x, y = at.x, at.y
     run(match, 120)
     assert ((at.x - x) / 2, (at.y - y) / 2, at.heading) == pytest.approx((*velocity, 0), abs=0.15)
+
+
+@pytest.mark.parametrize(("ahead", "left"), [(0, 1), (1, -1), (-1, 0.5)])
+def test_it_stands_over_any_point_of_its_support_polygon_and_its_feet_stay_put(app, ahead, left):
+    match = start(app, "sprint", speed=0, balance=ahead, balance_left=left)
+    at, pose = match.get("runner", Spatial), match.get("runner", Pose)
+    ankles = wardrobe(app.library).body.ankles
+    run(match, 1)
+    feet = pose.joints[ankles, :2].copy()
+    run(match, 150)
+    assert (at.x - feet[0, 0] - 0.05, at.y) == pytest.approx((0.085 * ahead, 0.12 * left), abs=0.01)
+    assert np.add(pose.joints[ankles, :2], (at.x, at.y)) == pytest.approx(feet, abs=0.02)
+
+
+@pytest.mark.parametrize(("impulse", "steps"), [(25, False), (80, True)])
+def test_shoved_sideways_it_steps_only_when_it_must(app, impulse, steps):
+    match = start(app, "sprint", stages=SEEN - {Stage.POSE}, speed=0)
+    at, heights = match.get("runner", Spatial), []
+    run(match, 40)
+    match.get("runner", Sprinter).pending = (0.0, impulse)
+    for _ in range(120):
+        match.step()
+        heights.append(at.z)
+    assert (np.ptp(heights) > 0.003, abs(at.y) > 0.01) == (steps, steps)
 
 
 @each_kind

@@ -95,6 +95,7 @@ def test_no_output_replaces_what_was_read(cli, table, pairs, tmp_path):
         ("test", table, pairs, "--against", other, "-o", other),
         ("learn", tmp_path, "-o", other, "--save-pairs", tracks),
         ("learn", pairs, "-o", other, "--save-pairs", other),
+        ("learn", pairs, "-o", tmp_path / "both", "--save-pairs", tmp_path / "both"),
     ):
         ran = cli("coach", *arguments)
         assert (ran.status, "write to another file" in ran.err) == (2, True)

@@ -8,9 +8,9 @@ from touchline.content.coverage.rebuild_brains import coach_a_play
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.match import UNSEEN
+from touchline.engine.replays.verify import verify
 from touchline.engine.schedule import TICK
 from touchline.engine.setup import Recipe
-from touchline.engine.verify import verify
 from touchline.systems.coaching.film_study import open_man_table
 from touchline.systems.coaching.session import Session, open_table
 

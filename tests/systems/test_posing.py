@@ -14,10 +14,11 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
 from touchline.engine.match import UNSEEN, Match
-from touchline.engine.playback import Playback
+from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK, Stage
 from touchline.engine.setup import Recipe
 from touchline.systems.animation.sources import game_body
+from touchline.systems.rounds import Rounds
 
 SCENE = """
 [scene.yard]
@@ -86,6 +87,39 @@ def test_poses_change_nothing_and_are_not_made_unseen():
             endings.append((match.play(), match.tick, match.history[0]))
             assert bool(len(match.get("keeper", Pose).limbs)) == (Stage.POSE in stages)
     assert endings[0] == endings[1]
+
+
+def test_figures_posed_once_a_picture_look_as_if_posed_every_tick():
+    setup = Recipe(seed=2, seats=SCRIPTED).prepare()
+    fast, slow = (Rounds(setup, setup.lineup()) for _ in range(2))
+    gaps = []
+    for _ in range(40):
+        fast.tick()
+        fast.tick()
+        held = slow.match.get("offence", Pose).joints.copy()
+        slow.tick(shown=False)
+        assert (slow.match.get("offence", Pose).joints == held).all()
+        slow.tick()
+        one, other = (each.match.get("offence", Pose).joints for each in (fast, slow))
+        gaps.append(np.linalg.norm(one - other, axis=1).mean())
+    assert fast.match.history[0] == slow.match.history[0]
+    assert max(gaps) < 0.04  # m
+
+
+def test_a_hopper_is_posed_only_in_a_replay_whose_joints_may_be_exported(app, tmp_path):
+    setup = Recipe("sprint", body="hopper", seconds=0.3).prepare(app)
+    rounds = Rounds(setup, setup.lineup(), tmp_path)
+    live = []
+    while rounds.match.outcome is None:
+        rounds.tick()
+        live.append(rounds.match.get("runner", Pose).joints.copy())
+    rounds.close()
+    assert (live[2] == live[-1]).all()
+    playback = Playback(app, read_log(rounds.recorded[0]))
+    playback.run_to(2)
+    early = playback.match.get("runner", Pose).joints.copy()
+    playback.run_to(15)
+    assert (playback.match.get("runner", Pose).joints != early).any()
 
 
 @pytest.mark.parametrize("height", [1.0, 2.3])

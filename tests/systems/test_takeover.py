@@ -6,18 +6,18 @@ from collections import Counter
 import pytest
 
 from touchline.components.spatial import Spatial
-from touchline.engine import archive, clones
-from touchline.engine.drilling import drills_for
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import log_files, read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning.examples import examples_by_role
-from touchline.engine.rewinding import Tape, corrections_in, resume
+from touchline.engine.replays.rewinding import Tape, corrections_in, resume
+from touchline.engine.replays.verify import verify
 from touchline.engine.setup import Recipe
-from touchline.engine.verify import verify
-from touchline.engine.weak_spots import weak_spots
+from touchline.engine.teaching import archive, clones
+from touchline.engine.teaching.drilling import drills_for
+from touchline.engine.teaching.weak_spots import weak_spots
 from touchline.systems.casting import Casting
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
@@ -113,6 +113,15 @@ def test_a_rewound_round_repeats_exactly_and_its_repeat_teaches_nothing(setup, p
     assert {row.intents["offence"].source for row in second.rows[:120]} == {"replay"}
     assert min(each.tick for each in examples_by_role(second, setup.scene)["offence"]) >= 120
     assert verify(setup.app, second) is None
+
+
+def test_a_directed_take_is_rewound_exactly(app):
+    setup, tape = Recipe("matchday", seconds=1).prepare(app), Tape()
+    first = play(setup, setup.lineup(), 0)
+    with resume(app, first, 50, setup.lineup(), tape) as match:
+        match.play()
+    assert first.rows[50].state["striker"] != first.rows[0].state["striker"]
+    assert [row.state for row in tape.log().rows[:51]] == [row.state for row in first.rows[:51]]
 
 
 def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(setup, pad, tmp_path):

@@ -1,7 +1,5 @@
 """Choosing a body, and shoving it, in the real window."""
 
-from importlib.metadata import entry_points
-
 from support.desktop import wait_for
 from touchline.engine.formats.log_reader import read_log
 
@@ -24,9 +22,7 @@ def test_a_drag_shoves_the_runner_and_the_log_verifies(launch, cli, tmp_path):
 
 def test_the_menu_offers_every_body_in_football(launch, home):
     game = launch()
-    game.wait_until_on("Menu")
-    entries = sorted(entry.name for entry in entry_points(group="touchline.menu"))
-    game.keys(*["Up"] * (len(entries) - entries.index("Simulated bodies") + 1), "Return")
+    game.choose_entry("Simulated bodies")
     game.wait_until_on("Bodies")
     game.screenshot("bodies")
     game.keys("Left", "Down", "Down", "Down", "Return")

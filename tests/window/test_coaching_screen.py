@@ -1,16 +1,12 @@
 """Coaching in the real window, with a synthetic mouse and keys."""
 
-from importlib.metadata import entry_points
-
 from support.desktop import wait_for
 from touchline.systems.coaching.film_study import open_man_table
 
 
 def test_drag_undo_draw_and_crash(launch, home):
     game = launch()
-    game.wait_until_on("Menu")
-    entries = sorted(entry.name for entry in entry_points(group="touchline.menu"))
-    game.keys(*["Up"] * (len(entries) - entries.index("Coach defenders") + 1), "Return")
+    game.choose_entry("Coach defenders")
     game.wait_until_on("Coach defenders")
     game.screenshot("coach-menu")
     game.keys("Return")

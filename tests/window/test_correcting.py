@@ -5,12 +5,12 @@ import time
 
 from support.desktop import wait_for
 from support.small_window import shrink
-from touchline.engine.archive import list_rounds
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.rewinding import corrections_in
-from touchline.engine.verify import verify
+from touchline.engine.replays.rewinding import corrections_in
+from touchline.engine.replays.verify import verify
+from touchline.engine.teaching.archive import list_rounds
 
 DOWN = (0, -1)
 

@@ -8,7 +8,7 @@ from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.verify import verify
+from touchline.engine.replays.verify import verify
 
 
 def finished_logs(home):
@@ -87,7 +87,7 @@ def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game = launch()
     scale = shrink(game)
     game.wait_until_on("Menu")
-    game.click(int(200 * scale), int(248 * scale))
+    game.click(int(200 * scale), int(226 * scale))
     game.wait_until_on("Players")
     game.screenshot("empty-lobby")
     game.keys("space", "Return", "m", "q")

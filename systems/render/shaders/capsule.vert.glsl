@@ -21,6 +21,6 @@ void main() {
     vec2 along = length(axis) > 0.01 ? normalize(axis) : vec2(1, 0);
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0;
     vec2 offset = corner.x * along + corner.y * vec2(-along.y, along.x);
-    vec2 pixel = (corner.x < 0.0 ? ends.xy : ends.zw) + offset * (max(sizes.x, sizes.y) + 1.0);
+    vec2 pixel = (corner.x < 0.0 ? ends.xy : ends.zw) + offset * (max(sizes.x, sizes.y) + 0.5);
     gl_Position = min(depth.x, depth.y) < 0.5 ? vec4(2, 2, 2, 1) : vec4(pixel / lens.xy - 1.0, 0, 1);
 }

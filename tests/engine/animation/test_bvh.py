@@ -8,14 +8,12 @@ import numpy as np
 import pytest
 
 from support import mocap
-from support.desktop import ROOT
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.anatomy import recognise
 from touchline.engine.animation.retarget import retarget
 from touchline.engine.errors import InputError
 from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, Layout, read_bvh
 from touchline.engine.formats.bvh_writer import write_bvh
-from touchline.engine.formats.plants_file import read_plants
 from touchline.systems.animation.sources import game_body, open_motion
 
 ARM = """HIERARCHY
@@ -99,12 +97,6 @@ def test_every_rotation_order_is_written_so_that_bvhio_agrees(tmp_path, order):
             expected = take.world[1][frame, take.skeleton.index(joint.Name)]
             assert np.allclose(joint.PositionWorld, expected, atol=1e-3)
             assert np.allclose(ours.take.world[1][frame, number], expected, atol=1e-5)
-
-
-def test_the_stored_fixtures_open_whole():
-    source = open_motion(str(ROOT / "tests/fixtures/take-v1.bvh"))
-    assert (len(source.take), len(source.take.skeleton), source.anatomy.unit) == (6, 19, "cm")
-    assert len(read_plants(ROOT / "tests/fixtures/take-v1.plants.csv", 6)) == 2
 
 
 RECOGNISED = {

@@ -8,12 +8,21 @@ from touchline.engine.animation import compose
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.clip import Clip, Track
 from touchline.engine.animation.compose import Mode
-from touchline.engine.animation.gait import gait_cycle
+from touchline.engine.animation.gait import Gait
 from touchline.engine.animation.skeleton import twin_name
 from touchline.engine.errors import InputError
 from touchline.systems.animation.sources import game_body, open_motion
 
 FRAME = 1 / 60
+
+
+def gait_cycle(body, speed):
+    """One cycle at a steady speed along x, as a clip."""
+    phases = np.linspace(0, 1, 61)
+    gait = Gait.at(np.full(len(phases), speed), body.leg)
+    stance = gait.stance(body, phases)
+    stance.points[..., 0] += (phases * gait.stride * body.leg)[:, None]
+    return Clip.fitted(body.take_of(stance, 1 / 60 / gait.frequency[0]), 0.002, 0.0005)
 
 
 def angles_between(a, b):

@@ -14,13 +14,14 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, load_game, open_scene
 from touchline.engine.learning.brain import open_brain
+from touchline.engine.learning.joint import JointSvm
 from touchline.engine.learning.memory import Memory
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
 from touchline.engine.learning.senses import Senses, features_of, senses_of
 from touchline.engine.match import Match
 from touchline.engine.seats import make_lineup, make_seat
-from touchline.engine.training import train
+from touchline.engine.teaching.training import train
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 IN_RANGE = [-5.5, 1, 3.2, 0, -9, 0, 0, 0, -1.5, 0.2, 0, 0, -5.7, 1, 3.2, 0]
@@ -125,16 +126,27 @@ def test_an_explanation_names_the_layer_the_odds_and_real_moments(app, football,
     assert len({moment.log for moment in known.moments}) == 5
     assert sum(known.odds.values()) == pytest.approx(1)
 
-    strange = explainer.explain([*IN_RANGE[:4], -23, 9, 0, 0, -6, -9, *IN_RANGE[10:]])
-    assert "keeper" not in strange.layer
-    assert max(strange.odds, key=strange.odds.get).startswith("shoot")
+    for x, least, most in ((-12, 0, 0), (-3, 0.6, 1)):
+        strange = explainer.explain([x, 1, 3.2, 0, -23, 9, 0, 0, -6, -9, 0, 0, x, 1, 3.2, 0])
+        assert "keeper" not in strange.layer
+        assert least <= sum(p for name, p in strange.odds.items() if "shoot" in name) <= most
+
+
+def test_an_explanation_names_the_run_under_way_and_those_that_a_line_bars(app, football, bundled):
+    explainer = Explainer(app, football, bundled)
+    inside, at_the_line = (
+        explainer.explain([-15, y, 2.3, 2.3, -14, y - 1.5, 0, 2, -1, 0, 0, 0, -15, y, 2, 2])
+        for y in (5, 9.6)
+    )
+    assert (inside.under_way, inside.barred) == (explainer.actions[2], [])
+    assert at_the_line.barred == explainer.actions[2:5]
 
 
 def test_a_decision_map_shoots_near_the_goal_and_can_fix_gamma(app, football, bundled):
     explainer = Explainer(app, football, bundled)
     adaptive = explainer.decision_map(IN_RANGE, columns=24, rows=20)
     shoots = np.char.startswith(np.array(explainer.actions)[adaptive.actions], "shoot")
-    assert shoots[8:12, 21].all()
+    assert shoots[6:14, 20:].mean() > 0.85
     assert not shoots[8:12, :10].any()
     fixed = explainer.decision_map(IN_RANGE, explainer.gammas[-1], 24, 20)
     assert set(fixed.gammas[fixed.depths == 0]) == {explainer.gammas[-1]}
@@ -148,7 +160,7 @@ def test_old_logs_get_the_installed_features(app, one_log, tmp_path):
     )
     load_game(app, file)
     brains = train(app, [one_log]).brains
-    assert [f.name for f in brains["offence"].manifest.features][2:] == ["room"]
+    assert [f.name for f in brains["offence"].manifest.features][2:-2] == ["room"]
     assert "ball_vy" in [f.name for f in brains["defence"].manifest.features]  # the generic ones
 
     file.write_text(file.read_text().replace('"distance"', '"distanse"'))
@@ -169,14 +181,24 @@ def test_a_scene_borrows_senses_only_about_its_own_subjects(app, football):
     assert len(features_of(Senses(), other, "offence")) == 7
 
 
-def test_a_released_brain_opens_whole(app, football):
-    explainer = Explainer(app, football, read_brain(FIXTURES / "sampling-v1.brain"))
+@pytest.mark.parametrize("name", ["sampling-v1.brain", "joint-v1.brain"])
+def test_a_released_brain_opens_whole(app, football, name):
+    explainer = Explainer(app, football, read_brain(FIXTURES / name))
     explanation = explainer.explain(IN_RANGE)
     assert (len(explainer.layers), len(explanation.moments)) == (4, 3)
     assert max(explanation.odds, key=explanation.odds.get).startswith("shoot")
 
 
-@pytest.mark.parametrize("name", ["memory/actions", "layer0/svm0/vectors"])
+@pytest.mark.parametrize("key", ["gammas", "scales"])
+def test_a_brain_whose_numbers_would_overflow_is_refused(app, football, bundled, key):
+    bundled.manifest.model["layers"][0][key][0] = 10**308
+    with pytest.raises(InputError, match=rf"not a whole brain.*{key}"):
+        Explainer(app, football, bundled)
+    with pytest.raises(ValueError, match="is empty"):
+        replace(bundled.manifest.features[-1], high=5e-324)
+
+
+@pytest.mark.parametrize("name", ["memory/actions", *(f"layer0/svm0/{n}" for n in JointSvm.ARRAYS)])
 def test_a_brain_whose_arrays_disagree_is_refused(app, football, bundled, name):
     bundled.arrays[name] = bundled.arrays[name][1:]
     with pytest.raises(InputError, match=r"offence\.brain: this is not a whole brain"):

@@ -13,7 +13,11 @@ HEADER = "type octile\nheight 2\nwidth 3\nmap\n"
 
 @pytest.mark.parametrize(
     "text",
-    [HEADER + "..@\nT..\n", "..@\nT..", (HEADER + "..@\nT..\n\n").replace("\n", "\r\n")],
+    [
+        "Office\n" + HEADER + "..@\nT..\n",
+        "..@\nT..",
+        (HEADER + "..@\nT..\n\n").replace("\n", "\r\n"),
+    ],
 )
 def test_a_grid_is_read_with_or_without_its_header(tmp_path, text):
     (path := tmp_path / "a.map").write_bytes(text.encode())

@@ -88,7 +88,7 @@ def test_wrong_input_is_refused_and_nothing_is_overwritten(cli, football, one_lo
     before, bundled = Path(one_log).read_bytes(), football.bundled_brains
     for brains, output, more, words in (
         (tmp_path, tmp_path / "r.html", (), "no .brain file"),
-        (bundled, one_log, (), "report.html"),
+        (bundled, one_log, (), "such as out.html"),
         (bundled, tmp_path / "r.html", ("--player", "Nobody"), "nobody of that name"),
     ):
         ran = cli("compare", one_log, "--brains", brains, "-o", output, *more)
@@ -132,7 +132,7 @@ def test_released_drills_open_whole_and_are_written_alike(tmp_path):
         ('{"version": 2}', "upgrade"),
         ('{"version": 1, "scene": "football", "drills": []}', r"\$\.drills"),
         ('{"version": 1, "scene": "a", "drills": [{"name": "", "places": {"b": [1]}}]}', "places"),
-        ("<html>", "not a drills file"),
+        ("drills", "not a drills file"),
     ],
 )
 def test_bad_drills_are_refused(tmp_path, text, words):

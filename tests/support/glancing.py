@@ -1,0 +1,82 @@
+"""Window commands that end by themselves, and tell what they wrote on the screen.
+
+It changes the process that calls it, so call it in a child.
+"""
+
+import functools
+import io
+import os
+from contextlib import redirect_stderr, redirect_stdout
+
+import pyglet
+
+from support.parsing import parse_each_toml_once
+from support.playing import Ran
+from touchline.engine.cli.main import main
+from touchline.systems import display
+
+SHOWN = []
+"""The text of the latest frame."""
+
+
+def close_after(enough):
+    """Every window closes after the first frame at which `enough(shell)` holds."""
+    opener = display.open_window
+
+    @functools.cache
+    def watch_the_frames():
+        from touchline.systems.render.canvas import Canvas
+        from touchline.systems.screens.shell import Shell
+
+        write, draw = Canvas.text, Shell.frame
+
+        def text(canvas, words, *arguments, **options):
+            SHOWN.append(words)
+            return write(canvas, words, *arguments, **options)
+
+        def frame(shell, seconds):
+            SHOWN.clear()
+            draw(shell, 0.1)  # s: the longest step that a screen takes
+            if enough(shell):
+                pyglet.app.exit()
+
+        Canvas.text, Shell.frame = text, frame
+
+    def open_window():
+        window = opener()
+        watch_the_frames()  # screens can be imported only once there is a window
+        return window
+
+    display.SIZE, display.open_window = (640, 360), open_window
+
+
+def prepare(screen):
+    """Commands then share one window and its shaders, which take longer to make than a frame."""
+    os.environ["DISPLAY"] = screen
+    parse_each_toml_once()
+    close_after(lambda shell: True)
+    opener = display.open_window
+
+    @functools.cache
+    def open_window():
+        window = opener()
+        from touchline.systems.screens import shell
+
+        shell.Renderer, shell.Canvas = map(functools.cache, (shell.Renderer, shell.Canvas))
+        window.close = window.pop_handlers
+        return window
+
+    display.open_window = open_window
+
+
+def run(folder, words):
+    """A command, or with a string for `words` a Python listing, in `folder`."""
+    os.chdir(folder)
+    os.environ["TOUCHLINE_HOME"] = str(folder / "home")
+    SHOWN.clear()
+    with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
+        try:
+            exec(words, {"__name__": "listing"}) if isinstance(words, str) else main(words)
+        except SystemExit as ending:
+            return Ran(ending.code or 0, out.getvalue() + "\n".join(SHOWN), err.getvalue())
+    return Ran(0, out.getvalue(), err.getvalue())

@@ -1,0 +1,28 @@
+"""Tiny inputs under the names that the manual uses."""
+
+import shutil
+from dataclasses import replace
+
+from support.desktop import ROOT
+from support.playing import SCRIPTED
+from support.tracking import write_play
+from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.setup import Recipe
+from touchline.systems.animation.sources import open_motion
+
+
+def write_samples(folder):
+    setup = Recipe(seats=SCRIPTED).prepare()
+    lineup = setup.lineup()
+    lineup["offence"] = [replace(lineup["offence"][0], source="pad", name="Ada")]
+    for game in range(3):
+        with setup.match(lineup, game, log := LogWriter(folder / "logs")) as match:
+            match.play()
+    shutil.copy(log.path, folder / "LOG")
+    shutil.copy(ROOT / "tests/fixtures/v1.drills.json", folder / "FILE")
+    shutil.copy(write_play(folder), folder / "other-games.csv")
+    (folder / "office.map").write_text(("." * 22 + "\n") * 11)
+    (folder / "take.txt").write_text("striker, turn around  # to face the door\n")
+    celebration = open_motion("celebrate")
+    celebration.save(folder / "volley.bvh", celebration.take)
+    (folder / "jib.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 1\nf 1 2 3\n")

@@ -1,0 +1,274 @@
+"""What every later release must keep: the files that 0.1 wrote, and the public Python names.
+
+Nothing under `fixtures/release-0.1` is ever written again. No test here re-simulates a log, since
+the arithmetic may change.
+"""
+
+import functools
+import importlib
+import json
+import re
+import shutil
+import zipfile
+
+import msgspec
+import numpy as np
+import pytest
+
+from support.desktop import ROOT
+from touchline.components.biped import Biped
+from touchline.components.intent import Actor
+from touchline.components.pose import Pose
+from touchline.components.spatial import Spatial
+from touchline.engine.animation.plants import Plant
+from touchline.engine.batches.ledger import Ledger
+from touchline.engine.explaining import Explainer
+from touchline.engine.formats.brain_file import read_brain
+from touchline.engine.formats.chart_file import read_chart, write_chart
+from touchline.engine.formats.log_reader import read_log
+from touchline.engine.formats.plants_file import read_plants
+from touchline.engine.games import open_scene
+from touchline.engine.home import logs_folder
+from touchline.engine.match import Match
+from touchline.engine.plugins import App
+from touchline.engine.replays.playback import Playback
+from touchline.engine.replays.rewinding import corrections_in
+from touchline.engine.seats import brain_seat, make_lineup
+from touchline.engine.setup import Recipe
+from touchline.engine.teaching import archive, clones
+from touchline.engine.teaching.drilling import drills_for
+from touchline.systems.animation.sources import open_motion
+from touchline.systems.casting import Casting
+from touchline.systems.coaching.brain import CoverBrain, Defender
+from touchline.systems.coaching.playlist import Playlist
+from touchline.systems.coaching.plays import read_play
+from touchline.systems.devices.sdl_mapping import users_mappings
+
+RELEASE = ROOT / "tests/fixtures/release-0.1"
+GUEST = "Guest 4c5af16e"
+CORRECTED = "home/logs/football/football-20261225-083543207-seed837385959364.jsonl"
+ZOES = "home/brains/football/zo-c79eed14/offence.brain"
+GUESTS = "home/brains/football/guest-4c5af16e-f10efbd4/keeper.brain"
+VIEW = [-17, -2.8, 2.3, -2.3, -13, 1.3, -2, -2, -1.6, -0.3, 0, 0, -16.7, -3.1, 2.3, -2.3]
+
+
+@pytest.fixture
+def old_home(home):
+    return shutil.copytree(RELEASE / "home", home)
+
+
+def holds(opened, stored):
+    """Whether everything that was stored is still there. A later release may add fields."""
+    opened = json.loads(msgspec.json.encode(opened))
+    if isinstance(stored, dict):
+        return all(key in opened and holds(opened[key], value) for key, value in stored.items())
+    if isinstance(stored, list) and stored and isinstance(stored[0], dict):
+        return len(opened) == len(stored) and all(map(holds, opened, stored))
+    return opened == stored
+
+
+@pytest.mark.parametrize(
+    ("name", "ticks", "sources", "notes"),
+    [
+        ("home/logs/football/football-20261225-083534115-seed0.jsonl", 90, "brain pad", ""),
+        (CORRECTED, 90, "brain correction replay", ""),
+        ("logs/crowd.jsonl", 12, "brain", ""),
+        ("logs/hopper.jsonl", 30, "scripted", "poses"),
+        ("logs/jointed.jsonl", 30, "scripted", "poses"),
+        ("logs/football-jointed.jsonl", 12, "brain", "poses"),
+        ("logs/scrimmage.jsonl", 3, "brain route", "poses"),
+        ("logs/man_drill.jsonl", 30, "brain route", ""),
+        ("logs/sighted.jsonl", 30, "vision", "dla"),
+        ("logs/take.jsonl", 39, "planner vision", "orders said"),
+    ],
+)
+def test_a_log_opens_whole_and_plays_back(app, name, ticks, sources, notes):
+    log = read_log(RELEASE / name)
+    header, *lines, end = map(json.loads, (RELEASE / name).read_bytes().splitlines())
+    stored = [line for line in lines if line["type"] == "tick"]
+    assert (len(log.rows), log.outcome, log.warnings) == (ticks, end["outcome"], [])
+    assert holds([log.header, *log.rows], [header, *stored])
+    assert {each.source for row in log.rows for each in row.intents.values()} == {*sources.split()}
+    assert {topic for row in log.rows for topic in row.notes} == {*notes.split()}
+
+    playback = Playback(app, log)
+    playback.run_to(ticks)
+    for actor in log.rows[-1].intents:
+        at, limbs = playback.match.get(actor, Spatial), playback.match.get(actor, Pose).limbs
+        assert [at.x, at.y] == stored[-1]["state"][actor][:2]
+        assert 1.2 < limbs[:, 2].max() < 2.1  # m: a figure on its feet
+    playback.close()
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "method", "decisions"),
+    [
+        (ZOES, "layered_svm", "layered", 21),
+        (GUESTS, "layered_svm", "layered", 47),
+        ("brains/paper/offence.brain", "layered_svm", "paper", 21),
+        ("brains/knn/offence.brain", "knn", "knn", 21),
+        ("home/brains/man_drill/defender.brain", "coverage", "default", 85),
+        ("home/brains/zone_drill/defender.brain", "coverage", "default", 12),
+    ],
+)
+def test_a_brain_opens_whole_and_plays(app, name, kind, method, decisions):
+    brain = read_brain(RELEASE / name)
+    manifest = brain.manifest
+    assert (manifest.kind, manifest.method) == (kind, method)
+    assert manifest.scores["decisions"] == decisions
+    with zipfile.ZipFile(RELEASE / name) as stored, np.load(RELEASE / name) as arrays:
+        assert holds(manifest, json.loads(stored.read("manifest.json")))
+        for member in set(arrays) - {"manifest.json"}:
+            np.testing.assert_array_equal(brain.arrays[member], arrays[member])
+
+    scene = open_scene(app, manifest.scene)
+    lineup = {manifest.role: [brain_seat(app, scene, manifest.role, RELEASE / name)]}
+    with Match(app, scene, lineup) as match:
+        match.skip(30)
+        assert match.get(manifest.role, Actor).source == "brain"
+
+
+@pytest.mark.parametrize(
+    ("name", "action", "games"),
+    [(ZOES, "run_45", 3), (GUESTS, "stand", 4), ("brains/paper/offence.brain", "run_45", 3)],
+)
+def test_a_clone_decides_as_it_did_and_remembers_why(app, football, name, action, games):
+    why = Explainer(app, football, read_brain(RELEASE / name)).explain(VIEW)
+    assert (max(why.odds, key=why.odds.get), len(why.moments)) == (action, games)
+
+
+@pytest.mark.parametrize(
+    ("coverage", "tracked", "point"), [("man", 73, (5.9631, 4.8695)), ("zone", 0, (1, -4))]
+)
+def test_a_coached_table_answers_as_it_did(coverage, tracked, point):
+    brain = CoverBrain.restore(read_brain(RELEASE / f"home/brains/{coverage}_drill/defender.brain"))
+    assert (len(brain.table.recorded), brain.table.coached_count) == (tracked, 12)
+    defender = Defender(brain)
+    defender.look((4, 8, 0, 0), [(-1, 8, 0, 0)])
+    assert defender.decide().point == pytest.approx(point, abs=1e-3)
+
+
+def test_a_home_keeps_its_rounds_and_its_clones(app, old_home):
+    setup = Recipe().prepare(app)
+    rounds = archive.list_rounds([logs_folder("football")], "football")
+    assert [each.dropped for each in rounds] == [False, True, False, False, False]
+    assert clones.owners_in(rounds) == [GUEST, "Zoë"]
+    assert list(corrections_in(read_log(rounds[0].path))) == ["keeper"]
+    casting = Casting(setup, setup.lineup())
+    assert casting.clone("ZOË", "offence")[0].name == "Clone of Zoë"
+    assert casting.clone(GUEST, "keeper")[0].name == "Clone of a program, corrected"
+    base = read_brain(clones.base_file(setup.scene, GUEST, "keeper"))
+    assert clones.corrector_of(setup.scene, base) == GUEST
+
+
+def test_corrections_are_learned_again_on_top_of_their_base(app, football, old_home):
+    path = clones.clone_file(football, GUEST, "keeper")
+    path.unlink()
+    clones.refresh(app, football, GUEST, archive.list_rounds([old_home], "football"))
+    manifest = read_brain(path).manifest
+    assert (manifest.scores["corrections"], len(manifest.logs)) == (5, 4)
+
+
+def test_a_home_keeps_its_plays_maps_and_pads(app, old_home, tmp_path):
+    name, play = read_play(old_home / "plays/man_drill/route_1.toml")
+    assert (name, play.seconds, play.target) == ("route_1", 3.71, "receiver")
+    assert play.routes["receiver"].points == ((-1, -8), (7, -8), (7, 0))
+    playlist = Playlist(Recipe("man_drill").prepare(app))
+    playlist.position = -1
+    assert playlist.call().setup.scene.parameters["play"].endswith("route_1.toml")
+
+    stored = old_home / "maps/corridor.json"
+    write_chart(tmp_path / "again.json", read_chart(stored))
+    assert holds(json.loads((tmp_path / "again.json").read_text()), json.loads(stored.read_text()))
+
+    (mapping,) = users_mappings()
+    assert (mapping.name, len(mapping.bindings)) == ("Arcade stick", 8)
+
+
+def test_a_home_keeps_its_names_and_its_commands(old_home, bus):  # screens import pyglet's input
+    from touchline.systems.directing.screen import _earlier_commands
+    from touchline.systems.screens.naming import known_names
+
+    assert known_names()[:2] == ["Zoë", "Fox"]
+    assert _earlier_commands() == ["striker, fetch the ball", "give it to the keeper"]
+
+
+def test_drills_open_whole(football):
+    drills = drills_for(football, RELEASE / "report.drills.json")
+    assert len(drills) == 6
+    assert holds(drills, json.loads((RELEASE / "report.drills.json").read_text())["drills"])
+
+
+def test_an_interrupted_table_is_carried_on(tmp_path):
+    for name in ("results.csv", "results.csv.resume"):
+        shutil.copy(RELEASE / name, tmp_path)
+    columns = ("game", "seed", "outcome", "seconds")
+    with Ledger(tmp_path / "results.csv", columns, [b"five games of football"]) as ledger:
+        assert [row[2] for row in ledger.rows] == ["saved", "goal", "goal"]
+    assert (tmp_path / "results.csv").read_bytes() == (RELEASE / "results.csv").read_bytes()
+
+
+def test_an_edited_motion_opens_with_its_plants():
+    source = open_motion(str(RELEASE / "edited.bvh"))
+    assert (len(source.take), len(source.take.skeleton), source.anatomy.unit) == (6, 19, "cm")
+    assert read_plants(RELEASE / "edited.plants.csv", 6) == [Plant(0, 1, 0, 3), Plant(1, 0, 2, 5)]
+
+
+@pytest.mark.parametrize("body", ["hopper", "jointed"])
+def test_tuned_gains_still_drive_a_body(app, tmp_path, body):
+    text = (RELEASE / f"gains-{body}.toml").read_text()
+    scene = f'[scene.mine]\nis_a = "sprint"\nentities.runner.is_a = ["character", "tuned_{body}"]'
+    (tmp_path / "mine.toml").write_text(f"{text}\n{scene}")
+    scene = open_scene(app, str(tmp_path / "mine.toml"), body=body)
+    with Match(app, scene, make_lineup(app, scene)) as match:
+        match.skip(90)
+        gains, at = match.get("runner", Biped).gains, match.get("runner", Spatial)
+        for name, values in re.findall(r"^(\w+) = (.*)$", text, re.M):
+            assert list(gains[name]) == json.loads(values)
+        assert (at.x > 0.3, at.z > 0.7) == (True, True)
+
+
+def test_a_game_written_for_that_release_still_plays(app):
+    scene = open_scene(app, str(RELEASE / "tag"), {"reach": "3"})
+    assert (scene.bounds, list(scene.roles)) == ((-6, -8, 6, 8), ["chaser", "runner"])
+    with Match(app, scene, make_lineup(app, scene)) as match:
+        assert match.play() == "tagged"
+
+
+def public_names():
+    """Each row of the manual's table, as its module and the dotted names in it."""
+    table = (ROOT / "docs/content.md").read_text("utf-8").partition("## Public Python names")[2]
+    for module, cell in re.findall(r"^\| `([\w.]+)` \| (.*) \|$", table, re.M):
+        names = []
+        for owner, members in re.findall(r"`(\w+)`(?: \(([^)]*)\))?", cell):
+            names += [owner, *(f"{owner}.{each}" for each in re.findall(r"`(\w+)`", members))]
+        yield module, names
+
+
+def test_every_public_name_imports(app, football):
+    listed = dict(public_names())
+    assert len(listed) > 20
+    with Match(app, football, {}) as match:
+        for module, names in listed.items():
+            found = vars(importlib.import_module(f"touchline.{module}")).copy()
+            made = {"App": app, "Match": match}  # their attributes are set when they are made
+            found |= {name: made[name] for name in made.keys() & found.keys()}
+            for name in names:
+                owner, *members = name.split(".")
+                assert owner in found, f"{module}.{name}"
+                functools.reduce(getattr, members, found[owner])
+
+
+def test_the_manual_gives_every_registry():
+    page = (ROOT / "docs/content.md").read_text("utf-8")
+    members = {name for name in dir(App()) if not name.startswith("_")}
+    kept_by_the_engine = {"bodies", "components", "library", "loaded_games", "systems"}
+    assert set(re.findall(r"`app\.(\w+)", page)) == members - kept_by_the_engine
+
+
+def test_the_manuals_own_examples_use_only_public_names():
+    listed = dict(public_names())
+    for page in (ROOT / "docs").glob("*.md"):
+        imports = re.findall(r"^from touchline\.(\S+) import (.*)$", page.read_text("utf-8"), re.M)
+        for module, names in imports:
+            assert set(names.split(", ")) <= set(listed.get(module, ())), f"{page.name}: {module}"
