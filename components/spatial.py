@@ -46,6 +46,7 @@ class RigidBody:
     rolling_drag: NonNegative = 0.0  # m/s²
     swept: bool = False  # for small, fast bodies that would otherwise jump past an obstacle
     hits_bodies: bool = True  # when false it meets obstacles only
+    carried: bool = field(default=False, init=False)  # rules place it, and it meets nothing
     force_x: float = field(default=0.0, init=False)  # N, held until it is changed
     force_y: float = field(default=0.0, init=False)
 

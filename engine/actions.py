@@ -1,5 +1,6 @@
 """Between a role's named actions and the intents that bodies take."""
 
+import functools
 import math
 from collections.abc import Mapping
 from dataclasses import replace
@@ -56,6 +57,7 @@ def _moved(action: Action, origin: Point) -> Action:
     return replace(action, target=(action.target[0] + origin[0], action.target[1] + origin[1]))
 
 
+@functools.lru_cache(maxsize=1024)  # so that a crowd shares a few intents, which stay in the cache
 def _intent(action: Action, max_speed: float) -> Intent:
     act = Act(action.act, action.target) if action.act else None
     if action.direction is None:

@@ -236,7 +236,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
                 rewards[actor] += declared.rewards.get(self._roles[actor], 0.0)
 
     def _observe(self, match: Match) -> dict[str, Observation]:
-        now = snapshot(match.world.query(Name, Spatial, Tracked))
+        now = snapshot((name.text, at) for name, at, _ in match.world.query(Name, Spatial, Tracked))
         views = [
             view_of(
                 agent,

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 from touchline.components.percept import Percept, Snapshot
-from touchline.components.spatial import Name, Spatial, Tracked
+from touchline.components.spatial import Spatial, Tracked
 from touchline.components.values import Point
 from touchline.engine.frames.scene import Scene
 
@@ -15,8 +15,8 @@ View = list[float]
 VALUES_PER_SUBJECT = 4
 
 
-def snapshot(tracked: Iterable[tuple[Name, Spatial, Tracked]]) -> Snapshot:
-    return {name.text: (s.x, s.y, s.z, s.heading, s.vx, s.vy) for name, s, _ in tracked}
+def snapshot(tracked: Iterable[tuple[str, Spatial]]) -> Snapshot:
+    return {name: (s.x, s.y, s.z, s.heading, s.vx, s.vy) for name, s in tracked}
 
 
 class Attention:

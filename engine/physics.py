@@ -6,6 +6,7 @@ import struct
 import weakref
 from array import array
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import pymunk
 from pymunk import batch
@@ -18,6 +19,7 @@ from touchline.engine.schedule import TICK
 
 _READ = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
 _WRITTEN = _READ | batch.BodyFields.FORCE
+_AT_REST = (0.0,) * 6  # a batch ends with pymunk's own static body, which must stay where it is
 _unpack_read = struct.Struct("4d").iter_unpack
 
 _BODIES, _OBSTACLES = 0b01, 0b10
@@ -28,6 +30,14 @@ _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymu
 _spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
 
 BodyRow = tuple[Name, Spatial, RigidBody]
+
+
+@dataclass(slots=True, eq=False)
+class _Disc:
+    spatial: Spatial
+    rigid: RigidBody
+    body: pymunk.Body
+    shape: pymunk.Circle
 
 
 class GroundSpace:
@@ -45,47 +55,46 @@ class GroundSpace:
     ) -> None:
         self._space = pymunk.Space(threaded=False)
         self._space.collision_slop = _SLOP
-        self._bodies = [(spatial, body) for _, spatial, body in bodies]
-        self._names = [name.text for name, _, _ in bodies]
-        self._rolling = [(spatial, body) for spatial, body in self._bodies if body.rolling_drag]
-        self._swept: list[tuple[Spatial, float, pymunk.Circle]] = []  # with its radius
-        buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
-        weakref.finalize(self, _spare_buffers.append, buffers)
-        self._written, self._read = buffers
-        owners = {self._add_body(spatial, body): name.text for name, spatial, body in bodies}
-        self._owners = owners
+        self._owners: dict[pymunk.Shape, str] = {}
+        self._free = [self._add_body(*row) for row in bodies]  # in the space's own order
+        self._carried: list[_Disc] = []
         self._fixtures: dict[str, list[pymunk.Shape]] = {}
         for row in obstacles:
             self.place_obstacle(*row)
-        self._space.on_collision(begin=_report_contact, data=(owners, events))
-        # The batch ends with pymunk's own static body, which must stay where it is.
+        self._space.on_collision(begin=_report_contact, data=(self._owners, events))
+        buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
+        weakref.finalize(self, _spare_buffers.append, buffers)
+        self._written, self._read = buffers
         self._values = array("d", bytes(8 * 6 * (len(bodies) + 1)))
-        self._pack = struct.Struct(f"{6 * len(bodies)}d").pack_into
         self._written.set_float_buf(self._values)
 
     def step(self) -> None:
-        for spatial, body in self._rolling:
-            if speed := math.hypot(spatial.vx, spatial.vy):
-                kept = max(0.0, 1 - body.rolling_drag * TICK / speed)
-                spatial.vx *= kept
-                spatial.vy *= kept
-        for spatial, radius, shape in self._swept:
-            if math.hypot(spatial.vx, spatial.vy) * TICK > radius:
-                self._sweep(spatial, radius, shape)
-
+        self._coast()
         values: list[float] = []
-        for spatial, body in self._bodies:
-            values += (spatial.x, spatial.y, spatial.vx, spatial.vy, body.force_x, body.force_y)
+        picked_up = []
+        for disc in self._free:
+            at, rigid = disc.spatial, disc.rigid
+            if rigid.rolling_drag:
+                _slow(at, rigid.rolling_drag)
+            if rigid.swept and math.hypot(at.vx, at.vy) * TICK > rigid.radius:
+                self._sweep(at, rigid.radius, disc.shape)
+            if rigid.carried:
+                picked_up.append(disc)
+            values += (at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y)
         if not math.isfinite(sum(values)):
             raise self._not_finite(values)
-        self._pack(self._values, 0, *values)
+        values += _AT_REST
+        struct.pack_into(f"{len(values)}d", self._values, 0, *values)
         batch.set_space_bodies(self._space, _WRITTEN, self._written)
         self._space.step(TICK)
         self._read.clear()
         batch.get_space_bodies(self._space, _READ, self._read)
         states = _unpack_read(self._read.float_buf())
-        for (spatial, _), state in zip(self._bodies, states, strict=False):
-            spatial.x, spatial.y, spatial.vx, spatial.vy = state
+        for disc, state in zip(self._free, states, strict=False):
+            at = disc.spatial
+            at.x, at.y, at.vx, at.vy = state
+        for disc in picked_up:
+            self._take_out(disc)
 
     def place_obstacle(self, name: Name, spatial: Spatial, obstacle: Obstacle) -> None:
         """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
@@ -94,6 +103,27 @@ class GroundSpace:
             del self._owners[shape]
         shapes = self._fixtures[name.text] = self._add_obstacle(spatial, obstacle)
         self._owners.update(dict.fromkeys(shapes, name.text))
+
+    def _coast(self) -> None:
+        """Carried bodies keep going until their carriers place them, or else rejoin the space."""
+        let_go = []
+        for disc in self._carried:
+            if disc.rigid.carried:
+                at = disc.spatial
+                at.x += at.vx * TICK
+                at.y += at.vy * TICK
+            else:
+                let_go.append(disc)
+        for disc in let_go:
+            self._carried.remove(disc)
+            self._space.add(disc.body, disc.shape)
+            self._free.append(disc)
+
+    def _take_out(self, disc: _Disc) -> None:
+        self._space.remove(disc.shape, disc.body)
+        self._free[self._free.index(disc)] = self._free[-1]  # as Chipmunk fills the gap
+        self._free.pop()
+        self._carried.append(disc)
 
     def _sweep(self, spatial: Spatial, radius: float, shape: pymunk.Circle) -> None:
         """Shorten a fast body's step so that it ends at the first thing in its way."""
@@ -111,7 +141,7 @@ class GroundSpace:
             spatial.x -= (1 - first.alpha) * dx + _BITE * first.normal.x
             spatial.y -= (1 - first.alpha) * dy + _BITE * first.normal.y
 
-    def _add_body(self, spatial: Spatial, rigid: RigidBody) -> pymunk.Shape:
+    def _add_body(self, name: Name, spatial: Spatial, rigid: RigidBody) -> _Disc:
         body = pymunk.Body(rigid.mass, math.inf)
         body.position = spatial.x, spatial.y
         shape = pymunk.Circle(body, rigid.radius)
@@ -120,9 +150,8 @@ class GroundSpace:
         mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
         shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
         self._space.add(body, shape)
-        if rigid.swept:
-            self._swept.append((spatial, rigid.radius, shape))
-        return shape
+        self._owners[shape] = name.text
+        return _Disc(spatial, rigid, body, shape)
 
     def _add_obstacle(self, spatial: Spatial, obstacle: Obstacle) -> list[pymunk.Shape]:
         points = [to_world(spatial, point) for point in obstacle.points]
@@ -141,10 +170,18 @@ class GroundSpace:
 
     def _not_finite(self, values: list[float]) -> TouchlineError:
         index = next((i for i, value in enumerate(values) if not math.isfinite(value)), 0)
+        name = self._owners[self._free[index // 6].shape]
         return TouchlineError(
-            f"'{self._names[index // 6]}' was given a position, speed or force that is not a "
+            f"'{name}' was given a position, speed or force that is not a "
             "finite number; check its Motor values and whatever decides for it"
         )
+
+
+def _slow(spatial: Spatial, drag: float) -> None:
+    if speed := math.hypot(spatial.vx, spatial.vy):
+        kept = max(0.0, 1 - drag * TICK / speed)
+        spatial.vx *= kept
+        spatial.vy *= kept
 
 
 def _report_contact(

@@ -1,6 +1,7 @@
 """Entities and their components. This is the only module that imports esper."""
 
 import itertools
+from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
 import esper
@@ -24,6 +25,7 @@ class World:
     def __init__(self) -> None:
         self._context = f"touchline-{next(_context_numbers)}"
         self._queries: dict[tuple[type, ...], list[Any]] = {}
+        self._picks: list[tuple[list[Any], Callable[[Any], Any], list[Any]]] = []
         self._doomed: set[int] = set()
         self._changed = False
         self.revision = 0  # rises whenever a flush has changed the queries
@@ -74,6 +76,15 @@ class World:
             self._queries[kinds] = self._select(kinds)
         return self._queries[kinds]
 
+    def pick(self, rows: list[A], part: Callable[[A], B]) -> list[B]:
+        """A part of each row of a query, kept up to date as the rows are.
+
+        A crowd outgrows the processor's cache, so a loop over it should touch only what it needs.
+        """
+        parts = [part(row) for row in rows]
+        self._picks.append((rows, part, parts))
+        return parts
+
     def flush(self) -> None:
         if not self._changed:
             return
@@ -84,6 +95,8 @@ class World:
         self._doomed.clear()
         for kinds, rows in self._queries.items():
             rows[:] = self._select(kinds)
+        for rows, part, parts in self._picks:
+            parts[:] = map(part, rows)
         self._changed = False
         self.revision += 1
 

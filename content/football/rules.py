@@ -1,5 +1,6 @@
 """The laws of the game: who has the ball, and how a round ends."""
 
+import functools
 import math
 from dataclasses import dataclass
 from random import Random
@@ -48,6 +49,13 @@ class Guard:
 
 
 GuardRow = tuple[Name, Guard, Spatial, Actor, Percept]
+Bounds = tuple[float, float, float, float]
+
+
+@functools.cache  # so that the attacks on one goal share them, in the processor's cache too
+def _lines(origin: Point, bounds: Bounds) -> Bounds:
+    (x, y), (left, bottom, right, top) = origin, bounds
+    return left + x, bottom + y, right + x, top + y
 
 
 class Attack:
@@ -71,9 +79,8 @@ class Attack:
         self._random = shots
         self._striker, self._status = match.get(striker, Spatial), match.get(striker, MotorStatus)
         self._goal, self._goal_at = goal
-        self._ball, self._radius = match.get(ball, Spatial), match.get(ball, RigidBody).radius
-        (x, y), (left, bottom, right, top) = match.get(striker, Percept).origin, match.scene.bounds
-        self.lines = left + x, bottom + y, right + x, top + y
+        self._ball, self._body = match.get(ball, Spatial), match.get(ball, RigidBody)
+        self.lines = _lines(match.get(striker, Percept).origin, match.scene.bounds)
         self.begin()
 
     def begin(self) -> None:
@@ -81,6 +88,7 @@ class Attack:
         self.stopper = None
         self._bearing = self._striker.heading  # of the ball from its carrier
         self._carrier: Spatial | None = self._striker
+        self._body.carried = True
         self.actor.facts.add("ball")
         self.carry()
         self._before: Point = (self._ball.x, self._ball.y)
@@ -100,10 +108,19 @@ class Attack:
 
     def judge(self) -> str | None:
         """The outcome, if this tick has brought one."""
-        before, now = self._before, (self._ball.x, self._ball.y)
-        self._before = now
-        if outcome := self._touched(before, now) or self._left_the_pitch(now):
-            return outcome
+        ball, before = self._ball, self._before
+        x, y = now = self._before = ball.x, ball.y
+        travelled = math.dist(before, now)
+        for row in self.guards:
+            at, near = row[2], row[1].reach + travelled
+            close = -near <= at.x - x <= near and -near <= at.y - y <= near
+            if close and self._touches(row, before, now):
+                return row[1].outcome
+        left, bottom, right, top = self.lines
+        if not (left <= x <= right and bottom <= y <= top) and self._wholly_out(x, y):
+            self._give(None)
+            wide = abs(y - self._goal_at.y) >= self._goal.width / 2
+            return "out" if wide or x <= right else "goal"
         if self._carrier is None:
             self._collect(now)
         elif self._status.elapsed == self._status.strike and self._status.act is not None:
@@ -111,7 +128,7 @@ class Attack:
         return None
 
     def _give(self, carrier: Spatial | None) -> None:
-        self._carrier = carrier
+        self._carrier, self._body.carried = carrier, carrier is not None
         if carrier is not None:
             self._bearing = math.atan2(self._ball.y - carrier.y, self._ball.x - carrier.x)
         (self.actor.facts.add if carrier is self._striker else self.actor.facts.discard)("ball")
@@ -130,33 +147,21 @@ class Attack:
         if in_reach and self._match.tick - self._shot_at > _COLLECT_AFTER:
             self._give(self._striker)
 
-    def _touched(self, before: Point, now: Point) -> str | None:
+    def _touches(self, row: GuardRow, before: Point, now: Point) -> bool:
         """Judged along the ball's whole path, so that no shot is too fast to be touched."""
-        travelled, x = math.dist(before, now), now[0]
-        for row in self.guards:
-            guard, at = row[1], row[2]
-            if abs(at.x - x) > guard.reach + travelled:
-                continue
-            here = at.x, at.y
-            if math.dist(here, now) > guard.reach + travelled:
-                continue
-            if distance_to_segment(here, before, now) <= guard.reach:
-                speed = math.hypot(self._ball.vx - at.vx, self._ball.vy - at.vy)
-                robbed = self.name if self._carrier is not None else ""
-                self._match.events.append(Event("touch", row[0].text, robbed, speed))
-                self._give(at)
-                self.stopper = row
-                return guard.outcome
-        return None
+        name, guard, at, _, _ = row
+        if distance_to_segment((at.x, at.y), before, now) > guard.reach:
+            return False
+        speed = math.hypot(self._ball.vx - at.vx, self._ball.vy - at.vy)
+        robbed = self.name if self._carrier is not None else ""
+        self._match.events.append(Event("touch", name.text, robbed, speed))
+        self._give(at)
+        self.stopper = row
+        return True
 
-    def _left_the_pitch(self, now: Point) -> str | None:
-        """The whole of the ball must cross the line."""
+    def _wholly_out(self, x: float, y: float) -> bool:
         left, bottom, right, top = self.lines
-        (x, y), radius = now, self._radius
-        if left - radius <= x <= right + radius and bottom - radius <= y <= top + radius:
-            return None
-        self._give(None)
-        return "goal" if x > right and abs(y - self._goal_at.y) < self._goal.width / 2 else "out"
+        return max(left - x, x - right, bottom - y, y - top) > self._body.radius
 
 
 class Referee:

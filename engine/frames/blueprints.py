@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from typing import TYPE_CHECKING, Any
 
 from touchline.components.intent import Actor
@@ -28,16 +28,20 @@ _COMPANIONS: dict[type, tuple[type, ...]] = {
     Tracked: (Spatial,),
 }
 
+_Checked = dict[tuple[type, str], dict[str, Any]]
+"""A component's arguments, by its kind and the text of its table."""
+
 
 def compile_scene(app: App, table: Table, *, playable: bool = True) -> Scene:
     """Check a resolved scene. One that is only to be shown may lack its game's components."""
     scene = build(Scene, table)
     scene.resolved = table
+    checked: _Checked = {}
     for name, entity in scene.entities.items():
         declared = table["entities"][name].table("components")
         if not playable:
             declared = declared.without(*(key for key in declared if key not in app.components))
-        components = _components(app, declared)
+        components = _components(app, declared, checked)
         _check_entity(app, scene, declared, components, playable)
         names = [name] if entity.count is None else [f"{name}_{n + 1}" for n in range(entity.count)]
         scene.blueprints += [Blueprint(each, frozenset(entity.kinds), components) for each in names]
@@ -56,13 +60,19 @@ def check_object(app: App, entity: Table) -> None:
         arguments(app.components[name], declared.table(name), complete=False)
 
 
-def _components(app: App, declared: Table) -> dict[type, dict[str, Any]]:
+def _components(app: App, declared: Table, checked: _Checked) -> dict[type, dict[str, Any]]:
+    """A crowd's entities share what is alike and immutable, which saves time and cache."""
     components = {}
     for name in declared:
         _expect(name, app.components, "component", declared.place_of(name))
         kind = app.components[name]
-        components[kind] = arguments(kind, declared.table(name))
-        instantiate(kind, components[kind], declared.place_of(name))
+        key = kind, repr(declared[name])
+        if (values := checked.get(key)) is None:
+            values = arguments(kind, declared.table(name))
+            instantiate(kind, values, declared.place_of(name))
+            if all(isinstance(value, Hashable) for value in values.values()):
+                checked[key] = values
+        components[kind] = values
     return components
 
 

@@ -6,11 +6,11 @@ from touchline.engine.schedule import System
 
 
 def arbitrate(match: Match) -> System:
-    actors = match.world.query(Actor)
+    actors = match.world.pick(match.world.query(Actor), lambda row: row[0])
 
     def decide() -> None:
         playing = match.outcome is None
-        for (actor,) in actors:
+        for actor in actors:
             for source, decider in actor.deciders:
                 if playing and (intent := decider()) is not None:
                     actor.intent, actor.source = intent, source

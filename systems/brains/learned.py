@@ -1,6 +1,7 @@
 """Layered-SVM brains in play. Each is asked when its body is ready, once for all who share it."""
 
 from dataclasses import dataclass
+from itertools import compress
 from random import Random
 
 from touchline.components.intent import IDLE, Decider, Intent
@@ -26,6 +27,9 @@ class Mind:
     random: Random
     intent: Intent = IDLE
 
+    def opinion(self) -> Intent:
+        return self.intent
+
 
 def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     manifest = file.manifest
@@ -36,13 +40,14 @@ def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
         intents = [repertoire.intents[repertoire.index_of[name]] for name in manifest.actions]
         mind = Mind(brain, intents, match.random(f"brain of {actor}"))
         match.world.add(match.entities[actor], mind)
-        return lambda: mind.intent
+        return mind.opinion
 
     return Seat("brain", manifest.label, build)
 
 
 def think(match: Match) -> System:
     minds = match.world.query(MotorStatus, Mind, Name, Percept)
+    statuses = match.world.pick(minds, lambda row: row[0])
     history = match.history
 
     def decide_each() -> None:
@@ -56,15 +61,12 @@ def think(match: Match) -> System:
 
     def decide_together() -> None:
         asking: dict[Brain, tuple[list[Mind], list[list[float]]]] = {}
-        for status, mind, name, percept in minds:
-            if status.ready:
-                brain = mind.brain
-                askers, points = asking.setdefault(brain, ([], []))
-                view = recall(
-                    name.text, percept.subjects, history, brain.model.delay, percept.origin
-                )
-                askers.append(mind)
-                points.append(brain.measure(view))
+        for _, mind, name, percept in compress(minds, [status.ready for status in statuses]):
+            brain = mind.brain
+            askers, points = asking.setdefault(brain, ([], []))
+            view = recall(name.text, percept.subjects, history, brain.model.delay, percept.origin)
+            askers.append(mind)
+            points.append(brain.measure(view))
         for brain, (askers, points) in asking.items():
             actions = brain.model.decide(points, [mind.random for mind in askers])
             for mind, action in zip(askers, actions, strict=True):

@@ -16,7 +16,11 @@ def move_motion_trees(match: Match) -> System | None:
 
     def move() -> None:
         for motor, status, at, body in bodies:
-            if motor.kind == "motion_tree":
+            if motor.kind != "motion_tree":
+                continue
+            if at.vx == status.root_vx and at.vy == status.root_vy:  # as on most ticks
+                body.force_x = body.force_y = 0.0
+            else:
                 force = force_to_reach(status.root_vx, status.root_vy, at, motor, body.mass)
                 body.force_x, body.force_y = force
 

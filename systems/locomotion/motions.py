@@ -17,15 +17,16 @@ _CREEP = 0.05  # m/s; any slower is standing
 
 def sequence_motions(match: Match) -> System:
     bodies = match.world.query(MotorStatus, Motor, Actor, Spatial, Name)
+    statuses = match.world.pick(bodies, lambda row: row[0])
     events = match.events
 
     def advance() -> None:
-        for status, motor, actor, at, name in bodies:
+        for index, status in enumerate(statuses):
             if status.ready:
-                _start_motion(status, motor, actor, at)
+                _start_motion(*bodies[index][:4])
             status.elapsed += 1
             if status.elapsed == status.strike:
-                events.append(Event(status.motion, name.text))
+                events.append(Event(status.motion, bodies[index][4].text))
             if status.elapsed >= status.duration:
                 status.ready = True
                 if status.outcome == "running":

@@ -1,5 +1,7 @@
 """Keeps the recent past, and chooses the few entities that matter to each actor."""
 
+from itertools import compress
+
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
@@ -9,7 +11,8 @@ from touchline.engine.schedule import System
 
 
 def remember(match: Match) -> System:
-    tracked = match.world.query(Name, Spatial, Tracked)
+    world = match.world
+    tracked = world.pick(world.query(Name, Spatial, Tracked), lambda row: (row[0].text, row[1]))
     keep = match.history.appendleft
     return lambda: keep(snapshot(tracked))
 
@@ -18,6 +21,7 @@ def attend(match: Match) -> System:
     world = match.world
     tracked = world.query(Name, Tracked)
     actors = world.query(Name, Percept, MotorStatus)
+    statuses = world.pick(actors, lambda row: row[2])
     attention = Attention((), {}, {})
     revision = -1
 
@@ -34,8 +38,7 @@ def attend(match: Match) -> System:
         elif not attention.contested:
             return
         now = match.history[0]
-        for name, percept, status in actors:
-            if changed or status.ready:
-                percept.subjects = attention.subjects(name.text, now)
+        for name, percept, _ in compress(actors, [changed or each.ready for each in statuses]):
+            percept.subjects = attention.subjects(name.text, now)
 
     return choose_subjects

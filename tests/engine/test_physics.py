@@ -58,3 +58,27 @@ def test_a_nan_is_refused_with_the_entitys_name(app, football):
     match.get("keeper", Spatial).vx = math.nan
     with pytest.raises(TouchlineError, match="'keeper'"):
         match.step()
+
+
+def test_a_carried_body_meets_nothing_until_it_is_let_go():
+    events, ball = [], Spatial(x=-1, vx=6)
+    body = RigidBody(radius=0.11, mass=0.43, bounce=0.9)
+    posts = [(name(f"post_{x}"), Spatial(x=x), Obstacle(radius=0.06, bounce=0.8)) for x in (0, 3)]
+    space = GroundSpace([(name("ball"), ball, body)], posts, events)
+    for tick in range(45):
+        body.carried = tick < 20
+        space.step()
+    assert [{event.actor, event.other} for event in events] == [{"ball", "post_3"}]
+    assert ball.vx < 0
+
+
+def test_bodies_keep_their_own_masses_as_others_are_picked_up_and_let_go():
+    random = np.random.default_rng(0)
+    rows = [(name(str(n)), Spatial(y=n), RigidBody(radius=0.1, mass=n + 1)) for n in range(8)]
+    space = GroundSpace(rows, [], [])
+    for _ in range(50):
+        for _, at, body in rows:
+            body.carried, body.force_x, at.vx = random.random() < 0.4, 60.0, 0.0
+        space.step()
+        for _, at, body in rows:
+            assert body.carried or at.vx == pytest.approx(1 / body.mass)

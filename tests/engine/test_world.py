@@ -43,6 +43,17 @@ def test_changes_reach_a_query_at_the_flush():
     assert values(rows) == [2]
 
 
+def test_picked_parts_follow_their_query():
+    world = World()
+    first = world.spawn(Number(1))
+    parts = world.pick(world.query(Number), lambda row: row[0].value)
+    world.spawn(Number(2))
+    world.delete(first)
+    assert parts == [1]
+    world.flush()
+    assert parts == [2]
+
+
 def test_deleting_twice_is_harmless():
     world = World()
     entity = world.spawn(Number(1))
