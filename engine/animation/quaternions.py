@@ -15,6 +15,7 @@ Array = NDArray[np.float64]
 IDENTITY = np.array([1.0, 0.0, 0.0, 0.0])
 X, Y, Z = np.eye(3)
 _CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
+_EYE = np.eye(4)
 _TINY = 1e-12
 
 
@@ -35,7 +36,7 @@ _CROSS, _PRODUCT, _MATRIX = _tables()
 
 def _bilinear(a: Array, b: Array, table: Array) -> Array:
     outer = np.multiply(a[..., None, :], b[..., None], order="F").T
-    flat: Array = table.T @ outer.reshape(len(table), -1)
+    flat: Array = table.T.dot(outer.reshape(len(table), -1))
     return flat.reshape(len(flat), *outer.shape[2:]).T
 
 
@@ -84,7 +85,7 @@ def rotate(q: Array, vectors: Array) -> Array:
 
 def from_matrix(matrix: Array) -> Array:
     # Each row of this is the quaternion times one of its components; the largest is the safest.
-    rows = (matrix.reshape(-1, 9) @ _MATRIX.T).reshape(-1, 4, 4) + np.eye(4)
+    rows = matrix.reshape(-1, 9).dot(_MATRIX.T).reshape(-1, 4, 4) + _EYE
     best = rows[np.arange(len(rows)), rows.diagonal(axis1=1, axis2=2).argmax(axis=1)]
     return unit(best).reshape(*matrix.shape[:-2], 4)
 

@@ -77,9 +77,9 @@ class Skeleton:
     def place(self, rotations: Array, translations: Array) -> tuple[Array, Array]:
         """World rotations and positions from local ones, each (..., joints, 4 or 3)."""
         turned = rotations.copy("F")
-        for joints, parents in self._generations:
-            turned[..., joints, :] = quat.multiply(turned[..., parents, :], turned[..., joints, :])
-        bones = quat.rotate(turned[..., self.parents, :], translations)
+        for joints, above in self._joins:
+            turned[..., joints, :] = quat.multiply(turned[..., above, :], turned[..., joints, :])
+        bones = quat.rotate(turned[..., self._parents, :], translations)
         bones[..., 0, :] = translations[..., 0, :]
         summed = self._ancestry @ bones.T.reshape(3, len(self), -1)
         return turned, summed.reshape(bones.T.shape).T
@@ -92,10 +92,23 @@ class Skeleton:
         return ancestry
 
     @functools.cached_property
-    def _generations(self) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-        depths = self._ancestry.sum(axis=1)
-        levels = [np.flatnonzero(depths == depth) for depth in range(2, int(depths.max()) + 1)]
-        return [(joints, np.array(self.parents)[joints]) for joints in levels]
+    def _parents(self) -> NDArray[np.intp]:
+        return np.array(self.parents)
+
+    @functools.cached_property
+    def _joins(self) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+        """Sklansky's scan, which composes chains of n rotations in log2(n) steps.
+
+        Each step joins a run of joints to the last joint of the run above, and doubles the runs.
+        """
+        lines = [self.lineage(joint) for joint in range(len(self))]
+        joins = []
+        for step in range((max(map(len, lines)) - 1).bit_length()):
+            run = 2**step
+            lower = [line for line in lines if (len(line) - 1) // run % 2]
+            above = [line[(len(line) - 1) // run * run - 1] for line in lower]
+            joins.append((np.array([line[-1] for line in lower]), np.array(above)))
+        return joins
 
 
 @dataclass(frozen=True, eq=False)

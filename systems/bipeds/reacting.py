@@ -51,6 +51,7 @@ class Reacting:
         self._match = match
         self._posed = match.world.query(Name, Pose)
         self._reeling: dict[str, Reeling] = {}
+        self._skeletons = match.app.library.names("skeleton")
         self._replay = not any(match.seats.values())
         self._tick = match.tick
 
@@ -71,7 +72,7 @@ class Reacting:
                 by_skeleton.setdefault(pose.skeleton, []).append((pose, self._reel(name.text)))
         library = match.app.library
         for skeleton, figures in by_skeleton.items() if match.shown else ():
-            known = skeleton in library.names("skeleton")
+            known = skeleton in self._skeletons
             _bend(wardrobe(library, skeleton if known else DEFAULT_SKELETON).body, figures)
         if self._replay:  # no rules run, and the row's events are here already
             feel(match)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from touchline.components.values import Point, Point3
+from touchline.engine.animation import quaternions as quat
 from touchline.engine.frames.scene import View
 
 NEAR, FAR = 0.5, 2000.0  # m
@@ -105,6 +106,14 @@ class Camera:
         ray = np.array([x - self.size[0] / 2, self.size[1] / 2 - y, -self.focal_length]) @ self.axes
         ground = self.position - ray * self.position[2] / min(ray[2], -1.0)
         return float(ground[0]), float(ground[1])
+
+    def sees_only(self, outline: NDArray[np.float32]) -> bool:
+        """Whether a convex patch of ground fills the picture. Give it closed and anticlockwise."""
+        (width, height), ahead = self.size, -2 * self.focal_length
+        rays = np.array([(x, y, ahead) for x in (-width, width) for y in (-height, height)])
+        corners = outline - self.position
+        outward = quat.cross(corners[:-1], corners[1:])
+        return bool((rays.dot(self.axes).dot(outward.T) < 0).all())
 
     def to_pixels(self, point: Point3) -> Point:
         """From the top left corner."""

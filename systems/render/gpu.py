@@ -14,6 +14,9 @@ from pyglet.graphics.vertexarray import VertexArray
 from pyglet.image import ImageData, Texture
 from pyglet.image.buffer import Framebuffer, Renderbuffer
 
+_SOFTWARE = ("llvmpipe", "swiftshader", "software", "basic render")
+_FINER = -0.8  # mipmap levels, so that an unsmoothed texel is no larger than a pixel
+
 
 class Drawer:
     """A program, and a buffer whose rows feed its attributes in the order given."""
@@ -26,6 +29,7 @@ class Drawer:
             Shader((folder / f"{fragment}.frag.glsl").read_text("utf-8"), "fragment"),
         )
         self._quads = quads
+        self._uniforms: dict[str, Any] = {}
         self._array = VertexArray()
         self._buffer = _new_buffer()
         self._array.bind()
@@ -46,7 +50,8 @@ class Drawer:
             return
         self._program.use()
         for name, value in uniforms.items():
-            self._program[name] = value
+            if self._uniforms.get(name) != value:  # pyglet takes longer to set one than to draw
+                self._program[name] = self._uniforms[name] = value
         self._array.bind()
         gl.glBindBuffer(gl.GL_ARRAY_BUFFER, self._buffer)
         if not self._quads:
@@ -62,6 +67,11 @@ class Drawer:
         gl.glDrawElements(gl.GL_TRIANGLES, 6 * len(values), gl.GL_UNSIGNED_INT, 0)
 
 
+def in_software() -> bool:
+    """Whether the processor does the shading."""
+    return any(name in gl.gl_info.get_renderer().lower() for name in _SOFTWARE)
+
+
 def _new_buffer() -> int:
     name = gl.GLuint()
     gl.glGenBuffers(1, name)
@@ -72,12 +82,17 @@ def _upload(target: int, values: NDArray[Any]) -> None:
     gl.glBufferData(target, values.nbytes, ctypes.c_void_p(values.ctypes.data), gl.GL_STREAM_DRAW)
 
 
-def repeating_texture(image: Image.Image) -> Texture:
+def repeating_texture(image: Image.Image, *, smooth: bool) -> Texture:
+    """Unless `smooth`, a pixel takes the nearest texel, which is far quicker in software."""
     pixels = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
     texture = ImageData(*image.size, "RGBA", pixels).get_texture()
     texture.bind()
     gl.glGenerateMipmap(gl.GL_TEXTURE_2D)
-    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR_MIPMAP_NEAREST)
+    far = gl.GL_LINEAR_MIPMAP_NEAREST if smooth else gl.GL_NEAREST_MIPMAP_NEAREST
+    near = gl.GL_LINEAR if smooth else gl.GL_NEAREST
+    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, far)
+    gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MAG_FILTER, near)
+    gl.glTexParameterf(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_LOD_BIAS, 0.0 if smooth else _FINER)
     return texture
 
 

@@ -1,4 +1,4 @@
-"""Draws sketches in four passes: grass, flat surfaces, marks on the ground, then capsules."""
+"""Draws sketches in four passes: grass, marks on the ground, flat surfaces, then capsules."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from pyglet.image import Texture
 from touchline.engine.match import Match
 from touchline.systems.render import textures
 from touchline.systems.render.camera import FAR, NEAR, Camera
-from touchline.systems.render.gpu import Drawer, repeating_texture
+from touchline.systems.render.gpu import Drawer, in_software, repeating_texture
 from touchline.systems.render.palette import rgba
 from touchline.systems.render.sketch import SUN, Material, Sketch, shadows_of
 from touchline.systems.render.still import Still
@@ -22,6 +22,7 @@ Matrix = NDArray[np.float64]
 
 _UPSIDE_DOWN = np.diag([1.0, -1.0, 1.0, 1.0])
 _SURFACE = {"position": 3, "coordinates": 2, "colour": 3}
+_OUTLINE = [0, 1, 2, 5, 0]  # among the rows of a quad
 _FRINGE = 0.8  # pixels round a mark, for its soft edge
 _GRAZING = 0.2  # the sine of the least tilt for which that is allowed in full
 
@@ -44,8 +45,9 @@ class Baked:
 
 class Renderer:
     def __init__(self) -> None:
-        self._grass = Drawer("surface", "grass", _SURFACE, quads=False)
+        self._grass = Drawer("grass", "grass", _SURFACE, quads=False)
         self._surfaces = Drawer("surface", "surface", _SURFACE, quads=False)
+        self._plains = Drawer("surface", "plain", _SURFACE, quads=False)
         self._depths = Drawer("surface", "depth", _SURFACE, quads=False)
         self._marks = Drawer("mark", "mark", {"ends": 4, "shape": 3, "colour": 4}, quads=True)
         self._capsules = Drawer(
@@ -72,7 +74,7 @@ class Renderer:
         if bake_cast is not None:
             gl.glFlush()
             cast = bake_cast()
-            self._draw_flat_things(camera, transform, cast)
+            self._draw_flat_things(camera, transform, cast, first=False)
             capsules = np.concatenate([capsules, cast.capsules])
         self._draw_capsules(camera, view, capsules)
         gl.glDisable(gl.GL_DEPTH_TEST)
@@ -93,7 +95,9 @@ class Renderer:
         shot = scenery, transform.tobytes(), camera.size, camera.view.sky
         resting, self._last_shot = shot == self._last_shot, shot
         if not (resting and Still.can_be_shown()):
-            gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
+            turfs = (rows for key, rows in scenery.surfaces.items() if key.kind == "grass")
+            no_sky = any(camera.sees_only(rows[_OUTLINE, :3]) for rows in turfs)
+            gl.glClear(gl.GL_DEPTH_BUFFER_BIT | (0 if no_sky else gl.GL_COLOR_BUFFER_BIT))
             self._spare(camera)
             self._draw_flat_things(camera, transform, scenery)
             return
@@ -125,28 +129,36 @@ class Renderer:
             gl.glScissor(self._spared, 0, *camera.size)
             gl.glEnable(gl.GL_SCISSOR_TEST)
 
-    def _draw_flat_things(self, camera: Camera, transform: Matrix, layer: Baked) -> None:
+    def _draw_flat_things(
+        self, camera: Camera, transform: Matrix, layer: Baked, *, first: bool = True
+    ) -> None:
+        """Nothing is below the ground, so the first layer's needs no depth."""
         columns = _columns(transform)
-        # Nothing is below the grass, so it needs no depth, which spares most of the screen.
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_BLEND)
         for material, rows in layer.surfaces.items():
             if material.kind == "grass":
                 lighter, darker = rgba(material.colour)[:3], rgba(material.trim)[:3]
                 self._grass.draw(rows, view_projection=columns, lighter=lighter, darker=darker)
-        gl.glEnable(gl.GL_DEPTH_TEST)
-        for material, rows in layer.surfaces.items():
-            if material.kind != "grass":
-                self._texture(material).bind()
-                self._surfaces.draw(rows, view_projection=columns)
+        if not first:
+            gl.glEnable(gl.GL_DEPTH_TEST)
         gl.glEnable(gl.GL_BLEND)
         gl.glDepthMask(gl.GL_FALSE)
         fringe = _FRINGE / camera.focal_length / max(camera.axes[2, 2], _GRAZING)
         self._marks.draw(layer.marks, view_projection=columns, fringe=fringe)
         gl.glDepthMask(gl.GL_TRUE)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        for material, rows in layer.surfaces.items():
+            if material.kind == "plain":
+                self._plains.draw(rows, view_projection=columns)
+            elif material.kind != "grass":
+                self._texture(material).bind()
+                self._surfaces.draw(rows, view_projection=columns)
 
     def _draw_capsules(self, camera: Camera, view: Matrix, capsules: NDArray[np.float32]) -> None:
         """Far to near, so that each soft edge blends over what is behind it."""
+        gl.glEnable(gl.GL_BLEND)
         nearness = capsules @ np.array([*camera.axes[2], 0] * 2 + [0] * 4, np.float32)
         self._capsules.draw(
             capsules.take(nearness.argsort(kind="stable"), axis=0),
@@ -158,7 +170,8 @@ class Renderer:
 
     def _texture(self, material: Material) -> Texture:
         if material not in self._textures:
-            self._textures[material] = repeating_texture(textures.paint(material))
+            smooth = material.kind != "crowd" or not in_software()
+            self._textures[material] = repeating_texture(textures.paint(material), smooth=smooth)
         return self._textures[material]
 
 

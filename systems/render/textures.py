@@ -2,7 +2,7 @@
 
 from random import Random
 
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageColor, ImageDraw, ImageFilter
 
 from touchline.systems.render.palette import ACCENT, font
 from touchline.systems.render.shapes import BOARD_ASPECT
@@ -53,7 +53,8 @@ def _crowd(material: Material) -> Image.Image:
             pen.rounded_rectangle((x - 22, y - 52, x + 22, y), 15, shirt)
             pen.ellipse((x - 13, y - 80, x + 13, y - 52), _dimmed("#35261c", shade))
             pen.ellipse((x - 12, y - 73, x + 12, y - 48), skin)
-    return image.reduce(2)
+    # Soft enough not to shimmer where it is drawn without smoothing.
+    return image.filter(ImageFilter.GaussianBlur(1.6)).reduce(2)
 
 
 def _dimmed(colour: str, share: float) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import pyglet
+from pyglet import gl
 from pyglet.window import key, mouse
 from threadpoolctl import threadpool_limits
 
@@ -14,6 +15,7 @@ from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.keyboard import Keyboard
 from touchline.systems.devices.pads import Pads
 from touchline.systems.render.canvas import Canvas
+from touchline.systems.render.gpu import in_software
 from touchline.systems.render.renderer import Renderer
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.timings import Timings
@@ -30,6 +32,8 @@ class Shell:
         self.pads = Pads(self._pressed, pad_mappings)
         self.screens: list[Screen] = []
         self.timings = Timings()
+        self.overlaps = in_software()  # it delays the picture by a frame, which a GPU need not
+        self._updated: Screen | None = None  # a new screen may give way before it is ever drawn
         self._dragging = False
         for controls in self.keyboard.seats:
             controls.on_press = self._pressed
@@ -69,12 +73,16 @@ class Shell:
         self.push(screen)
 
     def frame(self, seconds: float) -> None:
-        self.pads.update(searching=self.screens[-1].seeks_pads)
-        self.screens[-1].update(seconds)
-        start = time.perf_counter()
-        self.draw(seconds)
-        self.window.flip()
-        self.timings.update(self.renderer.subject, seconds, time.perf_counter() - start)
+        """Software GL shades on other cores, so there the next update runs while it does."""
+        ahead = self.overlaps and self.screens[-1] is self._updated
+        if not ahead:
+            self._update(seconds)
+        drawing = _timed(self.draw, seconds)
+        if ahead:
+            gl.glFlush()
+            self._update(seconds)
+        drawing += _timed(self.window.flip)
+        self.timings.update(self.renderer.subject, seconds, drawing)
         caption = f"Touchline - {self.screens[-1].title}"
         if caption != self.window.caption:
             self.window.set_caption(caption)
@@ -142,6 +150,11 @@ class Shell:
             self._dragging = False
             self.screens[-1].on_mouse("release", *self._in_units(x, y))
 
+    def _update(self, seconds: float) -> None:
+        self.pads.update(searching=self.screens[-1].seeks_pads)
+        self._updated = self.screens[-1]
+        self._updated.update(seconds)
+
     def _pressed(self, controls: Controls, button: str) -> None:
         if self.screens:
             self.screens[-1].on_press(controls, button)
@@ -149,3 +162,9 @@ class Shell:
     def _in_units(self, x: int, y: int) -> tuple[float, float]:
         width, height = self.window.get_size()
         return x / width * self.canvas.width, (1 - y / height) * self.canvas.height
+
+
+def _timed(work: Callable[..., None], *arguments: float) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - start

@@ -36,6 +36,7 @@ def close_after(enough):
 
         def frame(shell, seconds):
             SHOWN.clear()
+            shell.overlaps = False  # or the text would be a frame behind the match
             draw(shell, 0.1)  # s: the longest step that a screen takes
             if enough(shell):
                 pyglet.app.exit()

@@ -1,22 +1,20 @@
 #version 330 core
-flat in vec4 ends;
+flat in vec4 line;
 flat in vec4 sizes;
 flat in vec4 paint;
-uniform vec3 lens;
-uniform vec3 sun;  // toward the light, in view space
-uniform vec2 depth_terms;  // window depth is x + y / distance
+flat in vec3 light;
+flat in vec3 terms;
 out vec4 result;
 
 void main() {
-    vec2 axis = ends.zw - ends.xy, from_start = gl_FragCoord.xy - ends.xy;
-    float t = clamp(dot(from_start, axis) / max(dot(axis, axis), 1e-4), 0.0, 1.0);
-    vec2 offset = from_start - t * axis;
-    float radius = mix(sizes.x, sizes.y, t), cover = min(1.0, radius + 0.5 - length(offset));
+    vec2 from_start = gl_FragCoord.xy - line.xy;
+    float t = clamp(dot(from_start, line.zw) * terms.x, 0.0, 1.0);
+    vec2 offset = from_start - t * line.zw;
+    float radius = sizes.x + t * sizes.y, squared = dot(offset, offset);
+    float cover = min(1.0, radius - sqrt(squared));
     if (cover < 0.04) discard;
-    vec2 side = offset / (radius + 0.5);
-    vec3 normal = vec3(side, sqrt(max(0.0, 1.0 - dot(side, side))));
-    float light = 0.56 + 0.1 * normal.y + 0.52 * max(0.0, dot(normal, sun));
-    result = vec4(paint.rgb * light, paint.a * cover);
-    float depth = 1.0 / mix(1.0 / sizes.z, 1.0 / sizes.w, t);
-    gl_FragDepth = depth_terms.x + depth_terms.y / (depth * (1.0 - normal.z * radius / lens.z));
+    float bulge = sqrt(max(0.0, radius * radius - squared));
+    float lit = 0.1 * offset.y + max(0.0, dot(vec3(offset, bulge), light));
+    result = vec4(paint.rgb * (0.56 + lit / radius), paint.a * cover);
+    gl_FragDepth = terms.z + (sizes.z + t * sizes.w) * (1.0 + bulge * terms.y);
 }
