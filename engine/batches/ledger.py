@@ -3,33 +3,39 @@
 import csv
 import hashlib
 import io
+import itertools
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
+from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import LOG_SUFFIX
-from touchline.engine.formats.files import replacing, unwritable
+from touchline.engine.formats.files import move, replacing, unwritable
+from touchline.engine.formats.log_reader import read_log
 
 
 class Ledger:
     """While a run is unfinished, `NAME.resume` lies beside its table and says which run it is."""
 
     def __init__(self, path: Path | None, columns: Sequence[str], run: Iterable[bytes]) -> None:
-        """`run` is everything that decides the results. Another run's table is replaced."""
+        """`run` is everything that decides the results. A finished run's table is replaced."""
         self.rows: list[Sequence[str]] = []  # from before the interruption
+        self.set_aside: Path | None = None  # where another run's unfinished table now is
         self._path = path
         self._file: io.TextIOBase | None = None
         self._began: float | None = None  # of the interrupted run, if this one resumes it
         if path is None:
             return
-        self._marker = Path(f"{path}.resume")
+        self._marker = _marker_of(path)
         digest = run_name(run)
         with suppress(OSError, UnicodeDecodeError):
             if self._marker.read_text("ascii") == digest:
                 self._began = self._marker.stat().st_mtime
                 self.rows = _whole_rows(path.read_text("utf-8"), len(columns))
+            elif len(path.read_bytes().splitlines()) > 1:
+                self.set_aside = _set_aside(path)
         with replacing(path) as table, table.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file, lineterminator="\n").writerows([columns, *self.rows])
         try:
@@ -47,11 +53,17 @@ class Ledger:
                 raise unwritable(self._path, error) from error
 
     def drop_unlisted_log(self, folder: Path | None, seed: int) -> None:
-        """The interruption may have fallen between the next game's log and its row."""
-        if folder is None or self._began is None:  # a new run has no log yet; any is another's
+        """Call it once the first game after an interruption has been played again.
+
+        The interruption may have fallen between that game's log and its row. Another run may have
+        used the folder and the seed since, so a log goes only if the newest holds all its rows.
+        """
+        if folder is None or self._began is None:  # a new run had no log; any is another's
             return
-        for log in folder.glob(f"*-seed{seed}{LOG_SUFFIX}"):
-            if log.stat().st_mtime >= self._began:
+        logs = [(log.stat().st_mtime, log) for log in folder.glob(f"*-seed{seed}{LOG_SUFFIX}")]
+        recent = [log for written, log in sorted(logs) if written >= self._began]
+        for log in recent[:-1]:
+            if not log.stat().st_size or _is_repeated(log, recent[-1]):
                 log.unlink()
 
     def __enter__(self) -> Self:
@@ -72,6 +84,31 @@ def run_name(run: Iterable[bytes]) -> str:
     for part in run:
         digest.update(part)
     return digest.hexdigest()[:16]
+
+
+def _marker_of(table: Path) -> Path:
+    return Path(f"{table}.resume")
+
+
+def _set_aside(table: Path) -> Path:
+    """With its marker, so that it can be resumed under its new name."""
+    names = (table.with_stem(f"{table.stem}-unfinished-{n}") for n in itertools.count(1))
+    aside = next(name for name in names if not name.exists())
+    try:
+        move(table, aside)
+        move(_marker_of(table), _marker_of(aside))
+    except OSError as error:
+        raise unwritable(aside, error) from error
+    return aside
+
+
+def _is_repeated(earlier: Path, later: Path) -> bool:
+    try:
+        first, second = read_log(earlier), read_log(later)
+    except InputError:
+        return False
+    same_seats = first.header.seats == second.header.seats
+    return same_seats and first.rows == second.rows[: len(first.rows)]
 
 
 def _whole_rows(text: str, width: int) -> list[Sequence[str]]:

@@ -11,7 +11,6 @@ from threadpoolctl import threadpool_limits
 from touchline.engine.batches.ledger import Ledger
 from touchline.engine.batches.series import Series, play_series
 from touchline.engine.batches.workers import Workers
-from touchline.engine.match import game_seed
 from touchline.engine.setup import Setup
 from touchline.engine.simulation import Result
 
@@ -34,7 +33,11 @@ class Run:
         yield from (series.parcel for series in self._series)
 
     def play(
-        self, workers: Workers, table: Path | None, report: Callable[[str, float], None]
+        self,
+        workers: Workers,
+        table: Path | None,
+        report: Callable[[str, float], None],
+        warn: Callable[[str], None],
     ) -> Iterator[Result]:
         """Every result in order, those from before an interruption included."""
         total = self.games * len(self._series)
@@ -43,18 +46,20 @@ class Run:
             Ledger(table, (*Result._fields, *self.columns), self.identity()) as ledger,
             threadpool_limits(1),  # a tick's matrices are small, so BLAS's threads would only spin
         ):
+            if ledger.set_aside:
+                warn(f"{table}: it held another run, unfinished, which is now {ledger.set_aside}")
             done = len(ledger.rows)
             for game, seed, outcome, seconds, *_ in ledger.rows:
                 yield Result(int(game), int(seed), outcome, float(seconds))
             doing = f"Resuming from game {done}" if done else "Playing"
-            recipe = self.setups[0].recipe
-            ledger.drop_unlisted_log(recipe.logs, game_seed(recipe.seed, done))
             left = [
                 (series, games)
                 for index, series in enumerate(self._series)
                 if (games := range(max(done, index * self.games), (index + 1) * self.games))
             ]
             for result in play_series(left, workers, lambda games: report(doing, games / total)):
+                if result.game == done:
+                    ledger.drop_unlisted_log(self.setups[0].recipe.logs, result.seed)
                 ledger.add((*result, *self.labels[result.game // self.games]))
                 report(doing, (result.game + 1) / total)
                 yield result

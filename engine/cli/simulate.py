@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from touchline.engine.cli import options
-from touchline.engine.cli.output import print_table, progress_bar
+from touchline.engine.cli.output import print_table, progress_bar, warn
 from touchline.engine.cli.scene_options import SceneOptions, runs_a_scene
 
 
@@ -29,7 +29,7 @@ def simulate(
     counts: Counter[str] = Counter()
     lengths: dict[str, float] = {}
     with progress_bar() as report:
-        for result in Run([setup], games).play(Workers(jobs, cluster), results, report):
+        for result in Run([setup], games).play(Workers(jobs, cluster), results, report, warn):
             counts[result.outcome] += 1
             lengths[result.outcome] = lengths.get(result.outcome, 0.0) + result.seconds
     print_table(

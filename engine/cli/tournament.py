@@ -41,7 +41,8 @@ def tournament(
     arranged = arrange(setup, entrants, games, warn)
     results = results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
     with progress_bar() as report:
-        standings = arranged.standings(arranged.run.play(Workers(jobs, cluster), results, report))
+        played = arranged.run.play(Workers(jobs, cluster), results, report, warn)
+        standings = arranged.standings(played)
     print_table(
         ("entrant", "games", "won (95% interval)", *(f"as {side}" for side in arranged.sides)),
         [

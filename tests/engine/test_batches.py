@@ -11,6 +11,7 @@ import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from joblib import Parallel, delayed
@@ -105,7 +106,7 @@ def test_crowded_games_are_sent_one_at_a_time(app):
 def test_one_long_game_shows_its_progress(app):
     shares = []
     run = Run([Recipe("football_crowd", settings={"characters": "6"}, seconds=4).prepare(app)], 1)
-    list(run.play(Workers(), None, lambda doing, share: shares.append(share)))
+    list(run.play(Workers(), None, lambda doing, share: shares.append(share), print))
     assert shares[:4] == [0.25, 0.5, 0.75, 1.0]
 
 
@@ -119,14 +120,25 @@ def test_a_progress_bar_has_no_thread_whose_locks_a_fork_could_inherit(monkeypat
         assert "50%" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("table", [None, "results.csv"])
-def test_a_new_run_spares_a_log_that_another_is_writing(tmp_path, table):
-    theirs = tmp_path / "football-seed0.jsonl"
-    with Ledger(table and tmp_path / table, ["game"], [b"run"]) as ledger:
-        theirs.touch()
-        os.utime(theirs, (2**31 - 1, 2**31 - 1))  # certainly after this run began
-        ledger.drop_unlisted_log(tmp_path, 0)
-    assert theirs.exists()
+def test_resuming_drops_its_own_unlisted_log_and_no_other_runs(cli, tmp_path):
+    table, logs = tmp_path / "results.csv", tmp_path / "logs"
+    arguments = "simulate", "--games=2", "--seconds=1", "--logs", logs
+    with mock.patch.object(Ledger, "add", side_effect=KeyboardInterrupt):
+        cli(*arguments, "--results", table)
+    (unlisted,) = logs.iterdir()
+    cli(*arguments, "--seat=offence=scripted")
+    theirs = set(logs.iterdir()) - {unlisted}
+    cli(*arguments, "--results", table)
+    left = set(logs.iterdir())
+    assert (len(theirs), len(left), theirs < left, unlisted in left) == (2, 4, True, False)
+
+
+@pytest.mark.parametrize("more", [[], ["--results=results.csv"]])
+def test_a_new_run_spares_an_earlier_log_of_the_same_game(cli, tmp_path, monkeypatch, more):
+    monkeypatch.chdir(tmp_path)
+    for _ in range(2):
+        cli("simulate", "--seconds=1", "--logs=logs", *more)
+    assert len(list(Path("logs").iterdir())) == 2
 
 
 def test_a_killed_run_resumes_with_no_game_lost_or_repeated(cli, tmp_path):
@@ -146,12 +158,15 @@ def test_a_killed_run_resumes_with_no_game_lost_or_repeated(cli, tmp_path):
     assert not list(tmp_path.glob("*.resume"))
 
 
-def test_another_runs_table_is_not_resumed(cli, tmp_path):
+def test_another_runs_unfinished_table_is_set_aside(cli, tmp_path):
     table = tmp_path / "results.csv"
     table.write_text("game,seed,outcome,seconds\n0,0,stale,1.0\n")
     (tmp_path / "results.csv.resume").write_text("0123456789abcdef")
-    cli("simulate", "--games=2", "--seconds=1", "--results", table)
+    ran = cli("simulate", "--games=2", "--seconds=1", "--results", table)
     assert [row["outcome"] for row in rows_in(table)] == ["timeout"] * 2
+    aside = tmp_path / "results-unfinished-1.csv"
+    assert (rows_in(aside)[0]["outcome"], str(aside) in ran.err) == ("stale", True)
+    assert Path(f"{aside}.resume").read_text() == "0123456789abcdef"
 
 
 def test_a_tournament_ranks_a_hopeless_entrant_last(cli, football, tmp_path):
