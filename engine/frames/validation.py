@@ -2,13 +2,14 @@
 
 import dataclasses
 import functools
+import inspect
 import types
 import typing
 from typing import Any, TypeVar
 
 import msgspec
 
-from touchline.engine.errors import suggest
+from touchline.engine.errors import InputError, suggest
 from touchline.engine.frames.tables import Place, Table, shown
 
 T = TypeVar("T")
@@ -42,7 +43,13 @@ def arguments(schema: type, table: Table, *, complete: bool = True) -> dict[str,
 
 @functools.cache
 def _fields(schema: type) -> tuple[dict[str, Any], list[str]]:
-    hints = typing.get_type_hints(schema, include_extras=True)
+    try:
+        hints = typing.get_type_hints(schema, include_extras=True)
+    except NameError as error:
+        raise InputError(
+            f"{inspect.getfile(schema)}: in the annotations of {schema.__name__}, {error}; "
+            "import it at the top of that file"
+        ) from error
     fields = [field for field in dataclasses.fields(schema) if field.init]
     missing = dataclasses.MISSING
     required = [f.name for f in fields if f.default is missing and f.default_factory is missing]

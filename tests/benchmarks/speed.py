@@ -132,26 +132,32 @@ def crowds():
 
 
 def jobs():
-    """In wall time, of the whole command, start-up included."""
+    """In wall time, of whole commands. Two at once show the most that these cores can give."""
 
-    def run(games, count, table):
-        options = f"--games={games}", f"--jobs={count}", f"--results={table}"
-        command = [sys.executable, HERE.parents[1] / "run_game.py", "simulate", *options]
+    def run(*commands):
+        simulate = sys.executable, HERE.parents[1] / "run_game.py", "simulate"
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
+        processes = [subprocess.Popen([*simulate, *options], **quiet) for options in commands]
+        if any(process.wait() for process in processes):
+            sys.exit(f"simulate {' '.join(commands[0])} failed")
         return time.perf_counter() - start
 
-    for games, repeats in ((500, 3), (2000, 1)):
+    rows = []
+    for games, repeats in ((500, REPEATS), (2000, 3)):
         with tempfile.TemporaryDirectory() as folder:
             tables = {count: Path(folder) / f"{count}.csv" for count in (1, 2)}
-            runs = [[run(games, *each) for each in tables.items()] for _ in range(repeats)]
+            ways = [
+                [(f"--games={games}", f"--jobs={count}", f"--results={table}")]
+                for count, table in tables.items()
+            ]
+            ways.append([(f"--games={games // 2}",)] * 2)
+            runs = [[run(*commands) for commands in ways] for _ in range(repeats)]
             same = tables[1].read_text() == tables[2].read_text()
-        one, two = map(statistics.median, zip(*runs, strict=True))
-        print(
-            f"{games} games: {one:.1f} s with one job and {two:.1f} s with two "
-            f"({one / two:.2f}×); identical results: {same}",
-            flush=True,
-        )
+        one, two, apart = map(statistics.median, zip(*runs, strict=True))
+        ratios = f"{one / two:.2f}×", f"{one / apart:.2f}×"
+        rows.append((games, f"{one:.1f} s", f"{two:.1f} s", *ratios, same))
+    print_table(("games", "one job", "two jobs", "ratio", "two commands", "identical"), rows)
 
 
 def memory(rounds=10_000):

@@ -66,6 +66,19 @@ def test_a_plugin_that_raises_is_named_with_its_line(cli, game, plugin, words):
     assert (ran.status, words in ran.err, "Traceback" in ran.err) == (2, True, False), ran.err
 
 
+def test_a_component_whose_annotation_names_nothing_is_named(cli, game):
+    folder = game(
+        "import dataclasses\n"
+        "Boots = dataclasses.dataclass(type('Boots', (), {'__annotations__': {'size': 'Size'}}))\n"
+        "def register(app): app.add_components(Boots)"
+    )
+    (folder / "mine.toml").write_text(
+        'scene.mine = { is_a = "football", entities.keeper.components.Boots.size = 9 }'
+    )
+    ran = cli("simulate", folder)
+    assert (ran.status, "plugin.py: in the annotations of Boots" in ran.err) == (2, True), ran.err
+
+
 def test_a_plugin_that_raises_in_a_tick_loses_none_of_the_log(cli, game, tmp_path, monkeypatch):
     ran = cli("simulate", folder := game(ON_TICK_90), "--logs", tmp_path / "logs")
     assert ran.status == 2
