@@ -49,17 +49,13 @@ def holding(kind):
             rows.append((speed, "fell"))
             continue
         held = (places[-1] - places[-1 - to_ticks(10)]) / 10
-        paces = np.subtract(places[20:], places[:-20]) / (20 * TICK * speed)
-        rise = time_to_speed(places, speed)
-        middle = (np.argmax(paces >= 0.75) - np.argmax(paces >= 0.25)) * TICK
-        rates = f"{0.9 * abs(speed) / rise:.1f}", f"{0.5 * abs(speed) / middle:.1f}"
-        row = speed, f"{held / speed - 1:+.1%}", *rates
+        row = speed, f"{held / speed - 1:+.1%}"
         if errors:
             joints = np.mean(errors, axis=0)
             row += f"{np.mean(flights):.0%}", f"{joints.mean():.1f}", f"{joints[:3].mean():.1f}"
         rows.append(row)
     extra = ("in the air", "joint error °", "legs alone °") if kind == "jointed" else ()
-    print_table(("m/s", "speed error", "m/s² to 90%", "from 25% to 75%", *extra), rows)
+    print_table(("m/s", "speed error", *extra), rows)
 
 
 def steadiness(kind):
@@ -72,19 +68,20 @@ def steadiness(kind):
     print_table(("m/s", "worst speed error"), rows)
 
 
-def quickening(kind):
-    """Under way, it has no sprinter's start to help it. Each change is tried at eight phases."""
+def quickening(kind, tries=20):
+    """One try would mislead: the least change in how it stands or steps changes its first stride."""
     rows = []
-    for slow, fast in ((1.0, 3.0), (2.0, 4.0)):
+    for slow, fast in (*((0.0, speed) for speed in SPEEDS), (1.0, 3.0), (1.0, 4.0), (2.0, 4.0)):
         rates = []
-        for phase in range(8):
+        for attempt in range(tries):
             rig = new_rig(kind)
-            drive(rig, slow, 4 + 0.06 * phase)
-            gained = [x - slow * TICK * tick for tick, x in enumerate(drive(rig, fast, 5))]
+            drive(rig, slow, 4 * bool(slow) + 0.05 * attempt)
+            gained = [x - slow * TICK * tick for tick, x in enumerate(drive(rig, fast, 6))]
             if not rig.toppled:
                 rates.append(0.9 * (fast - slow) / time_to_speed(gained, fast - slow))
-        rows.append((f"{slow:g} to {fast:g}", f"{statistics.median(rates):.1f}", 8 - len(rates)))
-    print_table(("m/s", "median m/s² to 90%", "falls"), rows)
+        usual, least = f"{statistics.median(rates):.2f}", f"{min(rates):.2f}"
+        rows.append((f"{slow:g} to {fast:g}", usual, least, tries - len(rates)))
+    print_table(("m/s", "median m/s² to 90%", "least", "falls"), rows)
 
 
 def tripping(kind, tries=3 * TRIES):
