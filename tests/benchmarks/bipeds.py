@@ -69,7 +69,7 @@ def steadiness(kind):
 
 
 def quickening(kind, tries=20):
-    """One try would mislead: the least change in how it stands or steps changes its first stride."""
+    """One try would mislead: the least change in how it stands changes its first stride."""
     rows = []
     for slow, fast in (*((0.0, speed) for speed in SPEEDS), (1.0, 3.0), (1.0, 4.0), (2.0, 4.0)):
         rates = []
