@@ -6,7 +6,7 @@ from enum import Enum, auto
 TICK_RATE = 60  # Hz
 TICK = 1 / TICK_RATE  # s
 
-SIMULATION_VERSION = 2
+SIMULATION_VERSION = 3
 """Raised by any change to the arithmetic, after which older logs cannot be re-simulated."""
 
 System = Callable[[], None]

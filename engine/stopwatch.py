@@ -1,6 +1,7 @@
 """How long each system of a match takes. Nothing is timed until someone asks."""
 
 import time
+from collections import Counter
 
 from touchline.engine.match import Match
 from touchline.engine.schedule import System
@@ -11,6 +12,7 @@ _SMOOTHING = 0.02  # about a second's ticks
 class Stopwatch:
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}  # a tick, by the name of the system
+        self._runs: Counter[str] = Counter()
         self._match: Match | None = None
 
     def watch(self, match: Match | None) -> None:
@@ -28,6 +30,9 @@ class Stopwatch:
         def run() -> None:
             start = time.perf_counter()
             system()
-            self.seconds[name] += _SMOOTHING * (time.perf_counter() - start - self.seconds[name])
+            took = time.perf_counter() - start
+            self._runs[name] += 1
+            weight = max(_SMOOTHING, 1 / self._runs[name])  # a plain mean until there are enough
+            self.seconds[name] += weight * (took - self.seconds[name])
 
         return run

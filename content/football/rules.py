@@ -112,10 +112,11 @@ class Attack:
         x, y = now = self._before = ball.x, ball.y
         travelled = math.dist(before, now)
         for row in self.guards:
-            at, near = row[2], row[1].reach + travelled
+            _, guard, at, _, _ = row
+            near = guard.reach + travelled
             close = -near <= at.x - x <= near and -near <= at.y - y <= near
             if close and self._touches(row, before, now):
-                return row[1].outcome
+                return guard.outcome
         left, bottom, right, top = self.lines
         if not (left <= x <= right and bottom <= y <= top) and self._wholly_out(x, y):
             self._give(None)

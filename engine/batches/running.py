@@ -41,6 +41,7 @@ class Run:
     ) -> Iterator[Result]:
         """Every result in order, those from before an interruption included."""
         total = self.games * len(self._series)
+        workers.check()  # before an earlier table is replaced
         gc.freeze()  # or every module is walked by each full collection, and again on leaving
         with (
             Ledger(table, (*Result._fields, *self.columns), self.identity()) as ledger,

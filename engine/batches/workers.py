@@ -26,6 +26,12 @@ class Workers:
     def in_this_process(self) -> bool:
         return self.jobs == 1 and self.cluster is None
 
+    def check(self) -> None:
+        """Refuse a cluster that cannot play."""
+        if self.cluster is not None:
+            with _connected(self.cluster):
+                pass
+
     @contextmanager
     def map(
         self, work: Callable[..., T], tasks: Sequence[tuple[Any, ...]]

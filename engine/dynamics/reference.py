@@ -16,6 +16,7 @@ SAMPLES = 96  # in a cycle of two steps
 _KNOTS = np.arange(-5, 21) / 4  # m/s at which the gait is sampled; strides between are blended
 _SHUFFLE = 0.8  # m/s; any slower, the steps shorten but keep this speed's rhythm and lift
 _FASTEST_BACKWARD = 1.2  # m/s, likewise
+_DECIMALS = 6  # the last bits vary with the processor, and running would magnify them
 
 
 @dataclass(slots=True)
@@ -88,7 +89,8 @@ class Reference:
         courses = np.stack([np.maximum(-1.0, speeds / rhythms), 0 * speeds], axis=1)
         frames = self._frames(gait.stance(self.body, phases, courses), 0)
         cycles = frames.reshape(len(_KNOTS), SAMPLES, -1)
-        return 0.5 / gait.frequency[::SAMPLES], duties[::SAMPLES], cycles
+        step_times = 0.5 / gait.frequency[::SAMPLES]
+        return step_times.round(_DECIMALS), duties[::SAMPLES].round(_DECIMALS), cycles
 
     def _frames(self, stance: Stance, side: int) -> quat.Array:
         body = self.body
@@ -113,7 +115,7 @@ class Reference:
             *(thigh, hang(knee, ankle) - thigh, np.arctan2(sole[:, 2], sole[:, 0])),
             *(arm - lean, crook),
         )
-        return np.stack(columns, axis=1)
+        return np.stack(columns, axis=1).round(_DECIMALS)
 
 
 def _samples(frames: quat.Array, rates: quat.Array) -> list[Sample]:

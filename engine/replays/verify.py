@@ -8,9 +8,9 @@ from importlib.metadata import version
 
 import msgspec
 
-from touchline.components.biped import POSES
 from touchline.components.intent import Decider, Intent
 from touchline.engine.errors import TouchlineError
+from touchline.engine.events import Event
 from touchline.engine.formats.control_log import Header, Log, Row
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
@@ -38,12 +38,24 @@ class Divergence:
 
 
 def verify(app: App, log: Log) -> Divergence | None:
-    if not _same_arithmetic(log):
-        raise TouchlineError(
-            f"{log.path}: it was recorded by simulation version {log.header.simulation}, whose "
-            f"arithmetic differs from version {SIMULATION_VERSION}, so it cannot be judged; "
-            "it still plays back and trains"
-        )
+    """An older version's log may still agree. If it does not, that is no evidence against it."""
+    if log.header.simulation > SIMULATION_VERSION:
+        raise _cannot_judge(log, "")
+    divergence = _first_divergence(app, log)
+    if divergence and log.header.simulation < SIMULATION_VERSION:
+        raise _cannot_judge(log, f" from tick {divergence.tick} on")
+    return divergence
+
+
+def _cannot_judge(log: Log, part: str) -> TouchlineError:
+    return TouchlineError(
+        f"{log.path}: it was recorded by simulation version {log.header.simulation}, whose "
+        f"arithmetic differs from version {SIMULATION_VERSION}, so it cannot be judged{part}; "
+        "it still plays back and trains"
+    )
+
+
+def _first_divergence(app: App, log: Log) -> Divergence | None:
     scene = recorded_scene(app, log, playable=True)
 
     def replay(match: Match, actor: str) -> Decider:
@@ -68,12 +80,6 @@ def verify(app: App, log: Log) -> Divergence | None:
                 match.tick - 1, f"the outcome is {match.outcome}, but the log has {log.outcome}"
             )
     return None
-
-
-def _same_arithmetic(log: Log) -> bool:
-    if (log.header.simulation, SIMULATION_VERSION) == (1, 2):  # which differ only in their bipeds
-        return not any(POSES in row.notes for row in log.rows)
-    return log.header.simulation == SIMULATION_VERSION
 
 
 def environment_change(header: Header) -> str | None:
@@ -110,10 +116,18 @@ def _difference(recorded: Row, simulated: Row) -> str | None:
                 return f"{name}'s {label} is {now!r}, but the log has {then!r}"
     if recorded.started != simulated.started:
         return f"the motions started are {simulated.started}, but the log has {recorded.started}"
-    if recorded.events != simulated.events:
+    if _either_way(recorded.events) != _either_way(simulated.events):
         return f"the events are {simulated.events}, but the log has {recorded.events}"
     # Deciders' notes are absent from a re-simulation; those of bodies must agree.
     for topic, note in simulated.notes.items():
         if msgspec.json.encode(note) != msgspec.json.encode(recorded.notes.get(topic)):
             return f"the {topic} differ from those in the log"
     return None
+
+
+def _either_way(events: list[Event]) -> list[object]:
+    """Which of two bodies pymunk names first in a contact means nothing."""
+    return [
+        ({event.actor, event.other}, event.strength) if event.name == "contact" else event
+        for event in events
+    ]

@@ -56,7 +56,9 @@ def _verify(app: App, log: Log) -> None:
     from touchline.engine.replays.verify import environment_change, verify
 
     if divergence := verify(app, log):
-        cause = environment_change(log.header) or "The log or its game has changed since."
+        cause = environment_change(log.header) or (
+            "The log or its game has changed since, or another kind of processor recorded it."
+        )
         raise TouchlineError(
             f"{log.path}: the replay first differs at tick {divergence.tick}: "
             f"{divergence.what}. {cause}"

@@ -23,10 +23,12 @@ def sequence_motions(match: Match) -> System:
     def advance() -> None:
         for index, status in enumerate(statuses):
             if status.ready:
-                _start_motion(*bodies[index][:4])
+                _, motor, actor, at, _ = bodies[index]
+                _start_motion(status, motor, actor, at)
             status.elapsed += 1
             if status.elapsed == status.strike:
-                events.append(Event(status.motion, bodies[index][4].text))
+                *_, name = bodies[index]
+                events.append(Event(status.motion, name.text))
             if status.elapsed >= status.duration:
                 status.ready = True
                 if status.outcome == "running":

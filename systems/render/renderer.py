@@ -15,14 +15,13 @@ from touchline.systems.render import textures
 from touchline.systems.render.camera import FAR, NEAR, Camera
 from touchline.systems.render.gpu import Drawer, in_software, repeating_texture
 from touchline.systems.render.palette import rgba
-from touchline.systems.render.sketch import SUN, Material, Sketch, shadows_of
+from touchline.systems.render.sketch import QUAD_OUTLINE, SUN, Material, Sketch, shadows_of
 from touchline.systems.render.still import Still
 
 Matrix = NDArray[np.float64]
 
 _UPSIDE_DOWN = np.diag([1.0, -1.0, 1.0, 1.0])
 _SURFACE = {"position": 3, "coordinates": 2, "colour": 3}
-_OUTLINE = [0, 1, 2, 5, 0]  # among the rows of a quad
 _FRINGE = 0.8  # pixels round a mark, for its soft edge
 _GRAZING = 0.2  # the sine of the least tilt for which that is allowed in full
 
@@ -96,7 +95,7 @@ class Renderer:
         resting, self._last_shot = shot == self._last_shot, shot
         if not (resting and Still.can_be_shown()):
             turfs = (rows for key, rows in scenery.surfaces.items() if key.kind == "grass")
-            no_sky = any(camera.sees_only(rows[_OUTLINE, :3]) for rows in turfs)
+            no_sky = any(camera.sees_only(rows[QUAD_OUTLINE, :3]) for rows in turfs)
             gl.glClear(gl.GL_DEPTH_BUFFER_BIT | (0 if no_sky else gl.GL_COLOR_BUFFER_BIT))
             self._spare(camera)
             self._draw_flat_things(camera, transform, scenery)

@@ -14,6 +14,8 @@ Row = tuple[float, ...]
 
 SUN = np.array([-0.42, 0.45, 0.79])  # toward the light
 SHADOWLESS = 0.99  # an opacity that looks solid, and casts no shadow
+_QUAD = (0, 1, 2, 0, 2, 3)  # the corners of its two triangles
+QUAD_OUTLINE = [_QUAD.index(corner) for corner in (0, 1, 2, 3, 0)]  # among its rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,7 @@ class Sketch:
         tints: Sequence[Point3],
     ) -> None:
         rows = self.surfaces.setdefault(material, [])
-        rows += [(*corners[i], *uvs[i], *tints[i]) for i in (0, 1, 2, 0, 2, 3)]
+        rows += [(*corners[i], *uvs[i], *tints[i]) for i in _QUAD]
 
     def capsule_rows(self) -> NDArray[np.float32]:
         loose = np.array(self.capsules, np.float32).reshape(-1, 12)

@@ -21,7 +21,7 @@ from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.timings import Timings
 from touchline.systems.sound import Sounds
 
-_FRAME = 1 / 60  # s
+_FRAME = 1 / 61  # s; pyglet's clock adds each late waking to the next, so 1/60 would miss refreshes
 
 
 class Shell:

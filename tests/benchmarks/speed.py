@@ -112,7 +112,7 @@ def vmas():
 
 
 def crowds():
-    sizes = {22: 30, 100: 10, 1000: 10}  # seconds, long enough for attacks to end
+    sizes = {22: 30, 100: 20, 1000: 20}  # seconds, longer than an attack may last
     with (
         peer("mpe2", "mpe2 simple_tag, 22 agents") as tag,
         peer("envpool", "Google Research Football, 22") as research,

@@ -250,12 +250,15 @@ def test_no_more_workers_start_than_there_are_tasks():
         assert len(multiprocessing.active_children()) - before <= 2
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(cli, monkeypatch):
+def test_an_unreachable_scheduler_is_a_clear_error_that_loses_nothing(cli, monkeypatch, tmp_path):
+    (table := tmp_path / "results.csv").write_text("earlier")
     monkeypatch.setattr("touchline.engine.batches.workers._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nobody else can be listening there
         ours.bind(("127.0.0.1", 0))
-        ran = cli("simulate", "--cluster", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        ran = cli("simulate", "--cluster", address, "--results", table)
     assert (ran.status, "no scheduler answered" in ran.err) == (2, True)
+    assert (table.read_text(), list(tmp_path.glob("*.resume"))) == ("earlier", [])
 
 
 def test_a_stopwatch_times_every_system_and_changes_nothing():

@@ -6,13 +6,16 @@ from support.desktop import ROOT
 from support.playing import SCRIPTED, in_a_process, puppet, run
 from touchline.components.intent import Act, Intent, Seek
 from touchline.components.spatial import Spatial
-from touchline.engine.errors import InputError
+from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.events import Event
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
 from touchline.engine.replays.playback import Playback
 from touchline.engine.replays.verify import verify
 from touchline.engine.seats import make_lineup
+from touchline.engine.setup import Recipe
+from touchline.engine.simulation import simulate
 
 
 def edit(path, number, change):
@@ -72,6 +75,27 @@ def test_verify_says_why_it_cannot_judge_another_simulation_version(cli, one_log
     one_log.write_bytes(header.replace(b'"simulation":', b'"simulation":99') + b"".join(rows))
     ran = cli("replay", one_log, "--verify")
     assert (ran.status, "still plays back" in ran.err) == (1, True)
+
+
+def test_an_older_versions_log_is_judged_only_as_far_as_it_agrees(app, one_log):
+    log = read_log(one_log)
+    log.header.simulation = 1
+    assert verify(app, log) is None
+    log.rows[30].state["ball"] = log.rows[0].state["ball"]
+    with pytest.raises(TouchlineError, match="cannot be judged from tick 30 on"):
+        verify(app, log)
+
+
+def test_a_contact_verifies_whichever_body_is_named_first(app, tmp_path):
+    recipe = Recipe("football_crowd", seconds=2, logs=tmp_path)
+    list(simulate(recipe.prepare(app), 1))
+    log = read_log(next(tmp_path.glob("*.jsonl")))
+    row = next(row for row in log.rows if row.events and row.events[0].name == "contact")
+    contact = row.events[0]
+    row.events[0] = Event("contact", contact.other, contact.actor, contact.strength)
+    assert verify(app, log) is None
+    row.events[0] = Event("contact", contact.other, "nobody", contact.strength)
+    assert verify(app, log).tick == row.tick
 
 
 def test_a_log_cut_at_any_byte_keeps_its_whole_rows(one_log):
