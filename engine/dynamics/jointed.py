@@ -26,6 +26,7 @@ from touchline.engine.schedule import TICK
 
 _MID_FOOT, _HALF_FOOT = (TOE + HEEL) / 2, (TOE - HEEL) / 2
 _EARLIEST, _LATEST = 0.75, 1.3  # shares of a step between which a foot may land
+_BACK_STEP = 0.15  # the share skipped of a step that catches it going backward: a foot needs time
 _LEADING = 0.18  # m; going backward, this stands in for the gain `trailing`
 _FURTHEST = 0.55  # m from the hip that a foot is placed
 _MOST_TRIM, _DEEPEST_SAG = 0.18, 0.1  # m
@@ -138,7 +139,9 @@ class Jointed(Figure):
         on_rear = speed >= 0 if willing else self.vx < 0
         self._down, self._next = (rear, front) if on_rear else (front, rear)
         self._pace = self._paces.at(0.0)
-        self.standing, self.phase = False, self._pace.gains.launch_phase
+        rocked_back = not willing and on_rear
+        self.standing = False
+        self.phase = _BACK_STEP if rocked_back else self._pace.gains.launch_phase
         self._launching = clamp(speed, 0.0, 1.0) if willing else 0.0
         self._speed = self._trim = self._astray = self._error = self._step_time = 0.0
         self._step_start = self.x

@@ -110,7 +110,7 @@ def _stop_and_go(random: Random) -> Course:
 
 
 def _shoved(random: Random, speed: float, way: int) -> Stretch:
-    return Stretch(random.uniform(1.1, 1.5), speed, shove=way * random.uniform(100, 125))
+    return Stretch(random.uniform(1.1, 1.5), speed, shove=way * random.uniform(70, 125))
 
 
 def _stop(speed: float) -> Course:

@@ -105,6 +105,10 @@ def test_it_stands_over_any_point_of_its_support(balance):
     assert rig.x == pytest.approx(np.interp(balance, (-1, 1), (rear, front)), abs=0.02)
 
 
+def test_standing_it_catches_itself_from_a_backward_shove_of_any_ordinary_size():
+    assert all(survives("jointed", 0, -impulse, at=1.5) for impulse in range(60, 101, 8))
+
+
 @pytest.mark.parametrize(("impulse", "steps"), [(12, False), (-12, False), (80, True), (-80, True)])
 def test_it_steps_only_when_it_must(impulse, steps):
     rig = new_rig("jointed")
