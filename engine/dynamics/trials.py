@@ -10,19 +10,20 @@ from touchline.engine.dynamics.rig import ANGLE, MASS, Rig, clamp
 from touchline.engine.dynamics.travel import Sideways, heading_for
 from touchline.engine.schedule import TICK, to_ticks
 
-_ACCELERATION = 2.4  # m/s², with which a rig is expected to keep up
+_ACCELERATION = 2.3  # m/s², with which a rig is expected to keep up
 _SLOWEST, _FASTEST = 0.9, 4.15  # m/s, of a run
+_BURSTS = (0.5, 0.8), (0.7, 1.0), (0.8, 1.3), (1.0, 1.7), (1.7, 2.2)  # m/s; slow walks trip most
 _PACE_TICKS = 20  # about a step, over which a pace is averaged
 _LOW = 0.78  # m; a lower hip is on the way to a fall
 _RUNNING = 2.6  # m/s, from which both feet should leave the ground
 _LIKE_ENOUGH = math.radians(8.0)
 
 # What each fault costs.
-_FALL = 6.0
+_FALL = 25.0  # more than lateness, or it would pay to dive
 _ASTRAY, _STUMBLING = 0.5, 5.0  # a second: for each m/s, and for each rad² of pitch
-_OFF_PACE = 25.0  # for an error as large as the speed
+_OFF_PACE = 50.0  # for an error as large as the speed
 _LATE = 15.0  # for taking twice the time to reach the speed
-_UNLIKE = 25.0  # for each rad of mean joint error, and as much again beyond what is like enough
+_UNLIKE = 40.0  # for each rad of mean joint error, and as much again beyond what is like enough
 _GROUNDED, _UNSETTLED = 1.5, 1.5  # for a run with no flight, and a stop with no stand
 
 
@@ -34,7 +35,7 @@ class Stretch:
     face: float | None = 0.0
     shove: float = 0.0  # N·s, at its start
     kick: bool = False
-    dash: bool = False  # it starts from rest, and should reach its speed in good time
+    dash_from: float | None = None  # m/s, from which it should reach its speed in good time
     steady: bool = False  # it should be at its speed throughout, and look like its clip
 
 
@@ -48,12 +49,14 @@ def courses(random: Random, near: float | None = None) -> list[Course]:
     """
     if near is not None and near < 0:
         return [_back_pedal(random) for _ in range(3)]
+    bursts = [_burst(random, *band) for band in _BURSTS]
     if near is not None:
         band = clamp(near - 0.7, _SLOWEST, _FASTEST), clamp(near + 0.7, _SLOWEST, _FASTEST)
-        return [_run(random, random.uniform(*band)) for _ in range(2)]
+        runs = [_run(random, random.uniform(*band)) for _ in range(2)]
+        return [*runs, *bursts]
     bands = (_SLOWEST, 1.7), (1.7, 3.4), (3.4, _FASTEST)
     runs = [_run(random, random.uniform(*band)) for band in bands]
-    return [*runs, _stop_and_go(random), _back_pedal(random), _wander(random)]
+    return [*runs, *bursts, _stop_and_go(random), _back_pedal(random), _wander(random)]
 
 
 def cost(make: Callable[[], Rig], course: Course) -> float:
@@ -66,10 +69,10 @@ def cost(make: Callable[[], Rig], course: Course) -> float:
     return total
 
 
-def time_to_speed(places: list[float], speed: float) -> float:
-    """The seconds until its pace is 90% of `speed`, given its place after each tick."""
+def time_to_speed(places: list[float], speed: float, start: float = 0.0) -> float:
+    """The seconds until its pace is 90% of the way to `speed`, given its place after each tick."""
     for tick, pace in enumerate(_paces(places)):
-        if pace / speed >= 0.9:
+        if (pace - start) / (speed - start) >= 0.9:
             return (tick + 1 + _PACE_TICKS / 2) * TICK
     return len(places) * TICK
 
@@ -79,8 +82,15 @@ def _paces(places: list[float]) -> list[float]:
     return [(later - earlier) / (_PACE_TICKS * TICK) for earlier, later in pairs]
 
 
-def _dash(speed: float) -> Stretch:
-    return Stretch(0.7 + speed / 2, speed, dash=True)
+def _dash(speed: float, start: float = 0.0) -> Stretch:
+    return Stretch(0.7 + (speed - start) / 2, speed, dash_from=start)
+
+
+def _burst(random: Random, slowest: float, fastest: float) -> Course:
+    """From a walk or a jog to a run, with no sprinter's start to help it."""
+    slow = random.uniform(slowest, fastest)
+    fast = random.uniform(max(3.0, slow + 1.5), _FASTEST)
+    return [Stretch(random.uniform(1.3, 1.9), slow), _dash(fast, slow), Stretch(0.7, fast)]
 
 
 def _run(random: Random, speed: float) -> Course:
@@ -90,7 +100,7 @@ def _run(random: Random, speed: float) -> Course:
         Stretch(0.5, speed),
         Stretch(random.uniform(1.0, 1.4) + 2 / speed, speed, steady=True),
         *(_shoved(random, speed, way) for way in (1, -1, random.choice((-1, 1)))),
-        Stretch(random.uniform(0.6, 1.0), speed, kick=speed < 3.3),
+        *(Stretch(random.uniform(1.0, 1.5), speed, kick=speed < 3.3) for _ in range(3)),
         *_stop(speed),
     ]
 
@@ -170,6 +180,7 @@ def _attempt(rig: Rig, sideways: Sideways, stretch: Stretch) -> float:
         total += _GROUNDED * (speed > _RUNNING and not flew)
     if jointed and stretch.steady and not speed:
         total += _UNSETTLED * (not jointed.standing)
-    if jointed and stretch.dash:
-        total += _LATE * max(0.0, time_to_speed(places, speed) * _ACCELERATION / (0.9 * speed) - 1)
+    if jointed and (start := stretch.dash_from) is not None:
+        allowed = 0.9 * (speed - start) / _ACCELERATION
+        total += _LATE * max(0.0, time_to_speed(places, speed, start) / allowed - 1)
     return total

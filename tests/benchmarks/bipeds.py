@@ -76,9 +76,9 @@ def quickening(kind, tries=20):
         for attempt in range(tries):
             rig = new_rig(kind)
             drive(rig, slow, 4 * bool(slow) + 0.05 * attempt)
-            gained = [x - slow * TICK * tick for tick, x in enumerate(drive(rig, fast, 6))]
+            places = drive(rig, fast, 6)
             if not rig.toppled:
-                rates.append(0.9 * (fast - slow) / time_to_speed(gained, fast - slow))
+                rates.append(0.9 * (fast - slow) / time_to_speed(places, fast, slow))
         usual, least = f"{statistics.median(rates):.2f}", f"{min(rates):.2f}"
         rows.append((f"{slow:g} to {fast:g}", usual, least, tries - len(rates)))
     print_table(("m/s", "median m/s² to 90%", "least", "falls"), rows)

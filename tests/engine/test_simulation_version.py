@@ -1,0 +1,41 @@
+"""Play may change only together with `SIMULATION_VERSION`."""
+
+import math
+import zlib
+
+import pytest
+
+from support.playing import SCRIPTED
+from touchline.engine.replays.verify import environment
+from touchline.engine.schedule import SIMULATION_VERSION
+from touchline.engine.setup import Recipe
+
+RECIPES = {
+    "football": Recipe(seats=SCRIPTED),
+    "crowd": Recipe("football_crowd", seats=SCRIPTED),
+    "hopper": Recipe("sprint", body="hopper"),
+    "jointed": Recipe("sprint", body="jointed"),
+}
+MACHINE = "linux-x86_64", 3319225232
+CHECKSUMS = {
+    3: {"football": 3165660955, "crowd": 2265903112, "hopper": 2606327857, "jointed": 2543192752}
+}
+
+
+def checksum(values):
+    return zlib.crc32(repr(values).encode())
+
+
+def test_a_change_to_play_raises_the_version(app):
+    functions = math.sin, math.cos, math.atan, math.exp, math.cosh
+    last_bits = checksum([function(n / 999) for function in functions for n in range(9999)])
+    if (environment()[0], last_bits) != MACHINE:
+        pytest.skip("this machine's last bits differ from those that the checksums hold")
+    checksums = {}
+    for name, recipe in RECIPES.items():
+        setup = recipe.prepare(app)
+        with setup.match(setup.lineup(), 0, None) as match:
+            for _ in range(150):
+                match.step()
+            checksums[name] = checksum(match.history[0])
+    assert checksums == CHECKSUMS[SIMULATION_VERSION]
