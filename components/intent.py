@@ -38,6 +38,7 @@ class Intent:
     move: Move = field(default_factory=Hold)
     face: float | None = None  # a heading; by default the body faces the way that it is asked to go
     act: Act | None = None
+    interrupts: bool = False  # it cuts a run or a stand short, where others wait for its end
 
 
 IDLE = Intent()

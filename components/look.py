@@ -24,6 +24,8 @@ class Look:
     points: tuple[Point3, ...] = ()  # in the entity's own frame
     angles: tuple[float, float] = (0.0, 6.283185307179586)
     text: str = ""
+    ring: NonNegative = 0.0  # m; the radius of one on the ground, round a figure's feet
+    ring_colour: Colour = "#ffffff"
 
     def __post_init__(self) -> None:
         if self.shape in ("bar", "line") and len(self.points) < 2:

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from touchline.components.intent import Act
+from touchline.components.intent import IDLE, Act, Intent
 from touchline.components.values import Fraction, NonNegative, Positive
+
+CUSTOM = "custom"
+"""The `Motor.kind` of a body that its game's own systems move, and that needs no `RigidBody`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,5 +66,9 @@ class MotorStatus:
     duration: int = field(default=0, init=False)  # ticks
     strike: int = field(default=0, init=False)  # the tick of the motion's event, or 0
     act: Act | None = field(default=None, init=False)  # under way, or waiting for its transition
+    cause: Intent = field(default=IDLE, init=False)  # of the motion under way
+    yields: bool = field(
+        default=False, init=False
+    )  # that is a run or a stand, so it can be cut short
     root_vx: float = field(default=0.0, init=False)  # m/s, fixed when the motion starts
     root_vy: float = field(default=0.0, init=False)

@@ -18,3 +18,5 @@ class Percept:
     origin: Point = (0.0, 0.0)  # of its view, of its actions' targets and of the scene's bounds
     owns: tuple[str, ...] = ()  # entities that whoever attends to this actor attends to as well
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`
+    readings: dict[str, str | float | None] = field(default_factory=dict, init=False)
+    """The scene's `table.readings`, which a game's own system sets in `Stage.PERCEIVE`."""

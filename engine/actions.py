@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-from touchline.components.intent import Act, Hold, Intent, Seek, Steer
+from touchline.components.intent import Act, Hold, Intent, Move, Seek, Steer
 from touchline.components.values import Point
 from touchline.engine.frames.scene import Action
 
@@ -20,12 +20,17 @@ class Repertoire:
     """
 
     def __init__(
-        self, actions: Mapping[str, Action], max_speed: float, origin: Point = (0.0, 0.0)
+        self,
+        actions: Mapping[str, Action],
+        max_speed: float,
+        origin: Point = (0.0, 0.0),
+        *,
+        interrupts: bool = False,
     ) -> None:
         self.names = list(actions)
         self.actions = [_moved(action, origin) for action in actions.values()]
         self.index_of = {name: index for index, name in enumerate(actions)}
-        self.intents = [_intent(action, max_speed) for action in self.actions]
+        self.intents = [_intent(action, max_speed, interrupts) for action in self.actions]
         plain = [(i, action) for i, action in enumerate(self.actions) if action.act is None]
         self._runs = [(i, *_unit(action.direction)) for i, action in plain if action.direction]
         self.stand = next((i for i, action in plain if action.direction is None), 0)
@@ -38,12 +43,16 @@ class Repertoire:
 
     def label(self, intent: Intent, position: Point) -> int:
         """The action that is most like any intent, whoever gave it."""
+        run = self._run(intent.move, position)
         if act := intent.act:
             alike = [i for i, action in enumerate(self.actions) if action.act == act.name]
             if alike:
-                aim = act.target or position
+                aim, way = act.target or position, self.actions[run].direction
+                alike.sort(key=lambda i: self.actions[i].direction != way)
                 return min(alike, key=lambda i: math.dist(self.actions[i].target or aim, aim))
-        move = intent.move
+        return run
+
+    def _run(self, move: Move, position: Point) -> int:
         if isinstance(move, Steer) and math.hypot(*move.velocity) >= STANDING_SPEED:
             return self.toward(*move.velocity)
         if isinstance(move, Seek) and math.dist(move.point, position) >= STANDING_DISTANCE:
@@ -58,12 +67,12 @@ def _moved(action: Action, origin: Point) -> Action:
 
 
 @functools.lru_cache(maxsize=1024)  # so that a crowd shares a few intents, which stay in the cache
-def _intent(action: Action, max_speed: float) -> Intent:
+def _intent(action: Action, max_speed: float, interrupts: bool) -> Intent:
     act = Act(action.act, action.target) if action.act else None
     if action.direction is None:
-        return Intent(Hold(), act=act)
+        return Intent(Hold(), act=act, interrupts=interrupts)
     x, y = _unit(action.direction)
-    return Intent(Steer((x * max_speed, y * max_speed)), act=act)
+    return Intent(Steer((x * max_speed, y * max_speed)), act=act, interrupts=interrupts)
 
 
 def _unit(direction: Point) -> Point:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from touchline.engine.clone import brain as clone
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, read_brain
 from touchline.engine.formats.bvh import BVH_SUFFIX, read_bvh
@@ -74,7 +75,11 @@ def _check_floor_plan(path: Path) -> str:
 
 
 def _check_brain(app: App, path: Path) -> str:
-    manifest = read_brain(path).manifest
+    brain = read_brain(path)
+    manifest = brain.manifest
+    if manifest.kind == clone.KIND and not manifest.scene:
+        clone.Clone.of(brain)
+        return f"a sound brain of play tables, for {','.join(manifest.actions)} ({manifest.label})"
     summary = f"{manifest.role} brain for {manifest.scene} ({manifest.label})"
     if manifest.scene in app.library.names("scene"):
         scene = open_scene(app, manifest.scene)

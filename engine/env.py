@@ -45,7 +45,8 @@ class _Orders:
     """One agent's decider. A run holds until it is replaced; an act waits for the body."""
 
     def __init__(self, match: Match, actor: str) -> None:
-        self._intents = repertoire_of(match, actor).intents
+        repertoire = repertoire_of(match, actor)
+        self._intents, self._actions = repertoire.intents, repertoire.actions
         self._status = match.get(actor, MotorStatus)
         self._motions = match.get(actor, Motor).tree.motions
         self._facts = match.get(actor, Actor).facts
@@ -54,7 +55,7 @@ class _Orders:
 
     def give(self, action: int) -> None:
         intent = self._intents[action]
-        if intent.act is None:
+        if intent.act is None or self._actions[action].held:
             self._run = intent
         elif self._may(intent.act):
             self._act = intent.act

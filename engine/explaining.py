@@ -1,16 +1,15 @@
-"""Why did it do that? What a layered SVM makes of a view, and of every place on the field."""
+"""Why did it do that? What a brain makes of a view, and of every place on the field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
+from touchline.engine.formats.control_log import CORRECTION
 from touchline.engine.frames.scene import Scene
-from touchline.engine.learning import layered
-from touchline.engine.learning.brain import open_brain
-from touchline.engine.learning.memory import Memory
+from touchline.engine.learning.memory import Memory, remembered_examples
 from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.learning.verdicts import Context, judge_of
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.plugins import App
 
@@ -31,13 +30,15 @@ class Moment:
 
 @dataclass(frozen=True, slots=True)
 class Explanation:
-    layer: str  # whom it heeds, such as "offence + keeper"
+    layer: str  # whom it heeds, such as "offence + keeper"; a network has one, "network"
     depth: int  # 0 is the layer with every feature
-    gamma: float
+    gamma: float  # 0 for a network
     odds: dict[str, float]  # of every action, in the role's order; a paper brain is always sure
     moments: list[Moment]  # nearest first, each from a different game
     under_way: str | None  # the action whose momentum counts, for a brain that has any
     barred: list[str]  # runs that would take it further over a line than its teacher went
+    heeds: dict[str, float] = field(default_factory=dict)
+    """For a network: how far the odds rest on each thing, as shares, the greatest first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,86 +53,78 @@ class DecisionMap:
     gammas: Floats
 
 
+_AFRESH = Context()
+
+
 class Explainer:
-    """Ask it about the view that the brain had: `perception.recall(…, explainer.delay)`."""
+    """Ask it about the view that the brain had: `perception.recall(…, explainer.delay)`.
 
-    def __init__(self, app: App, scene: Scene, file: BrainFile) -> None:
-        manifest = file.manifest
-        if manifest.kind != layered.KIND:
-            raise InputError(
-                f"{file.path}: only a layered SVM can be explained, and this is a "
-                f"'{manifest.kind}' brain; train one with the default method"
-            )
-        self._scene, self._manifest = scene, manifest
-        self._brain = open_brain(file, scene, manifest.role, app.features)
-        self._memory = Memory.of(file, scene)
-        self._remembered = self._measure(self._memory.views) if self._memory else np.zeros((0, 0))
-        model = self._brain.model
-        self.actions = manifest.actions
-        self.delay = model.delay  # ticks
-        self.layers = [layer.name for layer in model.layers]
-        self.gammas = sorted({svm.gamma for layer in model.layers for svm in layer.svms})
+    `role` is the seat that it is in, if that is not the one that it learned.
+    """
 
-    def explain(self, view: View, moments: int = 5) -> Explanation:
-        point = self._measure(np.array([view]))
-        depths, gammas, odds = self._brain.model.judge(point, len(self.actions))
-        depth, course = int(depths[0]), self._brain.model.course
-        barred = course.barred(point)[0] & (odds[0] == 0) if course else []
+    def __init__(self, app: App, scene: Scene, file: BrainFile, role: str | None = None) -> None:
+        self._scene, self._role = scene, role or file.manifest.role or next(iter(scene.roles), "")
+        self._judge = judge = judge_of(file, scene, self._role, app.features)
+        self._examples = (
+            remembered_examples(file, scene, self._role) if Memory.of(file, scene) else []
+        )
+        self._views = np.array([each.view() for each in self._examples])
+        self.actions = list(scene.roles[self._role].actions)
+        self.delay = judge.delay  # ticks
+        self.layers, self.gammas = judge.layers, judge.gammas
+
+    def explain(self, view: View, moments: int = 5, context: Context = _AFRESH) -> Explanation:
+        asked = np.array([view], float)
+        depths, gammas, odds = self._judge.judge(asked, context)
+        depth, reasons = int(depths[0]), self._judge.reasons(asked, context)
         return Explanation(
             self.layers[depth],
             depth,
             float(gammas[0]),
             dict(zip(self.actions, odds[0].tolist(), strict=True)),
-            self._nearest(point[0], depth, moments),
-            self.actions[course.under_way(point)[0]] if course else None,
-            [self.actions[index] for index in np.flatnonzero(barred)],
+            self._nearest(asked, depth, moments),
+            None if reasons.under_way is None else self.actions[reasons.under_way],
+            [self.actions[index] for index in reasons.barred],
+            reasons.heeds,
         )
 
     def decision_map(
-        self, view: View, gamma: float | None = None, columns: int = 48, rows: int = 40
+        self,
+        view: View,
+        gamma: float | None = None,
+        columns: int = 48,
+        rows: int = 40,
+        context: Context = _AFRESH,
     ) -> DecisionMap:
         """With adaptive γ, or with each layer's nearest to `gamma`. What it carries goes along."""
         left, bottom, right, top = self._scene.bounds
         xs = left + (np.arange(columns) + 0.5) * (right - left) / columns
         ys = bottom + (np.arange(rows) + 0.5) * (top - bottom) / rows
-        subjects = np.array(view).reshape(-1, VALUES_PER_SUBJECT)
-        own = self._scene.observe.index(self._manifest.role)
+        subjects = np.array(view, float).reshape(-1, VALUES_PER_SUBJECT)
+        own = self._scene.observe.index(self._role)
         shifts = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 1, 2) - subjects[own, :2]
         views = np.tile(subjects, (rows * columns, 1, 1))
         views[:, self._moving_with(own, subjects[:, :2]), :2] += shifts
-        points = self._measure(views.reshape(rows * columns, -1))
-        depths, gammas, odds = self._brain.model.judge(points, len(self.actions), gamma)
+        depths, gammas, odds = self._judge.judge(views.reshape(rows * columns, -1), context, gamma)
         odds = odds.reshape(rows, columns, -1)
         serving = depths.reshape(rows, columns), gammas.reshape(rows, columns)
         return DecisionMap(xs, ys, odds.argmax(axis=2), odds.max(axis=2), *serving)
 
-    def _measure(self, views: Floats) -> Floats:
-        return np.array([self._brain.measure(view) for view in views.tolist()])
-
-    def _distances(self, point: Floats, depth: int) -> Floats:
-        layer = self._brain.model.layers[depth]
-        offsets = (self._remembered - point)[:, layer.columns] * layer.scales
-        distances: Floats = np.sqrt((offsets * offsets).sum(axis=1))
-        return distances
-
-    def _nearest(self, point: Floats, depth: int, count: int) -> list[Moment]:
-        memory = self._memory
-        if memory is None:
+    def _nearest(self, view: Floats, depth: int, count: int) -> list[Moment]:
+        if not self._examples:
             return []
-        distances = self._distances(point, depth)
-        order = distances.argsort(kind="stable")
-        firsts = np.sort(np.unique(memory.logs[order], return_index=True)[1])
-        return [
-            Moment(
-                memory.views[row].tolist(),
-                self.actions[memory.actions[row]],
-                self._manifest.logs[memory.logs[row]],
-                int(memory.ticks[row]),
-                bool(memory.corrected[row]),
-                float(distances[row]),
-            )
-            for row in order[firsts[:count]]
-        ]
+        distances = self._judge.distances(view, self._views, depth)
+        moments: dict[str, Moment] = {}
+        for row in distances.argsort(kind="stable").tolist():
+            if len(moments) == count:
+                break
+            each = self._examples[row]
+            if each.log not in moments:
+                corrected = each.teacher.source == CORRECTION
+                moments[each.log] = Moment(
+                    each.view(), each.action, each.log, each.tick, corrected, float(distances[row])
+                )
+        return list(moments.values())
 
     def _moving_with(self, own: int, places: Floats) -> list[int]:
         observe = self._scene.observe

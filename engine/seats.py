@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from touchline.components.intent import Actor, Decider
-from touchline.components.motor import Motor
+from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.actions import Repertoire
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain
 from touchline.engine.formats.control_log import PEOPLE
-from touchline.engine.formats.paths import exists, named_in
+from touchline.engine.formats.paths import exists, files_in, named_in
 from touchline.engine.frames.scene import Scene
 
 if TYPE_CHECKING:
@@ -36,10 +36,17 @@ Lineup = Mapping[str, Sequence[Seat]]
 """Seats in order of precedence, by role or by an actor's own name."""
 
 
-def repertoire_of(match: Match, actor: str) -> Repertoire:
+def repertoire_of(match: Match, actor: str, *, interrupts: bool = False) -> Repertoire:
     role = match.scene.roles[match.get(actor, Actor).role]
     origin = match.get(actor, Percept).origin
-    return Repertoire(role.actions, match.get(actor, Motor).max_speed, origin)
+    return Repertoire(
+        role.actions, match.get(actor, Motor).max_speed, origin, interrupts=interrupts
+    )
+
+
+def is_due(status: MotorStatus, tick: int, every: int) -> bool:
+    """Whether a brain that decides at a steady rate does so now. An act is left to finish."""
+    return not tick % every and (status.ready or status.yields)
 
 
 def make_lineup(
@@ -99,9 +106,25 @@ def brain_seat(app: App, scene: Scene, role: str, path: Path) -> Seat:
     return replace(app.brains[brain.manifest.kind](app, scene, role, brain), brain=brain)
 
 
+def bundled_brain(scene: Scene, name: str) -> Path | None:
+    file = scene.bundled_brains / f"{name}{BRAIN_SUFFIX}" if scene.bundled_brains else None
+    return file if file and file.exists() else None
+
+
+def bundled_prior(scene: Scene, role: str) -> Path | None:
+    """The brain of everyone's play from which a role's clones start: its own, or the scene's."""
+    return bundled_brain(scene, f"{role}.prior") or bundled_brain(scene, "prior")
+
+
+def bundled_opponents(scene: Scene) -> list[Path]:
+    return (
+        files_in(scene.bundled_brains / "opponents", BRAIN_SUFFIX) if scene.bundled_brains else []
+    )
+
+
 def _default_seats(app: App, scene: Scene, role: str) -> list[Seat]:
     if who := scene.roles[role].seat:
         return [make_seat(app, scene, role, who)]
-    if scene.bundled_brains and (file := scene.bundled_brains / f"{role}{BRAIN_SUFFIX}").exists():
+    if file := bundled_brain(scene, role) or bundled_prior(scene, role):
         return [brain_seat(app, scene, role, file)]
     return [make_seat(app, scene, role, "scripted")] if scene.roles[role].styles else []

@@ -10,8 +10,8 @@ from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import PEOPLE, Header
 from touchline.engine.frames.scene import Scene
-from touchline.engine.learning import layered
-from touchline.engine.seats import Lineup, Seat, brain_seat, make_seat
+from touchline.engine.learning.verdicts import EXPLAINED
+from touchline.engine.seats import Lineup, Seat, brain_seat, bundled_opponents, make_seat
 from touchline.engine.setup import Setup
 from touchline.engine.teaching import clones
 
@@ -20,10 +20,10 @@ def brain_of(seats: Sequence[Seat]) -> BrainFile | None:
     return seats[-1].brain if seats else None
 
 
-def layered_brain_of(seats: Sequence[Seat]) -> BrainFile | None:
-    """Only this kind can be explained and corrected."""
+def teachable_brain_of(seats: Sequence[Seat]) -> BrainFile | None:
+    """If it is of a kind that can be explained and corrected."""
     brain = brain_of(seats)
-    return brain if brain and brain.manifest.kind == layered.KIND else None
+    return brain if brain and brain.manifest.kind in EXPLAINED else None
 
 
 def first_actors(scene: Scene) -> dict[str, str]:
@@ -45,7 +45,11 @@ class Casting:
         ]
         default = self._defaults[role]
         asked_for = role in recipe.seats or recipe.brains is not None
-        found = [default, *scripts] if asked_for else [*scripts, default]
+        others = [
+            *filter(None, (self._seats(role, at) for at in bundled_opponents(scene))),
+            *scripts,
+        ]
+        found = [default, *others] if asked_for else [*others, default]
         found += filter(None, (self._seats(role, path) for path in clones.clone_files(scene, role)))
         return list({identity(seats): seats for seats in found}.values())
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 from touchline.components.intent import Actor
 from touchline.components.motor import MotorStatus
+from touchline.components.percept import Percept
 from touchline.components.spatial import Name
 from touchline.engine.formats.control_log import LOG_VERSION, Header, Row, Sitter, StoredIntent
 from touchline.engine.match import Match
@@ -19,6 +20,7 @@ def record(match: Match) -> System | None:
     journal.begin(_header(match))
     actors = match.world.query(Name, Actor, MotorStatus)
     controlled = match.world.query(Name, Controlled)
+    informed = match.world.query(Name, Percept) if match.scene.table.readings else []
     ended = False
 
     def write() -> None:
@@ -33,6 +35,7 @@ def record(match: Match) -> System | None:
             {name.text: status.motion for name, _, status in actors if status.elapsed == 1},
             match.events.copy(),
             match.notes.copy(),
+            {name.text: percept.readings.copy() for name, percept in informed},
         )
         journal.write(row)
         if match.outcome is not None:

@@ -8,6 +8,7 @@ from touchline.components.values import Point3
 from touchline.engine.formats.control_log import Journal, Log
 from touchline.engine.formats.drills import Drill
 from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.games import open_scene
 from touchline.engine.match import Match, game_seed
 from touchline.engine.replays.rewinding import Tape, resume
 from touchline.engine.schedule import TICK, Stage, to_ticks
@@ -15,7 +16,6 @@ from touchline.engine.seats import Lineup
 from touchline.engine.setup import Setup
 from touchline.engine.teaching.drilling import drill_scene
 
-AFTERMATH = to_ticks(1.5)
 _MAX_CATCH_UP = 0.1  # s; after a longer stall the game slows instead of jumping
 _REWOUND_WAIT = to_ticks(1.2)
 _EVERY_STAGE = frozenset(Stage)
@@ -48,6 +48,8 @@ class Rounds:
         self.on_tick: Callable[[], None] = lambda: None
         self.on_outcome: Callable[[str], None] = lambda outcome: None
         self.between_rounds: Callable[[], None] = lambda: None
+        self.on_full_time: Callable[[], None] = self.next_match
+        self._scene = setup.scene  # with whatever the last outcome has set
         self._logs, self._taped = logs, taped
         self._ready_ticks = to_ticks(ready_seconds)
         self._owed = 0.0  # s of real time that no tick has covered yet
@@ -59,6 +61,14 @@ class Rounds:
     def blend(self) -> float:
         """How far real time has come through the latest tick."""
         return 1.0 if self.waiting else min(1.0, self._owed / TICK)
+
+    @property
+    def winner(self) -> str | None:
+        """The side that has won a match that is played to a score."""
+        target = self.setup.scene.first_to
+        return next(
+            (side for side, points in self.score.items() if target and points >= target), None
+        )
 
     def advance(self, seconds: float) -> None:
         self._owed += min(seconds, _MAX_CATCH_UP)
@@ -72,8 +82,8 @@ class Rounds:
             if not self.waiting:
                 self.on_kick_off()
             return
-        if self.since_outcome >= AFTERMATH:
-            self.next_round()
+        if self.since_outcome >= to_ticks(self.setup.scene.aftermath):
+            (self.on_full_time if self.winner else self.next_round)()
             return
         decided = self.match.outcome is not None
         self.match.step(shown=shown)
@@ -94,6 +104,11 @@ class Rounds:
         self._begin()
         self.hold()
 
+    def next_match(self) -> None:
+        self.score.clear()
+        self._scene = self.setup.scene
+        self.next_round()
+
     def rewind(self, log: Log, tick: int) -> None:
         """Leave this round, and play on from a tick of it or of an earlier one."""
         self.match.close()
@@ -109,7 +124,7 @@ class Rounds:
         self.match.close()
 
     def _begin(self) -> None:
-        app, scene = self.setup.app, self.setup.scene
+        app, scene = self.setup.app, self._scene
         self.drill = self.drills[0] if self.drills else None
         self.drills.rotate(-1)
         self.match = Match(
@@ -136,6 +151,12 @@ class Rounds:
 
     def _settle(self, outcome: str) -> None:
         self._score(outcome)
+        if (declared := self._scene.outcomes.get(outcome)) and declared.then:
+            recipe = self.setup.recipe
+            settings = {**recipe.settings, **declared.then}
+            self._scene = open_scene(
+                self.setup.app, self._scene.name, settings, body=recipe.body, seconds=recipe.seconds
+            )
         if self.log and not self.log.failure:
             self.recorded.append(self.log.path)
         self.on_outcome(outcome)

@@ -10,7 +10,7 @@ from touchline.engine.replays import rewinding
 from touchline.engine.seats import Lineup, Seat
 from touchline.engine.teaching import clones
 from touchline.engine.teaching.archive import drop
-from touchline.systems.casting import Casting, brain_of, first_actors, layered_brain_of
+from touchline.systems.casting import Casting, brain_of, first_actors, teachable_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, correction_seat
 
@@ -32,7 +32,7 @@ class Hands:
         scene, seated = self._scene, dict(lineup)
         earlier, self.holders = self.holders, {}
         for role, actor in first_actors(scene).items():
-            if (brain := layered_brain_of(lineup[role])) and rewinding.fits_a_tape(scene):
+            if (brain := teachable_brain_of(lineup[role])) and rewinding.fits_a_tape(scene):
                 controls = earlier[role].controls if role in earlier else _NOBODY
                 self.holders[role] = Person(clones.corrector_of(scene, brain), controls)
                 seated[actor] = [correction_seat(self.holders[role]), *lineup[role]]

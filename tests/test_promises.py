@@ -247,6 +247,7 @@ def public_names():
 
 def test_every_public_name_imports(app, football):
     listed = dict(public_names())
+    importlib.import_module("touchline.engine.clone")  # as `from touchline.engine import` does
     assert len(listed) > 20
     with Match(app, football, {}) as match:
         for module, names in listed.items():

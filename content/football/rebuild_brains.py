@@ -14,7 +14,7 @@ def rebuild(output: Path = Path(__file__).parent / "brains") -> None:
     seats = [f"--seat={role}=scripted:{style}" for role, style in TEACHERS.items()]
     with tempfile.TemporaryDirectory() as logs:
         _run("simulate", *seats, f"--games={GAMES}", f"--logs={logs}")
-        _run("train", logs, f"--output={output}")
+        _run("train", logs, "--method=layered", f"--output={output}")
 
 
 def _run(*arguments: str) -> None:

@@ -11,7 +11,7 @@ from touchline.engine.perception import View
 from touchline.engine.scripts import STAND, Wish
 
 _SHOT_SPEED = 6.0  # m/s; nobody dribbles this fast
-_TARGETS = {"shoot_left": 2.2j, "shoot_centre": 0j, "shoot_right": -2.2j}
+TARGETS = {"shoot_left": 2.2j, "shoot_centre": 0j, "shoot_right": -2.2j}
 
 
 class Play(NamedTuple):
@@ -54,7 +54,7 @@ class _Attacker(_Footballer):
         if play.shot_is_on:
             return STAND
         if abs(play.ball - play.offence) > 2:
-            return _go(play.offence, play.ball)
+            return go(play.offence, play.ball)
         distance = abs(play.offence)
         hurried = abs(play.defence - play.offence) < 2.2 and distance < self.shooting_range + 2.5
         if distance < self.shooting_range or hurried or play.offence.real > -2:
@@ -66,14 +66,7 @@ class _Attacker(_Footballer):
 
     def _shot(self, play: Play) -> Wish:
         """The target that looks least covered, by a rough eye."""
-
-        def gap(name: str) -> float:
-            line = _unit(_TARGETS[name] - play.offence)
-            offsets = [(guard - play.offence) / line for guard in (play.defence, play.keeper)]
-            nearest = min((abs(at.imag) for at in offsets if at.real > 0), default=3.0)
-            return nearest + self.random.gauss(0, 0.3)
-
-        return max(_TARGETS, key=gap)
+        return max(TARGETS, key=lambda name: shot_gap(play, name) + self.random.gauss(0, 0.3))
 
 
 @dataclass
@@ -83,7 +76,7 @@ class StraightRunner(_Attacker):
     wariness: float  # m at which the side-step starts
 
     def _run(self, play: Play) -> Wish:
-        return _swerving(play, _unit(-play.offence), self.wariness)
+        return swerving(play, unit(-play.offence), self.wariness)
 
 
 @dataclass
@@ -98,7 +91,7 @@ class Winger(_Attacker):
             aim = complex(play.offence.real + 2.5, side * self.width)
         else:
             aim = complex(-1, side * 2)
-        return _swerving(play, _unit(aim - play.offence), 3.0)
+        return swerving(play, unit(aim - play.offence), 3.0)
 
 
 @dataclass
@@ -110,7 +103,7 @@ class Presser(_Footballer):
 
     def __call__(self, view: View) -> Wish:
         play = Play.of(view)
-        return _go(play.defence, play.ball + self.anticipation * play.ball_velocity)
+        return go(play.defence, play.ball + self.anticipation * play.ball_velocity)
 
 
 @dataclass
@@ -125,8 +118,8 @@ class Blocker(_Footballer):
         play = Play.of(view)
         ball = play.ball + 0.2 * play.ball_velocity
         if abs(ball - play.defence) < self.pounce:
-            return _go(play.defence, ball)
-        return _go(play.defence, _unit(ball) * min(self.depth, abs(ball) - 1), slack=0.6)
+            return go(play.defence, ball)
+        return go(play.defence, unit(ball) * min(self.depth, abs(ball) - 1), slack=0.6)
 
 
 @dataclass
@@ -139,26 +132,33 @@ class Keeper(_Footballer):
     def __call__(self, view: View) -> Wish:
         play = Play.of(view)
         if play.shot_is_on:
-            return _go(play.keeper, play.shot_at(play.keeper.real), slack=0.25)
-        post = _unit(play.ball) * self.advance
-        return _go(play.keeper, complex(min(post.real, -0.6), post.imag), slack=0.4)
+            return go(play.keeper, play.shot_at(play.keeper.real), slack=0.25)
+        post = unit(play.ball) * self.advance
+        return go(play.keeper, complex(min(post.real, -0.6), post.imag), slack=0.4)
 
 
-def _swerving(play: Play, heading: complex, wariness: float) -> Wish:
+def shot_gap(play: Play, name: str) -> float:
+    """How far the nearest guard is from the line of a shot, in metres."""
+    line = unit(TARGETS[name] - play.offence)
+    offsets = [(guard - play.offence) / line for guard in (play.defence, play.keeper)]
+    return min((abs(at.imag) for at in offsets if at.real > 0), default=3.0)
+
+
+def swerving(play: Play, heading: complex, wariness: float) -> Wish:
     """`heading`, bent away from a defender who is in the way."""
     threat = (play.defence - play.offence) / heading  # real: ahead; imaginary: to the left
     if abs(threat) < wariness and threat.real > -0.3:
         away = -1j if threat.imag > 0 else 1j
-        heading *= _unit(1 + away * (0.6 + 2.4 * (1 - abs(threat) / wariness)))
+        heading *= unit(1 + away * (0.6 + 2.4 * (1 - abs(threat) / wariness)))
     if abs(play.offence.imag) > 8.5 and heading.imag * play.offence.imag > 0:
         heading = 1  # the touchline is near
     return heading.real, heading.imag
 
 
-def _go(start: complex, goal: complex, slack: float = 0.0) -> Wish:
+def go(start: complex, goal: complex, slack: float = 0.0) -> Wish:
     way = goal - start
     return (way.real, way.imag) if abs(way) > slack else STAND
 
 
-def _unit(vector: complex) -> complex:
+def unit(vector: complex) -> complex:
     return vector / abs(vector) if vector else 1

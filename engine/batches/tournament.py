@@ -10,7 +10,7 @@ from typing import NamedTuple
 from touchline.engine.batches.running import Run
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX
-from touchline.engine.formats.tracks import as_text
+from touchline.engine.formats.tabular import as_text
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.setup import Setup

@@ -10,7 +10,6 @@ import typer
 
 from touchline.engine.cli import options
 from touchline.engine.cli.output import progress_bar, warn
-from touchline.engine.errors import InputError
 
 
 def compare(
@@ -31,12 +30,10 @@ def compare(
     It also writes drills for what the logs lack.
     """
     from touchline.engine.formats.drills import DRILLS_SUFFIX, write_drills
-    from touchline.engine.formats.files import replacing
-    from touchline.engine.report import comparison, page
+    from touchline.engine.report import comparison, layout, page
 
     options.spare_stored_work(output, ".html")
-    if output.is_dir():
-        raise InputError(f"{output}: this is a folder; name a file such as report.html")
+    layout.check_output(output)
     drills = output.with_suffix(DRILLS_SUFFIX)
     with progress_bar() as report:
         compared = comparison.compare(
@@ -54,8 +51,7 @@ def compare(
         words = ["touchline", "play", scene, "--drills", str(drills.resolve())]
         command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
         text = page.render(compared, command)
-    with replacing(output) as temporary:
-        temporary.write_text(text, encoding="utf-8", errors="replace")
+    layout.write_page(output, text)
     print(page.summary(compared))
     print(f"Report: {output}")
     if compared.situations:

@@ -18,7 +18,8 @@ def train(
     method: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME", help="`layered` (the default), `paper` (as published) or `knn`."
+            metavar="NAME",
+            help="`network` (the default), `layered`, `paper` (as published) or `knn`.",
         ),
     ] = None,
     player: Annotated[

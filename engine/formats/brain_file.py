@@ -15,7 +15,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.documents import decode_versioned
 from touchline.engine.formats.files import MB, opened, replacing
 from touchline.engine.formats.paths import files_in
-from touchline.engine.learning.features import Feature
+from touchline.engine.models.features import Feature
 
 BRAIN_VERSION = 1
 BRAIN_SUFFIX = ".brain"
@@ -25,6 +25,7 @@ MAX_ARRAYS = 10_000
 MAX_NUMBER = 1e15
 _MANIFEST = "manifest.json"
 _PIECE = 2**15  # values
+_MOST_NAMED = 4
 _NOT_PEOPLE = ("scripted:", "brain:", "agent:")
 
 
@@ -46,6 +47,8 @@ class Manifest(msgspec.Struct, kw_only=True):
         """What to call it on screen, never passing a script's clone off as a person's."""
         people = [name for name in self.teachers if not name.startswith(_NOT_PEOPLE)]
         programs = [name for name in self.teachers if name not in people]
+        if len(people) > _MOST_NAMED:
+            people = [f"{len(people)} people"]
         if programs or not people:
             scripted = all(name.startswith("scripted:") for name in programs)
             people.insert(0, "a script" if scripted else "a program")

@@ -56,6 +56,7 @@ class StoredIntent(Struct, frozen=True, omit_defaults=True, gc=False):
     face: Number | None = None
     act: str | None = None
     target: _Point | None = None
+    interrupts: bool = False
 
     @classmethod
     def of(cls, intent: Intent, source: str) -> Self:
@@ -67,6 +68,7 @@ class StoredIntent(Struct, frozen=True, omit_defaults=True, gc=False):
             intent.face,
             act.name if act else None,
             act.target if act else None,
+            intent.interrupts,
         )
 
     def restore(self) -> Intent:
@@ -75,7 +77,8 @@ class StoredIntent(Struct, frozen=True, omit_defaults=True, gc=False):
             move = Seek(self.point, self.velocity or (0.0, 0.0))
         elif self.velocity is not None:
             move = Steer(self.velocity)
-        return Intent(move, self.face, Act(self.act, self.target) if self.act else None)
+        act = Act(self.act, self.target) if self.act else None
+        return Intent(move, self.face, act, self.interrupts)
 
 
 class PadValues(Struct, frozen=True, omit_defaults=True):
@@ -96,6 +99,7 @@ class Row(Struct, tag="tick", omit_defaults=True, gc=False):
     started: dict[str, str] = {}  # motions, by actor
     events: list[Event] = []
     notes: dict[str, Any] = {}
+    readings: dict[str, dict[str, str | Number | None]] = {}  # by actor, from before the tick
 
 
 class Checksum(Struct, tag="check"):

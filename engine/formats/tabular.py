@@ -20,7 +20,8 @@ MAX_BYTES = 2000 * MB
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 1000
 _DELIMITERS = ",\t;|"
-_BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-"})
+BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-"})
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 # A space cannot be a decimal mark, and nor can a mark that comes twice.
 _GROUPED = re.compile(r"[+-]?\d{1,3}(?:([' ])\d{3}(\1\d{3})*|([,.])\d{3}(\3\d{3})+)(?!\d)")
 _GROUPED_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}([,.])\d{3}")
@@ -44,9 +45,10 @@ class Sheet:
         )
         best = max(readings, key=lambda reading: len(reading[0]))
         self.index: dict[str, int] = best[0]  # of each wanted column that is there
-        _, self._header, self._header_line, delimiter = best
+        _, self.header, self.header_line, delimiter = best
+        self.cut_short = False  # whether the latest row had fewer cells than the header
         self._reader = csv.reader(
-            itertools.chain(top[self._header_line :], lines),
+            itertools.chain(top[self.header_line :], lines),
             delimiter=delimiter,
             skipinitialspace=delimiter != "\t",
         )
@@ -55,7 +57,7 @@ class Sheet:
     @property
     def line(self) -> int:
         """The number of the latest line that was read."""
-        return self._header_line + self._reader.line_num
+        return self.header_line + self._reader.line_num
 
     def has(self, *names: str) -> bool:
         return all(name in self.index for name in names)
@@ -67,25 +69,25 @@ class Sheet:
                 for first, *rest in missing
             )
             raise InputError(
-                f"{self.path}, line {self._header_line}: the header has no column {listed}; "
+                f"{self.path}, line {self.header_line}: the header has no column {listed}; "
                 f"add or rename {'it' if len(missing) == 1 else 'them'}"
             )
 
     def __iter__(self) -> Iterator[list[str]]:
         """Rows that reach every wanted column. Blank rows, comments and headers are passed over."""
-        max_lines = self._header_line + self._max_rows
+        max_lines = self.header_line + self._max_rows
         if self.path.is_file() and has_over(self.path, max_lines, MAX_BYTES):
             raise InputError(
                 f"{self.path}: it has over {self._max_rows:,} rows; "
                 "delete blank ones, or split the file"
             )
-        width, header, reader = len(self._header), self._header, self._reader
+        width, header, reader = len(self.header), self.header, self._reader
         lines_read = reader.line_num
         for row in reader:
             if reader.line_num > lines_read + 1:
-                self._refuse_swallowed_rows(row, self._header_line + lines_read + 1)
+                self._refuse_swallowed_rows(row, self.header_line + lines_read + 1)
             lines_read = reader.line_num
-            first = row[0] if row else ""
+            first, short = row[0] if row else "", len(row) < width
             if len(row) != width or first[:1] in "# " or first == header[0]:
                 if row == header or _is_comment(row, width) or not "".join(row).strip():
                     continue
@@ -93,12 +95,13 @@ class Sheet:
                     hint = "quote cells that hold commas" if self._delimiter == "," else "mend it"
                     raise self.error(f"the row has {len(row)} cells for {width} columns; {hint}")
                 row += [""] * (width - len(row))
+            self.cut_short = short
             yield row
 
     def text(self, row: Sequence[str], name: str) -> str:
         """Empty if the column is absent, or the cell says that it has no value."""
         cell = row[self.index[name]].strip() if name in self.index else ""
-        return "" if cell.lower() in _BLANKS else cell
+        return "" if cell.lower() in BLANKS else cell
 
     def require_filled(self, row: Sequence[str], *names: str) -> None:
         for name in names:
@@ -114,7 +117,7 @@ class Sheet:
         try:
             value = float(cell)
         except ValueError:
-            value = _loose_number(cell) if self.text(row, name) else math.nan
+            value = loose_number(cell) if self.text(row, name) else math.nan
         if math.isinf(value):
             raise self.error(f"{self._columns[name][0]} is '{cell}', not a number; correct it")
         return value
@@ -134,7 +137,7 @@ class Sheet:
         """An identifier, the same whether it was written `17`, `17.0` or `1.7E1`."""
         text = self.text(row, name)
         self._refuse_ambiguity(text, name)
-        value = _loose_number(text)
+        value = loose_number(text)
         return str(int(value)) if value.is_integer() else text
 
     def error(self, problem: str) -> InputError:
@@ -142,7 +145,7 @@ class Sheet:
 
     def _refuse_swallowed_rows(self, row: Sequence[str], line: int) -> None:
         """A cell may have several lines, but after an unclosed quote it takes in whole rows."""
-        if any(cell.count(self._delimiter) >= len(self._header) - 1 for cell in row):
+        if any(cell.count(self._delimiter) >= len(self.header) - 1 for cell in row):
             raise InputError(
                 f"{self.path}, line {line}: a quoted cell runs on to line {self.line}; "
                 "close its quote, or keep it to one line"
@@ -182,6 +185,16 @@ def write_rows(path: Path, columns: Sequence[str], rows: Iterable[Sequence[objec
         csv.writer(file, lineterminator="\n").writerows(itertools.chain([columns], rows))
 
 
+def as_text(cell: str) -> str:
+    """A cell that a spreadsheet will not take for a formula."""
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def from_text(cell: str) -> str:
+    """Undoes `as_text`."""
+    return cell[1:] if cell[:1] == "'" and cell[1:].startswith(_FORMULA_STARTS) else cell
+
+
 def _is_comment(row: Sequence[str], width: int) -> bool:
     """A full row that starts `#12` or `#REF!` is data."""
     if not row or not row[0].startswith("#"):
@@ -197,7 +210,7 @@ def _plain(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading).lower()
 
 
-def _loose_number(cell: str) -> float:
+def loose_number(cell: str) -> float:
     """Infinite for anything that is not a number."""
     text = unicodedata.normalize("NFKC", cell).strip().replace("−", "-").replace("’", "'")
     if grouped := _GROUPED.match(text):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from touchline.engine.formats.control_log import Log
-from touchline.engine.formats.tabular import write_rows
+from touchline.engine.formats.tabular import as_text, write_rows
 from touchline.engine.schedule import TICK_RATE
 
 COLUMNS = ("game", "time", "actor", "x", "y", "z", "vx", "vy", "motion", "source")
@@ -43,8 +43,3 @@ def _tracks(log: Log) -> Cells:
             source = row.intents[name].source if name in row.intents else ""
             labels = as_text(motions.get(name, "")), as_text(source)
             yield time, as_text(name), x, y, z, vx, vy, *labels
-
-
-def as_text(cell: str) -> str:
-    """A cell that a spreadsheet will not take for a formula."""
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell

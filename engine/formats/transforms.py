@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from touchline.engine.formats.control_log import TRANSFORMS, Log
-from touchline.engine.formats.tracks import Cells, as_text, write_games
+from touchline.engine.formats.tabular import as_text
+from touchline.engine.formats.tracks import Cells, write_games
 from touchline.engine.schedule import TICK_RATE
 
 _TRANSFORM = ("x", "y", "z", "roll", "pitch", "yaw", "sx", "sy", "sz")

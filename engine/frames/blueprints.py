@@ -7,7 +7,7 @@ from collections.abc import Collection, Hashable
 from typing import TYPE_CHECKING, Any
 
 from touchline.components.intent import Actor
-from touchline.components.motor import Motor, MotorStatus
+from touchline.components.motor import CUSTOM, Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
 from touchline.engine.errors import suggest
@@ -81,7 +81,8 @@ def _check_entity(
 ) -> None:
     for kind in components:
         for companion in _COMPANIONS.get(kind, ()):
-            if companion not in components:
+            moves_itself = kind is Motor and components[Motor].get("kind") == CUSTOM
+            if companion not in components and not (moves_itself and companion is RigidBody):
                 raise declared.place_of(kind.__name__).error(
                     f"it needs a {companion.__name__} component beside it; add one, "
                     'or inherit them all with is_a = "character"'
@@ -90,7 +91,7 @@ def _check_entity(
         return
     role, motor = components[Actor]["role"], Motor(**components[Motor])
     _expect(role, scene.roles, "role", declared["Actor"].place_of("role"))
-    if playable:
+    if playable and motor.kind != CUSTOM:
         _expect(motor.kind, app.bodies, "body", declared["Motor"].place_of("kind"))
     if motor.faces is not None:
         _expect(motor.faces, scene.observe, "observed kind", declared["Motor"].place_of("faces"))
@@ -114,6 +115,8 @@ def _check_references(scene: Scene, table: Table) -> None:
     for name, outcome in scene.outcomes.items():
         if outcome.side is not None:
             _expect(outcome.side, scene.view.sides, "side", table["outcomes"].place_of(name))
+        for key in outcome.then:
+            _expect(key, scene.parameters, "parameter", table["outcomes"][name].place_of("then"))
         for role in outcome.rewards:
             _expect(role, scene.roles, "role", table["outcomes"][name].place_of("rewards"))
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
+from touchline.components.motor import CUSTOM
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.paths import exists, named_in
@@ -162,4 +163,9 @@ def _replace_bodies(app: App, entities: Table, body: str) -> None:
         raise InputError(f"--body {body}: there is no such body; {suggest(body, app.bodies)}")
     for entity in entities.values():
         if "Motor" in entity.table("components"):
-            entity["components"].table("Motor")["kind"] = body
+            motor = entity["components"].table("Motor")
+            if motor.get("kind") == CUSTOM:
+                raise InputError(
+                    f"--body {body}: this scene moves its players itself; leave it out"
+                )
+            motor["kind"] = body

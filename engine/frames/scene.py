@@ -22,6 +22,7 @@ class Action:
     act: str | None = None
     target: Point | None = None
     buttons: tuple[str, ...] = ()
+    held: bool = False  # the act goes on for as long as its button is down
 
     def __post_init__(self) -> None:
         if self.direction == (0, 0):
@@ -37,6 +38,7 @@ class Style:
     wobble: Annotated[float, Meta(ge=0)] = 0.15  # rad of error in the direction that it means
     lapse: Fraction = 0.05  # the share of decisions in which it just carries on
     tuning: dict[str, float] = field(default_factory=dict)
+    interrupts: bool = False  # it decides ten times a second and cuts its runs short, as people do
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +55,7 @@ class Outcome:
     side: str | None = None  # who scores by it
     sound: str | None = None
     rewards: dict[str, float] = field(default_factory=dict)  # by role, for outside agents
+    then: dict[str, Any] = field(default_factory=dict)  # parameters of the next round in the window
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +67,16 @@ class View:
     sky: Colour = "#101a2c"
     sides: dict[str, Colour] = field(default_factory=dict)  # of the scoreboard, left to right
     sounds: dict[str, str] = field(default_factory=dict)  # by event
+
+
+@dataclass(frozen=True, slots=True)
+class TableForm:
+    """How the scene is written as a play table, which is also how its clones see it."""
+
+    units: Positive = 1.0  # of the table, to a metre
+    sides: tuple[str, ...] = ()  # two roles that are one part, played from opposite ends
+    readings: tuple[str, ...] = ()  # further columns, from each actor's `Percept.readings`
+    steady: bool = False  # its bodies never wait for a motion to end, whoever plays
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +109,10 @@ class Scene:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     view: View = field(default_factory=View)
     parameters: dict[str, Any] = field(default_factory=dict)
+    table: TableForm = field(default_factory=TableForm)
+    first_to: Annotated[int, Meta(ge=1)] | None = None  # points that win a match in the window
+    aftermath: Annotated[float, Meta(ge=0, le=60)] = 1.5  # s shown after a round's outcome
+    drills: bool = True  # whether a round can start with its actors placed anywhere
     blueprints: list[Blueprint] = field(default_factory=list, init=False)
     resolved: dict[str, Any] = field(default_factory=dict, init=False)  # as a log stores it
     bundled_brains: Path | None = field(default=None, init=False)
@@ -103,3 +120,10 @@ class Scene:
     def __post_init__(self) -> None:
         if min(self.bounds[2] - self.bounds[0], self.bounds[3] - self.bounds[1]) < _NARROWEST:
             raise ValueError("`bounds` has no area; give [least x, least y, most x, most y]")
+        sides = self.table.sides
+        if sides and not (
+            len(set(sides)) == len(sides) == 2
+            and all(side in self.roles and side in self.observe for side in sides)
+            and self.roles[sides[0]].actions == self.roles[sides[1]].actions
+        ):
+            raise ValueError("`table.sides` must be two observed roles with the same actions")

@@ -10,11 +10,15 @@ from touchline.engine.learning.features import FeatureKind, compile_features
 from touchline.engine.learning.layered import LayeredSvm
 from touchline.engine.perception import View
 
+STEADY = "steady"
+"""In a manifest's `model`: the brain decides ten times a second, and not as each motion ends."""
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Brain:
     model: LayeredSvm
     measure: Callable[[View], list[float]]
+    steady: bool
 
 
 def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]) -> Brain:
@@ -27,7 +31,8 @@ def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, Fea
         raise file.damaged(error) from error
     try:
         check_actions(file, scene, role)
-        return Brain(model, compile_features(manifest.features, scene.observe, kinds))
+        measure = compile_features(manifest.features, scene.observe, kinds)
+        return Brain(model, measure, bool(manifest.model.get(STEADY)))
     except ValueError as error:
         raise misfit(file, scene, role, error) from error
 
@@ -41,7 +46,9 @@ def check_actions(file: BrainFile, scene: Scene, role: str) -> None:
 
 
 def misfit(file: BrainFile, scene: Scene, role: str, problem: object) -> InputError:
+    manifest = file.manifest
+    brain = f"{manifest.role} brain for '{manifest.scene}'" if manifest.scene else "brain"
     return InputError(
-        f"{file.path}: this {file.manifest.role} brain for '{file.manifest.scene}' does not fit "
-        f"{role} in '{scene.name}' ({problem}); train one from logs of that seat"
+        f"{file.path}: this {brain} does not fit {role} in '{scene.name}' ({problem}); "
+        "train one from logs of that seat"
     )

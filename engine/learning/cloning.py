@@ -1,4 +1,4 @@
-"""The default method: a player's delay, what they attend to, their symmetry, and then the SVMs."""
+"""`--method layered`: a player's delay, what they attend to, their symmetry, and then the SVMs."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -39,7 +39,7 @@ def learn_a_clone(lesson: Lesson) -> BrainFile:
 def _learn(lesson: Lesson) -> BrainFile:
     scene, role, players = lesson.scene, lesson.role, lesson.players()
     features, pace = features_of(lesson.senses, scene, role), pace_features(role)
-    labels, games, corrected = lesson.labels(), _stretches(lesson), lesson.corrected()
+    labels, games, corrected = lesson.labels(), stretches_of(lesson), lesson.corrected()
     bearings = lesson.points([*features[:2], *pace])
     course, kinship = Course.of(scene, role, bearings, labels), Kinship.of(scene, role)
     samples = Samples(
@@ -54,12 +54,12 @@ def _learn(lesson: Lesson) -> BrainFile:
     delay, scales = _attention(lesson, features, samples)
     lesson.progress(0.2)
 
-    rows = _whole_games(games, corrected, MAX_FITTED)
+    rows = whole_games(games, corrected, MAX_FITTED)
     views = lesson.views(delay)[rows]
     samples = replace(samples[rows], points=lesson.measure(features, views))
     valid = _not_overruled(samples, scales)
     rows, samples, views = rows[valid], samples[valid], views[valid]
-    tried = samples.games[_whole_games(samples.games, samples.corrected, MAX_TRIED)]
+    tried = samples.games[whole_games(samples.games, samples.corrected, MAX_TRIED)]
     if len(rows) <= MAX_MIRRORED and (image := _mirror_image(lesson, features, samples, views)):
         doubled = samples + image
         doubled = doubled[doubled.real | _not_overruled(doubled, scales)]
@@ -90,8 +90,8 @@ def _learn(lesson: Lesson) -> BrainFile:
 
 def _attention(lesson: Lesson, features: Sequence[Feature], samples: Samples) -> tuple[int, Floats]:
     """The delay and the scales with which other games best foretell each game's actions."""
-    rows = _whole_games(samples.games, samples.corrected, MAX_TRIED)
-    some = replace(lesson, examples=[lesson.examples[row] for row in rows])
+    rows = whole_games(samples.games, samples.corrected, MAX_TRIED)
+    some = lesson.only(rows)
     weights = samples.weights * class_weights(samples.labels)
     neighbours = Neighbours(samples.labels[rows], samples.games[rows], weights[rows])
     delays = DELAYS if lesson.fixed_delay is None else (lesson.fixed_delay,)
@@ -134,7 +134,7 @@ def _score(samples: Samples, scales: Floats, kinship: Kinship) -> float:
     return float(trial.scores.sum())
 
 
-def _stretches(lesson: Lesson) -> Integers:
+def stretches_of(lesson: Lesson) -> Integers:
     """What is held out together: a game, or part of one where games are few or very long."""
     games = lesson.games()
     longest = min(MAX_TRIED // _LEAST_STRETCHES, max(1, len(games) // improved.FOLDS))
@@ -145,7 +145,7 @@ def _stretches(lesson: Lesson) -> Integers:
     return stretches
 
 
-def _whole_games(games: Integers, first: NDArray[np.bool_], most: int) -> Integers:
+def whole_games(games: Integers, first: NDArray[np.bool_], most: int) -> Integers:
     """The rows of a fixed draw of games with at most `most` in all. Games with `first` lead."""
     sizes = np.bincount(games)
     order = np.random.default_rng(0).permutation(len(sizes))

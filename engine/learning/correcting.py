@@ -17,6 +17,7 @@ def overruled(
 
     Weights alone cannot do this: a sampling brain would keep the habit for a share of rounds.
     """
+    from scipy.spatial import KDTree
     from scipy.spatial.distance import cdist
 
     dropped = np.zeros(len(labels), bool)
@@ -27,7 +28,13 @@ def overruled(
     among[games[corrected][:, None] == games] = np.inf
     peers = min(_PEERS, len(labels) - 1)
     typical = np.median(np.partition(among, peers, axis=1)[:, peers])
-    near = gaps <= SPREAD * (typical if np.isfinite(typical) else 1.0)
+    reach = np.full(len(gaps), typical if np.isfinite(typical) else 1.0)
+    for label in np.unique(labels[~corrected]):  # a rare action's examples lie further apart
+        alike = labels[~corrected] == label
+        if alike.sum() > _PEERS:
+            own = points[~corrected][alike]
+            reach[alike] = np.maximum(reach[alike], KDTree(own).query(own, _PEERS + 1)[0][:, -1])
+    near = gaps <= SPREAD * reach[:, None]
     agreeing = (near & (labels[~corrected][:, None] == labels[corrected])).sum(axis=1)
     dropped[~corrected] = 2 * agreeing < near.sum(axis=1)
     return dropped

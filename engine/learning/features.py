@@ -2,39 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 from touchline.engine.errors import suggest
+from touchline.engine.models.features import Feature
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 
+__all__ = ["FEATURE_KINDS", "Feature", "FeatureKind", "compile_features"]
+
 Reading = Callable[[View], float]
-
-_NARROWEST = 1e-6  # of a range; dividing by much less overflows
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Feature:
-    """A measure of the subject `of`, scaled so that `low` gives 0 and `high` gives 1."""
-
-    name: str
-    kind: str
-    of: str
-    origin: str | None = None  # another subject to measure from
-    axis: Literal["x", "y"] = "x"
-    low: float
-    high: float
-    saturate: bool = False  # squeeze the ends, so that "far" and "very far" are alike
-    unit: str = "m"
-
-    def __post_init__(self) -> None:
-        if not self.high - self.low >= _NARROWEST:
-            raise ValueError(f"the range of '{self.name}' is empty; make `high` above `low`")
-
-    @property
-    def subjects(self) -> set[str]:
-        return {self.of, self.origin or self.of}
-
 
 FeatureKind = Callable[[Feature, Mapping[str, int]], Reading]
 """Builds a feature's unscaled reading, given where each subject's values start in a view."""

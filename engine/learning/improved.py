@@ -1,4 +1,4 @@
-"""The default method's layered SVM, in which every choice is made on held-out games."""
+"""The `layered` method's SVMs, in which every choice is made on held-out games."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """`train --method knn`: a table of any role's recorded decisions."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
@@ -25,7 +23,7 @@ def learn_a_table(lesson: Lesson) -> BrainFile:
     games, labels = lesson.games(), lesson.labels()
     held_out = games % 5 == 4
     tried = np.flatnonzero(~held_out)[:_MAX_TRIED]
-    some = replace(lesson, examples=[lesson.examples[row] for row in tried])
+    some = lesson.only(tried)
     # Neighbours must come from another game or, where there are few, another part of this one.
     parts = games[tried] if games[tried].max() >= 3 else np.arange(len(tried)) * 5 // len(tried)
     judge = Neighbours(labels[tried], parts, class_weights(labels[tried]))

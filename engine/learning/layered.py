@@ -1,6 +1,6 @@
 """The layered SVM (Oshita and Yoshiya): fewer features where data is thin, and a γ for each cell.
 
-The paper's model votes, and uses a layer in the grid cells that held data. The default method's
+The paper's model votes, and uses a layer in the grid cells that held data. The `layered` method's
 model draws from odds, and uses a layer within `reach` of its support vectors. Its SVMs are joint
 ones; files with `sampling` hold pairwise ones instead.
 """

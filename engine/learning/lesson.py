@@ -1,9 +1,9 @@
 """One role's examples, in the shapes that methods of learning ask for."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,10 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, Manifest
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Sitter
 from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.brain import STEADY
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
-from touchline.engine.learning.memory import Memory
+from touchline.engine.learning.memory import Memory, store_readings
 from touchline.engine.learning.senses import Senses
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
@@ -37,6 +38,7 @@ class Lesson:
     progress: Callable[[float], None]
     senses: Senses = field(default_factory=Senses)
     base: Manifest | None = None  # of the brain whose remembered examples are among these
+    prior: BrainFile | None = None  # of many players, for a method that can start from one
 
     @property
     def actions(self) -> list[str]:
@@ -46,6 +48,14 @@ class Lesson:
     def fixed_delay(self) -> int | None:
         """A brain remembers its examples at one delay only, so building on it keeps that."""
         return None if self.base is None else int(self.base.model.get("delay", 0))
+
+    @property
+    def steady(self) -> bool:
+        """Whether its brain should decide ten times a second, and interrupt its motions."""
+        return 2 * sum(example.steady for example in self.examples) > len(self.examples)
+
+    def only(self, rows: Iterable[int]) -> Self:
+        return replace(self, examples=[self.examples[row] for row in rows])
 
     def players(self) -> list[str]:
         """The observed roles, among which this one must be."""
@@ -88,7 +98,12 @@ class Lesson:
         """The arrays that keep some of the examples in a brain file."""
         ticks = np.array([example.tick for example in self.examples])
         views, labels, games = self.views(delay)[rows], self.labels()[rows], self.games()[rows]
-        return Memory(views, labels, games, ticks[rows], self.corrected()[rows]).store()
+        kept = [self.examples[row] for row in rows]
+        previous = [self.actions.index(each.previous) if each.previous else -1 for each in kept]
+        memory = Memory(
+            views, labels, games, ticks[rows], self.corrected()[rows], np.array(previous)
+        )
+        return memory.store() | store_readings(self.scene, [each.readings for each in kept])
 
     def brain(
         self,
@@ -111,6 +126,6 @@ class Lesson:
             actions=self.actions,
             logs=[Path(log).name for log in dict.fromkeys(each.log for each in self.examples)],
             scores={"decisions": len(self.examples), **scores},
-            model=stored[0],
+            model=stored[0] | ({STEADY: True} if self.steady else {}),
         )
         return BrainFile(manifest, stored[1])

@@ -1,21 +1,27 @@
 """The examples that a brain keeps, so that it can be explained and corrected without its logs."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import CORRECTION, Sitter
+from touchline.engine.formats.documents import decode
 from touchline.engine.frames.scene import Scene
-from touchline.engine.learning.brain import check_actions, misfit
+from touchline.engine.learning.brain import STEADY, check_actions, misfit
+from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
 
 _PER_METRE = 100  # views are stored in centimetres, which pack far smaller than floats
 _REMEMBERED = "remembered"
+_READINGS = "memory/readings"
 
 
 class Memory(NamedTuple):
@@ -24,6 +30,7 @@ class Memory(NamedTuple):
     logs: Integers  # into its `logs`
     ticks: Integers
     corrected: NDArray[np.bool_]
+    previous: Integers  # the action before each, or -1
 
     def store(self) -> dict[str, NDArray[Any]]:
         whole = self._replace(views=np.rint(self.views * _PER_METRE))
@@ -39,20 +46,24 @@ class Memory(NamedTuple):
             return None
         try:
             views, actions, logs, ticks, corrected = (
-                file.arrays[f"memory/{name}"].astype(int) for name in cls._fields
+                file.arrays[f"memory/{name}"].astype(int) for name in cls._fields[:-1]
             )
         except KeyError as error:
             raise file.damaged(f"{error} is missing") from error
+        previous = file.arrays.get("memory/previous", np.full_like(actions, -1)).astype(int)
         if (
             views.ndim != 2
-            or any(each.shape != (len(views),) for each in (actions, logs, ticks, corrected))
+            or any(
+                each.shape != (len(views),) for each in (actions, logs, ticks, corrected, previous)
+            )
             or not np.isin(actions, range(len(file.manifest.actions))).all()
+            or not np.isin(previous, range(-1, len(file.manifest.actions))).all()
             or not np.isin(logs, range(len(file.manifest.logs))).all()
         ):
             raise file.damaged("its examples do not fit its lists of actions and logs")
         if views.shape[1] != VALUES_PER_SUBJECT * len(scene.observe):
             raise misfit(file, scene, file.manifest.role, "it observed other things")
-        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0)
+        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0, previous)
 
 
 def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Example]:
@@ -66,8 +77,45 @@ def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Exampl
         raise InputError(
             f"{file.path}: this brain keeps no examples to build on; train from its logs instead"
         )
-    teachers = Sitter(_REMEMBERED, ""), Sitter(CORRECTION, "")
-    return [
-        Example(manifest.logs[log], tick, role, teachers[fix], manifest.actions[act], (), (), view)
-        for view, act, log, tick, fix in zip(*(each.tolist() for each in memory), strict=True)
+    teachers, names = (Sitter(_REMEMBERED, ""), Sitter(CORRECTION, "")), [*manifest.actions, None]
+    rows = zip(
+        *(each.tolist() for each in memory), readings_of(file, len(memory.views)), strict=True
+    )
+    examples = [
+        Example(
+            manifest.logs[log],
+            tick,
+            role,
+            teachers[fix],
+            manifest.actions[act],
+            (),
+            (),
+            view,
+            previous=names[before],
+            steady=bool(manifest.model.get(STEADY)),
+            readings=readings,
+        )
+        for view, act, log, tick, fix, before, readings in rows
     ]
+    changed_ends = {role, manifest.role} == set(scene.table.sides)
+    return from_other_side(scene, examples) if changed_ends else examples
+
+
+def store_readings(
+    scene: Scene, readings: Sequence[Mapping[str, Value]]
+) -> dict[str, NDArray[Any]]:
+    """As the bytes of a JSON list, since they may be words."""
+    text = msgspec.json.encode(readings)
+    return {_READINGS: np.frombuffer(text, np.uint8)} if scene.table.readings else {}
+
+
+def readings_of(file: BrainFile, count: int) -> list[dict[str, Value]]:
+    if _READINGS not in file.arrays:
+        return [{}] * count
+    try:
+        readings = decode(file.arrays[_READINGS].tobytes().decode(), list[dict[str, Value]])
+    except ValueError as error:
+        raise file.damaged(error) from error
+    if len(readings) != count:
+        raise file.damaged("its readings do not fit its examples")
+    return readings

@@ -1,6 +1,6 @@
 """Learning from a player's mirror image, for players who have no favourite side."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from touchline.components.values import Point
 from touchline.engine.frames.scene import Action, Scene
+from touchline.engine.learning.examples import Example
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
 
@@ -36,6 +37,21 @@ class Mirror:
         places[:] = 2 * self.middle - places
         flipped[:, self.axis + 2 :: VALUES_PER_SUBJECT] *= -1
         return flipped
+
+    def examples(
+        self, examples: Sequence[Example], actions: Sequence[str], views: Floats
+    ) -> list[Example]:
+        """With their actions mirrored, and these views."""
+        twins = {name: actions[twin] for name, twin in zip(actions, self.twins, strict=True)}
+        return [
+            replace(
+                each,
+                remembered=view,
+                action=twins[each.action],
+                previous=twins.get(each.previous or ""),
+            )
+            for each, view in zip(examples, views.tolist(), strict=True)
+        ]
 
     def is_lopsided(self, places: Floats, labels: Integers, games: Integers) -> bool:
         """Whether game after game leans one way, in where the player goes or in any action."""

@@ -1,10 +1,8 @@
 """The report's pictures, each as SVG. They need no display."""
 
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
@@ -20,16 +18,15 @@ from touchline.engine.learning.svm import Floats
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.report.coverage import Situation
 from touchline.engine.report.curve import Step
+from touchline.engine.report.layout import CLONE, FAINT, INK, PERSON, svg
 from touchline.engine.report.rounds import Part
 
-PERSON, CLONE, INK, FAINT = "#1f6fd0", "#d9660b", "#1c2430", "#a9b4c0"
 _GRASS = "#f3f7f1"
 _RUNS = ("#cfe8c8", "#bfe3e0", "#c3d7f2", "#d3cdf0", "#e8cbe8", "#f2cdd3", "#f5dcc0", "#eeeab8")
 _ACTS = ("#c2183c", "#f2a100", "#6a2fb8", "#00798c", "#7a4a1e")
 _STAND = "#e2e4e8"
 _LEAP = 2.0  # m between kept places: a player who starts again, not one who ran
 _ARROW_EVERY = 4  # cells of a decision map
-_STYLE: Any = {"svg.hashsalt": "touchline", "svg.fonttype": "none"}  # a salt fixes the bytes
 
 
 def action_colours(actions: Mapping[str, Action]) -> dict[str, str]:
@@ -47,7 +44,7 @@ def heat_map(scene: Scene, shares: Floats, most: float, colour: str) -> bytes:
     axes = _field(scene)
     shades = LinearSegmentedColormap.from_list("", [_GRASS, colour, INK])
     _cover(axes, scene, shades(0.8 * np.sqrt(shares / most)))
-    return _svg(axes)
+    return svg(axes)
 
 
 def routes(scene: Scene, parts: Sequence[Part], colour: str) -> bytes:
@@ -62,7 +59,7 @@ def routes(scene: Scene, parts: Sequence[Part], colour: str) -> bytes:
         )
     ends = np.array([part.route[-1] for part in parts])
     axes.scatter(ends[:, 0], ends[:, 1], s=7, color=colour)
-    return _svg(axes)
+    return svg(axes)
 
 
 def shots(scene: Scene, parts: Sequence[Part], colours: Mapping[str, str]) -> bytes:
@@ -70,7 +67,7 @@ def shots(scene: Scene, parts: Sequence[Part], colours: Mapping[str, str]) -> by
     taken = [shot for part in parts for shot in part.shots]
     shades = [colours[shot.action] for shot in taken]
     axes.scatter([s.x for s in taken], [s.y for s in taken], s=16, c=shades, alpha=0.7, linewidth=0)
-    return _svg(axes)
+    return svg(axes)
 
 
 def decisions(
@@ -91,7 +88,7 @@ def decisions(
     ):
         if kind in scene.roles and kind != role:
             _player(axes, scene, kind, x, y, labelled=True)
-    return _svg(axes)
+    return svg(axes)
 
 
 def situation(scene: Scene, shown: Situation) -> bytes:
@@ -100,7 +97,7 @@ def situation(scene: Scene, shown: Situation) -> bytes:
         axes.plot([x, known_x], [y, known_y], color=INK, linewidth=0.7, linestyle=":")
         axes.scatter(known_x, known_y, s=45, facecolor="none", edgecolor=_kit(scene, actor))
         _player(axes, scene, actor, x, y, labelled=len(places) <= len(scene.roles))
-    return _svg(axes)
+    return svg(axes)
 
 
 def agreement_curve(steps: Sequence[Step]) -> bytes:
@@ -108,7 +105,7 @@ def agreement_curve(steps: Sequence[Step]) -> bytes:
     axes.plot([step.games for step in steps], [step.agreement for step in steps], "o-", color=CLONE)
     axes.set_ylim(0, 1)
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return _svg(axes)
+    return svg(axes)
 
 
 def route_curve(steps: Sequence[Step]) -> bytes:
@@ -118,7 +115,7 @@ def route_curve(steps: Sequence[Step]) -> bytes:
         axes.axhspan(0, scored[-1][1].limit, color=PERSON, alpha=0.15, linewidth=0)
     axes.plot([games for games, _ in scored], [gap.clone for _, gap in scored], "o-", color=CLONE)
     axes.set_ylim(0, 1.15 * axes.get_ylim()[1])
-    return _svg(axes)
+    return svg(axes)
 
 
 def _curve(steps: Sequence[Step], label: str) -> Axes:
@@ -168,11 +165,3 @@ def _player(axes: Axes, scene: Scene, name: str, x: float, y: float, *, labelled
 def _kit(scene: Scene, name: str) -> str:
     wearers = (each for each in scene.blueprints if name == each.name or name in each.kinds)
     return next((str(b.components.get(Look, {}).get("colour", FAINT)) for b in wearers), FAINT)
-
-
-def _svg(axes: Axes) -> bytes:
-    figure, buffer = axes.get_figure(root=True), io.BytesIO()
-    assert figure is not None
-    with mpl.rc_context(_STYLE):
-        figure.savefig(buffer, format="svg", metadata={"Date": None})
-    return buffer.getvalue()

@@ -10,10 +10,10 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_
 from touchline.engine.formats.control_log import CORRECTION, Header, Log
 from touchline.engine.frames.scene import Scene
 from touchline.engine.games import open_scene
-from touchline.engine.learning import layered
 from touchline.engine.learning.examples import REPLAYED, Example
 from touchline.engine.learning.lesson import Lesson, teacher_name
 from touchline.engine.learning.senses import senses_of
+from touchline.engine.learning.verdicts import EXPLAINED, Context
 from touchline.engine.perception import View
 from touchline.engine.plugins import App
 from touchline.engine.replays.playback import recorded_scene
@@ -22,7 +22,7 @@ from touchline.engine.report.curve import Step, learning_curves
 from touchline.engine.report.rounds import Part, Round, play_rounds
 from touchline.engine.report.scores import Score, score_parts, score_rounds
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_lineup, make_seat
-from touchline.engine.teaching.training import Progress, by_teacher, check_player, gather
+from touchline.engine.teaching.training import Progress, by_teacher, check_player, gather, prior_of
 
 _MOST_PLAY = 60  # s summed over actors, for each round asked; so a crowd plays fewer
 _MOST_SETTINGS = 20
@@ -44,7 +44,7 @@ class RoleComparison:
     person: list[Part]
     clone: list[Part]
     scores: list[Score]
-    maps: Maps | None  # only a layered SVM has them
+    maps: Maps | None  # a KNN table has none
     curve: list[Step]
 
 
@@ -123,10 +123,20 @@ def compare(
     theirs = {role: _parts(chosen, recorded) for role, chosen in taught.items()}
     senses = senses_of(app.library, scene, app.features)
     lessons = {
-        role: (manifest.method, Lesson(scene, role, chosen, app.features, lambda _: None, senses))
+        role: (
+            manifest.method,
+            Lesson(
+                scene,
+                role,
+                chosen,
+                app.features,
+                lambda _: None,
+                senses,
+                prior=prior_of(app, scene, role),
+            ),
+        )
         for role, chosen in taught.items()
-        if (manifest := brains[role].manifest).kind == layered.KIND
-        and manifest.method in app.methods
+        if (manifest := brains[role].manifest).kind in EXPLAINED and manifest.method in app.methods
     }
     curves = learning_curves(
         app, lessons, theirs, play, lambda share: progress("Learning curve", 0.4 + 0.5 * share)
@@ -141,7 +151,7 @@ def compare(
             theirs[role],
             ours,
             score_parts(scene, theirs[role], ours),
-            _maps(app, scene, brains[role], chosen) if role in lessons else None,
+            _maps(app, scene, role, brains[role], chosen) if role in lessons else None,
             curves.get(role, []),
         )
     others = {
@@ -180,16 +190,17 @@ def _setting(app: App, log: Log, longest: float, clones: Lineup) -> tuple[Scene,
     return scene, lineup
 
 
-def _maps(app: App, scene: Scene, brain: BrainFile, examples: Sequence[Example]) -> Maps:
+def _maps(app: App, scene: Scene, role: str, brain: BrainFile, examples: Sequence[Example]) -> Maps:
     """With the others where they were three quarters through a round of middling length."""
     by_log: dict[str, list[Example]] = {}
     for example in examples:
         by_log.setdefault(example.log, []).append(example)
     typical = sorted(by_log.values(), key=lambda game: game[-1].tick)[len(by_log) // 2]
-    explainer = Explainer(app, scene, brain)
+    explainer = Explainer(app, scene, brain, role)
     moment = min(typical, key=lambda each: abs(each.tick - 0.75 * typical[-1].tick))
     view = moment.view(explainer.delay)
-    fixed = {
-        g: explainer.decision_map(view, g) for g in (explainer.gammas[0], explainer.gammas[-1])
-    }
-    return Maps(view, explainer.actions, explainer.decision_map(view), fixed)
+    gammas = explainer.gammas[:1] + explainer.gammas[-1:]
+    fixed = {gamma: explainer.decision_map(view, gamma) for gamma in gammas}
+    earlier = [each for each in typical if each.actor == moment.actor and each.tick < moment.tick]
+    likeliest = explainer.decision_map(view, context=Context(earlier, moment.readings))
+    return Maps(view, explainer.actions, likeliest, fixed)

@@ -32,7 +32,7 @@ def worst_covered(scene: Scene, person: Sequence[Round], clone: Sequence[Round])
     actors = [part.actor for part in clone[0].parts]
     recorded = [_moments(each) for each in person if [p.actor for p in each.parts] == actors]
     one_each = len({part.role for part in clone[0].parts}) == len(actors)
-    if not recorded or not one_each:  # a crowd has no one situation
+    if not (recorded and one_each and scene.drills):  # a crowd has no one situation
         return []
     known = np.vstack(recorded)
     tree = KDTree(known.reshape(len(known), -1))

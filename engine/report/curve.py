@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.likeness import Likeness
+from touchline.engine.learning.verdicts import judge_of
 from touchline.engine.plugins import App
 from touchline.engine.report.rounds import Part
 from touchline.engine.report.scores import route_likeness
@@ -73,6 +73,5 @@ def _split(lesson: Lesson, halvings: int) -> tuple[Lesson, Lesson]:
 
 
 def _agreement(file: BrainFile, asked: Lesson) -> float:
-    model = open_brain(file, asked.scene, asked.role, asked.feature_kinds).model
-    odds = model.judge(asked.points(file.manifest.features, model.delay), len(asked.actions)).odds
+    odds = judge_of(file, asked.scene, asked.role, asked.feature_kinds).foretell(asked)
     return float(odds[np.arange(len(odds)), asked.labels()].mean())

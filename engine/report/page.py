@@ -1,51 +1,52 @@
-"""The report as one HTML page, with no script and nothing to fetch."""
+"""The likeness report on control logs, which `compare` writes."""
 
-import base64
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from importlib.resources import files
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from touchline.engine.clone.habits import habits_of
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import MIN_ROUNDS, wilson_interval
-from touchline.engine.report import charts
+from touchline.engine.models.schema import Action
+from touchline.engine.report import charts, habits
 from touchline.engine.report.comparison import Comparison, Maps, RoleComparison
 from touchline.engine.report.curve import MIN_GAMES, has_enough
+from touchline.engine.report.layout import (
+    CLONE,
+    PERSON,
+    SIDES,
+    badge,
+    band,
+    mark,
+    page,
+    picture,
+    track,
+)
 from touchline.engine.report.markup import Content, Html, table, tag
+from touchline.engine.report.rounds import Part
 from touchline.engine.report.scores import Score, heat
+from touchline.engine.schedule import ROW, TICK_RATE
 
 _HEAT_BINS = 32
 _MOST_ROUTES = 40
-_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_SIDES = ("person", "clone")
+_ABOUT_GAMMA = (
+    "A small γ smooths small regions away; a large one forgets wide ones. The brain picks a γ for "
+    "each part of the field. Far from the logs a later layer answers, with the nearest γ that "
+    "it keeps."
+)
 
 
 def render(compared: Comparison, drill_command: str) -> str:
     names = list(dict.fromkeys(name for role in compared.roles.values() for name in role.teachers))
     title = f"Likeness report: {', '.join(names)}"
-    head = tag(
-        "head",
-        tag("meta", charset="utf-8"),
-        tag("meta", name="viewport", content="width=device-width, initial-scale=1"),
-        tag("meta", **{"http-equiv": "Content-Security-Policy", "content": _POLICY}),
-        tag("title", title),
-        tag("style", Html((files(__package__) / "page.css").read_text(encoding="utf-8"))),
-    )
     parts = [("Outcomes", _outcomes(compared)), ("Likeness", _scores(compared))]
     parts += [
         (f"As {role}", _role(compared.scene, role, it)) for role, it in compared.roles.items()
     ]
     parts += [("Have I recorded enough?", _curves(compared))]
     parts += [("What to record next", _drills(compared, drill_command))]
-    body = tag(
-        "body",
-        tag("h1", title),
-        _introduction(compared),
-        tag("nav", (tag("a", name, href=f"#part{n}") for n, (name, _) in enumerate(parts))),
-        (tag("section", tag("h2", name, id=f"part{n}"), it) for n, (name, it) in enumerate(parts)),
-    )
-    return f"<!doctype html>\n{tag('html', head, body, lang='en').source}\n"
+    return page(title, _introduction(compared), parts)
 
 
 def summary(compared: Comparison) -> str:
@@ -88,11 +89,11 @@ def _outcomes(compared: Comparison) -> Iterator[Content]:
     rows: list[list[Content]] = []
     for outcome in dict.fromkeys([*compared.scene.outcomes, *counts[0], *counts[1]]):
         cells, bars = [], []
-        for side, count in zip(_SIDES, counts, strict=True):
+        for side, count in zip(SIDES, counts, strict=True):
             share = count[outcome] / count.total()
             low, high = wilson_interval(count[outcome], count.total())
             cells.append([tag(f"b.{side}", f"{share:.0%} "), tag("small", f"{low:.0%}–{high:.0%}")])
-            bars.append(_track(_range(side, low, high), _mark(side, share)))
+            bars.append(track(band(side, low, high), mark(side, share)))
         rows.append([outcome, *cells, bars])
     lengths = [f"{np.mean([each.seconds for each in side]):.1f} s" for side in sides]
     yield table(("Outcome", "Person", "Clone", "0 to 100%"), [*rows, ["mean length", *lengths, ""]])
@@ -114,11 +115,9 @@ def _scores(compared: Comparison) -> Iterator[Content]:
             cells = [
                 [f"{gaps.own:.2f} {score.unit} ", tag("small", f"up to {gaps.limit:.2f}")],
                 f"{gaps.clone:.2f} {score.unit}",
-                _track(
-                    _range("person", 0, gaps.limit / widest), _mark("clone", gaps.clone / widest)
-                ),
+                track(band("person", 0, gaps.limit / widest), mark("clone", gaps.clone / widest)),
             ]
-        verdict = _badge(score.alike, "alike", "differs", "too few rounds")
+        verdict = badge(score.alike, "alike", "differs", "too few rounds")
         rows.append([who, score.measure, *cells, verdict])
     yield table(("Who", "Measure", "Person to person", "Person to clone", "", ""), rows)
 
@@ -136,7 +135,7 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
     )
     heats = [heat(scene, parts, _HEAT_BINS) for parts in sides]
     most, shown = max(each.max() for each in heats), min(_MOST_ROUTES, *map(len, sides))
-    inks = charts.PERSON, charts.CLONE
+    inks = PERSON, CLONE
     columns = {
         "heat map": [charts.heat_map(scene, heats[n], most, inks[n]) for n in (0, 1)],
         f"{shown} routes": [charts.routes(scene, sides[n][:shown], inks[n]) for n in (0, 1)],
@@ -148,14 +147,26 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
     yield tag(
         "div.pictures.pairs" if taken else "div.pictures.four",
         (
-            _picture(svg, f"{side.capitalize()}: {name}")
+            picture(image, f"{side.capitalize()}: {name}")
             for name, pair in columns.items()
-            for side, svg in zip(_SIDES, pair, strict=True)
+            for side, image in zip(SIDES, pair, strict=True)
         ),
     )
     yield _key({name: colour for name, colour in colours.items() if name in taken})
+    yield _habits(scene, role, sides)
     if compared.maps:
         yield _decision_maps(scene, role, compared.maps, colours)
+
+
+def _habits(scene: Scene, role: str, sides: Sequence[Sequence[Part]]) -> Iterator[Content]:
+    action = Action("action", tuple(scene.roles[role].actions))
+    both = {
+        who: habits_of(action, [part.actions for part in parts])
+        for who, parts in zip(SIDES, sides, strict=True)
+    }
+    yield tag("h3", "How long actions are held, and how often each is used")
+    yield tag("div.pictures.wide", habits.holds(action, both, TICK_RATE / ROW))
+    yield habits.use(action, both)
 
 
 def _decision_maps(
@@ -165,15 +176,15 @@ def _decision_maps(
     yield tag(
         "p",
         "What the clone would most likely do at each place, with its own pace and the others' "
-        "places as in one recorded moment. A small γ smooths small regions away; a large one "
-        "forgets wide ones. The brain picks a γ for each part of the field. Far from the logs a "
-        "later layer answers, with the nearest γ that it keeps.",
+        "places as in one recorded moment. ",
+        _ABOUT_GAMMA * bool(maps.fixed),
     )
-    named = {"Adaptive γ": maps.adaptive} | {f"Fixed γ = {g:g}": m for g, m in maps.fixed.items()}
+    named = {"Adaptive γ" if maps.fixed else "The likeliest action": maps.adaptive}
+    named |= {f"Fixed γ = {gamma:g}": each for gamma, each in maps.fixed.items()}
     yield tag(
         "div.pictures",
         (
-            _picture(charts.decisions(scene, role, maps.actions, maps.view, chosen), name)
+            picture(charts.decisions(scene, role, maps.actions, maps.view, chosen), name)
             for name, chosen in named.items()
         ),
     )
@@ -190,9 +201,11 @@ def _curves(compared: Comparison) -> Iterator[Content]:
     )
     for role, each in compared.roles.items():
         enough, steps = has_enough(each.curve), each.curve
-        yield tag("h3", f"{role} ", _badge(enough, "enough", "record more", "cannot tell"))
+        yield tag("h3", f"{role} ", badge(enough, "enough", "record more", "cannot tell"))
         if enough is None:
-            yield tag("p", f"A curve needs a layered SVM and {MIN_GAMES} rounds or more.")
+            yield tag(
+                "p", f"A curve needs a network or a layered SVM, and {MIN_GAMES} rounds or more."
+            )
             continue
         last, before = steps[-1], steps[-2]
         inside = "within" if last.routes and last.routes.alike else "outside"
@@ -207,8 +220,8 @@ def _curves(compared: Comparison) -> Iterator[Content]:
         )
         yield tag(
             "div.pictures.wide",
-            _picture(charts.agreement_curve(steps), "Agreement on held-out rounds"),
-            _picture(charts.route_curve(steps), "Routes in the clone's own play"),
+            picture(charts.agreement_curve(steps), "Agreement on held-out rounds"),
+            picture(charts.route_curve(steps), "Routes in the clone's own play"),
         )
 
 
@@ -225,7 +238,7 @@ def _drills(compared: Comparison, command: str) -> Iterator[Content]:
     yield tag(
         "div.pictures",
         (
-            _picture(
+            picture(
                 charts.situation(compared.scene, each),
                 f"{each.drill.name}: {each.gap:.1f} m a player from the logs. "
                 + ("The clones got here." if each.reached else "Other opponents could lead here."),
@@ -235,29 +248,6 @@ def _drills(compared: Comparison, command: str) -> Iterator[Content]:
     )
 
 
-def _picture(svg: bytes, caption: str) -> Html:
-    source = f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
-    return tag("figure", tag("img", src=source, alt=caption), tag("figcaption", caption))
-
-
 def _key(colours: Mapping[str, str]) -> Html:
     swatches = ((tag("i", style=f"background:{colour}"), name) for name, colour in colours.items())
     return tag("p.note", ([tag("span.key", each), " "] for each in swatches))
-
-
-def _badge(state: bool | None, good: str, bad: str, unknown: str) -> Html:
-    if state is None:
-        return tag("span.badge", unknown)
-    return tag("span.badge.good", good) if state else tag("span.badge.bad", bad)
-
-
-def _track(*marks: Html) -> Html:
-    return tag("div.track", marks)
-
-
-def _range(side: str, low: float, high: float) -> Html:
-    return tag(f"div.range.{side}", style=f"left:{low:.1%};width:{high - low:.1%}")
-
-
-def _mark(side: str, at: float) -> Html:
-    return tag(f"div.mark.{side}", style=f"left:{at:.1%}")

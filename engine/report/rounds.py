@@ -11,14 +11,15 @@ from touchline.components.values import Point
 from touchline.engine.actions import STANDING_SPEED, Repertoire
 from touchline.engine.formats.control_log import Header, Row
 from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.examples import held_during
 from touchline.engine.learning.svm import Floats
 from touchline.engine.match import Match, game_seed
 from touchline.engine.perception import Attention
 from touchline.engine.plugins import App
-from touchline.engine.schedule import TICK_RATE
+from touchline.engine.schedule import ROW, TICK_RATE
 from touchline.engine.seats import Lineup
 
-STRIDE = 6  # ticks between the places that are kept
+STRIDE = ROW  # ticks between the places that are kept
 
 
 class Shot(NamedTuple):
@@ -38,6 +39,7 @@ class Part(NamedTuple):
     route: Floats  # x and y from its origin, every `STRIDE` ticks
     idle: float  # the share of the time spent standing
     shots: list[Shot]
+    actions: Floats  # its place among the role's actions, as often as the route
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +66,22 @@ def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row
     repertoire = Repertoire(scene.roles[role].actions, 1.0, origin)
     states = np.array([row.state[actor] for row in rows[::STRIDE] if actor in row.state])
     shots = []
+    before: str | None = None
     for row in rows:
-        if (motion := row.started.get(actor)) and row.intents[actor].act == motion:
+        again, before = before, row.started.get(actor)  # a held act starts at every tick
+        if (motion := before) and motion != again and row.intents[actor].act == motion:
             x, y = row.state[actor][:2]
             if any(action.act == motion for action in repertoire.actions):
                 label = repertoire.label(row.intents[actor].restore(), (x, y))
                 shots.append(Shot(x - origin[0], y - origin[1], repertoire.names[label], row.tick))
+    actions = [
+        repertoire.label(stored.restore(), row.state[actor][:2])
+        for start in range(0, len(rows), STRIDE)
+        if actor in (row := rows[start]).state
+        and (stored := held_during(rows[start : start + STRIDE], actor))
+    ]
     idle = np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED)
-    return Part(actor, role, states[:, :2] - origin, float(idle), shots)
+    return Part(actor, role, states[:, :2] - origin, float(idle), shots, np.array(actions, float))
 
 
 @dataclass(slots=True)

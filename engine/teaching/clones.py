@@ -1,17 +1,21 @@
 """Each person's clone: a folder of brains, kept in step with the rounds that teach it."""
 
+import bisect
 import zlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
 
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
-from touchline.engine.formats.files import read_bytes, replacing, unwritable
+from touchline.engine.formats.files import MB, read_bytes, replacing, unwritable
+from touchline.engine.formats.text import read_text
 from touchline.engine.frames.scene import Scene
-from touchline.engine.home import brains_folder, clone_folder
+from touchline.engine.home import brains_folder, clone_folder, home
+from touchline.engine.learning.methods import DEFAULT_METHOD
 from touchline.engine.plugins import App
 from touchline.engine.teaching.archive import Round
 from touchline.engine.teaching.training import Progress, Trained, train
@@ -24,6 +28,8 @@ HOUSE = "The house"
 
 MAX_ROUNDS = 200  # the latest of a person's, so that a refresh stays a matter of seconds
 _BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
+_MOST_BYTES = 100 * MB  # of those rounds' logs, or about 45 minutes
+_METHOD = "method.txt"
 _RECEIPT = ".learned.json"
 
 
@@ -32,6 +38,25 @@ class _Receipt(msgspec.Struct):
 
     rounds: int  # a checksum of their names and sizes
     advice: dict[str, str]
+    method: str | None = None  # as it was chosen in the game
+
+
+def chosen_method(app: App) -> str | None:
+    """`None` until someone chooses."""
+    try:
+        method = read_text(home() / _METHOD).strip().lower()
+    except InputError:
+        return None
+    return method if method in app.methods else None
+
+
+def method_in_use(app: App) -> str:
+    return chosen_method(app) or DEFAULT_METHOD
+
+
+def choose_method(method: str) -> None:
+    with replacing(home() / _METHOD) as temporary:
+        temporary.write_text(f"{method}\n", encoding="utf-8")
 
 
 def clone_file(scene: Scene, owner: str, role: str) -> Path:
@@ -100,11 +125,13 @@ def refresh(
         if owner == EVERYONE or owner.casefold() in map(str.casefold, each.teaches)
     ]
     kept = [each for each in theirs if not each.dropped][:MAX_ROUNDS]
+    kept = kept[: 1 + bisect.bisect([*accumulate(each.size for each in kept)], _MOST_BYTES)]
+    method = chosen_method(app)
     folder = _folder(scene, owner)
     checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())
     with suppress(TouchlineError, ValueError):
         receipt = msgspec.json.decode(read_bytes(folder / _RECEIPT), type=_Receipt)
-        if receipt.rounds == checksum:
+        if (receipt.rounds, receipt.method) == (checksum, method):
             for role in scene.roles.keys() - receipt.advice.keys():
                 read_brain(clone_file(scene, owner, role))  # a lost or damaged one is learned again
             return receipt.advice
@@ -115,6 +142,7 @@ def refresh(
         trained = train(
             app,
             [each.path for each in kept],
+            method=method,
             player=owner or None,
             base={role: path for role, path in bases.items() if path.exists()},
             progress=progress,
@@ -128,7 +156,7 @@ def refresh(
     for role in trained.advice:
         _forget(clone_file(scene, owner, role), dropped)
     with replacing(folder / _RECEIPT) as temporary:
-        temporary.write_bytes(msgspec.json.encode(_Receipt(checksum, trained.advice)))
+        temporary.write_bytes(msgspec.json.encode(_Receipt(checksum, trained.advice, method)))
     return trained.advice
 
 

@@ -10,12 +10,16 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_br
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.frames.scene import Scene
+from touchline.engine.games import open_scene
+from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import Example, examples_by_role
-from touchline.engine.learning.memory import remembered_examples
+from touchline.engine.learning.memory import Memory, remembered_examples
 from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
+from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.learning.senses import senses_of
 from touchline.engine.plugins import App
 from touchline.engine.replays.playback import recorded_scene
+from touchline.engine.seats import bundled_prior
 
 MIN_EXAMPLES = 20  # about four seconds of play
 
@@ -52,21 +56,31 @@ def train(
     """Learn each role from the people who played it or, where none did, from its other teachers.
 
     Corrections always count. A role in `base` also learns what that brain remembers; from the
-    logs it then takes only what people did and the brain has not seen.
+    logs it then takes only what people did and the brain has not seen. Unless `method` says
+    otherwise, it keeps that brain's method.
     """
-    method = method or DEFAULT_METHOD
-    if method not in app.methods:
+    if method and method not in app.methods:
         raise InputError(
             f"--method {method}: there is no such method; {suggest(method, app.methods)}"
         )
     scene, examples = gather(app, list(logs), progress, warn)
     check_player(examples, player)
     senses = senses_of(app.library, scene, app.features)
+    sides = scene.table.sides if player is not None else ()
+    examples |= {  # what a person did at either end teaches both
+        role: examples[role] + from_other_side(scene, by_teacher(examples[other], player, False))
+        for role, other in zip(sides, reversed(sides), strict=True)
+    }
     trained = Trained()
     for index, role in enumerate(examples):
         chosen = by_teacher(examples[role], player, from_brains)
         earlier = read_brain(base[role]) if base and role in base else None
-        if earlier is not None:
+        prior = prior_of(app, scene, role)
+        if earlier and earlier.manifest.kind == DEFAULT_METHOD and not Memory.of(earlier, scene):
+            # It keeps no examples, so its own play in the corrected rounds stands in for them.
+            prior, rounds = earlier, {each.log for each in chosen}
+            chosen = [each for each in examples[role] if each.log in rounds]
+        elif earlier is not None:
             chosen = _on_top_of(earlier, chosen, scene, role)
         if advice := _what_to_record(scene, role, chosen, examples[role], player):
             trained.advice[role] = advice
@@ -77,9 +91,29 @@ def train(
             progress(f"Learning {role}", _READING_SHARE + (1 - _READING_SHARE) * done)
 
         manifest = earlier.manifest if earlier else None
-        lesson = Lesson(scene, role, chosen, app.features, report, senses, manifest)
-        trained.brains[role] = app.methods[method](lesson)
+        lesson = Lesson(scene, role, chosen, app.features, report, senses, manifest, prior)
+        kept = manifest.method if manifest and manifest.method in app.methods else DEFAULT_METHOD
+        twin = trained.brains.get(sides[0]) if role in sides and not base else None
+        if twin and twin.manifest.kind == DEFAULT_METHOD:  # a network plays at either end
+            trained.brains[role] = twin
+        else:
+            trained.brains[role] = app.methods[method or kept](lesson)
     return trained
+
+
+def prior_of(app: App, scene: Scene, role: str) -> BrainFile | None:
+    """The installed scene's, so that old logs gain from it, unless the logs' scene was another."""
+    if scene.name not in app.library.names("scene"):
+        return None
+    path = bundled_prior(open_scene(app, scene.name), role)
+    if path is None:
+        return None
+    prior = read_brain(path)
+    try:
+        SeatedNetwork(prior, scene, role)
+    except InputError:
+        return None
+    return prior
 
 
 def gather(

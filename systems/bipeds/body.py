@@ -150,3 +150,4 @@ class Body:
         status = self.status
         status.motion, status.elapsed, status.duration = motion, 1, _UNTIL_FURTHER_NOTICE
         status.ready, status.outcome, status.act, status.strike = False, "interrupted", None, 0
+        status.yields = False

@@ -1,4 +1,4 @@
-"""Layered-SVM brains in play. Each is asked when its body is ready, once for all who share it."""
+"""Layered-SVM brains in play. Each is asked once for all who share it."""
 
 from dataclasses import dataclass
 from itertools import compress
@@ -14,8 +14,8 @@ from touchline.engine.learning.brain import Brain, open_brain
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
-from touchline.engine.schedule import System
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.schedule import ROW, System
+from touchline.engine.seats import Seat, is_due, repertoire_of
 
 
 @dataclass(slots=True)
@@ -36,7 +36,7 @@ def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     brain = open_brain(file, scene, role, app.features)
 
     def build(match: Match, actor: str) -> Decider:
-        repertoire = repertoire_of(match, actor)
+        repertoire = repertoire_of(match, actor, interrupts=brain.steady)
         intents = [repertoire.intents[repertoire.index_of[name]] for name in manifest.actions]
         mind = Mind(brain, intents, match.random(f"brain of {actor}"))
         match.world.add(match.entities[actor], mind)
@@ -47,13 +47,13 @@ def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 
 def think(match: Match) -> System:
     minds = match.world.query(MotorStatus, Mind, Name, Percept)
-    statuses = match.world.pick(minds, lambda row: row[0])
+    statuses = match.world.pick(minds, lambda row: (row[0], row[1].brain.steady))
     history = match.history
 
     def decide_each() -> None:
         for status, mind, name, percept in minds:
-            if status.ready:
-                brain = mind.brain
+            brain = mind.brain
+            if is_due(status, match.tick, ROW) if brain.steady else status.ready:
                 view = recall(
                     name.text, percept.subjects, history, brain.model.delay, percept.origin
                 )
@@ -61,7 +61,11 @@ def think(match: Match) -> System:
 
     def decide_together() -> None:
         asking: dict[Brain, tuple[list[Mind], list[list[float]]]] = {}
-        for _, mind, name, percept in compress(minds, [status.ready for status in statuses]):
+        due = [
+            is_due(status, match.tick, ROW) if steady else status.ready
+            for status, steady in statuses
+        ]
+        for _, mind, name, percept in compress(minds, due):
             brain = mind.brain
             askers, points = asking.setdefault(brain, ([], []))
             view = recall(name.text, percept.subjects, history, brain.model.delay, percept.origin)

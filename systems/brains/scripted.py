@@ -12,8 +12,8 @@ from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
-from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.schedule import ROW, to_ticks
+from touchline.engine.seats import Seat, is_due, repertoire_of
 
 
 def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
@@ -41,7 +41,11 @@ def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
         raise place.error(
             f"the script '{style.script}' watches {needed} kinds; list them in `observe`"
         )
-    return Seat("scripted", style_name, lambda match, actor: _player(match, actor, style, place))
+    return style_seat(style_name, style, place)
+
+
+def style_seat(name: str, style: Style, place: Place) -> Seat:
+    return Seat("scripted", name, lambda match, actor: _player(match, actor, style, place))
 
 
 def _player(match: Match, actor: str, style: Style, place: Place) -> Decider:
@@ -50,13 +54,14 @@ def _player(match: Match, actor: str, style: Style, place: Place) -> Decider:
     if not callable(script):
         raise place.error(f"the script '{style.script}' gave no function of the view; return one")
     percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
-    repertoire = repertoire_of(match, actor)
+    repertoire = repertoire_of(match, actor, interrupts=style.interrupts)
     delay = to_ticks(style.delay)
     intent = IDLE
 
     def decide() -> Intent:
         nonlocal intent
-        if not status.ready or (intent.act is None and random.random() < style.lapse):
+        due = is_due(status, match.tick, ROW) if style.interrupts else status.ready
+        if not due or (intent.act is None and random.random() < style.lapse):
             return intent
         wish = script(recall(actor, percept.subjects, match.history, delay, percept.origin))
         if isinstance(wish, str):

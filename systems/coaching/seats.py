@@ -19,8 +19,8 @@ from touchline.engine.learning.knn import Examples, KnnTable
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
-from touchline.engine.schedule import System
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.schedule import ROW, System
+from touchline.engine.seats import Seat, is_due, repertoire_of
 from touchline.systems.coaching.brain import LAG, TICKS_A_SAMPLE, CoverBrain, Defender
 from touchline.systems.coaching.drill import OFFENCE, Cover, top_speed
 
@@ -109,6 +109,7 @@ class _Model(msgspec.Struct):
     neighbours: int
     delay: int
     weights: list[float] = []  # of the features; without them, all count alike
+    steady: bool = False
 
 
 def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
@@ -133,15 +134,16 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
         raise misfit(file, scene, role, error) from error
 
     def build(match: Match, actor: str) -> Decider:
-        repertoire, random = repertoire_of(match, actor), match.random(f"brain of {actor}")
+        repertoire = repertoire_of(match, actor, interrupts=model.steady)
+        random = match.random(f"brain of {actor}")
         intents = [repertoire.intents[repertoire.index_of[name]] for name in manifest.actions]
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
         intent = IDLE
 
         def decide() -> Intent:
             nonlocal intent
-            if status.ready:
-                view = recall(actor, percept.subjects, match.history, model.delay)
+            if is_due(status, match.tick, ROW) if model.steady else status.ready:
+                view = recall(actor, percept.subjects, match.history, model.delay, percept.origin)
                 if answer := table.query(weights * measure(view)):
                     odds = answer.action * (answer.action >= _DOUBT * answer.action.max())
                     (intent,) = random.choices(intents, odds.tolist())

@@ -89,14 +89,22 @@ class Controls:
 
     def read(self, *, consume: bool) -> tuple[Direction, str | None]:
         """The direction and the oldest waiting press. Taps stay until they are consumed."""
-        press = self._presses[0] if self._presses else None
-        if press and consume:
-            self._presses.popleft()
+        press = self.read_press(consume=consume)
         if self._taps:
             return self._taps.popleft() if consume else self._taps[0], press
         if consume and self.held_direction != _REST:
             self._unread, self._peak = None, math.inf
         return self.held_direction, press
+
+    def read_press(self, *, consume: bool) -> str | None:
+        if not self._presses:
+            return None
+        return self._presses.popleft() if consume else self._presses[0]
+
+    @property
+    def tapped(self) -> bool:
+        """Whether the next direction to be read came and went between two readings."""
+        return bool(self._taps)
 
     def forget_taps(self) -> None:
         """Before play starts, so that what was pressed in a menu is not played."""

@@ -1,6 +1,6 @@
 """Reads each person's controls once a tick, and seats people as deciders."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from touchline.components.intent import Decider, Intent
@@ -8,7 +8,7 @@ from touchline.components.motor import MotorStatus
 from touchline.engine.formats.control_log import CORRECTION, PadValues
 from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
-from touchline.engine.schedule import System
+from touchline.engine.schedule import ROW, System
 from touchline.engine.seats import Seat, repertoire_of
 from touchline.systems.devices.controls import Controls, Direction
 
@@ -29,6 +29,7 @@ class Controlled:
     values: PadValues = field(default_factory=PadValues)
     direction: Direction = (0, 0)
     press: str | None = None
+    tap_ends: int = 0  # tick
 
 
 def latch_controls(match: Match) -> System:
@@ -38,7 +39,13 @@ def latch_controls(match: Match) -> System:
         for held, status in played:
             controls = held.person.controls
             held.values = controls.values
-            held.direction, held.press = controls.read(consume=status.ready)
+            free = status.ready or status.yields
+            if match.tick < held.tap_ends:
+                held.press = controls.read_press(consume=free)
+                continue
+            if free and controls.tapped:  # for one tick it would not be felt, or learned
+                held.tap_ends = match.tick + ROW
+            held.direction, held.press = controls.read(consume=free)
 
     return latch
 
@@ -64,7 +71,7 @@ def correction_seat(person: Person) -> Seat:
 def _play(person: Person, match: Match, actor: str) -> Decider:
     held = Controlled(person)
     match.world.add(match.entities[actor], held)
-    repertoire = repertoire_of(match, actor)
+    repertoire = repertoire_of(match, actor, interrupts=True)
     yaw = match.scene.view.yaw
     runs = {
         (right, up): repertoire.intents[repertoire.toward(*rotated(up, -right, yaw))]
@@ -76,10 +83,14 @@ def _play(person: Person, match: Match, actor: str) -> Decider:
         for action, intent in zip(repertoire.actions, repertoire.intents, strict=True)
         for button in action.buttons
     }
+    lasting = [button for each in repertoire.actions if each.held for button in each.buttons]
 
     def decide() -> Intent:
         run = runs[held.direction]
+        button = held.press
+        if button not in acts:
+            button = next((each for each in lasting if each in held.values.buttons), None)
         # The run stays in, so that a shot which is refused does not stop the player.
-        return Intent(run.move, act=acts[held.press]) if held.press in acts else run
+        return replace(run, act=acts[button]) if button in acts else run
 
     return decide

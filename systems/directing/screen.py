@@ -12,7 +12,7 @@ from touchline.engine.formats.files import replacing
 from touchline.engine.formats.text import read_text
 from touchline.engine.home import home, logs_folder
 from touchline.engine.planning.prompt import MAX_LINE, Prompt
-from touchline.engine.schedule import TICK
+from touchline.engine.schedule import TICK, to_ticks
 from touchline.engine.setup import Setup
 from touchline.systems.devices.controls import Controls
 from touchline.systems.directing import takes
@@ -21,7 +21,7 @@ from touchline.systems.directing.production import SOURCE, production_of
 from touchline.systems.render.canvas import Box
 from touchline.systems.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, PANEL, rgba
 from touchline.systems.render.picture import Picture
-from touchline.systems.rounds import AFTERMATH, Rounds
+from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.screen import Screen
 from touchline.systems.screens.shell import Shell
@@ -31,7 +31,7 @@ _AROUND = 3.5  # m round whoever is acting that the camera keeps in view
 _OPPONENTS = 10.0  # m
 _LINGER = 4.0  # s
 _CAMERA_PACE = 0.6  # of a match's, since nothing here is urgent
-_LAST_TICK = AFTERMATH - 8  # one run is one take, so it stops short of the next round
+_SPARE_TICKS = 8  # one run is one take, so it stops short of the next round
 _MAX_TAGS, _MAX_EXAMPLES = 24, 11
 
 
@@ -59,7 +59,7 @@ class DirectingScreen(Screen):
         self._typing = False  # the key that opened this screen also arrives as text
 
     def update(self, seconds: float) -> None:
-        if self.rounds.since_outcome < _LAST_TICK:
+        if self.rounds.since_outcome < to_ticks(self.rounds.setup.scene.aftermath) - _SPARE_TICKS:
             self.rounds.advance(seconds)
 
     def draw(self, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""Every body's timing: a new motion starts when the last has ended, for people and brains alike."""
+"""Every body's timing: a new motion starts when the last has ended, or an intent interrupts it."""
 
 import math
 
@@ -17,13 +17,15 @@ _CREEP = 0.05  # m/s; any slower is standing
 
 def sequence_motions(match: Match) -> System:
     bodies = match.world.query(MotorStatus, Motor, Actor, Spatial, Name)
-    statuses = match.world.pick(bodies, lambda row: row[0])
+    watched = match.world.pick(bodies, lambda row: (row[0], row[2]))
     events = match.events
 
     def advance() -> None:
-        for index, status in enumerate(statuses):
-            if status.ready:
-                _, motor, actor, at, _ = bodies[index]
+        for index, (status, actor) in enumerate(watched):
+            if status.ready or (
+                actor.intent.interrupts and status.yields and actor.intent != status.cause
+            ):
+                _, motor, _, at, _ = bodies[index]
                 _start_motion(status, motor, actor, at)
             status.elapsed += 1
             if status.elapsed == status.strike:
@@ -58,6 +60,8 @@ def _start_motion(status: MotorStatus, motor: Motor, actor: Actor, at: Spatial) 
 
     motion = tree.motions[name]
     status.motion, status.ready, status.elapsed = name, False, 0
+    status.cause = actor.intent
+    status.yields = status.act is None and name in (tree.idle, tree.travel)
     status.duration = max(1, to_ticks(motion.duration))
     status.strike = max(1, to_ticks(motion.strike)) if motion.strike else 0
     status.root_vx, status.root_vy = vx * motion.speed, vy * motion.speed

@@ -7,7 +7,7 @@ from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
 from touchline.engine.perception import Attention, snapshot
-from touchline.engine.schedule import System
+from touchline.engine.schedule import ROW, System
 
 
 def remember(match: Match) -> System:
@@ -38,7 +38,9 @@ def attend(match: Match) -> System:
         elif not attention.contested:
             return
         now = match.history[0]
-        for name, percept, _ in compress(actors, [changed or each.ready for each in statuses]):
+        on_a_row = not match.tick % ROW  # when those who interrupt their motions decide
+        due = [changed or each.ready or (on_a_row and each.cause.interrupts) for each in statuses]
+        for name, percept, _ in compress(actors, due):
             percept.subjects = attention.subjects(name.text, now)
 
     return choose_subjects

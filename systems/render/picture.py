@@ -16,11 +16,13 @@ from touchline.systems.render.balls import Balls
 from touchline.systems.render.camera import Camera
 from touchline.systems.render.facets import sketch_facets
 from touchline.systems.render.figures import Figure, sketch_figures
+from touchline.systems.render.palette import rgba
 from touchline.systems.render.renderer import Baked, Renderer
 from touchline.systems.render.shapes import sketch_shape
 from touchline.systems.render.sketch import Sketch
 
 _HEAD_ROOM = 2.0  # m above each actor that the camera keeps in view
+_RING_WIDTH = 0.04  # m
 _ORIGIN = (0.0, 0.0, 0.0)
 _FINE = 1 / 128  # m to a pixel, for which scenery is baked while the camera is near
 _FAR = 1 / 16  # m to a pixel, from which it is baked again for each doubling
@@ -59,6 +61,8 @@ class Picture:
             was = before.get(name.text) or (at.x, at.y)
             x, y = was[0] + blend * (at.x - was[0]), was[1] + blend * (at.y - was[1])
             place = self.places[name.text] = (x, y, at.z)
+            if look.ring:
+                sketch.ring((x, y), look.ring - _RING_WIDTH, _RING_WIDTH, rgba(look.ring_colour))
             if look.shape == "figure" and (pose := poses.get(name.text)) and len(pose.limbs):
                 self._figures.append((pose, look, (x, y)))
             elif look.shape == "ball":

@@ -14,7 +14,6 @@ from touchline.systems.render.canvas import Canvas
 from touchline.systems.render.gpu import capture
 from touchline.systems.render.picture import Picture
 from touchline.systems.render.renderer import Renderer
-from touchline.systems.rounds import AFTERMATH
 from touchline.systems.screens.broadcast import Broadcast
 from touchline.systems.screens.hud import draw_playback
 
@@ -40,13 +39,14 @@ def film_match(
     """For `seconds`, or else one round with its aftermath."""
     rounds, limit = broadcast.rounds, broadcast.rounds.setup.scene.time_limit
     stride = TICK_RATE // video.frame_rate(path)
-    ticks = to_ticks(seconds or limit or _ENDLESS_FILM) + (0 if seconds else AFTERMATH)
+    aftermath = to_ticks(rounds.setup.scene.aftermath)
+    ticks = to_ticks(seconds or limit or _ENDLESS_FILM) + (0 if seconds else aftermath)
 
     def frames() -> Iterator[Image.Image]:
         for tick in range(0, max(1, ticks), stride):
             report("Filming", tick / max(1, ticks))
             yield _shoot(canvas, partial(broadcast.draw, stride * TICK))
-            if seconds is None and rounds.since_outcome + stride > AFTERMATH:
+            if seconds is None and rounds.since_outcome + stride > aftermath:
                 return
             for _ in range(stride):
                 rounds.tick()

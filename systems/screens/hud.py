@@ -136,7 +136,8 @@ def draw_score(canvas: Canvas, rounds: Rounds) -> None:
         x += width
     played = rounds.match.seconds - rounds.since_outcome * TICK
     clock = math.ceil(scene.time_limit - played - 1e-6) if scene.time_limit else int(played)
-    canvas.text(f"Round {rounds.number}", x + 14, 38, 18, MUTED)
+    label = f"First to {scene.first_to}" if scene.first_to else f"Round {rounds.number}"
+    canvas.text(label, x + 14, 38, 18, MUTED)
     hurry = scene.time_limit is not None and clock <= 3
     canvas.text(
         f"{clock // 60}:{clock % 60:02}", x + 148, 38, 20, ALERT if hurry else INK, align="right"

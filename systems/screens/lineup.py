@@ -85,8 +85,10 @@ class LineupScreen(Screen):
         if brain is None:
             return "Follows rules that were written for it" if seats else ""
         rounds = len(brain.manifest.logs)
-        bundled = brain.path.parent == self.sitting.setup.scene.bundled_brains
+        bundled = self.sitting.setup.scene.bundled_brains in brain.path.parents
         learned = f"Learned from {counted(rounds, 'round')} of {brain.manifest.scene}"
+        if not brain.manifest.scene:
+            learned = f"Learned from {counted(rounds, 'recorded game')}"
         return learned + ", and bundled" * bundled
 
     def _change(self, row: int, step: int) -> None:

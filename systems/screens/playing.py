@@ -11,7 +11,7 @@ from touchline.engine.replays.rewinding import Tape, fits_a_tape
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
 from touchline.engine.teaching.archive import drop
-from touchline.systems.casting import first_actors, layered_brain_of
+from touchline.systems.casting import first_actors, teachable_brain_of
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
 from touchline.systems.render.canvas import Box
@@ -19,7 +19,10 @@ from touchline.systems.render.palette import NIGHT
 from touchline.systems.rounds import Rounds
 from touchline.systems.screens import hud, widgets
 from touchline.systems.screens.broadcast import Broadcast
+from touchline.systems.screens.full_time import FullTimeScreen
 from touchline.systems.screens.learning import LearningScreen, watch_clones
+from touchline.systems.screens.lineup import LineupScreen
+from touchline.systems.screens.methods import method_item
 from touchline.systems.screens.pausing import PauseScreen
 from touchline.systems.screens.reconnecting import ReconnectScreen
 from touchline.systems.screens.recordings import RecordingsScreen
@@ -68,6 +71,8 @@ class MatchScreen(Screen):
         self.rounds.on_tick = self._after_tick
         self.rounds.on_outcome = self.announce
         self.rounds.between_rounds = self._between_rounds
+        if self.people:
+            self.rounds.on_full_time = self._full_time
         self._attended = False  # whether a person has touched their controls in this round
         self._deserted = False  # whether nobody did in the last
         self._known_pads = list(shell.pads.connected)
@@ -143,11 +148,12 @@ class MatchScreen(Screen):
 
     def pause_items(self) -> list[Item]:
         rounds = len(self.sitting.recorded)
-        about = f"{rounds} recorded so far. About {_ROUNDS_FOR_A_CLONE} rounds make good clones."
+        about = f"{rounds} recorded so far. About two minutes of play make good clones."
         return [
             Item("Watch our clones", self._watch_clones, about),
             *self.why_items(),
             Item("Recorded rounds", self._list_rounds, "See a round again, or drop a bad one."),
+            method_item(self.shell, self.sitting),
             *self._drill_items(),
         ]
 
@@ -158,7 +164,7 @@ class MatchScreen(Screen):
 
     def why_items(self) -> list[Item]:
         machines = [seats for role, seats in self.lineup.items() if role not in self.people]
-        if not len(self.tape()) or not any(map(layered_brain_of, machines)):
+        if not len(self.tape()) or not any(map(teachable_brain_of, machines)):
             return []
         about = "The odds of each motion, the moments it learned from, and its decision map."
         return [Item("Why did it do that?", self.ask_why, about)]
@@ -203,8 +209,9 @@ class MatchScreen(Screen):
         self._leave_out_if_unattended()
         if self.people and self._attended and self.rounds.log and not self.rounds.log.failure:
             self.sitting.recorded.append(self.rounds.log.path)
-            self.sitting.workshop.refresh()
-            if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE:
+            if self.rounds.winner or not self.scene.first_to:  # which spares a match's frames
+                self.sitting.workshop.refresh()
+            if len(self.sitting.recorded) == _ROUNDS_FOR_A_CLONE and not self.scene.first_to:
                 self.tell("That is enough for good clones: open the menu to watch them.")
 
     def _between_rounds(self) -> None:
@@ -232,6 +239,61 @@ class MatchScreen(Screen):
         items = [Item("Resume", self.shell.pop), *self.pause_items(), Item(leave, self._leave)]
         self._cover(PauseScreen(self.shell, items, self.sitting, self.broadcast, reason))
 
+    def _full_time(self) -> None:
+        if self.shell.screens[-1] is not self:  # a frame may hold several ticks
+            return
+        self.shell.sounds.play("whistle")
+        names = {}
+        for role, seats in self.rounds.match.seats.items():
+            outcome = next(
+                (o for o in self.scene.outcomes.values() if o.rewards.get(role, 0) > 0), None
+            )
+            if outcome and outcome.side and seats:
+                names[outcome.side] = hud.who(seats[-1])
+        others = [role for role in self.scene.roles if role not in self.people]
+        items = [Item("Rematch", self._rematch, "The same players again.")]
+        if len(self.people) == len(others) == 1:
+            about = "It learns from every match that you have played. The more, the more like you."
+            items.insert(
+                0, Item("Play against your own clone", partial(self._meet_clone, others[0]), about)
+            )
+        if others:
+            items.append(
+                Item(
+                    "Another opponent",
+                    partial(self._change_opponents, others),
+                    "A real person's clone, a friend's or a script.",
+                )
+            )
+        items += [
+            Item("Watch our clones", self._watch_clones, "See them play by themselves."),
+            Item("Leave", self._leave),
+        ]
+        self._cover(FullTimeScreen(self.shell, self.sitting, self.broadcast, names, items))
+
+    def _rematch(self) -> None:
+        self.come_back()
+        self.rounds.next_match()
+        self._deserted = False
+
+    def _meet_clone(self, role: str) -> None:
+        (person,) = self.people.values()
+
+        def begin() -> None:
+            if not (seats := self.sitting.casting.clone(person.name, role)):
+                advice = self.sitting.workshop.advice.get(person.name, {})
+                raise TouchlineError(
+                    advice.get(role, "Nothing is recorded yet. Play a match first.")
+                )
+            self.lineup = {**self.lineup, role: seats}
+            self._rematch()
+
+        self.shell.push(LearningScreen(self.shell, self.sitting, [person.name], begin))
+
+    def _change_opponents(self, roles: Sequence[str]) -> None:
+        self.lineup = lineup = dict(self.lineup)
+        self.shell.push(LineupScreen(self.shell, self.sitting, lineup, roles, self._rematch))
+
     def _leave(self) -> None:
         self.come_back()
         self.shell.pop()
@@ -248,7 +310,8 @@ class MatchScreen(Screen):
         if self.rounds.drills:
             return [Item("Stop the drills", partial(self._drill, ()), "Start rounds as usual.")]
         about = "Start rounds from the situations that yours cover worst."
-        return [Item("Drill weak spots", self._find_drills, about)] * fits_a_tape(self.scene)
+        possible = self.scene.drills and fits_a_tape(self.scene)
+        return [Item("Drill weak spots", self._find_drills, about)] * possible
 
     def _find_drills(self) -> None:
         workshop, players = self.sitting.workshop, {r: p.name for r, p in self.people.items()}

@@ -5,6 +5,7 @@ from importlib.metadata import EntryPoint, entry_points
 
 from touchline.systems.screens.learning import watch_clones
 from touchline.systems.screens.lobby import LobbyScreen
+from touchline.systems.screens.methods import method_item
 from touchline.systems.screens.recordings import RecordingsScreen
 from touchline.systems.screens.shell import Shell
 from touchline.systems.screens.side_menu import SideMenu
@@ -43,6 +44,7 @@ class TitleScreen(SideMenu):
                 lambda: shell.push(RecordingsScreen(shell, sitting)),
                 "See a round again, ask why, or drop a bad one.",
             ),
+            method_item(shell, sitting),
             *map(self._item, sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)),
             Item("Quit", shell.pop),
         ]

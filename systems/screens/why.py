@@ -1,21 +1,23 @@
 """The overlay that answers "why did it do that?" for one character at one tick of a playback."""
 
+import bisect
 import colorsys
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
-from touchline.components.motor import MotorStatus
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.explaining import DecisionMap, Explainer, Explanation
 from touchline.engine.frames.scene import Action
-from touchline.engine.learning.examples import REPLAYED
+from touchline.engine.learning.examples import REPLAYED, Example, decisions
+from touchline.engine.learning.verdicts import Context
 from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, view_of
 from touchline.engine.replays.playback import Playback
 from touchline.engine.schedule import TICK
-from touchline.engine.seats import Lineup, repertoire_of
+from touchline.engine.seats import Lineup
 from touchline.systems.casting import brain_of
 from touchline.systems.render.camera import Camera
 from touchline.systems.render.canvas import Box, Canvas
@@ -25,7 +27,7 @@ from touchline.systems.screens import hud
 
 PANEL_WIDTH = 372
 _TILT = 0.85  # rad; steep enough to read the map
-_COLUMNS, _ROWS = 36, 30
+_COLUMNS = 36
 _ARROW_EVERY = 3  # cells
 _GHOSTS = 4
 _MAX_BARS = 12
@@ -53,6 +55,9 @@ class Why:
         self._playback, self._lineup = playback, lineup
         self._match, self._scene = playback.match, playback.match.scene
         self._attention = Attention.of(self._scene)
+        self._decisions: dict[str, list[Example]] = {}  # by actor
+        for _, decision in decisions(playback.log, self._scene):
+            self._decisions.setdefault(decision.actor, []).append(decision)
         self._explainers: dict[str, Explainer] = {}  # by role
         self._asked: tuple[str, int] | None = None
         self.camera = Camera(replace(self._scene.view, tilt=max(_TILT, self._scene.view.tilt)))
@@ -61,8 +66,10 @@ class Why:
         self.problem = ""
 
     def ask(self, actor: str) -> None:
-        """About the decision that began the actor's present motion."""
-        tick = self._playback.tick - max(0, self._match.get(actor, MotorStatus).elapsed - 1)
+        """About the actor's latest decision."""
+        earlier = self._decisions.get(actor, [])
+        count = bisect.bisect(earlier, self._playback.tick, key=lambda each: each.tick)
+        tick = earlier[count - 1].tick if count else self._playback.tick
         if self._asked == (actor, tick):
             return
         self._asked, self.actor, self.role = (
@@ -71,7 +78,7 @@ class Why:
             self._match.get(actor, Actor).role,
         )
         try:
-            self.answer, self.problem = self._explain(tick), ""
+            self.answer, self.problem = self._explain(tick, earlier[:count]), ""
         except TouchlineError as error:
             self.answer, self.problem = None, str(error)
 
@@ -98,9 +105,17 @@ class Why:
             canvas.paragraph(self.problem, Box(32, top + 56, width, 300), 18)
             return
         explanation, layers = self.answer.explanation, self._explainers[self.role].layers
-        canvas.text(f"Layer {explanation.depth + 1} of {len(layers)}", 32, top + 58, 17, ACCENT)
-        canvas.text(f"γ = {explanation.gamma:.3g}", 32 + width, top + 58, 17, ACCENT, align="right")
-        canvas.text(hud.fitted(canvas, f"Heeds {explanation.layer}", 16, width), 32, top + 80, 16)
+        heeded = ", ".join(
+            f"{thing} {share:.0%}" for thing, share in [*explanation.heeds.items()][:3]
+        )
+        if heeded:
+            canvas.text("A network", 32, top + 58, 17, ACCENT)
+        else:
+            canvas.text(f"Layer {explanation.depth + 1} of {len(layers)}", 32, top + 58, 17, ACCENT)
+            gamma = f"γ = {explanation.gamma:.3g}"
+            canvas.text(gamma, 32 + width, top + 58, 17, ACCENT, align="right")
+        heeds = hud.fitted(canvas, f"Heeds {heeded or explanation.layer}", 16, width)
+        canvas.text(heeds, 32, top + 80, 16)
         y = top + 112
         if explanation.under_way is not None:
             canvas.text(f"Under way: {self._label(explanation.under_way)}", 32, top + 101, 16)
@@ -129,26 +144,28 @@ class Why:
     def _own(self) -> int:
         return self._scene.observe.index(self.role)
 
-    def _explain(self, tick: int) -> Answer:
+    def _explain(self, tick: int, decided: Sequence[Example]) -> Answer:
         actor, rows = self.actor, self._playback.log.rows
         if self.role not in self._explainers:
             brain = brain_of(self._lineup.get(self.role, ()))
             if brain is None:
                 raise TouchlineError("No learned brain played here. Choose another character.")
-            self._explainers[self.role] = Explainer(self._match.app, self._scene, brain)
+            self._explainers[self.role] = Explainer(self._match.app, self._scene, brain, self.role)
         explainer, now = self._explainers[self.role], rows[tick].state
         if actor not in rows[tick].intents:
             raise TouchlineError("This character is not in play. Choose another.")
         subjects = self._attention.subjects(actor, now)
+        context = Context(decided[:-1], rows[tick].readings.get(actor, {}))
         earlier = rows[max(0, tick - explainer.delay)].state
         view = view_of(actor, subjects, now, earlier, self._origin)
-        stored, repertoire = rows[tick].intents[actor], repertoire_of(self._match, actor)
+        left, bottom, right, top = self._scene.bounds
+        rows_of_cells = max(2, min(60, round(_COLUMNS * (top - bottom) / (right - left))))
         return Answer(
-            explainer.explain(view, _GHOSTS),
-            explainer.decision_map(view, columns=_COLUMNS, rows=_ROWS),
+            explainer.explain(view, _GHOSTS, context),
+            explainer.decision_map(view, columns=_COLUMNS, rows=rows_of_cells, context=context),
             subjects,
-            repertoire.names[repertoire.label(stored.restore(), now[actor][:2])],
-            stored.source,
+            decided[-1].action if decided else "",
+            rows[tick].intents[actor].source,
         )
 
     def _draw_odds(self, canvas: Canvas, answer: Answer, y: float) -> float:
@@ -229,17 +246,23 @@ class Why:
 
     def _label(self, name: str) -> str:
         action = self._action(name)
-        if action.act is None and action.direction is not None:
-            return f"Run {_WAYS[round(8 * self._turn(action.direction)) % 8]}"
-        return hud.spoken(name)
+        if action.direction is not None and (action.act is None or action.held):
+            verb = "Run" if action.act is None else hud.spoken(self._plain_act(action.act))
+            return f"{verb} {_WAYS[round(8 * self._turn(action.direction)) % 8]}"
+        return "Stand" if action == Action() else hud.spoken(name)
+
+    def _plain_act(self, act: str) -> str:
+        actions = self._scene.roles[self.role].actions
+        return next(name for name, action in actions.items() if action.act == act)
 
     def _hue(self, name: str) -> str:
         """Runs go round the colour wheel as they go round the compass."""
         action = self._action(name)
-        if action.act is not None:
+        if action.act is not None and not (action.held and action.direction):
             acts = [key for key, each in self._scene.roles[self.role].actions.items() if each.act]
             return _ACT_COLOURS[acts.index(name) % len(_ACT_COLOURS)]
         if action.direction is None:
             return _STANDING
-        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, 0.6, 1.0)
+        depth = 0.25 if action.held else 0.6
+        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, depth, 1.0)
         return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -32,7 +32,7 @@ from touchline.engine.teaching.training import train
 
 GAMES, ROUNDS = 20, 100  # for each seed
 TEACHER = "teacher"
-METHODS = ("layered", "paper", *PEERS)
+METHODS = ("network", "layered", "paper", "knn", *PEERS)
 OUTCOMES = ("goal", "tackled", "saved", "out", "timeout")
 HABITS = (
     ("lefty", "shepherd", "leaner"),

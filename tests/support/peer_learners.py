@@ -74,7 +74,7 @@ def mlp(points, labels):
     return fitted, odds
 
 
-PEERS = {"knn": knn, "forest": forest, "mlp": mlp}
+PEERS = {"plain-knn": knn, "forest": forest, "mlp": mlp}
 
 
 def peer_seat(name, lesson):
@@ -84,7 +84,7 @@ def peer_seat(name, lesson):
     middle, spread = points.mean(axis=0), points.std(axis=0) + 1e-9
     points = (points - middle) / spread
     fitted, odds = PEERS[name](points, lesson.labels())
-    if name != "knn":  # whose ties between equal moments fall either way
+    if name != "plain-knn":  # whose ties between equal moments fall either way
         assert np.allclose([odds(p) for p in points[:9]], fitted.predict_proba(points[:9]))
 
     def build(match, actor):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from support.desktop import ROOT
 from support.playing import SCRIPTED
 from support.tracking import write_play
+from touchline.engine.clone import Recorder
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.setup import Recipe
 from touchline.systems.animation.sources import open_motion
@@ -21,6 +22,10 @@ def write_samples(folder):
     shutil.copy(log.path, folder / "LOG")
     shutil.copy(ROOT / "tests/fixtures/v1.drills.json", folder / "FILE")
     shutil.copy(write_play(folder), folder / "other-games.csv")
+    for name in ("Ada", "Bo"):
+        with Recorder(folder / "league" / f"{name}.csv", "move,kick") as recorder:
+            for row in range(24):
+                recorder.add(1, row / 10, {"ball_x": row % 7}, {"move": "NS"[row % 2], "kick": 0})
     (folder / "office.map").write_text(("." * 22 + "\n") * 11)
     (folder / "take.txt").write_text("striker, turn around  # to face the door\n")
     celebration = open_motion("celebrate")

@@ -57,7 +57,7 @@ def test_a_tap_between_two_ticks_is_never_lost(match, pad, tick):
     pad.move_dpad(0, 1)
     start = match.get("offence", Spatial).y
     run(match, 36)
-    assert match.get("offence", Spatial).y == pytest.approx(start - 0.45, abs=0.05)
+    assert match.get("offence", Spatial).y == pytest.approx(start - 0.21, abs=0.03)
     pad.press("x")
     pad.release("x")
     assert [event.name for event in run(match, 18)].count("kick") == 1
@@ -68,9 +68,23 @@ def test_two_quick_taps_are_both_played_in_order(match, pad):
         pad.move_dpad(right, 0)
     status, speeds = match.get("offence", MotorStatus), []
     for _ in range(3):
-        run(match, 12)
+        run(match, 6)
         speeds.append(round(status.root_vy, 1))
     assert speeds == [-3.2, 3.2, 0]
+
+
+@pytest.mark.parametrize("tick", range(1, 13))
+def test_a_body_answers_a_pad_on_the_next_tick(match, pad, tick):
+    pad.move_stick(0, 1)
+    run(match, tick)
+    pad.move_stick(1, 0)
+    run(match, 1)
+    assert match.get("offence", MotorStatus).root_vy == -3.2
+    pad.press("x")
+    run(match, 1)
+    pad.move_stick(-1, 0)
+    run(match, 10)
+    assert match.get("offence", MotorStatus).motion == "shoot"  # which nothing cuts short
 
 
 def test_a_press_in_a_menu_is_not_a_shot(match, pad):

@@ -136,7 +136,7 @@ def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(setup
     seated = hands.seat(lineup)
     hands.reach(pad)
     for game in range(20, 30):
-        assert corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.2)))
+        assert corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.7)))
     refresh(setup, "Ada", tmp_path)
     alone = {"defence": [], "keeper": []}
     assert first_shots(setup, corrections.after() | alone)[RIGHT] >= 27

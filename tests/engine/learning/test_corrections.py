@@ -57,31 +57,36 @@ def clone(logs, folder, **options):
     return brain_seat(APP, SCENE, "offence", path)
 
 
+@pytest.fixture(scope="module", params=["network", "layered"])
+def method(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def hasty(tmp_path_factory):
+def hasty(tmp_path_factory, method):
     """Twenty rounds in which Ada shoots from fourteen metres, and her clone."""
     folder = tmp_path_factory.mktemp("hasty")
     shots([teachers.seat(shooter(-14, "shoot_left"), "pad", "Ada")], range(20), folder / "logs")
-    return folder, clone([folder / "logs"], folder)
+    return folder, clone([folder / "logs"], folder, method=method)
 
 
 @pytest.mark.parametrize("with_its_logs", [True, False])
-def test_ten_corrected_rounds_cure_shooting_from_afar(hasty, tmp_path, with_its_logs):
+def test_ten_corrected_rounds_cure_shooting_from_afar(hasty, tmp_path, with_its_logs, method):
     folder, before = hasty
     shots([taking_over(shooter(-7, "shoot_left"), -16), before], range(20, 30), tmp_path)
     if with_its_logs:
-        after = clone([folder / "logs", tmp_path], tmp_path, player="ada")
+        after = clone([folder / "logs", tmp_path], tmp_path, player="ada", method=method)
     else:
         after = clone([tmp_path], tmp_path, base={"offence": folder / "offence.brain"})
     assert sum(x < -10 for x, _ in shots([before], range(100, 120))) >= 19
     assert sum(x > -10 for x, _ in shots([after], range(100, 120))) >= 18
-    assert after.name == "Clone of Ada"
+    assert (after.name, after.brain.manifest.method) == ("Clone of Ada", method)
 
 
-def test_ten_corrected_shots_outweigh_twenty_to_the_other_side(hasty, tmp_path):
+def test_ten_corrected_shots_outweigh_twenty_to_the_other_side(hasty, tmp_path, method):
     folder, before = hasty
     shots([taking_over(shooter(-14, "shoot_right"), -16), before], range(20, 30), tmp_path)
-    after = clone([folder / "logs", tmp_path], tmp_path)
+    after = clone([folder / "logs", tmp_path], tmp_path, method=method)
     assert sum(aim > 0 for _, aim in shots([before], range(100, 120))) >= 19
     assert sum(aim < 0 for _, aim in shots([after], range(100, 120))) >= 18
 
@@ -101,6 +106,7 @@ def test_a_bundled_brain_is_corrected_without_its_logs(cli, tmp_path):
     assert after.name == "Clone of a script & Ada"
 
 
+@pytest.mark.parametrize("method", ["network"], indirect=True)
 def test_replayed_ticks_and_known_logs_teach_nothing_more(hasty, tmp_path):
     folder, _ = hasty
     shots([taking_over(shooter(-7, "shoot_right"), -30, "replay")], range(3), tmp_path)
@@ -111,6 +117,7 @@ def test_replayed_ticks_and_known_logs_teach_nothing_more(hasty, tmp_path):
         assert trained.brains["offence"].manifest.scores["decisions"] == known
 
 
+@pytest.mark.parametrize("method", ["network"], indirect=True)
 def test_each_player_is_learned_from_alone(hasty, tmp_path):
     folder, _ = hasty
     shots([teachers.seat(shooter(-8, "shoot_right"), "keyboard", "Bo")], range(5), tmp_path)

@@ -1,4 +1,4 @@
-"""What the default method makes of a player who hesitates, holds a run or minds the lines."""
+"""What a method makes of a player who hesitates, holds a run or minds the lines."""
 
 import numpy as np
 import pytest
@@ -66,7 +66,8 @@ def test_the_bundled_attacker_does_not_flee_over_the_touchline(app, football):
         open_brain(file, football, "offence", app.features)
 
 
-def test_the_clone_of_a_ditherer_takes_as_long_and_gets_there(app, football, tmp_path):
+@pytest.mark.parametrize("method", ["network", "layered"])
+def test_the_clone_of_a_ditherer_takes_as_long_and_gets_there(app, football, tmp_path, method):
     def seconds(seat, seeds, logs=None):
         lineup = {"offence": [seat], "defence": [people.seat("dozer")]}
         for seed in seeds:
@@ -75,6 +76,6 @@ def test_the_clone_of_a_ditherer_takes_as_long_and_gets_there(app, football, tmp
             yield match.seconds
 
     taught = list(seconds(people.seat("ditherer"), range(12), tmp_path))
-    brain = train(app, [tmp_path], player="ditherer").brains["offence"]
+    brain = train(app, [tmp_path], player="ditherer", method=method).brains["offence"]
     seat = app.brains[brain.manifest.kind](app, football, "offence", brain)
     assert np.mean([*seconds(seat, range(100, 120))]) == pytest.approx(np.mean(taught), rel=0.2)

@@ -43,9 +43,13 @@ def record(app, folder, rounds):
     return folder
 
 
-def test_the_page_is_whole_and_names_stay_text(app, cli, tmp_path):
+@pytest.mark.parametrize(
+    ("method", "maps"),
+    [("network", ["The likeliest action"]), ("layered", ["Adaptive γ", "Fixed γ"])],
+)
+def test_the_page_is_whole_and_names_stay_text(app, cli, tmp_path, method, maps):
     logs, report = record(app, tmp_path / "logs", 8), tmp_path / "my report.html"
-    assert cli("train", logs, "--player", NAME, "-o", tmp_path).status == 0
+    assert cli("train", logs, "--player", NAME, "--method", method, "-o", tmp_path).status == 0
     ran = cli("compare", logs, "--brains", tmp_path, "-o", report, "--rounds", 12)
     assert ran.status == 0
     page = Page(report.read_text(encoding="utf-8"))
@@ -58,8 +62,8 @@ def test_the_page_is_whole_and_names_stay_text(app, cli, tmp_path):
         "95% intervals",
         "Clone: shot positions",
         "Idle share",
-        "Adaptive γ",
-        "Fixed γ",
+        "How long actions are held",
+        *maps,
         "rounds to 6, agreement went",
         "touchline play football --drills",
         str(drills),

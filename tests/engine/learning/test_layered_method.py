@@ -42,7 +42,7 @@ def lefty(tmp_path_factory):
     for seed in range(20):
         with Match(app, scene, lineup, seed, journal=LogWriter(logs)) as match:
             match.play()
-    return train(app, [logs], player="Lou").brains["offence"]
+    return train(app, [logs], method="layered", player="Lou").brains["offence"]
 
 
 def kicks(app, scene, lineup, rounds):
@@ -98,7 +98,7 @@ def test_a_late_players_delay_is_found(app, tmp_path):
     for seed in range(12):
         with Match(app, scene, lineup, seed, journal=LogWriter(tmp_path)) as match:
             match.play()
-    brain = train(app, [tmp_path], player="presser").brains["defence"]
+    brain = train(app, [tmp_path], method="layered", player="presser").brains["defence"]
     assert brain.manifest.scores["delay"] == pytest.approx(0.4)
 
 
@@ -159,14 +159,14 @@ def test_old_logs_get_the_installed_features(app, one_log, tmp_path):
         'of = "defence", origin = "offence", low = 0, high = 9}]'
     )
     load_game(app, file)
-    brains = train(app, [one_log]).brains
+    brains = train(app, [one_log], method="layered").brains
     assert [f.name for f in brains["offence"].manifest.features][2:-2] == ["room"]
     assert "ball_vy" in [f.name for f in brains["defence"].manifest.features]  # the generic ones
 
     file.write_text(file.read_text().replace('"distance"', '"distanse"'))
     load_game(app, file)
     with pytest.raises(InputError, match=r"senses.toml.*offence.*did you mean 'distance'"):
-        train(app, [one_log])
+        train(app, [one_log], method="layered")
 
 
 def test_a_scene_borrows_senses_only_about_its_own_subjects(app, football):
@@ -210,7 +210,10 @@ def test_a_crowds_log_teaches_a_brain_that_plays_football(app, tmp_path):
     lineup = {role: [make_seat(app, scene, role, "scripted")] for role in scene.roles}
     with Match(app, scene, lineup, journal=LogWriter(tmp_path)) as match:
         match.play()
-    brain, football = train(app, [tmp_path], player="direct").brains["offence"], open_scene(app)
+    brain, football = (
+        train(app, [tmp_path], method="layered", player="direct").brains["offence"],
+        open_scene(app),
+    )
     seat = app.brains[brain.manifest.kind](app, football, "offence", brain)
     assert brain.manifest.features[2].name == "goal_distance"
     assert len(kicks(app, football, {"offence": [seat]}, 10)) >= 8

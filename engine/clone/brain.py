@@ -1,0 +1,162 @@
+"""A clone: its network, and what it knows of the play that it learned from."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+import msgspec
+import numpy as np
+from msgspec import Meta
+from numpy.typing import NDArray
+
+from touchline.engine.clone.key_table import KeyTable
+from touchline.engine.clone.player import Player
+from touchline.engine.clone.samples import Play
+from touchline.engine.clone.training import Progress, train
+from touchline.engine.errors import InputError
+from touchline.engine.formats.brain_file import BrainFile, Manifest, write_brain
+from touchline.engine.formats.play_cells import MAX_WORDS
+from touchline.engine.formats.play_table import MAX_COLUMNS, PlayTable, Spell
+from touchline.engine.models.network import Network
+from touchline.engine.models.schema import Schema
+
+KIND = "network"
+MIN_ROWS = 20
+_MARKED = 300  # rows at the start of a spell, by which it is known again
+
+
+class _Model(msgspec.Struct):
+    schema: Schema
+    learned: list[tuple[Annotated[int, Meta(ge=1)], int]] = []
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Clone:
+    """Made by `learn` or `load`."""
+
+    network: Network
+    key_table: KeyTable
+    teachers: list[str]
+    games: list[str]
+    scores: dict[str, float]  # on rows that were held out
+    learned: list[tuple[int, int]]
+    """For each spell that it or its prior learned from: a number of rows, and their checksum."""
+
+    def player(self, seed: int | None = 0) -> Player:
+        """One character's use of the clone. With `None` for a seed, each plays differently."""
+        return Player(self.network, seed)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_brain(Path(path), self.file())
+
+    @classmethod
+    def learn(
+        cls,
+        table: PlayTable,
+        prior: "Clone | None",
+        seed: int,
+        progress: Progress,
+        *,
+        likeness_first: bool = False,
+    ) -> Self:
+        """With `likeness_first`, it adapts to the full even on little play, and predicts worse."""
+        taught = np.flatnonzero(table.weights)
+        if len(taught) < MIN_ROWS:
+            raise InputError(
+                f"{table.source}: {len(taught)} rows are too few to learn from; "
+                f"{MIN_ROWS} is the least, and two minutes of play make a clone"
+            )
+        network, scores = train(table, prior, seed, progress, likeness_first)
+        play = Play.of(network.schema, table)
+        marks = [_mark(play, spell, _MARKED) for spell in table.spells]
+        return cls(
+            network,
+            KeyTable.of(network.schema, play.last[taught], play.done[taught]),
+            table.players,
+            table.games,
+            {"decisions": len(taught), **scores},
+            list(dict.fromkeys([*(prior.learned if prior else ()), *marks])),
+        )
+
+    def unseen(self, table: PlayTable) -> list[Spell]:
+        """The spells of games that it did not learn from, whatever they are now called."""
+        play, learned = Play.of(self.network.schema, table), set(self.learned)
+        lengths = {rows for rows, _ in learned}
+        seen = {
+            (spell.game, spell.player)
+            for spell in table.spells
+            if any(_mark(play, spell, rows) in learned for rows in lengths)
+        }
+        return [spell for spell in table.spells if (spell.game, spell.player) not in seen]
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """The `model` of a brain's manifest, and its arrays."""
+        model = _Model(self.network.schema, self.learned)
+        keys = {f"keys{number}": each for number, each in enumerate(self.key_table.counts)}
+        return msgspec.json.decode(msgspec.json.encode(model)), self.network.arrays | keys
+
+    def file(self) -> BrainFile:
+        model, arrays = self.stored()
+        manifest = Manifest(
+            kind=KIND,
+            method=KIND,
+            scene="",
+            role="",
+            teachers=self.teachers,
+            features=[],
+            actions=[action.name for action in self.network.schema.actions],
+            logs=self.games,
+            scores=self.scores,
+            model=model,
+        )
+        return BrainFile(manifest, arrays)
+
+    @classmethod
+    def of(cls, file: BrainFile) -> Self:
+        manifest = file.manifest
+        if manifest.kind != KIND:
+            raise InputError(
+                f"{file.path}: this is a '{manifest.kind}' brain, which plays only in Touchline's "
+                "own scenes; judge it with `touchline compare`, or make one with `clone learn`"
+            )
+        try:
+            model = msgspec.convert(manifest.model, _Model)
+            _check(model.schema)
+            network = Network(model.schema, file.arrays)
+            choices = sum(action.amount is None for action in model.schema.actions)
+            keys = KeyTable(model.schema, [file.arrays[f"keys{n}"] for n in range(choices)])
+        except (LookupError, TypeError, ValueError) as error:
+            raise file.damaged(error) from error
+        return cls(network, keys, manifest.teachers, manifest.logs, manifest.scores, model.learned)
+
+
+def _mark(play: Play, spell: Spell, most: int) -> tuple[int, int]:
+    """A sum for each row, so that the order of the columns does not matter. It holds no play."""
+    rows = slice(spell.start, min(spell.stop, spell.start + most))
+    sums = np.nansum(play.state[rows], axis=1) + np.nansum(play.done[rows], axis=1)
+    return len(sums), zlib.crc32(np.rint(100 * sums + 0.123).astype("<i8").tobytes())
+
+
+def _check(schema: Schema) -> None:
+    """What building the network would not notice, or would take too long to."""
+    parts: Sequence[Any] = (*schema.columns, *schema.actions, *schema.things)
+    lists = [*(each.words for each in schema.columns), *(each.values for each in schema.actions)]
+    if len(parts) > 2 * MAX_COLUMNS or max(map(len, lists), default=0) > 2 * MAX_WORDS:
+        raise ValueError("it has too many columns or words")
+    scales = schema.rate, schema.reach, schema.pace, schema.stride
+    if not schema.actions or min(scales) < 1e-12:
+        raise ValueError("it has no actions, or a scale of 0")
+    for thing in schema.things:
+        if not (any(thing.place) and len(thing.place) == len(thing.velocity) == schema.axes <= 3):
+            raise ValueError(f"the axes of '{thing.name}' do not fit")
+    for number, action in enumerate(schema.actions):
+        amount, pushes = action.amount, {len(each) for each in action.pushes}
+        if (
+            action.partner not in (None, *range(number))
+            or not (amount.high > amount.low if amount else action.values)
+            or (pushes and (pushes != {schema.axes} or len(action.pushes) != len(action.values)))
+        ):
+            raise ValueError(f"the action '{action.name}' is not whole")

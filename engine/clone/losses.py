@@ -1,0 +1,72 @@
+"""How badly a head foretold each row, in nats, and the slope of that in its outputs."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.models.heads import LOG_WIDTHS, Head
+from touchline.engine.models.inputs import Floats
+
+_STEADYING = 0.5  # a curve's width to this power damps its centre's slope (Seitzer's β-NLL)
+_WORST = 1e-12  # the least likelihood that counts
+
+
+class Verdict(NamedTuple):
+    losses: Floats
+    taken: Floats  # how far each option accounts for what was done
+    slopes: Floats  # in the head's own outputs, whose first are its options' scores
+
+
+def judge(
+    head: Head, outputs: NDArray[Any], linked: Floats | float, last: Floats, done: Floats
+) -> Verdict:
+    logits = head.logits(outputs, last) + linked
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    slopes = np.zeros((len(done), head.stop - head.scores.start), outputs.dtype)
+    if head.action.amount is None:
+        taken = done[:, None] == head.codes
+        likelihoods = (odds * taken).sum(axis=1)
+    else:
+        taken, likelihoods = _amount(head, outputs, odds, last, done, slopes[:, head.options + 1 :])
+    slopes[:, : head.options] = odds - taken
+    slopes[:, head.options] = (slopes[:, : head.options] * (last[:, None] == head.codes)).sum(
+        axis=1
+    )
+    return Verdict(-np.log(np.maximum(likelihoods, _WORST)), taken, slopes)
+
+
+def _amount(
+    head: Head, outputs: NDArray[Any], odds: Floats, last: Floats, done: Floats, slopes: Floats
+) -> tuple[Floats, Floats]:
+    """Fills in the slopes of its curves."""
+    assert head.action.amount is not None
+    stay, turns = head.stay, head.action.amount.period
+    fits = np.zeros(odds.shape)
+    rests = head.codes[:stay]
+    fits[:, :stay] = (done[:, None] == rests) | (np.isnan(done[:, None]) & np.isnan(rests))
+    fits[:, stay] = (done == last) & ~fits.any(axis=1)
+    free = ~fits.any(axis=1, keepdims=True)
+    centres, widths = head.shapes(outputs)
+    misses = np.nan_to_num((done[:, None] - head.middle) / head.unit) - centres
+    if turns:
+        misses = (misses + math.pi) % math.tau - math.pi
+    misses /= widths
+    exponents = -0.5 * misses * misses
+    nearest = exponents.max(axis=1, keepdims=True)  # taken out, or a far miss would teach nothing
+    fits[:, stay + 1 :] = free * np.exp(exponents - nearest) / (widths * math.sqrt(math.tau))
+    fits *= odds + _WORST
+    likelihoods = fits.sum(axis=1)
+    taken = fits / likelihoods[:, None]
+    shares = taken[:, stay + 1 :]
+    pull = -shares * misses.clip(-4, 4) * widths ** (_STEADYING - 1)
+    u, v, log_widths = np.split(outputs[:, head.curves], 3, axis=1)
+    squares = u * u + v * v + 1e-2
+    swell = shares * np.maximum(1 - misses * misses, -15)
+    swell[np.where(swell > 0, log_widths < LOG_WIDTHS[0], log_widths > LOG_WIDTHS[1])] = 0
+    slopes[:] = np.hstack(
+        [-pull * v / squares, pull * u / squares, swell] if turns else [pull, 0 * pull, swell]
+    )
+    return taken, likelihoods * np.exp(nearest * free)[:, 0]

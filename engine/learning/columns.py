@@ -1,0 +1,90 @@
+"""A scene's views and actions as the columns of a play table, in learning, play and export."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from touchline.engine.errors import InputError
+from touchline.engine.frames.scene import Scene
+from touchline.engine.learning.examples import Example
+from touchline.engine.learning.mirroring import Mirror
+from touchline.engine.learning.svm import Floats
+from touchline.engine.models.schema import SELF, Value
+from touchline.engine.perception import VALUES_PER_SUBJECT
+
+RIVAL = "rival"
+_PARTS = ("x", "y", "vx", "vy")
+
+
+class Columns:
+    """For one role. A table always has its player at the first of a scene's two `sides`."""
+
+    def __init__(self, scene: Scene, role: str) -> None:
+        form = scene.table
+        self.readings = form.readings
+        self._scene, self._units = scene, form.units
+        self._turned = role in form.sides[1:]
+        seen_by = form.sides[0] if role in form.sides else role
+        things = [
+            SELF
+            if kind == seen_by
+            else RIVAL
+            if role in form.sides and kind in form.sides
+            else kind
+            for kind in scene.observe
+        ]
+        self.names = [f"{thing}_{part}" for thing in things for part in _PARTS]
+        self.absent = [f"{role}_{part}" for part in _PARTS if role not in form.sides]
+        """What other roles' rows call this player."""
+        cells = _action_cells(scene, role)
+        twins = _change_of_ends(scene).twins if self._turned else range(len(cells))
+        self.actions: list[dict[str, Value]] = [cells[twin] for twin in twins]
+        """The cells of each of the role's actions."""
+
+    def state(self, views: Floats) -> Floats:
+        """The columns in `names`."""
+        return self._units * (other_side(self._scene, views) if self._turned else views)
+
+
+def other_side(scene: Scene, views: Floats) -> Floats:
+    """The same moments, with the two `sides` having changed ends."""
+    first, second = scene.table.sides
+    swap = {first: second, second: first}
+    order = [scene.observe.index(swap.get(kind, kind)) for kind in scene.observe]
+    turned = views.reshape(len(views), -1, VALUES_PER_SUBJECT)[:, order] * (-1, 1, -1, 1)
+    turned[..., 0] += scene.bounds[0] + scene.bounds[2]
+    flat: Floats = turned.reshape(views.shape)
+    return flat
+
+
+def from_other_side(scene: Scene, examples: Sequence[Example]) -> list[Example]:
+    """One side's examples, as if the other had played them."""
+    if not examples:
+        return []
+    names = list(scene.roles[scene.table.sides[0]].actions)
+    views = other_side(scene, np.array([each.view() for each in examples]))
+    return _change_of_ends(scene).examples(examples, names, views)
+
+
+def _change_of_ends(scene: Scene) -> Mirror:
+    mirror = Mirror.of(scene, scene.table.sides[0], "x")
+    if mirror is None:
+        raise InputError(f"scene.{scene.name}.table.sides: an action has no mirror image; add one")
+    return mirror
+
+
+def _action_cells(scene: Scene, role: str) -> list[dict[str, Value]]:
+    """One column, `action`; or, where acts are held while running, `move` and one for each act.
+
+    That is named after the first action that holds it.
+    """
+    actions = scene.roles[role].actions
+    held = {each.act: name for name, each in reversed(actions.items()) if each.held and each.act}
+    if not held:
+        return [{"action": name} for name in actions]
+    runs = {each.direction: name for name, each in reversed(actions.items()) if not each.act}
+    return [
+        {"move": runs.get(each.direction, name) if each.held else name}
+        | {column: int(each.held and each.act == act) for act, column in held.items()}
+        for name, each in actions.items()
+    ]

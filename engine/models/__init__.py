@@ -1,0 +1,1 @@
+"""Evaluating brains. These modules import numpy and nothing else of Touchline."""
