@@ -16,7 +16,7 @@ NOT_RUN = {
     r"(uv run )?pytest$|\.ci/run": "it is this suite",
     r"pip install |uv (pip|tool) install |uv sync": "it needs a package index; .ci/run installs",
     r".*tests/benchmarks/\w+\.py": "a benchmark takes minutes; its script must exist",
-    r"python -m \S+\.rebuild_\w+( TABLES)?$": "it writes over bundled brains; its module must exist",
+    r"python -m \S+\.rebuild_\w+( TABLES)?$": "it writes over brains; its module must exist",
     r"dask |.* --cluster tcp://HOST": "it needs a cluster; test_batches.py starts its own",
     r"touchline tune jointed": "a search takes minutes; test_rigs.py runs the tuner",
 }

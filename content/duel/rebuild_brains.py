@@ -41,7 +41,7 @@ def rebuild(tables: Path, output: Path = Path(__file__).parent / "brains") -> No
         prior.save(output / "prior.brain")
         for number, (player, nickname) in enumerate(OPPONENTS.items(), 1):
             report("Learning the opponents", number / len(OPPONENTS))
-            theirs = table.only([spell for spell in table.spells if spell.player == player])
+            theirs = table.only([segment for segment in table.segments if segment.player == player])
             clone = replace(
                 Clone.learn(theirs, prior, 0, lambda share: None),
                 teachers=[f"{player}, {nickname}"],

@@ -68,8 +68,9 @@ def report(
 
     Where the tables have the clone's own teachers, only their rows are used.
     """
-    from touchline.engine.clone import load
+    from touchline.engine.clone import Clone
     from touchline.engine.clone.likeness import likeness_of
+    from touchline.engine.formats.brain_file import read_brain
     from touchline.engine.formats.play_table import SUFFIXES, plain, read_play_tables
     from touchline.engine.report import layout, table_page
 
@@ -77,14 +78,14 @@ def report(
     if output.name.lower().endswith(SUFFIXES):
         raise InputError(f"{output}: that is the name of a table; name a file such as report.html")
     layout.check_output(output)
-    judged = load(brain)
+    file = read_brain(brain)
+    judged = Clone.of(file)
     actions = [action.name for action in judged.network.schema.actions]
     with progress_bar() as show:
         table = read_play_tables(tables, actions, player, warn, lambda at: show("Reading", at / 4))
-        teachers = set(map(plain, judged.teachers))
-        theirs = [spell for spell in table.spells if plain(spell.player) in teachers]
-        if theirs and judged.unseen(table.only(theirs)):
-            table = table.only(theirs)
+        teachers = set(map(plain, [*judged.teachers, file.manifest.role]))  # as `export` names them
+        theirs = [segment for segment in table.segments if plain(segment.player) in teachers]
+        table = table.only(theirs) if theirs else table
         found = likeness_of(judged, table, 0, lambda at: show("Comparing", 0.25 + at / 2))
         show("Drawing", 0.8)
         layout.write_page(output, table_page.render(found))

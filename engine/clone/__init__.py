@@ -12,6 +12,7 @@ from pathlib import Path
 from touchline.engine.clone.brain import Clone
 from touchline.engine.clone.player import Player
 from touchline.engine.clone.recorder import Recorder
+from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.play_table import action_names, read_play_tables
 
@@ -32,6 +33,8 @@ def learn(
 
     A bad file among good ones is skipped with a warning.
     """
+    if operator.index(seed) < 0:
+        raise InputError(f"seed {seed}: give a whole number from 0 up")
     paths = [tables] if isinstance(tables, str | PathLike) else tables
     start = load(prior) if isinstance(prior, str | PathLike) else prior
     table = read_play_tables(map(Path, paths), action_names(actions), player, warnings.warn)

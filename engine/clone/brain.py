@@ -14,18 +14,20 @@ from numpy.typing import NDArray
 
 from touchline.engine.clone.key_table import KeyTable
 from touchline.engine.clone.player import Player
-from touchline.engine.clone.samples import Play
+from touchline.engine.clone.samples import TableArrays
 from touchline.engine.clone.training import Progress, train
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, Manifest, write_brain
 from touchline.engine.formats.play_cells import MAX_WORDS
-from touchline.engine.formats.play_table import MAX_COLUMNS, PlayTable, Spell
+from touchline.engine.formats.play_table import MAX_COLUMNS, PlayTable, Segment
 from touchline.engine.models.network import Network
 from touchline.engine.models.schema import Schema
 
 KIND = "network"
 MIN_ROWS = 20
-_MARKED = 300  # rows at the start of a spell, by which it is known again
+_MARKED = 300  # rows at the start of a segment, by which it is known again
+_TELLING = 100
+_LOG = ".jsonl"
 
 
 class _Model(msgspec.Struct):
@@ -43,7 +45,7 @@ class Clone:
     games: list[str]
     scores: dict[str, float]  # on rows that were held out
     learned: list[tuple[int, int]]
-    """For each spell that it or its prior learned from: a number of rows, and their checksum."""
+    """For each segment that it or its prior learned from: a number of rows, and their checksum."""
 
     def player(self, seed: int | None = 0) -> Player:
         """One character's use of the clone. With `None` for a seed, each plays differently."""
@@ -70,8 +72,8 @@ class Clone:
                 f"{MIN_ROWS} is the least, and two minutes of play make a clone"
             )
         network, scores = train(table, prior, seed, progress, likeness_first)
-        play = Play.of(network.schema, table)
-        marks = [_mark(play, spell, _MARKED) for spell in table.spells]
+        play = TableArrays.of(network.schema, table)
+        marks = [_mark(play, segment, _MARKED) for segment in table.segments]
         return cls(
             network,
             KeyTable.of(network.schema, play.last[taught], play.done[taught]),
@@ -81,16 +83,19 @@ class Clone:
             list(dict.fromkeys([*(prior.learned if prior else ()), *marks])),
         )
 
-    def unseen(self, table: PlayTable) -> list[Spell]:
-        """The spells of games that it did not learn from, whatever they are now called."""
-        play, learned = Play.of(self.network.schema, table), set(self.learned)
-        lengths = {rows for rows, _ in learned}
+    def unseen(self, table: PlayTable) -> list[Segment]:
+        """The segments of games that it did not learn from, whatever they are now called."""
+        play, learned = TableArrays.of(self.network.schema, table), set(self.learned)
+        # Games may begin alike, so only a long mark stands for a game that goes on beyond it.
+        lengths = {rows for rows, _ in learned if rows >= _TELLING} | {_MARKED}
+        logs = {game.removesuffix(_LOG) for game in self.games if game.endswith(_LOG)}
         seen = {
-            (spell.game, spell.player)
-            for spell in table.spells
-            if any(_mark(play, spell, rows) in learned for rows in lengths)
+            (segment.game, segment.player)
+            for segment in table.segments
+            if segment.game.partition(":")[2] in logs  # as `export` names those that `train` read
+            or any(_mark(play, segment, rows) in learned for rows in lengths)
         }
-        return [spell for spell in table.spells if (spell.game, spell.player) not in seen]
+        return [segment for segment in table.segments if (segment.game, segment.player) not in seen]
 
     def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """The `model` of a brain's manifest, and its arrays."""
@@ -133,9 +138,9 @@ class Clone:
         return cls(network, keys, manifest.teachers, manifest.logs, manifest.scores, model.learned)
 
 
-def _mark(play: Play, spell: Spell, most: int) -> tuple[int, int]:
+def _mark(play: TableArrays, segment: Segment, most: int) -> tuple[int, int]:
     """A sum for each row, so that the order of the columns does not matter. It holds no play."""
-    rows = slice(spell.start, min(spell.stop, spell.start + most))
+    rows = slice(segment.start, min(segment.stop, segment.start + most))
     sums = np.nansum(play.state[rows], axis=1) + np.nansum(play.done[rows], axis=1)
     return len(sums), zlib.crc32(np.rint(100 * sums + 0.123).astype("<i8").tobytes())
 
@@ -157,6 +162,7 @@ def _check(schema: Schema) -> None:
         if (
             action.partner not in (None, *range(number))
             or not (amount.high > amount.low if amount else action.values)
+            or (amount and amount.scale and amount.scale[0] >= amount.scale[1])
             or (pushes and (pushes != {schema.axes} or len(action.pushes) != len(action.values)))
         ):
             raise ValueError(f"the action '{action.name}' is not whole")

@@ -12,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.engine.clone.losses import judge
-from touchline.engine.clone.samples import Samples
+from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.formats.play_table import Rows
-from touchline.engine.models.inputs import Floats
 from touchline.engine.models.network import Network, Singles
+from touchline.engine.models.schema import Floats
 
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two rates of decay
 _WARM_UP = 0.03  # of the steps
@@ -24,7 +24,7 @@ _UNNAMED = 0.15  # the share of rows shown without their person, so that no styl
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Plan:
+class FitPlan:
     steps: int
     batch: int = 128
     rate: float = 3e-3  # Adam's, falling to 0 by the last step
@@ -66,7 +66,7 @@ class Descent:
             self._weights["people"][:] = self._random.normal(0, 0.1, self._shapes["people"])
 
     def run(
-        self, samples: Samples, rows: Rows, plan: Plan, progress: Callable[[float], None]
+        self, samples: EncodedRows, rows: Rows, plan: FitPlan, progress: Callable[[float], None]
     ) -> None:
         values, slopes = self._values, self._slopes
         mean, square = np.zeros_like(values), np.zeros_like(values)
@@ -112,7 +112,7 @@ class Descent:
         pieces = zip(self._shapes.items(), np.split(flat, ends[:-1]), strict=True)
         return {name: piece.reshape(shape) for (name, shape), piece in pieces}
 
-    def _rates(self, plan: Plan) -> tuple[Singles, Singles]:
+    def _rates(self, plan: FitPlan) -> tuple[Singles, Singles]:
         rates, decays = np.full_like(self._values, plan.rate), np.zeros_like(self._values)
         rate, decay, start = self._parts(rates), self._parts(decays), self._start
         for name in ("first", "second", "third"):
@@ -139,11 +139,11 @@ class Descent:
         lengths = np.sqrt((moved * moved).sum(axis=1, keepdims=True)) + 1e-9
         first -= moved * np.minimum(1, amount / lengths)
 
-    def _batches(self, rows: Rows, plan: Plan) -> Iterator[Rows]:
+    def _batches(self, rows: Rows, plan: FitPlan) -> Iterator[Rows]:
         while True:
             yield from np.array_split(self._random.permutation(rows), -(-len(rows) // plan.batch))
 
-    def _find_slopes(self, batch: Samples, plan: Plan) -> None:
+    def _find_slopes(self, batch: EncodedRows, plan: FitPlan) -> None:
         weights, slope, width = self._weights, self._slope, self._start.width
         random, inputs, exact = self._random, batch.inputs, self._exact
         if plan.noise:
@@ -182,7 +182,7 @@ class Descent:
         kept = self._random.random(sums.shape, np.float32) >= dropout
         return ((sums > 0) & kept) * np.float32(1 / (1 - dropout))
 
-    def _output_slopes(self, outputs: Singles, batch: Samples) -> Singles:
+    def _output_slopes(self, outputs: Singles, batch: EncodedRows) -> Singles:
         shares = (batch.weights / batch.weights.sum()).astype(np.float32)[:, None]
         taken: list[Floats] = []
         slopes = []
@@ -197,7 +197,7 @@ class Descent:
         return np.hstack(slopes)
 
 
-def losses(network: Network, samples: Samples) -> Floats:
+def losses(network: Network, samples: EncodedRows) -> Floats:
     """Of all the actions together, for each row."""
     outputs, total = network.think(samples.inputs)[0], np.zeros(len(samples.done))
     taken: list[Floats] = []

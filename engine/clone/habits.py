@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.inputs import Floats
-from touchline.engine.models.schema import Action
+from touchline.engine.models.schema import ActionColumn, Floats
 
 LONGEST = 10  # rows; longer holds are counted with this
 _BINS = 12  # of an amount
@@ -21,17 +20,20 @@ class Habits(NamedTuple):
     use: Floats  # of the rows, those with each of its `labels`
 
 
-def habits_of(action: Action, spells: Sequence[Floats]) -> Habits:
-    """Each spell has the action's column of some rows that follow on from each other."""
-    classes = [classes_of(action, spell) for spell in spells]
+def habits_of(action: ActionColumn, segments: Sequence[Floats]) -> Habits:
+    """Each segment has the action's column of some rows that follow on from each other."""
+    classes = [classes_of(action, segment) for segment in segments]
     return Habits(
-        hold_shares([np.nan_to_num(spell, nan=1e18) for spell in spells]),
-        np.bincount(np.concatenate(classes), minlength=len(labels(action))) / sum(map(len, spells)),
+        hold_shares([np.nan_to_num(segment, nan=1e18) for segment in segments]),
+        np.bincount(np.concatenate(classes), minlength=len(labels(action)))
+        / sum(map(len, segments)),
     )
 
 
-def hold_shares(spells: Sequence[Floats]) -> Floats:
-    changes = (np.flatnonzero(np.r_[True, spell[1:] != spell[:-1], True]) for spell in spells)
+def hold_shares(segments: Sequence[Floats]) -> Floats:
+    changes = (
+        np.flatnonzero(np.r_[True, segment[1:] != segment[:-1], True]) for segment in segments
+    )
     lengths = np.concatenate([np.diff(each) for each in changes])
     return np.bincount(np.minimum(lengths, LONGEST) - 1, minlength=LONGEST) / len(lengths)
 
@@ -41,7 +43,7 @@ def distance(shares: Floats, others: Floats) -> float:
     return float(np.abs(shares - others).sum() / 2)
 
 
-def labels(action: Action) -> list[str]:
+def labels(action: ActionColumn) -> list[str]:
     """The last is for whatever fits no other."""
     if action.amount is None:
         return [*("empty" if value is None else str(value) for value in action.values), "another"]
@@ -49,7 +51,7 @@ def labels(action: Action) -> list[str]:
     return [*(f"{low:.3g} to {high:.3g}" for low, high in itertools.pairwise(edges)), "empty"]
 
 
-def classes_of(action: Action, values: Floats) -> NDArray[np.intp]:
+def classes_of(action: ActionColumn, values: Floats) -> NDArray[np.intp]:
     if amount := action.amount:
         values = ((values - amount.low) / (amount.high - amount.low) * _BINS).clip(0, _BINS - 1)
     return np.nan_to_num(values, nan=_BINS if amount else len(action.values)).astype(int)

@@ -10,32 +10,32 @@ from numpy.typing import NDArray
 from touchline.engine.clone.brain import Clone
 from touchline.engine.clone.descent import losses
 from touchline.engine.clone.habits import Habits, classes_of, habits_of, labels
-from touchline.engine.clone.rehearsal import Rehearsal, Takes
-from touchline.engine.clone.samples import Play, Samples
+from touchline.engine.clone.rehearsal import Rehearsal, Rollouts
+from touchline.engine.clone.samples import EncodedRows, TableArrays
 from touchline.engine.clone.training import Progress
 from touchline.engine.formats.play_table import PlayTable, check_rate
 from touchline.engine.models.heads import LEAST_ODDS
-from touchline.engine.models.inputs import Floats
 from touchline.engine.models.network import Network
-from touchline.engine.models.schema import SELF, Action
+from touchline.engine.models.schema import SELF, ActionColumn, Floats
 
 TAKE_SECONDS = 3.0
 _MOST_ROWS = 200_000
 _CELLS = 8  # along each side of the field
 _FEWEST = 15  # rows, for a cell or a situation to count
 _SITUATIONS = 4
+_SLIGHT = 0.02  # nats a row
 
 
 class Prediction(NamedTuple):
     """For a choice, log-loss in nats a row. For an amount, the median miss of a draw."""
 
-    action: Action
+    action: ActionColumn
     clone: float
     baseline: float  # the key table's; for an amount, that of leaving it as it was
     agreement: tuple[float, float] | None  # how often each one's favourite was right
 
 
-class Field(NamedTuple):
+class FieldMap(NamedTuple):
     """Grids are indexed [second axis, first axis]."""
 
     axes: tuple[str, str]
@@ -44,32 +44,32 @@ class Field(NamedTuple):
     difference: Floats  # in what the two do there, from 0 to 1; NaN with too few rows
 
 
-class Situation(NamedTuple):
+class Surprise(NamedTuple):
     name: str
     seconds: float  # of it in these games
     excess: float  # nats a row, by which it is foretold worse than the rest
 
 
 @dataclass(frozen=True, slots=True)
-class Likeness:
+class TableLikeness:
     clone: Clone
     table: PlayTable  # the games that are judged
     left_out: int  # games that the clone learned from
     seen: bool  # there were no others, so those are judged after all
     predictions: list[Prediction]
-    habits: list[tuple[Action, dict[str, Habits]]]  # by who plays
-    field: Field | None
-    situations: list[Situation]
+    habits: list[tuple[ActionColumn, dict[str, Habits]]]  # by who plays
+    field: FieldMap | None
+    situations: list[Surprise]
 
 
-def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -> Likeness:
+def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -> TableLikeness:
     network = clone.network
     check_rate(whole, network.schema.rate, "the rows that the brain learned from")
     unseen = clone.unseen(whole)
-    spells = unseen or whole.spells
-    table = whole.only(spells[:: 1 + sum(s.stop - s.start for s in spells) // _MOST_ROWS])
+    segments = unseen or whole.segments
+    table = whole.only(segments[:: 1 + sum(s.stop - s.start for s in segments) // _MOST_ROWS])
     progress(0.1)
-    play, random = Play.of(network.schema, table), np.random.default_rng(seed)
+    play, random = TableArrays.of(network.schema, table), np.random.default_rng(seed)
     samples = play.samples(table, network.encoder, network.means, network.scales)
     outputs = network.think(samples.inputs)[0]
     odds = network.odds(outputs, play.last)
@@ -79,11 +79,11 @@ def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -
     theirs = rehearsal.person
     takes = {"person": theirs.done, "clone": rehearsal.clone(network, seed).done}
     takes["key table"] = _key_table_takes(clone, theirs, random)
-    games = {(spell.game, spell.player) for spell in whole.spells}
-    return Likeness(
+    games = {(segment.game, segment.player) for segment in whole.segments}
+    return TableLikeness(
         clone,
         table,
-        len(games - {(spell.game, spell.player) for spell in spells}),
+        len(games - {(segment.game, segment.player) for segment in segments}),
         not unseen,
         list(_predictions(clone, play, odds, drawn)),
         [
@@ -103,7 +103,7 @@ def log_losses(odds: Floats, done: Floats) -> Floats:
 
 
 def _predictions(
-    clone: Clone, play: Play, odds: list[Floats], drawn: Floats
+    clone: Clone, play: TableArrays, odds: list[Floats], drawn: Floats
 ) -> Iterator[Prediction]:
     baseline = clone.key_table.odds(play.last)
     for number, action in enumerate(clone.network.schema.actions):
@@ -122,7 +122,7 @@ def _predictions(
             yield Prediction(action, ours, theirs, None)
 
 
-def _key_table_takes(clone: Clone, person: Takes, random: np.random.Generator) -> Floats:
+def _key_table_takes(clone: Clone, person: Rollouts, random: np.random.Generator) -> Floats:
     """It has no amounts, so those are the person's."""
     takes, last = person.done.copy(), person.last[:, 0]
     for done in takes.transpose(1, 0, 2):
@@ -132,7 +132,9 @@ def _key_table_takes(clone: Clone, person: Takes, random: np.random.Generator) -
     return takes
 
 
-def _field(network: Network, play: Play, odds: list[Floats], drawn: Floats) -> Field | None:
+def _field(
+    network: Network, play: TableArrays, odds: list[Floats], drawn: Floats
+) -> FieldMap | None:
     """Of the player's own place, on the two axes along which it varies most."""
     own, names = network.schema.thing(SELF), [column.name for column in network.schema.columns]
     columns = [names.index(name) for name in own.place if name] if own else []
@@ -157,7 +159,7 @@ def _field(network: Network, play: Play, odds: list[Floats], drawn: Floats) -> F
         np.add.at(surplus, cells, (ours - each[classes_of(action, play.done[:, number])])[there])
         gaps.append(np.abs(surplus).sum(axis=1) / 2 / np.maximum(counts, 1))
     difference = np.where(counts >= _FEWEST, np.max(gaps, axis=0), np.nan)
-    return Field(
+    return FieldMap(
         (names[columns[0]], names[columns[1]]),
         (low[0], high[0], low[1], high[1]),
         (counts / len(cells)).reshape(_CELLS, -1),
@@ -166,21 +168,23 @@ def _field(network: Network, play: Play, odds: list[Floats], drawn: Floats) -> F
 
 
 def _situations(
-    network: Network, play: Play, samples: Samples, drawn: Floats, rate: float
-) -> list[Situation]:
+    network: Network, play: TableArrays, samples: EncodedRows, drawn: Floats, rate: float
+) -> list[Surprise]:
     """Where the clone is more surprised than its own odds say that it should be."""
     surprise = losses(network, samples) - losses(network, samples._replace(done=drawn))
-    found: dict[str, Situation] = {}
+    found: dict[str, Surprise] = {}
     for topic, name, rows in _conditions(network, play):
         if _FEWEST <= rows.sum() < len(rows):
             excess = surprise[rows].mean() - surprise[~rows].mean()
-            sure = excess > 2 * surprise[rows].std() / np.sqrt(rows.sum())
+            sure = excess > max(_SLIGHT, 2 * surprise[rows].std() / np.sqrt(rows.sum()))
             if sure and (topic not in found or excess > found[topic].excess):
-                found[topic] = Situation(name, rows.sum() / rate, float(excess))
+                found[topic] = Surprise(name, rows.sum() / rate, float(excess))
     return sorted(found.values(), key=lambda each: -each.excess)[:_SITUATIONS]
 
 
-def _conditions(network: Network, play: Play) -> Iterator[tuple[str, str, NDArray[np.bool_]]]:
+def _conditions(
+    network: Network, play: TableArrays
+) -> Iterator[tuple[str, str, NDArray[np.bool_]]]:
     """Each with its topic, its description and its rows."""
     schema = network.schema
     by_name = dict(zip((column.name for column in schema.columns), play.state.T, strict=True))
@@ -204,7 +208,8 @@ def _conditions(network: Network, play: Play) -> Iterator[tuple[str, str, NDArra
         if speeds := [by_name[name] for name in thing.velocity if name]:
             measures[f"the speed of {thing.name}"] = np.linalg.norm(speeds, axis=0)
     for name, values in measures.items():
-        yield name, f"{name.removeprefix('the distance to ')} is absent", np.isnan(values)
+        if not name.startswith("the speed of "):
+            yield name, f"{name.removeprefix('the distance to ')} is absent", np.isnan(values)
         if np.isfinite(values).any():
             low, high = np.nanquantile(values, (0.15, 0.85))
             yield name, f"{name} is under {low:.3g}", values < low

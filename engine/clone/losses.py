@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.models.heads import LOG_WIDTHS, Head
-from touchline.engine.models.inputs import Floats
+from touchline.engine.models.schema import Floats
 
 _STEADYING = 0.5  # a curve's width to this power damps its centre's slope (Seitzer's β-NLL)
 _WORST = 1e-12  # the least likelihood that counts
 
 
-class Verdict(NamedTuple):
+class HeadLoss(NamedTuple):
     losses: Floats
     taken: Floats  # how far each option accounts for what was done
     slopes: Floats  # in the head's own outputs, whose first are its options' scores
@@ -21,7 +21,7 @@ class Verdict(NamedTuple):
 
 def judge(
     head: Head, outputs: NDArray[Any], linked: Floats | float, last: Floats, done: Floats
-) -> Verdict:
+) -> HeadLoss:
     logits = head.logits(outputs, last) + linked
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
@@ -35,7 +35,7 @@ def judge(
     slopes[:, head.options] = (slopes[:, : head.options] * (last[:, None] == head.codes)).sum(
         axis=1
     )
-    return Verdict(-np.log(np.maximum(likelihoods, _WORST)), taken, slopes)
+    return HeadLoss(-np.log(np.maximum(likelihoods, _WORST)), taken, slopes)
 
 
 def _amount(

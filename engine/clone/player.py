@@ -11,12 +11,11 @@ from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.play_cells import MAX_NUMBER, key_of
 from touchline.engine.formats.play_table import plain
 from touchline.engine.models.heads import LEAST_ODDS
-from touchline.engine.models.inputs import Floats
 from touchline.engine.models.network import Network
-from touchline.engine.models.schema import Action, Value
+from touchline.engine.models.schema import ActionColumn, Floats, Value
 
 Row = Mapping[str, Any]
-Mask = Mapping[str, Iterable[Any]]
+Mask = Mapping[str, Iterable[Any] | None]
 """For some of the choices, the values that may be taken now."""
 
 
@@ -121,6 +120,8 @@ class Player:
             if number is None or self._actions[number].amount:
                 choices = [each.name for each in self._actions if each.amount is None]
                 raise InputError(f"allowed: '{name}' is not a choice; {suggest(name, choices)}")
+            if listed is None:
+                continue
             if isinstance(listed, str) or not isinstance(listed, Iterable):
                 listed = [listed]
             codes = {value: self._codes[number][value] for value in listed}
@@ -150,7 +151,7 @@ def _number(name: str, value: Any, what: str) -> float:
     return number
 
 
-def _value(action: Action, number: float) -> Value:
+def _value(action: ActionColumn, number: float) -> Value:
     if action.amount is None:
         return action.values[int(number)]
     return None if math.isnan(number) else int(number) if action.amount.whole else number

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import math
 import numbers
 import os
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import Any, Self
 
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.files import unwritable
+from touchline.engine.formats.play_cells import MAX_NUMBER
 from touchline.engine.formats.play_table import GAME, KEYS, PLAYER, TIME, action_names, plain
 from touchline.engine.formats.tabular import as_text
 from touchline.engine.formats.text import open_lines
@@ -117,11 +119,16 @@ class Recorder:
 
     def _cell(self, name: str, value: Any) -> object:
         value = value.item() if getattr(value, "shape", None) == () else value  # numpy's own
-        if value is None or isinstance(value, numbers.Real):
-            return None if value != value else value
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            return None
+        if isinstance(value, numbers.Real) and abs(float(value)) <= MAX_NUMBER:
+            return value
         if isinstance(value, str):
             return as_text(" ".join(value.splitlines()))
-        raise InputError(f"{self.path}: '{name}' is {value!r}; give a number, a word or None")
+        raise InputError(
+            f"{self.path}: '{name}' is {value!r}; "
+            f"give a word, None or a number within ±{MAX_NUMBER:g}"
+        )
 
     def _write(self) -> None:
         content = self._text.getvalue().encode()

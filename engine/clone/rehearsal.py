@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.clone.samples import Play
-from touchline.engine.models.inputs import Floats
+from touchline.engine.clone.samples import TableArrays
 from touchline.engine.models.network import Network, Singles
-from touchline.engine.models.schema import SELF, Schema
+from touchline.engine.models.schema import SELF, Floats, Schema
 
 ROWS = 20  # of each take-over
 _MOST_STARTS = 600
 _FITTED = 50_000  # rows, for the body's law
 
 
-class Takes(NamedTuple):
+class Rollouts(NamedTuple):
     """Indexed [take, row, column]."""
 
     state: Floats
@@ -37,13 +36,15 @@ class Gaps(NamedTuple):
 class Rehearsal:
     """`taught` is above 0 for the person's own rows, and a take covers only such rows."""
 
-    def __init__(self, network: Network, play: Play, taught: Floats, rows: int = ROWS) -> None:
+    def __init__(
+        self, network: Network, play: TableArrays, taught: Floats, rows: int = ROWS
+    ) -> None:
         self._play = play
         rows = min(
-            rows, max(1, int(np.median([each.stop - each.start for each in play.spells])) // 2)
+            rows, max(1, int(np.median([each.stop - each.start for each in play.segments])) // 2)
         )
         starts = np.concatenate(
-            [np.arange(each.start, each.stop - rows + 1) for each in play.spells]
+            [np.arange(each.start, each.stop - rows + 1) for each in play.segments]
         )
         starts = starts[(taught[starts[:, None] + np.arange(rows)] > 0).all(axis=1)]
         starts = starts[:: 1 + len(starts) // _MOST_STARTS]
@@ -57,7 +58,7 @@ class Rehearsal:
         self._body = _Body(network.schema, play)
         self.person = self._takes(network, None)
 
-    def clone(self, network: Network, seed: int) -> Takes:
+    def clone(self, network: Network, seed: int) -> Rollouts:
         return self._takes(network, np.random.default_rng(seed))
 
     def gaps(self, network: Network, seed: int) -> Gaps:
@@ -75,7 +76,7 @@ class Rehearsal:
             choices.append(inputs.T.dot(done.astype(np.float32)) / len(inputs))
         return Gaps(*(float(np.linalg.norm(np.subtract(*both))) for both in (places, choices)))
 
-    def _takes(self, network: Network, random: np.random.Generator | None) -> Takes:
+    def _takes(self, network: Network, random: np.random.Generator | None) -> Rollouts:
         play, body, memory = self._play, self._body, self._memory
         last, astray = play.last[self.rows[:, 0]], np.zeros((len(memory), len(body.columns)))
         seen = []
@@ -89,13 +90,13 @@ class Rehearsal:
                 astray = astray.dot(body.carry) + urge.dot(body.answer)
             seen.append((state, inputs, last, done))
             last = done
-        return Takes(*(np.stack(each, axis=1) for each in zip(*seen, strict=True)))
+        return Rollouts(*(np.stack(each, axis=1) for each in zip(*seen, strict=True)))
 
 
 class _Body:
     """How far the player's own columns end up from the recorded ones, when other keys are held."""
 
-    def __init__(self, schema: Schema, play: Play) -> None:
+    def __init__(self, schema: Schema, play: TableArrays) -> None:
         self._schema = schema
         own, names = schema.thing(SELF), [column.name for column in schema.columns]
         places, speeds = (

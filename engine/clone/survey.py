@@ -13,8 +13,16 @@ from numpy.typing import NDArray
 from touchline.engine.errors import InputError
 from touchline.engine.formats.play_cells import Cells, key_of
 from touchline.engine.formats.play_table import PlayTable, check_rate, plain
-from touchline.engine.models.inputs import Floats
-from touchline.engine.models.schema import SELF, Action, Amount, Column, Schema, Thing, Value
+from touchline.engine.models.schema import (
+    SELF,
+    ActionColumn,
+    Amount,
+    Column,
+    Floats,
+    Schema,
+    Thing,
+    Value,
+)
 
 MAX_CHOICES = 16  # different whole numbers; with more, an action is an amount
 _RESTING = 0.03  # the share of rows from which an amount is said to rest on a value
@@ -75,10 +83,10 @@ def actions_of(schema: Schema, table: PlayTable) -> Floats:
 
 def following(table: PlayTable) -> NDArray[np.intp]:
     """The rows that have a row before them."""
-    return np.delete(np.arange(len(table)), [spell.start for spell in table.spells])
+    return np.delete(np.arange(len(table)), [segment.start for segment in table.segments])
 
 
-def _numbers(column: Column | Action, cells: Cells) -> Floats:
+def _numbers(column: Column | ActionColumn, cells: Cells) -> Floats:
     if cells.kind is str:
         raise InputError(
             f"{cells.place}: {column.name} holds words, where the brain has numbers; correct them"
@@ -109,7 +117,7 @@ def _period(values: Floats) -> float:
     return 0.0
 
 
-def _action(name: str, cells: Cells) -> Action:
+def _action(name: str, cells: Cells) -> ActionColumn:
     numbers, counts = np.unique(cells.values, return_counts=True)
     known = numbers[np.isfinite(numbers)]
     if not len(known):
@@ -118,22 +126,20 @@ def _action(name: str, cells: Cells) -> Action:
         values = cells.distinct()
         if cells.kind is not str and set(known) <= {0, 1}:  # a key that was never pressed could be
             values = [cells.value(0), cells.value(1), *values[len(known) :]]
-        return Action(name, tuple(values))
+        return ActionColumn(name, tuple(values))
     common = counts.argsort(kind="stable")[::-1][:_MOST_RESTS]
     resting = np.isin(range(len(counts)), common) & (counts >= _RESTING * counts.sum())
     rests = tuple(cells.value(each) for each in numbers[resting | np.isnan(numbers)].tolist())
     low, high = known[[0, -1]].tolist()
-    return Action(name, rests, Amount(low, high, _period(cells.values), cells.kind is int))
+    return ActionColumn(name, rests, Amount(low, high, _period(cells.values), cells.kind is int))
 
 
 def _things(table: PlayTable) -> tuple[Thing, ...]:
     found: dict[str, dict[str, str]] = {}
-    for name in table.state:
-        if parts := _AXIS.fullmatch(plain(name)):
+    for name, cells in table.state.items():
+        if cells.kind is not str and (parts := _AXIS.fullmatch(plain(name))):
             found.setdefault(parts[1], {})[parts[2] + parts[3]] = name
     found = {name: has for name, has in found.items() if len(has.keys() & {*"xyz"}) >= 2}
-    for name in (name for has in found.values() for name in has.values()):
-        _numbers(Column(name), table.state[name])
     axes = [axis for axis in "xyz" if any(axis in has for has in found.values())]
     kin = {name: (re.sub(r"_?\d+$", "", name), frozenset(has)) for name, has in found.items()}
     sizes = Counter(kin.values())
@@ -174,7 +180,9 @@ def _with_scales(schema: Schema, table: PlayTable) -> Schema:
     return replace(schema, reach=_usual(gaps, 1.0), pace=pace, stride=stride)
 
 
-def _as_an_aim(schema: Schema, table: PlayTable, action: Action, done: Floats) -> Action:
+def _as_an_aim(
+    schema: Schema, table: PlayTable, action: ActionColumn, done: Floats
+) -> ActionColumn:
     """An amount that never comes round is still an angle if it follows the bearing of something."""
     own, amount = schema.thing(SELF), action.amount
     if own is None or amount is None or amount.period or len(schema.things) < 2:
@@ -202,7 +210,7 @@ def _as_an_aim(schema: Schema, table: PlayTable, action: Action, done: Floats) -
 
 
 def _pushes(
-    schema: Schema, table: PlayTable, done: Floats, action: Action
+    schema: Schema, table: PlayTable, done: Floats, action: ActionColumn
 ) -> tuple[tuple[float, ...], ...]:
     """How each value changes the player's velocity. So `N` and `NE` are found to be alike."""
     own = schema.thing(SELF)
@@ -229,7 +237,7 @@ def _pushes(
     return tuple(map(tuple, pushes.round(3).tolist()))
 
 
-def _partnered(actions: Sequence[Action], done: Floats) -> list[Action]:
+def _partnered(actions: Sequence[ActionColumn], done: Floats) -> list[ActionColumn]:
     """Each action is drawn in step with the earlier one that tells most about it."""
     from sklearn.metrics import mutual_info_score
 
@@ -251,7 +259,7 @@ def _partnered(actions: Sequence[Action], done: Floats) -> list[Action]:
 
 
 def _extended(
-    prior: Schema, table: PlayTable, columns: Sequence[Column], actions: Sequence[Action]
+    prior: Schema, table: PlayTable, columns: Sequence[Column], actions: Sequence[ActionColumn]
 ) -> Schema:
     check_rate(table, prior.rate, "the prior's")
     new_actions = {plain(action.name): action for action in actions}
@@ -280,10 +288,19 @@ def _extended(
     )
 
 
-def _widened(old: Action, new: Action, table: PlayTable) -> Action:
+def _widened(old: ActionColumn, new: ActionColumn, table: PlayTable) -> ActionColumn:
     if old.amount:
         absent = (None,) * (None in new.values)
-        return replace(old, name=new.name, values=_union(old.values, absent))
+        cells, amount = table.actions[new.name], old.amount
+        numbers = _numbers(new, cells)
+        amount = replace(
+            amount,
+            low=min(amount.low, float(np.nanmin(numbers))),
+            high=max(amount.high, float(np.nanmax(numbers))),
+            whole=amount.whole and cells.kind is int,
+            scale=amount.scale or (amount.low, amount.high),
+        )
+        return replace(old, name=new.name, values=_union(old.values, absent), amount=amount)
     if new.amount:
         raise InputError(
             f"{table.source}: {new.name} is an amount here, and the prior has it as a choice "

@@ -1,7 +1,8 @@
 """One column of a play table: telling numbers from words, however the cells were saved."""
 
 import math
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -16,6 +17,12 @@ from touchline.engine.models.schema import Value
 MAX_WORDS = 100  # different ones in a column
 MAX_NUMBER = 1e12
 TRUTHS = {"false": 0.0, "true": 1.0}
+_UNCLEAR = {mark: re.compile(rf"(?m)^ *-?[1-9]\d{{0,2}}[{mark}]\d{{3}} *$") for mark in ",."}
+_DECIMAL = {
+    mark: re.compile(rf"(?m)^(?!{unclear.pattern[5:]}) *-?\d*[{mark}]\d+ *$")
+    for mark, unclear in _UNCLEAR.items()
+}
+_NEARLY_A_NUMBER = re.compile(r"[(+-]?[\d.,]*\d[.,]\d+[)%-]?|\(\d+\)|\d+[%-]")
 _STRAY = 0.02  # a smaller share of words among numbers is a slip
 
 
@@ -97,6 +104,8 @@ class ColumnReader:
         self._codes: list[NDArray[np.int16]] = []  # into `_words`, or -1
         self._words: dict[str, tuple[int, str, int]] = {}  # by key: its code, spelling and line
         self._fractions = False
+        self.decimal_marks: set[str] = set()  # those that can be nothing else
+        self.unclear: dict[str, tuple[int, str]] = {}  # by mark: the first line and cell like 1,000
         self._last = ""
 
     def add(self, cells: Sequence[str], lines: Sequence[int]) -> None:
@@ -112,7 +121,17 @@ class ColumnReader:
                 f"{self._path}, line {lines[huge.argmax()]}: {self._name} is "
                 f"'{cells[huge.argmax()]}', beyond ±{MAX_NUMBER:g}; empty the cell if it means none"
             )
-        self._fractions = self._fractions or bool({".", ","} & set("".join(cells)))
+        text = "\n".join(cells)
+        for mark, sure in _DECIMAL.items():
+            if mark in text:
+                self._fractions = True
+                if sure.search(text):
+                    self.decimal_marks.add(mark)
+                elif mark not in self.unclear and (found := _UNCLEAR[mark].search(text)):
+                    self.unclear[mark] = (
+                        lines[min(text.count("\n", 0, found.start()), len(lines) - 1)],
+                        found[0],
+                    )
         self._numbers.append(numbers)
         self._codes.append(codes)
         self._last = cells[-1].strip()
@@ -141,10 +160,11 @@ class ColumnReader:
             return Cells(numbers, bool if is_truth else int if whole else float)
         _, spelling, line = real[0]
         place, kinds = f"{self._path}, line {line}", np.unique(numbers[numeric])
-        if (codes >= 0).sum() < _STRAY * numeric.sum() or len(kinds) > MAX_WORDS:
+        stray = not is_action and (codes >= 0).sum() < _STRAY * numeric.sum()
+        if stray or len(kinds) > MAX_WORDS or _NEARLY_A_NUMBER.fullmatch(spelling):
             raise InputError(
                 f"{place}: {self._name} is '{spelling}' in a column of numbers; "
-                "correct it, or empty the cell"
+                "write it as a plain number, or empty the cell"
             )
         words = [word for _, word, _ in self._words.values()] + [f"{each:g}" for each in kinds]
         values = np.where(codes >= 0, codes, np.nan)
@@ -159,6 +179,18 @@ class ColumnReader:
         code, _, first = self._words.setdefault(text.casefold(), (len(self._words), text, line))
         _check_variety(self._name, f"{self._path}, line {first}", len(self._words))
         return math.nan, code
+
+
+def check_marks(path: Path, readers: Mapping[str, ColumnReader], delimiter: str) -> None:
+    """`1,000` is one or a thousand. It is one if the table's other numbers have a decimal comma."""
+    sure = {mark for reader in readers.values() for mark in reader.decimal_marks}
+    for name, reader in readers.items():
+        for mark, (line, cell) in reader.unclear.items():
+            if mark not in sure and (sure or mark == delimiter):
+                raise InputError(
+                    f"{path}, line {line}: {name} is '{cell.strip()}', in which '{mark}' may mark "
+                    "thousands or decimals; save numbers without a mark for thousands"
+                )
 
 
 def _check_variety(name: str, place: str, words: int) -> None:

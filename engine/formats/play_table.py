@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.paths import exists, files_in
-from touchline.engine.formats.play_cells import Cells, ColumnReader, joined
+from touchline.engine.formats.play_cells import Cells, ColumnReader, check_marks, joined
 from touchline.engine.formats.tabular import Sheet, from_text, open_sheet
 
 GAME, TIME, PLAYER = KEYS = "game", "time", "player"
@@ -22,6 +22,7 @@ SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 300
 JITTER = 0.35  # of a step, by which a row may come early or late
+_ROUNDING = 0.0101  # s; times with two decimals are this uneven
 _PAUSES = 0.02  # the share of a game's steps that may be longer gaps
 _CHUNK = 20_000  # rows
 
@@ -29,7 +30,7 @@ Warn = Callable[[str], None]
 Rows = NDArray[np.intp]
 
 
-class Spell(NamedTuple):
+class Segment(NamedTuple):
     """One player's rows, unbroken: a whole game, unless it had pauses."""
 
     game: str
@@ -44,7 +45,7 @@ class PlayTable:
     rate: float  # rows a second
     state: dict[str, Cells]
     actions: dict[str, Cells]
-    spells: list[Spell]  # in order, covering every row
+    segments: list[Segment]  # in order, covering every row
     weights: NDArray[np.float64]  # of each row, in learning
 
     def __len__(self) -> int:
@@ -52,20 +53,20 @@ class PlayTable:
 
     @property
     def players(self) -> list[str]:
-        return list(dict.fromkeys(spell.player for spell in self.spells))
+        return list(dict.fromkeys(segment.player for segment in self.segments))
 
     @property
     def games(self) -> list[str]:
-        return list(dict.fromkeys(spell.game for spell in self.spells))
+        return list(dict.fromkeys(segment.game for segment in self.segments))
 
-    def only(self, spells: Sequence[Spell]) -> "PlayTable":
-        """Those spells, or parts of spells."""
-        rows = np.concatenate([np.arange(spell.start, spell.stop) for spell in spells])
+    def only(self, segments: Sequence[Segment]) -> "PlayTable":
+        """Those segments, or parts of segments."""
+        rows = np.concatenate([np.arange(segment.start, segment.stop) for segment in segments])
         return replace(
             self,
             state={name: cells.at(rows) for name, cells in self.state.items()},
             actions={name: cells.at(rows) for name, cells in self.actions.items()},
-            spells=_end_to_end(spells),
+            segments=_end_to_end(segments),
             weights=self.weights[rows],
         )
 
@@ -99,7 +100,8 @@ def read_play_tables(
     source, files = ", ".join(map(str, paths)), _files(paths)
     if not files:
         raise InputError(f"{source or 'tables'}: there is no .csv table here; check the path")
-    tables, faults, names = [], [], set()
+    tables, faults = [], []
+    names: set[str] = set()
     for number, file in enumerate(files):
         progress(number / len(files))
         try:
@@ -107,8 +109,11 @@ def read_play_tables(
         except InputError as error:
             faults.append(error)
             continue
-        names.update(table.players)
-        if theirs := [s for s in table.spells if not player or plain(s.player) == plain(player)]:
+        # Files that name nobody are one player's, unless one of them is asked for by its name.
+        unnamed = (files[0] if player is None else file).name.partition(".")[0]
+        named = [each._replace(player=each.player or unnamed) for each in table.segments]
+        names.update(each.player for each in named)
+        if theirs := [each for each in named if not player or plain(each.player) == plain(player)]:
             tables.append(table.only(theirs))
         if sum(map(len, tables)) > MAX_ROWS:
             raise InputError(f"{source}: there are over {MAX_ROWS:,} rows; give fewer tables")
@@ -140,7 +145,7 @@ def join(tables: Sequence[PlayTable], source: str) -> PlayTable:
         first.rate,
         {name: joined(name, [each[plain(name)] for each in states]) for name in first.state},
         {name: joined(name, [each.actions[name] for each in tables]) for name in first.actions},
-        _end_to_end([spell for table in tables for spell in table.spells]),
+        _end_to_end([segment for table in tables for segment in table.segments]),
         np.concatenate([table.weights for table in tables]),
     )
 
@@ -179,6 +184,7 @@ def _read(path: Path, actions: Sequence[str], warn: Warn) -> PlayTable:
             pairs = zip(cells[places[GAME]], players, strict=True)
             owners += [keys.setdefault(pair, len(keys)) for pair in pairs]
             lines += numbers
+    check_marks(path, readers, sheet.delimiter)
     count = len(lines)
     if count and (sheet.cut_short or [*readers.values()][-1].ends_oddly()):
         warn(f"{path}, line {lines[-1]}: the last row is cut short, and was left out")
@@ -187,12 +193,13 @@ def _read(path: Path, actions: Sequence[str], warn: Warn) -> PlayTable:
         raise InputError(f"{path}: there are too few rows to learn from; record some play")
     columns = {name: reader.cells(count, name in actions) for name, reader in readers.items()}
     times = columns.pop(TIME).required(path, TIME, lines)
-    names = _tidied(keys, path.name.partition(".")[0])
-    whose = np.array([names.index(name) for name in names])[owners[:count]]
+    names = _tidied(keys)
+    places_of = {name: place for place, name in reversed([*enumerate(names)])}
+    whose = np.array([places_of[name] for name in names])[owners[:count]]
     order = whose.argsort(kind="stable")
     rate, starts = _steps(path, times[order], whose[order], np.array(lines)[order], warn)
-    spells = [
-        Spell(
+    segments = [
+        Segment(
             f"{path.name}:{names[whose[order[start]]][0]}",
             names[whose[order[start]]][1],
             start,
@@ -202,7 +209,7 @@ def _read(path: Path, actions: Sequence[str], warn: Warn) -> PlayTable:
     ]
     columns = {name: cells.at(order) for name, cells in columns.items()}
     done = {name: columns.pop(name) for name in actions}
-    return PlayTable(str(path), rate, columns, done, spells, np.ones(count))
+    return PlayTable(str(path), rate, columns, done, segments, np.ones(count))
 
 
 def _places(sheet: Sheet, actions: Sequence[str]) -> dict[str, int]:
@@ -228,7 +235,7 @@ def _places(sheet: Sheet, actions: Sequence[str]) -> dict[str, int]:
     return places
 
 
-def _tidied(keys: Mapping[tuple[str, str], int], unnamed: str) -> list[tuple[str, str]]:
+def _tidied(keys: Mapping[tuple[str, str], int]) -> list[tuple[str, str]]:
     """Each game and player, in one spelling however the rows had them."""
     spellings: dict[str, str] = {}
 
@@ -236,13 +243,13 @@ def _tidied(keys: Mapping[tuple[str, str], int], unnamed: str) -> list[tuple[str
         text = re.sub(r"^(\d+)[.,]0+$", r"\1", from_text(cell.strip()))
         return spellings.setdefault(text.casefold(), text)
 
-    return [(tidy(game), tidy(player) or unnamed) for game, player in keys]
+    return [(tidy(game), tidy(player)) for game, player in keys]
 
 
 def _steps(
     path: Path, times: NDArray[np.float64], whose: Rows, lines: Rows, warn: Warn
 ) -> tuple[float, list[int]]:
-    """The rate, and the rows at which spells start."""
+    """The rate, and the rows at which segments start."""
     steps, within = np.diff(times), whose[1:] == whose[:-1]
     if not (forward := steps[within & (steps > 0)]).size:
         raise InputError(
@@ -250,7 +257,8 @@ def _steps(
             "rows of a game in time order, with time in seconds"
         )
     usual = float(np.median(forward))
-    even = within & (np.abs(steps - usual) <= JITTER * usual)
+    slack = max(JITTER * usual, _ROUNDING * (2 * usual > _ROUNDING))
+    even = within & (steps > 0) & (np.abs(steps - usual) <= slack)
     # A recorder that was started again may use a game's number again.
     firsts = times[np.searchsorted(whose, whose[1:])]
     restarts = (steps < 0) & (times[1:] <= firsts) & np.roll(even, 1) & np.roll(even, -1)
@@ -273,9 +281,9 @@ def _steps(
     return float(f"{rate:.3g}"), [0, *(np.flatnonzero(~even) + 1).tolist()]
 
 
-def _end_to_end(spells: Sequence[Spell]) -> list[Spell]:
-    stops = itertools.accumulate(spell.stop - spell.start for spell in spells)
+def _end_to_end(segments: Sequence[Segment]) -> list[Segment]:
+    stops = itertools.accumulate(segment.stop - segment.start for segment in segments)
     return [
-        spell._replace(start=stop - (spell.stop - spell.start), stop=stop)
-        for spell, stop in zip(spells, stops, strict=True)
+        segment._replace(start=stop - (segment.stop - segment.start), stop=stop)
+        for segment, stop in zip(segments, stops, strict=True)
     ]

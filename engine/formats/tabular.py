@@ -22,8 +22,10 @@ MAX_COLUMNS = 1000
 _DELIMITERS = ",\t;|"
 BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-"})
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-# A space cannot be a decimal mark, and nor can a mark that comes twice.
-_GROUPED = re.compile(r"[+-]?\d{1,3}(?:([' ])\d{3}(\1\d{3})*|([,.])\d{3}(\3\d{3})+)(?!\d)")
+# A space cannot be a decimal mark, and nor can a mark that comes twice or before the other.
+_GROUPED = re.compile(
+    r"[+-]?\d{1,3}(?:([' ])\d{3}(\1\d{3})*|([,.])\d{3}((\3\d{3})+|(?=[,.])(?!\3)))(?!\d)"
+)
 _GROUPED_OR_DECIMAL = re.compile(r"[+-]?[1-9]\d{0,2}([,.])\d{3}")
 
 
@@ -52,7 +54,7 @@ class Sheet:
             delimiter=delimiter,
             skipinitialspace=delimiter != "\t",
         )
-        self._delimiter = delimiter
+        self.delimiter = delimiter
 
     @property
     def line(self) -> int:
@@ -92,7 +94,7 @@ class Sheet:
                 if row == header or _is_comment(row, width) or not "".join(row).strip():
                     continue
                 if any(cell.strip() for cell in row[width:]):
-                    hint = "quote cells that hold commas" if self._delimiter == "," else "mend it"
+                    hint = "quote cells that hold commas" if self.delimiter == "," else "mend it"
                     raise self.error(f"the row has {len(row)} cells for {width} columns; {hint}")
                 row += [""] * (width - len(row))
             self.cut_short = short
@@ -145,7 +147,7 @@ class Sheet:
 
     def _refuse_swallowed_rows(self, row: Sequence[str], line: int) -> None:
         """A cell may have several lines, but after an unclosed quote it takes in whole rows."""
-        if any(cell.count(self._delimiter) >= len(self.header) - 1 for cell in row):
+        if any(cell.count(self.delimiter) >= len(self.header) - 1 for cell in row):
             raise InputError(
                 f"{self.path}, line {line}: a quoted cell runs on to line {self.line}; "
                 "close its quote, or keep it to one line"
@@ -154,7 +156,7 @@ class Sheet:
     def _refuse_ambiguity(self, cell: str, name: str) -> None:
         """`12,000` is twelve or twelve thousand. So is `12.000`, where semicolons part cells."""
         found = _GROUPED_OR_DECIMAL.fullmatch(cell.strip())
-        if found and (found[1] == "," or self._delimiter == ";"):
+        if found and (found[1] == "," or self.delimiter == ";"):
             raise self.error(
                 f"{self._columns[name][0]} is '{cell}', in which '{found[1]}' may mark thousands "
                 "or decimals; write the whole number with digits alone"

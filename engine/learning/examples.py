@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from touchline.components.intent import Actor
-from touchline.components.motor import Motor
+from touchline.components.motor import MotionTree, Motor
 from touchline.components.percept import Snapshot
 from touchline.components.values import Point
 from touchline.engine.actions import Repertoire
@@ -54,58 +54,57 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
     """With each one's role, in order of time. A brain is later asked at the same moments.
 
     Whoever interrupts motions, as a person does, decides ten times a second while their body is
-    free. Anyone else decides where a motion starts. With `every_row`, all do so all the time.
+    free. Anyone else decides where a motion starts. With `every_row`, all do so all the time, even
+    an actor for which nobody is deciding.
     """
     actors = {b.name: b.components for b in scene.blueprints if Actor in b.components}
     roles = {actor: parts[Actor]["role"] for actor, parts in actors.items()}
-    attention = Attention.of(scene)
+    attention, states = Attention.of(scene), [row.state for row in log.rows]
     repertoires = {
         actor: Repertoire(scene.roles[role].actions, 1.0, attention.percepts[actor].origin)
         for actor, role in roles.items()
         if scene.roles[role].actions
     }
-    trees = {actor: parts[Motor]["tree"] for actor, parts in actors.items()}
-    states, always = [row.state for row in log.rows], every_row or scene.table.steady
-    motions: dict[str, str] = {}
+    trees = {actor: actors[actor][Motor]["tree"] for actor in repertoires}
     previous: dict[str, str] = {}
+    for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
+        sitters = (each for each in log.header.seats.get(actor, []) if each.source == stored.source)
+        if (teacher := next(sitters, Sitter("", "") if every_row else None)) is None:
+            continue
+        repertoire = repertoires[actor]
+        example = Example(
+            str(log.path),
+            row.tick,
+            actor,
+            teacher,
+            repertoire.names[repertoire.label(stored.restore(), row.state[actor][:2])],
+            attention.subjects(actor, row.state),
+            states,
+            origin=attention.percepts[actor].origin,
+            previous=previous.get(actor),
+            steady=steady,
+            readings=row.readings.get(actor, {}),
+        )
+        previous[actor] = example.action
+        yield roles[actor], example
+
+
+def _choices(
+    log: Log, trees: Mapping[str, MotionTree], all_steady: bool
+) -> Iterator[tuple[Row, str, StoredIntent, bool]]:
+    """Each with its row and its actor, and whether it stands for a row of a play table."""
+    motions = {actor: tree.idle for actor, tree in trees.items()}
     for row in log.rows:
-        ahead = () if row.tick % ROW else log.rows[row.tick : row.tick + ROW]
-        for actor in row.intents if ahead else row.started:
-            if actor not in repertoires:
-                continue
-            steady = always or (ahead[-1] if ahead else row).intents.get(actor, _NOBODY).interrupts
-            if steady and ahead:
-                free = always or motions.get(actor) in (
-                    None,
-                    trees[actor].idle,
-                    trees[actor].travel,
-                )
-                stored = held_during(ahead, actor) if free or actor in row.started else None
+        ahead = [] if row.tick % ROW else log.rows[row.tick : row.tick + ROW]
+        for actor in filter(trees.__contains__, row.intents if ahead else row.started):
+            tree, latest = trees[actor], (ahead[-1] if ahead else row).intents.get(actor, _NOBODY)
+            free = all_steady or actor in row.started or motions[actor] in (tree.idle, tree.travel)
+            if steady := all_steady or latest.interrupts:
+                stored = held_during(ahead, actor) if ahead and free else None
             else:
-                stored = None if steady else _started(row, actor)
-            sitters = log.header.seats.get(actor, []) if stored else []
-            teacher = next((one for one in sitters if stored and one.source == stored.source), None)
-            if stored is None or teacher is None:
-                continue
-            repertoire = repertoires[actor]
-            action = repertoire.names[repertoire.label(stored.restore(), row.state[actor][:2])]
-            yield (
-                roles[actor],
-                Example(
-                    str(log.path),
-                    row.tick,
-                    actor,
-                    teacher,
-                    action,
-                    attention.subjects(actor, row.state),
-                    states,
-                    origin=attention.percepts[actor].origin,
-                    previous=previous.get(actor),
-                    steady=steady,
-                    readings=row.readings.get(actor, {}),
-                ),
-            )
-            previous[actor] = action
+                stored = _started(row, actor)
+            if stored is not None:
+                yield row, actor, stored, steady
         motions.update(row.started)
 
 

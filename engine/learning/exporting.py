@@ -41,6 +41,9 @@ def write_play_table(
             except InputError as error:
                 warn(f"Skipped {error}")
                 continue
+            if not scene.roles:
+                warn(f"Skipped {log.path}: nobody plays in '{scene.name}', so it has no play")
+                continue
             state, done = _columns_of(scene)
             if not header:
                 header[:], actions[:] = [*KEYS, *state, *done], done
@@ -52,7 +55,7 @@ def write_play_table(
 
     usable = alike()
     if (first := next(usable, None)) is None:
-        raise InputError("no log has a scene that can be read; record new ones")
+        raise InputError("no log has play that can be exported; give logs of a scene with actors")
     games = write_games(
         path,
         [*map(as_text, header)],

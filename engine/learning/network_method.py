@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from touchline.engine.clone.brain import KIND, Clone
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_cells import Cells
-from touchline.engine.formats.play_table import PlayTable, Spell
+from touchline.engine.formats.play_table import PlayTable, Segment
 from touchline.engine.learning.cloning import (
     MAX_MIRRORED,
     MAX_TRIED,
@@ -94,11 +94,11 @@ def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = Fal
         name: Cells.of(each[name] for each in columns.actions).at(labels)
         for name in columns.actions[0]
     }
-    spells = [
-        Spell(each.log, teacher_name(each.teacher) if named else "", start, stop)
+    segments = [
+        Segment(each.log, teacher_name(each.teacher) if named else "", start, stop)
         for (start, each), stop in zip(starts.items(), [*starts, len(rows)][1:], strict=True)
     ]
-    return PlayTable(lesson.role, TICK_RATE / ROW, state, done, spells, np.array(row_weights))
+    return PlayTable(lesson.role, TICK_RATE / ROW, state, done, segments, np.array(row_weights))
 
 
 def _overruled(lesson: Lesson, weights: Floats) -> NDArray[np.bool_]:

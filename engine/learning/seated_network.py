@@ -37,12 +37,10 @@ class SeatedNetwork:
         self.every = max(1, to_ticks(1 / schema.rate)) if steady else 0
         """Ticks between decisions, or 0 for one as each motion ends."""
         try:
-            if (
-                role not in scene.roles
-                or role not in scene.observe
-                or not scene.roles[role].actions
-            ):
-                raise ValueError("there is no such role that sees itself and has actions")
+            if role not in scene.roles or not scene.roles[role].actions:
+                raise ValueError("the scene declares no actions for that role")
+            if role not in scene.observe:
+                raise ValueError("the scene's `observe` does not list that role")
             self._columns = Columns(scene, role)
             self._find_columns()
             self._find_actions()

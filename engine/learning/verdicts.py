@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from touchline.engine.actions import Repertoire
-from touchline.engine.clone.samples import Play
+from touchline.engine.clone.samples import TableArrays
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.frames.scene import Scene
@@ -155,7 +155,7 @@ class _NetworkJudge:
     def foretell(self, lesson: Lesson) -> Floats:
         order, network = network_method.by_actor(lesson.examples), self._network
         table = network_method.table_of(lesson.only(order))
-        samples = Play.of(network.schema, table).samples(
+        samples = TableArrays.of(network.schema, table).samples(
             table, network.encoder, network.means, network.scales
         )
         own = samples.at(np.flatnonzero(table.weights)[order.argsort()])

@@ -10,8 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.inputs import Floats
-from touchline.engine.models.schema import Action, Schema
+from touchline.engine.models.schema import ActionColumn, Floats, Schema
 
 CURVES = 4
 LEAST_ODDS = 1e-7  # of any option that is allowed, beside the likeliest
@@ -25,7 +24,7 @@ class Head:
     """One action's share of the outputs: a score for each option, a bonus for the option that was
     taken last, and for each curve two numbers that place its centre and one for its width."""
 
-    def __init__(self, action: Action, start: int) -> None:
+    def __init__(self, action: ActionColumn, start: int) -> None:
         self.action = action
         amount, values = action.amount, action.values
         self.options = len(values) + (1 + CURVES if amount else 0)
@@ -40,7 +39,8 @@ class Head:
         if amount and amount.period:
             self.unit = amount.period / math.tau
         elif amount:
-            self.middle, self.unit = (amount.low + amount.high) / 2, (amount.high - amount.low) / 2
+            low, high = amount.scale or (amount.low, amount.high)
+            self.middle, self.unit = (low + high) / 2, (high - low) / 2
 
     @property
     def names(self) -> list[str]:

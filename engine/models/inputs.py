@@ -12,16 +12,14 @@ Stored brains rely on the names and meanings of the inputs, so they may be added
 """
 
 import itertools
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.schema import SELF, Action, Schema, Thing
-
-Floats = NDArray[np.float64]
+from touchline.engine.models.marks import Input, Marks, Sum, matrix_of
+from touchline.engine.models.schema import SELF, Floats, Schema, Thing
 
 ROWS_KEPT = 4  # of state
 _CHANGE_LAGS = (2, 4)  # rows; people answer a change late, so they need to know its age
@@ -32,14 +30,6 @@ _AHEAD = 0.3  # s
 _CLOSE, _SLOW = 0.05, 0.15  # of the usual distance and speed; below these a direction fades
 _FEW = 4  # things, up to which they are also measured from each other
 _NEAREST = 3  # of a family; with more than this, only so many are measured
-
-Sum = dict[int, float]
-"""Readings by their index, each with its factor."""
-
-
-class Input(NamedTuple):
-    name: str
-    about: tuple[str, ...]  # the things, the column or the action that it tells of
 
 
 class Encoded(NamedTuple):
@@ -124,7 +114,7 @@ class Encoder:
         given, actions = count + len(schema.actions), len(schema.actions)
         self._present, self._past = 1 + given, 1 + 2 * given
         first_mark = self._past + count * ROWS_KEPT
-        marks = _Marks(given)
+        marks = Marks(given)
         self._headings: list[tuple[str, list[Sum]]] = []
         for index, action in enumerate(schema.actions, count):
             if heading := marks.add_action(index, action):
@@ -274,7 +264,7 @@ class Encoder:
     def _compile(self) -> None:
         axes, count = self._schema.axes, len(self._vectors)
         sums = [each for vector, _ in self._vectors for each in vector]
-        self._sums = _matrix(self._width, sums)
+        self._sums = matrix_of(self._width, sums)
         self._owners = np.repeat(np.arange(count), axes)
         self._by_vector = np.eye(count)[self._owners]
         self._softening = np.array([least for _, least in self._vectors]) ** 2
@@ -286,79 +276,13 @@ class Encoder:
         self._rights = np.array([starts[kind] + at for _, (kind, at), _ in terms], int)
         numbers = itertools.count()
         signs = [{next(numbers): sign for _, _, sign in product} for product in self._products]
-        self._signs = _matrix(len(terms), signs)
+        self._signs = matrix_of(len(terms), signs)
         self.inputs = [each for each, *_ in self._picked]
         actions = {action.name for action in self._schema.actions}
         self.own_actions = np.array([each.about[0] in actions for each in self.inputs])
         """Which of the inputs tell of what the player did before."""
         self._picks = np.array([starts[kind] + at for _, kind, at, _ in self._picked])
         self._needs = np.array([(*needs, 0, 0)[:2] for *_, needs in self._picked]).T.copy()
-
-
-class _Marks:
-    """Readings made from a single cell: whether it equals something, its size, or its angle."""
-
-    def __init__(self, given: int) -> None:
-        self.inputs: list[Input] = []
-        self._given = given
-        self._equal: list[tuple[int, float]] = []
-        self._sizes: list[Sum] = []
-        self._waves: list[tuple[int, float, float]] = []  # a cell, radians for each unit, a phase
-        self._made_of: list[list[tuple[str, int, float]]] = []
-
-    def add_action(self, cell: int, action: Action) -> Sequence[int]:
-        """Returns the marks that are the direction in which it points, if it has one."""
-        name, amount, first = action.name, action.amount, len(self._equal)
-        for number, value in enumerate(action.values):
-            if not amount or value is not None:
-                equals = float(value or 0) if amount else number
-                self.add_equal(Input(f"{name}={value}", (name,)), cell, equals)
-        if amount and amount.period:
-            return self.add_angle(name, cell, amount.period)
-        if amount:
-            self._add(Input(f"{name} before", (name,)), [("size", len(self._sizes), 1.0)])
-            self._sizes.append({cell: 1.0})
-        return [
-            self._add(
-                Input(f"{name} push {axis}", (name,)),
-                [("equal", first + number, push) for number, push in enumerate(along)],
-            )
-            for axis, along in enumerate(zip(*action.pushes, strict=True))
-        ]
-
-    def add_equal(self, named: Input, cell: int, value: float) -> None:
-        self._add(named, [("equal", len(self._equal), 1.0)])
-        self._equal.append((cell, value))
-
-    def add_angle(self, name: str, cell: int, period: float) -> Sequence[int]:
-        for label, phase in (("cos", 0.0), ("sin", math.pi / 2)):
-            self._add(Input(f"{name} {label}", (name,)), [("wave", len(self._waves), 1.0)])
-            self._waves.append((cell, math.tau / period, phase))
-        return range(len(self.inputs) - 2, len(self.inputs))
-
-    def comparisons(self) -> tuple[NDArray[np.intp], Floats, Floats]:
-        cells = np.array([cell for cell, _ in self._equal], int)
-        return (
-            cells,
-            np.array([v for _, v in self._equal], float),
-            _matrix(self._given, self._sizes),
-        )
-
-    def angles(self) -> tuple[NDArray[np.intp], Floats, Floats]:
-        turns = _matrix(self._given, [{cell: turn} for cell, turn, _ in self._waves])
-        cells = np.array([cell for cell, _, _ in self._waves], int)
-        return cells, turns, np.array([phase for _, _, phase in self._waves], float)
-
-    def mixing(self) -> Floats:
-        """From the equalities, then the sizes, then the waves, to the marks."""
-        starts = {"equal": 0, "size": len(self._equal), "wave": len(self._equal) + len(self._sizes)}
-        sums = [{starts[kind] + at: by for kind, at, by in parts} for parts in self._made_of]
-        return _matrix(starts["wave"] + len(self._waves), sums)
-
-    def _add(self, named: Input, made_of: list[tuple[str, int, float]]) -> int:
-        self.inputs.append(named)
-        self._made_of.append(made_of)
-        return len(self.inputs) - 1
 
 
 def _size(things: Iterable[Thing], family: str) -> int:
@@ -376,10 +300,3 @@ def _plus(first: list[Sum], second: list[Sum], factor: float) -> list[Sum]:
         {at: one.get(at, 0.0) + factor * other.get(at, 0.0) for at in one | other}
         for one, other in zip(first, second, strict=True)
     ]
-
-
-def _matrix(rows: int, columns: Sequence[Sum]) -> Floats:
-    matrix = np.zeros((rows, len(columns)))
-    for index, column in enumerate(columns):
-        matrix[list(column), index] = list(column.values())
-    return matrix

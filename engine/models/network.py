@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.models.heads import Allowed, Head, heads_of, odds_of, within
-from touchline.engine.models.inputs import Encoded, Encoder, Floats
-from touchline.engine.models.schema import Schema
+from touchline.engine.models.inputs import Encoded, Encoder
+from touchline.engine.models.schema import Floats, Schema
 
 Singles = NDArray[np.float32]
 

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
 Value = bool | int | float | str | None
 """One cell. `None` is absent."""
 
@@ -35,10 +40,11 @@ class Amount:
     high: float
     period: float = 0.0  # a whole turn, if it is an angle
     whole: bool = False
+    scale: tuple[float, float] | None = None  # the range that its outputs are in, if a prior's
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class ActionColumn:
     """A choice among `values`, or an `amount`, whose `values` are those that it often rests on.
 
     In an array, a choice is its index in `values`, an amount is itself, and unknown is NaN.
@@ -55,7 +61,7 @@ class Action:
 class Schema:
     rate: float  # rows a second
     columns: tuple[Column, ...]
-    actions: tuple[Action, ...]
+    actions: tuple[ActionColumn, ...]
     things: tuple[Thing, ...] = ()
     reach: float = 1.0  # a usual distance between things, in the table's units
     pace: float = 1.0  # a usual speed, likewise

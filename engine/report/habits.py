@@ -7,14 +7,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from touchline.engine.clone.habits import LONGEST, Habits, distance, labels
-from touchline.engine.models.schema import Action
+from touchline.engine.models.schema import ActionColumn
 from touchline.engine.report.layout import CLONE, FAINT, PERSON, SIDES, band, picture, svg, track
 from touchline.engine.report.markup import Content, table
 
 _INKS = {"person": PERSON, "clone": CLONE}
 
 
-def holds(action: Action, habits: Mapping[str, Habits], rate: float) -> Content:
+def holds(action: ActionColumn, habits: Mapping[str, Habits], rate: float) -> Content:
     """`habits` has the `person`'s, the `clone`'s, and those of any baseline."""
     axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot()
     lengths, width = np.arange(1, LONGEST + 1), 0.8 / len(habits)
@@ -35,7 +35,7 @@ def holds(action: Action, habits: Mapping[str, Habits], rate: float) -> Content:
     return picture(svg(axes), f"{action.name}. Distance from the person: {', '.join(gaps)}.")
 
 
-def use(action: Action, habits: Mapping[str, Habits]) -> Iterator[Content]:
+def use(action: ActionColumn, habits: Mapping[str, Habits]) -> Iterator[Content]:
     shares = np.array([each.use for each in habits.values()])
     rows: list[list[Content]] = [
         [

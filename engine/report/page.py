@@ -8,7 +8,7 @@ import numpy as np
 from touchline.engine.clone.habits import habits_of
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import MIN_ROUNDS, wilson_interval
-from touchline.engine.models.schema import Action
+from touchline.engine.models.schema import ActionColumn
 from touchline.engine.report import charts, habits
 from touchline.engine.report.comparison import Comparison, Maps, RoleComparison
 from touchline.engine.report.curve import MIN_GAMES, has_enough
@@ -159,7 +159,7 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
 
 
 def _habits(scene: Scene, role: str, sides: Sequence[Sequence[Part]]) -> Iterator[Content]:
-    action = Action("action", tuple(scene.roles[role].actions))
+    action = ActionColumn("action", tuple(scene.roles[role].actions))
     both = {
         who: habits_of(action, [part.actions for part in parts])
         for who, parts in zip(SIDES, sides, strict=True)

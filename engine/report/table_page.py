@@ -8,9 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from touchline.engine.clone.habits import Habits
-from touchline.engine.clone.likeness import TAKE_SECONDS, Field, Likeness
-from touchline.engine.models.inputs import Floats
-from touchline.engine.models.schema import Action
+from touchline.engine.clone.likeness import TAKE_SECONDS, FieldMap, TableLikeness
+from touchline.engine.models.schema import ActionColumn, Floats
 from touchline.engine.report import habits
 from touchline.engine.report.layout import CLONE, INK, PERSON, badge, page, picture, svg
 from touchline.engine.report.markup import Content, table, tag
@@ -20,7 +19,7 @@ _MOST_NAMED = 4
 _AMPLE = 10  # minutes
 
 
-def render(found: Likeness) -> str:
+def render(found: TableLikeness) -> str:
     players = found.table.players
     who = ", ".join(players) if len(players) <= _MOST_NAMED else f"{len(players)} players"
     parts: list[tuple[str, Content]] = [
@@ -33,7 +32,7 @@ def render(found: Likeness) -> str:
     return page(f"Likeness report: {who}", _introduction(found), parts)
 
 
-def summary(found: Likeness) -> str:
+def summary(found: TableLikeness) -> str:
     choices = [each for each in found.predictions if each.agreement]
     sentences = [
         f"A draw of {each.action.name} misses the person's by {each.clone:.3g} (median)."
@@ -52,7 +51,7 @@ def summary(found: Likeness) -> str:
     return " ".join(sentences)
 
 
-def caveat(found: Likeness) -> str:
+def caveat(found: TableLikeness) -> str:
     if found.seen:
         return (
             "The brain learned from every one of these games, so the figures flatter it. "
@@ -62,7 +61,7 @@ def caveat(found: Likeness) -> str:
     return left_out if found.left_out else ""
 
 
-def _introduction(found: Likeness) -> Iterator[Content]:
+def _introduction(found: TableLikeness) -> Iterator[Content]:
     minutes = len(found.table) / found.table.rate / 60
     yield tag(
         "p.note",
@@ -74,7 +73,7 @@ def _introduction(found: Likeness) -> Iterator[Content]:
     yield tag("p.verdict", tag("b", f"{caveat(found)} ") if found.seen else "", summary(found))
 
 
-def _predictions(found: Likeness) -> Iterator[Content]:
+def _predictions(found: TableLikeness) -> Iterator[Content]:
     yield tag(
         "p",
         "Log-loss is how surprised a model is by what the person did next; lower is better. The "
@@ -103,7 +102,7 @@ def _predictions(found: Likeness) -> Iterator[Content]:
         )
 
 
-def _habits(found: Likeness) -> Iterator[tuple[Action, dict[str, Habits]]]:
+def _habits(found: TableLikeness) -> Iterator[tuple[ActionColumn, dict[str, Habits]]]:
     """The key table has no amounts."""
     for action, every in found.habits:
         yield (
@@ -112,7 +111,7 @@ def _habits(found: Likeness) -> Iterator[tuple[Action, dict[str, Habits]]]:
         )
 
 
-def _holds(found: Likeness) -> Iterator[Content]:
+def _holds(found: TableLikeness) -> Iterator[Content]:
     yield tag(
         "p",
         f"Here and in the next part, the clone takes over for {TAKE_SECONDS:g} s from each of many "
@@ -124,7 +123,7 @@ def _holds(found: Likeness) -> Iterator[Content]:
     )
 
 
-def _field(field: Field | None) -> Iterator[Content]:
+def _field(field: FieldMap | None) -> Iterator[Content]:
     if field is None:
         yield tag("p", "The table has no place for the player. Add self_x and self_y to see it.")
         return
@@ -141,7 +140,7 @@ def _field(field: Field | None) -> Iterator[Content]:
     )
 
 
-def _grid(field: Field, values: Floats, colour: str) -> bytes:
+def _grid(field: FieldMap, values: Floats, colour: str) -> bytes:
     axes = Figure(figsize=(4.6, 2.9), layout="constrained").add_subplot()
     shades = LinearSegmentedColormap.from_list("", ["#f3f7f1", colour, INK])
     most = 1.25 * max(0.01, np.nan_to_num(values).max())
@@ -161,7 +160,7 @@ def _grid(field: Field, values: Floats, colour: str) -> bytes:
     return svg(axes)
 
 
-def _advice(found: Likeness) -> Iterator[Content]:
+def _advice(found: TableLikeness) -> Iterator[Content]:
     minutes = found.clone.scores.get("decisions", 0) / found.table.rate / 60
     more = f"A clone grows more like its person up to about {_AMPLE} minutes, so play on."
     yield tag(

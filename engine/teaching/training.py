@@ -65,6 +65,8 @@ def train(
         )
     scene, examples = gather(app, list(logs), progress, warn)
     check_player(examples, player)
+    if base and not base.keys() & scene.roles.keys():
+        warn(f"--base has no brain for {' or '.join(scene.roles)}, so it was not used.")
     senses = senses_of(app.library, scene, app.features)
     sides = scene.table.sides if player is not None else ()
     examples |= {  # what a person did at either end teaches both

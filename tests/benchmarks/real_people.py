@@ -28,7 +28,7 @@ from touchline.engine import clone
 from touchline.engine.cli.output import print_table, progress_bar
 from touchline.engine.clone.habits import distance, hold_shares
 from touchline.engine.clone.likeness import log_losses
-from touchline.engine.clone.samples import Play
+from touchline.engine.clone.samples import TableArrays
 from touchline.engine.formats.control_log import Sitter
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.learning.examples import Example
@@ -56,14 +56,16 @@ def listed(name):
 
 def split(table, fold, matches):
     """Two games, beginning with the person's nth match, and all games of their other matches."""
-    match_of = [matches[spell.game.partition(":")[2]]["match"] for spell in table.spells]
+    match_of = [matches[segment.game.partition(":")[2]]["match"] for segment in table.segments]
     first = match_of.index(list(dict.fromkeys(match_of))[fold])
     first = min(first, len(match_of) - 2)
     taught = match_of[first : first + 2]
     others = [
-        spell for spell, match in zip(table.spells, match_of, strict=True) if match not in taught
+        segment
+        for segment, match in zip(table.segments, match_of, strict=True)
+        if match not in taught
     ]
-    return table.only(table.spells[first : first + 2]), table.only(others)
+    return table.only(table.segments[first : first + 2]), table.only(others)
 
 
 def lesson_of(table):
@@ -85,7 +87,7 @@ def lesson_of(table):
             views[row],
             steady=True,
         )
-        for s in table.spells
+        for s in table.segments
         for row in range(s.start, s.stop)
     ]
     return Lesson(SCENE, "red", examples, APP.features, lambda share: None)
@@ -103,7 +105,7 @@ def log_loss(brain, table):
     """Of `move` plus that of `kick`. For a network, also its key table's."""
     if brain.manifest.kind == "network":
         learned = clone.Clone.of(brain)
-        network, play = learned.network, Play.of(learned.network.schema, table)
+        network, play = learned.network, TableArrays.of(learned.network.schema, table)
         inputs = play.samples(table, network.encoder, network.means, network.scales).inputs
         both = network.odds(network.think(inputs)[0], play.last), learned.key_table.odds(play.last)
         return [sum(log_losses(o[n], play.done[:, n]).mean() for n in (0, 1)) for o in both]
@@ -127,7 +129,7 @@ def log_loss(brain, table):
 
 def stretches(table):
     """Two minutes each, without the pauses after goals, in which a scene lets nobody play."""
-    games = [duels.Rows.of(table.only([spell])).in_play() for spell in table.spells]
+    games = [duels.Rows.of(table.only([segment])).in_play() for segment in table.segments]
     return [part for game in games for part in game.cut(TWO_MINUTES)]
 
 
@@ -178,7 +180,7 @@ def run(pupils, methods, folds, keep):
             for number, (pupil, (taught, others)) in enumerate(parts.items()):
                 report("Cloning", (fold + number / len(pupils)) / folds)
                 own, usual = stretches(taught), holds(known[pupil])
-                brief = taught.only([taught.spells[0]._replace(stop=TWO_MINUTES)])
+                brief = taught.only([taught.segments[0]._replace(stop=TWO_MINUTES)])
                 for method in methods:
                     loss, key_table = log_loss(learn(method, brief, prior), others)
                     start = time.process_time()

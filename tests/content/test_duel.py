@@ -143,7 +143,7 @@ def test_a_persons_table_becomes_a_brain_that_beats_the_key_table_and_plays(
 ):
     table = shared_data / "people/tables/p60.csv.gz"
     first = read_play_tables([table], ["move", "kick"])
-    brief = first.only([first.spells[0]._replace(stop=1200)])
+    brief = first.only([first.segments[0]._replace(stop=1200)])
     clone.Clone.learn(brief, None, 0, lambda share: None).save(tmp_path / "p60.brain")
     report = cli("clone", "report", tmp_path / "p60.brain", table, "-o", tmp_path / "r.html")
     assert "predicts better than the key table" in report.out
@@ -214,6 +214,10 @@ def test_an_outside_agent_holds_its_kick_as_it_runs():
 
 
 def test_a_brain_of_another_game_and_another_body_are_refused(cli, football):
+    assert (
+        cli("tournament", "bundled", "scripted", "--scene=duel", "--games=1", "--seconds=1").status
+        == 0
+    )
     foreign = cli("simulate", "football", "--seat", f"offence={PRIOR}")
     assert (foreign.status, "looks at 'rival_x'" in foreign.err) == (2, True)
     assert "--body hopper" in cli("simulate", "duel", "--body", "hopper").err

@@ -67,13 +67,14 @@ def held_forward():
     return {"offence": [person_seat(Person("Ada", controls))]}
 
 
-@pytest.mark.parametrize("decider", ["script", "brain", "person"])
+@pytest.mark.parametrize("decider", ["script", "brain", "network", "person"])
 def test_every_decider_drives_it_and_the_log_verifies(app, scene, decider, tmp_path):
-    lineup = make_lineup(app, scene, SCRIPTED if decider == "script" else {})
+    network = {"offence": str(scene.bundled_brains / "offence.prior.brain")}
+    lineup = make_lineup(app, scene, {"script": SCRIPTED, "network": network}.get(decider, {}))
     lineup |= held_forward() if decider == "person" else {}
     log = LogWriter(tmp_path)
     with Match(app, scene, lineup, journal=log) as match:
         start = match.get("offence", Spatial).x
         run(match, 200)
-        assert match.get("offence", Spatial).x > start + 3
+        assert match.get("offence", Spatial).x > start + (2 if decider == "network" else 3)
     assert verify(app, read_log(log.path)) is None

@@ -1,5 +1,6 @@
 """What every built-in game promises."""
 
+import csv
 import tomllib
 from collections import Counter
 from contextlib import closing
@@ -26,10 +27,18 @@ def test_no_built_in_game_replaces_a_frame_of_another():
 
 
 @pytest.mark.parametrize("scene", load_app().library.names("scene"))
-def test_it_runs_and_its_log_verifies_and_plays_back(app, scene, tmp_path):
+def test_it_runs_and_its_log_verifies_and_plays_back(app, cli, scene, tmp_path):
     list(simulate(Recipe(scene, logs=tmp_path, seconds=0.5).prepare(app), games=1))
     (log,) = map(read_log, tmp_path.glob("*.jsonl"))
     assert verify(app, log) is None
     with closing(Playback(app, log)) as playback:
         playback.run_to(len(log.rows))
         assert playback.match.outcome == log.outcome
+
+    exported = cli("export", log.path, "--play-table", "-o", tmp_path / "play.csv")
+    if not log.rows[0].intents:
+        assert (exported.status, "nobody plays" in exported.err) == (2, True)
+        return
+    rows = list(csv.DictReader((tmp_path / "play.csv").read_text().splitlines()))
+    assert Counter(row["player"] for row in rows) == dict.fromkeys(log.rows[0].intents, 5)
+    assert all(row["self_x"] and (row.get("action") or row["move"]) for row in rows)

@@ -15,14 +15,14 @@ import pytest
 from support import gallery
 from support.desktop import ROOT
 from touchline.engine import clone
-from touchline.engine.clone.beginnings import blank
-from touchline.engine.clone.descent import Descent, Plan, losses
-from touchline.engine.clone.samples import Samples
+from touchline.engine.clone.descent import Descent, FitPlan, losses
+from touchline.engine.clone.initial import blank
+from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import write_brain
 from touchline.engine.models.inputs import Encoder
 from touchline.engine.models.network import Network
-from touchline.engine.models.schema import Action, Column, Schema
+from touchline.engine.models.schema import ActionColumn, Column, Schema
 
 
 @pytest.fixture(scope="module")
@@ -165,6 +165,40 @@ def test_a_clone_leaves_its_prior_as_its_play_grows(tmp_path):
     assert last.player().odds({"mood": 0.5})["key"]["c"] > 0.05  # which the prior never met
 
 
+def test_a_person_may_go_beyond_what_the_prior_met(tmp_path):
+    def play(name, keys, reach):
+        random = Random(0)
+        rows = [
+            ({}, {"key": random.choice(keys), "x": random.uniform(-reach, reach)})
+            for _ in range(240)
+        ]
+        return record(tmp_path / f"{name}.csv", rows, "key,x")
+
+    prior = clone.learn(play("all", "ab", 1), "key,x")
+    player = clone.learn(play("me", "abc", 3), "key,x", prior=prior).player()
+    drawn = [player.act({}, {"key": None}) for _ in range(400)]
+    assert np.mean([each["key"] == "c" for each in drawn]) == pytest.approx(1 / 3, abs=0.1)
+    assert 1.2 < max(each["x"] for each in drawn) <= 3
+
+
+def test_a_report_keeps_to_the_teacher_and_to_games_that_only_begin_alike(cli, tmp_path):
+    def write(name, lengths):
+        with clone.Recorder(tmp_path / f"{name}.csv", "key") as recorder:
+            for game, (player, rows) in enumerate(lengths):
+                for n in range(rows):
+                    recorder.add(
+                        game, n / 10, {"n": n * rows * (n > 2)}, {"key": "ab"[n % 2]}, player
+                    )
+        return tmp_path / f"{name}.csv"
+
+    first = write("first", [("Ada", 2), ("Ada", 40), ("Bo", 50)])
+    clone.learn(first, "key", player="Ada").save(tmp_path / "a.brain")
+    for table, flattered in ((first, True), (write("later", [("Ada", 60)]), False)):
+        ran = cli("clone", "report", tmp_path / "a.brain", table, "-o", tmp_path / "r.html")
+        assert ("flatter" in ran.err) is flattered
+        assert "<h1>Likeness report: Ada</h1>" in (tmp_path / "r.html").read_text("utf-8")
+
+
 def test_a_prior_of_another_game_is_refused(gunner, tmp_path, state):
     rows = [(state, {"aim": 0.1 * n, "fire": False, "step": "stay"}) for n in range(40)]
     with pytest.raises(InputError, match=r"t\.csv: its rate is 10 .* 15"):
@@ -184,16 +218,16 @@ def test_a_prior_of_another_game_is_refused(gunner, tmp_path, state):
 
 
 def test_the_slopes_are_those_of_the_loss():
-    actions = Action("a", (0, 1, 2)), Action("b", ("x", "y"), partner=0)
+    actions = ActionColumn("a", (0, 1, 2)), ActionColumn("b", ("x", "y"), partner=0)
     schema, random = Schema(10, (Column("c"),), actions), np.random.default_rng(0)
     count = len(Encoder(schema).inputs)
     empty = blank(schema, (np.zeros(count), np.ones(count)), width=5, styles=1)
     arrays = empty.arrays | {n: random.normal(0, 0.4, w.shape) for n, w in empty.weights.items()}
     last, done = random.integers(0, (3, 2), (2, 30, 2)).astype(float)
     inputs = random.normal(size=(30, count)).astype(np.float32)
-    samples = Samples(inputs, last, done, np.ones(30), np.zeros(30, int))
+    samples = EncodedRows(inputs, last, done, np.ones(30), np.zeros(30, int))
     descent = Descent(Network(schema, arrays), empty, 1, 0)
-    descent._find_slopes(samples, Plan(steps=1))
+    descent._find_slopes(samples, FitPlan(steps=1))
     for name in arrays.keys() - {"means", "scales", "styles"}:
         step = 1e-3 * random.normal(size=arrays[name].shape)
         up, down = (

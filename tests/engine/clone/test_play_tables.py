@@ -34,7 +34,7 @@ def contents(table):
         plain(name): [str(cells.value(each)).casefold() for each in cells.values]
         for name, cells in (table.state | table.actions).items()
     }
-    return table.rate, columns, [(s.player.casefold(), s.start, s.stop) for s in table.spells]
+    return table.rate, columns, [(s.player.casefold(), s.start, s.stop) for s in table.segments]
 
 
 def interleaved():
@@ -44,7 +44,7 @@ def interleaved():
 
 def test_a_clean_table_has_its_types(tmp_path):
     table = read(tmp_path, CLEAN)
-    assert (table.rate, table.players, len(table.spells)) == (10, ["Ada", "Zoë"], 4)
+    assert (table.rate, table.players, len(table.segments)) == (10, ["Ada", "Zoë"], 4)
     assert table.actions["move"].distinct() == ["-x", "NE", "none"]
     assert [type(each) for each in table.actions["kick"].distinct()] == [int, int]
     assert table.state["health"].distinct() == [7, None]
@@ -92,6 +92,8 @@ def test_a_table_as_people_save_it_reads_alike(tmp_path, saved):
         (CLEAN.replace("1,0.3,", "1,,", 1), "line 5: time is empty"),
         (CLEAN.replace("3.75", "3.7x", 1), "line 5: self_x is '3.7x' in a column of numbers"),
         (CLEAN.replace("3.75", "1e99", 1), "line 5: self_x is '1e99', beyond"),
+        (CLEAN.replace(",7,", ',"7,000",'), "line 2: health is '7,000', in which ',' may mark"),
+        (CLEAN.replace(",7,", ",(0.7),"), "line 2: health is .* in a column of numbers"),
         (HEADER, "too few rows"),
     ],
     ids=lambda value: value[:12],
@@ -101,13 +103,32 @@ def test_a_fault_is_named_with_its_place(tmp_path, content, said):
         read(tmp_path, content)
 
 
-def test_a_pause_and_a_game_number_used_again_begin_new_spells(tmp_path):
+def test_a_pause_and_a_game_number_used_again_begin_new_segments(tmp_path):
     warnings = []
     table = read(
         tmp_path, "\n".join([HEADER, *ROWS[:20], *ROWS[30:60], *ROWS[:60]]), warnings.append
     )
-    assert [(spell.start, spell.stop) for spell in table.spells] == [(0, 20), (20, 50), (50, 110)]
+    assert [(segment.start, segment.stop) for segment in table.segments] == [
+        (0, 20),
+        (20, 50),
+        (50, 110),
+    ]
     assert "line 22" in warnings[0]
+
+
+def test_grouped_numbers_rounded_times_and_a_rare_word_are_read_as_meant(tmp_path):
+    rows = [f'1,{n / 60:.2f},"1,227.5",{n % 3 if n != 70 else "quit"},0' for n in range(200)]
+    table = read(tmp_path, "\n".join(["game,time,score,move,kick", *rows]))
+    assert (round(table.rate), table.state["score"].distinct()) == (60, [1227.5])
+    assert table.actions["move"].distinct() == ["0", "1", "2", "quit"]
+
+
+def test_files_that_name_nobody_are_one_players(tmp_path):
+    for name in ("monday", "tuesday"):
+        text = "\n".join([HEADER, *ROWS[:60]]).replace("player,", "").replace("Ada,", "")
+        (tmp_path / f"{name}.csv").write_text(text)
+    assert read_play_tables([tmp_path], ACTIONS).players == ["monday"]
+    assert read_play_tables([tmp_path], ACTIONS, "Tuesday").games == ["tuesday.csv:1"]
 
 
 def test_a_bad_file_in_a_folder_is_skipped_and_unlike_ones_are_refused(tmp_path, monkeypatch):

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.clone.samples import Samples
+from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.models.heads import CURVES, Head, heads_of
-from touchline.engine.models.inputs import Encoder, Floats
+from touchline.engine.models.inputs import Encoder
 from touchline.engine.models.network import Network, shapes_of
-from touchline.engine.models.schema import Schema
+from touchline.engine.models.schema import Floats, Schema
 
 WIDTH = 128  # of each hidden layer
 STYLES = 16
@@ -28,7 +28,7 @@ def blank(schema: Schema, scaling: Scaling, width: int = WIDTH, styles: int = ST
     return Network(schema, arrays | {"means": scaling[0], "scales": scaling[1]})
 
 
-def first_guess(schema: Schema, scaling: Scaling, samples: Samples) -> Network:
+def first_guess(schema: Schema, scaling: Scaling, samples: EncodedRows) -> Network:
     """With no hidden layers yet: how often each value is used and kept, and a line for amounts."""
     network = blank(schema, scaling)
     shortcut = network.weights["first"][:, WIDTH:]
@@ -85,19 +85,18 @@ def carried_over(prior: Network, schema: Schema, scaling: Scaling) -> Network:
     return network
 
 
-def sharpened(network: Network, sharpness: float) -> Network:
-    """With the scores of every choice multiplied by `sharpness`."""
-    arrays, width = {name: each.copy() for name, each in network.arrays.items()}, network.width
-    for head in network.heads:
-        for name, start in (
-            ("first", width),
-            ("styles", width),
-            ("first_bias", width),
-            ("third", 0),
+def credit_new_values(network: Network, prior: Network, samples: EncodedRows) -> None:
+    """Start each choice that the prior never met at about the share that the person gives it."""
+    some = samples.at(np.flatnonzero(samples.weights)[:: 1 + len(samples.done) // 5000])
+    bias = network.weights["first_bias"][network.width :]
+    for _ in range(3):
+        odds = network.odds(network.think(some.inputs)[0], some.last)
+        for head, before, given, done in zip(
+            network.heads, prior.heads, odds, some.done.T, strict=True
         ):
-            if head.action.amount is None:
-                arrays[name][..., start + head.scores.start : start + head.stop] *= sharpness
-    return Network(network.schema, arrays)
+            for option in range(before.options, 0 if head.action.amount else head.options):
+                share = (np.sum(done == option) + 0.1) / len(done)
+                bias[head.scores.start + option] += np.log(share / given[:, option].mean())
 
 
 def _moved(before: Head, head: Head, stop: int) -> list[int]:
