@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from touchline.components.spatial import RigidBody
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import CORRECTION
 from touchline.engine.frames.scene import Scene
@@ -130,8 +131,11 @@ class Explainer:
         observe = self._scene.observe
         players = [index for index, kind in enumerate(observe) if kind in self._scene.roles]
         gaps = np.linalg.norm(places[:, None] - places, axis=2)
+        portable = {k for b in self._scene.blueprints if RigidBody in b.components for k in b.kinds}
         return [own] + [
             thing
-            for thing in range(len(observe))
-            if thing not in players and gaps[thing, own] <= min(_CARRIED, *gaps[thing, players])
+            for thing, kind in enumerate(observe)
+            if kind in portable
+            and thing not in players
+            and gaps[thing, own] <= min(_CARRIED, *gaps[thing, players])
         ]

@@ -26,7 +26,9 @@ _PART = 150  # rows; a longer segment is held out in pieces
 
 _LITTLE, _AMPLE = 150.0, 540.0  # s of play, between which likeness takes over from prediction
 _ALLOWANCE = 0.06  # nats a row that ample play may give up for likeness
-_SPENT = 0.3  # and the share of what adapting gained that any amount of play may
+# Nats a row by which a deeper fit must win on little play. Held-out rows of the same game share
+# its mood and its opponent, so they overrate it.
+_DOUBT = 0.12
 
 
 class Prior(Protocol):
@@ -44,7 +46,7 @@ class Fitted(NamedTuple):
 class _Trial(NamedTuple):
     plan: FitPlan
     network: Network
-    loss: float  # on the held-out rows
+    loss: float  # on the held-out rows, with any doubt added
 
 
 def train(
@@ -88,16 +90,14 @@ class _Training:
 
     def run(self) -> Fitted:
         rehearsal = None
-        if self._people == 1 and (
-            self._sufficiency or (self._adapting and not self._likeness_first)
-        ):
+        if self._people == 1 and self._sufficiency:
             rehearsal = Rehearsal(self._start, self._play, self._table.weights)
         if len(self._rows) < PLENTY:
             network, scores = self._by_trials(rehearsal)
         else:
             plan = plans.for_plenty(len(self._rows), from_a_prior=self._adapting)
             network, scores = self._fit(plan, self._rows, self._stage(0.05, 0.9)), {}
-        if rehearsal and self._sufficiency:
+        if rehearsal:
             sharper = sharpening.candidates(
                 network, self._play, self._samples, self._usual_keys, self._sufficiency, self._seed
             )
@@ -113,16 +113,15 @@ class _Training:
         ladder = plans.adapting_in_full if self._likeness_first else plans.adapting
         tried = list((ladder if self._adapting else plans.afresh)(len(known)))
         asked = self._samples.at(held_out)
-        unadapted = _loss(self._start, asked)
+        allowance = self._adapting * self._sufficiency * _ALLOWANCE
+        doubt = self._adapting * (1 - self._sufficiency) * _DOUBT
         trials: list[_Trial] = []
         for number, plan in enumerate(tried):
             ends = 0.05 + 0.55 * np.array([number, number + 1]) / len(tried)
             network = self._fit(plan, known, self._stage(*ends))
-            trials.append(_Trial(plan, network, _loss(network, asked)))
+            trials.append(_Trial(plan, network, _loss(network, asked) + doubt * bool(number)))
             best = min(trials, key=lambda trial: trial.loss)
-            allowance = self._sufficiency * _ALLOWANCE + _SPENT * max(0.0, unadapted - best.loss)
-            allowance *= self._adapting
-            if trials[-1].loss > best.loss + allowance / 5:  # so the next would be far beyond it
+            if trials[-1].loss > best.loss + allowance / 4:  # so the next would be far beyond it
                 break
         near = [trial for trial in trials if trial.loss <= best.loss + allowance]
         if rehearsal and len(near) > 1:
@@ -170,5 +169,5 @@ def _scores(trial: _Trial, asked: EncodedRows) -> dict[str, float]:
         for each, done, head in zip(odds, asked.done.T, network.heads, strict=True)
         if head.action.amount is None
     ]
-    scores = {"log_loss": trial.loss}
+    scores = {"log_loss": _loss(network, asked)}
     return scores | ({"accuracy": float(np.all(right, axis=0).mean())} if right else {})
