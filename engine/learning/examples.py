@@ -32,6 +32,7 @@ class Example:
     remembered: View | None = None  # all that is left of an example kept in a brain
     origin: Point = (0.0, 0.0)
     previous: str | None = None  # the actor's action before this one, whoever chose it
+    held: int = 1  # for how many decisions running that had been chosen
     steady: bool = False  # it is a row of a play table, and not the start of a motion
     readings: Mapping[str, Value] = field(default_factory=dict)
 
@@ -66,12 +67,12 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
         if scene.roles[role].actions
     }
     trees = {actor: actors[actor][Motor]["tree"] for actor in repertoires}
-    previous: dict[str, str] = {}
+    previous: dict[str, tuple[str | None, int]] = {}
     for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
         sitters = (each for each in log.header.seats.get(actor, []) if each.source == stored.source)
         if (teacher := next(sitters, Sitter("", "") if every_row else None)) is None:
             continue
-        repertoire = repertoires[actor]
+        repertoire, (before, held) = repertoires[actor], previous.get(actor, (None, 1))
         example = Example(
             str(log.path),
             row.tick,
@@ -81,11 +82,12 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
             attention.subjects(actor, row.state),
             states,
             origin=attention.percepts[actor].origin,
-            previous=previous.get(actor),
+            previous=before,
+            held=held,
             steady=steady,
             readings=row.readings.get(actor, {}),
         )
-        previous[actor] = example.action
+        previous[actor] = example.action, 1 + held * (example.action == before)
         yield roles[actor], example
 
 
@@ -97,9 +99,10 @@ def _choices(
     for row in log.rows:
         ahead = [] if row.tick % ROW else log.rows[row.tick : row.tick + ROW]
         for actor in filter(trees.__contains__, row.intents if ahead else row.started):
-            tree, latest = trees[actor], (ahead[-1] if ahead else row).intents.get(actor, _NOBODY)
+            tree = trees[actor]
+            interrupts = any(each.intents.get(actor, _NOBODY).interrupts for each in ahead or [row])
             free = all_steady or actor in row.started or motions[actor] in (tree.idle, tree.travel)
-            if steady := all_steady or latest.interrupts:
+            if steady := all_steady or interrupts:
                 stored = held_during(ahead, actor) if ahead and free else None
             else:
                 stored = _started(row, actor)

@@ -101,7 +101,13 @@ class Lesson:
         kept = [self.examples[row] for row in rows]
         previous = [self.actions.index(each.previous) if each.previous else -1 for each in kept]
         memory = Memory(
-            views, labels, games, ticks[rows], self.corrected()[rows], np.array(previous)
+            views,
+            labels,
+            games,
+            ticks[rows],
+            self.corrected()[rows],
+            np.array(previous),
+            np.array([each.held for each in kept]),
         )
         return memory.store() | store_readings(self.scene, [each.readings for each in kept])
 

@@ -31,6 +31,7 @@ class Memory(NamedTuple):
     ticks: Integers
     corrected: NDArray[np.bool_]
     previous: Integers  # the action before each, or -1
+    held: Integers  # for how many decisions
 
     def store(self) -> dict[str, NDArray[Any]]:
         whole = self._replace(views=np.rint(self.views * _PER_METRE))
@@ -46,15 +47,17 @@ class Memory(NamedTuple):
             return None
         try:
             views, actions, logs, ticks, corrected = (
-                file.arrays[f"memory/{name}"].astype(int) for name in cls._fields[:-1]
+                file.arrays[f"memory/{name}"].astype(int) for name in cls._fields[:-2]
             )
         except KeyError as error:
             raise file.damaged(f"{error} is missing") from error
         previous = file.arrays.get("memory/previous", np.full_like(actions, -1)).astype(int)
+        held = file.arrays.get("memory/held", np.ones_like(actions)).astype(int)
         if (
             views.ndim != 2
             or any(
-                each.shape != (len(views),) for each in (actions, logs, ticks, corrected, previous)
+                each.shape != (len(views),)
+                for each in (actions, logs, ticks, corrected, previous, held)
             )
             or not np.isin(actions, range(len(file.manifest.actions))).all()
             or not np.isin(previous, range(-1, len(file.manifest.actions))).all()
@@ -63,7 +66,7 @@ class Memory(NamedTuple):
             raise file.damaged("its examples do not fit its lists of actions and logs")
         if views.shape[1] != VALUES_PER_SUBJECT * len(scene.observe):
             raise misfit(file, scene, file.manifest.role, "it observed other things")
-        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0, previous)
+        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0, previous, held)
 
 
 def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Example]:
@@ -92,10 +95,11 @@ def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Exampl
             (),
             view,
             previous=names[before],
+            held=held,
             steady=bool(manifest.model.get(STEADY)),
             readings=readings,
         )
-        for view, act, log, tick, fix, before, readings in rows
+        for view, act, log, tick, fix, before, held, readings in rows
     ]
     changed_ends = {role, manifest.role} == set(scene.table.sides)
     return from_other_side(scene, examples) if changed_ends else examples

@@ -29,6 +29,7 @@ from touchline.engine.learning.relevance import Neighbours
 from touchline.engine.learning.seated_network import FENCES
 from touchline.engine.learning.senses import features_of
 from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.schedule import ROW, TICK_RATE
 
 METHOD = KIND
@@ -73,7 +74,8 @@ def by_actor(examples: Sequence[Example]) -> Integers:
 def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = False) -> PlayTable:
     """The examples must be `by_actor`. Unless `named`, all are one player's.
 
-    Where somebody else chose the action before, as at a correction, a row of no weight holds it.
+    Where somebody else chose the action before, as at a correction, rows of no weight hold it for
+    as long as it was held. Or the network would tell corrections by their short past.
     """
     examples, columns = lesson.examples, Columns(lesson.scene, lesson.role)
     weights = np.ones(len(examples)) if weights is None else weights
@@ -82,7 +84,11 @@ def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = Fal
     for number, (before, each) in enumerate(zip([None, *examples], examples, strict=False)):
         if not _follows(before, each):
             starts[len(rows)] = each
-            rows += [(number, each.previous, 0.0)] if each.previous else []
+            rows += (
+                [(number, each.previous, 0.0)] * min(each.held, ROWS_REMEMBERED)
+                if each.previous
+                else []
+            )
         rows.append((number, each.action, weights[number]))
     numbers, actions, row_weights = zip(*rows, strict=True)
     values = columns.state(lesson.views())[list(numbers)]

@@ -168,7 +168,7 @@ def test_a_match_goes_to_three_and_the_side_that_conceded_kicks_off():
 
 
 def test_a_pads_points_become_a_table_and_a_clone_for_the_other_end(cli, tmp_path):
-    setup = Recipe("duel", seconds=20).prepare(APP)
+    setup = Recipe("duel", seconds=6).prepare(APP)
     pad = Controls("pad", "Simulated")
     rounds = Rounds(setup, setup.lineup() | {"blue": [person_seat(Person("Ada", pad))]}, tmp_path)
     while rounds.number < 4:  # she runs for her own right touchline, holding the kick

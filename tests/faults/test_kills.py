@@ -106,7 +106,7 @@ def test_a_kill_while_training_leaves_every_brain_whole(cli, football, scripted_
         child.wait_for(lambda: saves.value, "saving")  # noqa: B023
         time.sleep(random.uniform(0, 0.05))
         child.kill()
-    assert list(brains_in(folder)) == ["defence", "keeper", "offence"]
+    assert list(brains_in(folder)) == list(brains_in(football.bundled_brains))
     for path in brains_in(folder).values():
         assert read_brain(path).manifest == read_brain(football.bundled_brains / path.name).manifest
     assert cli("check", folder).status == 0

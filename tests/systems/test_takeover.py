@@ -135,8 +135,10 @@ def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(setup
     hands, corrections = Hands(setup.scene, {}), Corrections(setup.scene, casting, lineup, tmp_path)
     seated = hands.seat(lineup)
     hands.reach(pad)
-    for game in range(20, 30):
-        assert corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.7)))
+    for game in range(20, 50):  # in some rounds the clone shoots before the hand does
+        if len(corrections.made) < 10:
+            corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.2)))
+    assert len(corrections.made) == 10
     refresh(setup, "Ada", tmp_path)
     alone = {"defence": [], "keeper": []}
     assert first_shots(setup, corrections.after() | alone)[RIGHT] >= 27

@@ -15,6 +15,7 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
+from touchline.engine.replays.rewinding import Tape
 from touchline.engine.seats import brain_seat, make_lineup
 from touchline.engine.teaching import archive, clones
 from touchline.engine.teaching.training import train
@@ -92,6 +93,20 @@ def test_the_chosen_method_relearns_a_clone_and_nothing_else_does(zigzags):
     assert method() == method()
     clones.choose_method("paper")
     assert method()[0] == "paper"
+
+
+@pytest.mark.parametrize("tick", [30, 33, 35])
+def test_a_tap_over_a_brain_that_waits_for_its_motions_is_a_correction(tick):
+    pad, lineup, tape = Controls("pad", "Simulated"), make_lineup(APP, SCENE), Tape()
+    lineup["offence"].insert(0, correction_seat(Person("Ada", pad)))
+    with Match(APP, SCENE, lineup, journal=tape) as match:
+        match.skip(tick)
+        pad.press("b")
+        pad.release("b")
+        match.skip(30)
+    examples = examples_by_role(tape.log(), SCENE)["offence"]
+    (tap,) = (each for each in examples if each.teacher.source == "correction")
+    assert (tap.tick, tap.action, tap.previous is None) == (30, "shoot_right", False)
 
 
 def test_a_clone_that_keeps_no_examples_is_corrected_from_its_own_play(tmp_path):
