@@ -17,7 +17,7 @@ from touchline.engine.clone.brain import Clone
 from touchline.engine.errors import InputError
 from touchline.engine.formats.play_table import PlayTable, read_play_tables
 
-OPPONENTS = {  # in the menu's order, from the weakest record to the strongest
+OPPONENTS = {  # in the lobby's order; the first is the default, and the last two won most
     "p38": "the learner",
     "p08": "the blocker",
     "p12": "the fidget",

@@ -21,7 +21,7 @@ from touchline.engine.formats.control_log import (
     Six,
 )
 from touchline.engine.formats.documents import check_bulk, decode_versioned
-from touchline.engine.formats.paths import exists, files_in
+from touchline.engine.formats.paths import files_among
 from touchline.engine.formats.text import open_lines
 
 MAX_LINE = 32_000_000  # characters; the header of the largest crowd has 5 million
@@ -102,12 +102,7 @@ def _decoded(line: bytes) -> Row | Checksum | End:
 
 def log_files(paths: Iterable[Path]) -> list[Path]:
     """The given files and the logs under the given folders, each once. Hidden ones are left."""
-    files: dict[Path, Path] = {}
-    for path in paths:
-        is_folder = exists(path) and path.is_dir()
-        for file in files_in(path, LOG_SUFFIX, below=True) if is_folder else [path]:
-            files.setdefault(file.resolve() if exists(file) else file, file)
-    return list(files.values())
+    return files_among(paths, LOG_SUFFIX)
 
 
 def read_logs(

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +21,16 @@ def files_in(folder: Path, suffix: str | tuple[str, ...], *, below: bool = False
             if name.lower().endswith(suffix) and not name.startswith(".")
         ]
     return sorted(found)
+
+
+def files_among(paths: Iterable[Path], suffix: str | tuple[str, ...]) -> list[Path]:
+    """The given files, and those with the suffix under the given folders, each once."""
+    files: dict[Path, Path] = {}
+    for path in paths:
+        is_folder = exists(path) and path.is_dir()
+        for file in files_in(path, suffix, below=True) if is_folder else [path]:
+            files.setdefault(file.resolve() if exists(file) else file, file)
+    return list(files.values())
 
 
 def named_in(folder: Path, written: str) -> Path:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.paths import exists, files_in
+from touchline.engine.formats.paths import files_among
 from touchline.engine.formats.play_cells import Cells, ColumnReader, check_marks, joined
 from touchline.engine.formats.tabular import Sheet, from_text, open_sheet
 
@@ -97,7 +97,7 @@ def read_play_tables(
 ) -> PlayTable:
     """Files and folders as one table. A bad file among good ones is named and skipped."""
     paths = list(paths)
-    source, files = ", ".join(map(str, paths)), _files(paths)
+    source, files = ", ".join(map(str, paths)), files_among(paths, SUFFIXES)
     if not files:
         raise InputError(f"{source or 'tables'}: there is no .csv table here; check the path")
     tables, faults = [], []
@@ -156,15 +156,6 @@ def check_rate(table: PlayTable, rate: float, whose: str) -> None:
             f"{table.source}: its rate is {table.rate:g} rows a second, and {whose} come at "
             f"{rate:g}; record them all at one rate"
         )
-
-
-def _files(paths: Sequence[Path]) -> list[Path]:
-    found: dict[Path, Path] = {}
-    for path in paths:
-        is_folder = exists(path) and path.is_dir()
-        for file in files_in(path, SUFFIXES, below=True) if is_folder else [path]:
-            found.setdefault(file.resolve() if exists(file) else file, file)
-    return list(found.values())
 
 
 def _read(path: Path, actions: Sequence[str], warn: Warn) -> PlayTable:

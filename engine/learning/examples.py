@@ -17,7 +17,7 @@ from touchline.engine.perception import Attention, View, view_of
 from touchline.engine.schedule import ROW
 
 REPLAYED = "replay"
-"""The source of the ticks before a rewind, which repeat another round and teach nothing."""
+"""The source of the ticks before a rewind, which repeat another round and teach nothing new."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +46,7 @@ class Example:
 def examples_by_role(log: Log, scene: Scene) -> dict[str, list[Example]]:
     examples: dict[str, list[Example]] = {role: [] for role in scene.roles}
     for role, example in decisions(log, scene):
-        if example.teacher.source != REPLAYED:
-            examples[role].append(example)
+        examples[role].append(example)
     return examples
 
 

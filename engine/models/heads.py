@@ -42,14 +42,6 @@ class Head:
             low, high = amount.scale or (amount.low, amount.high)
             self.middle, self.unit = (low + high) / 2, (high - low) / 2
 
-    @property
-    def names(self) -> list[str]:
-        """Of its outputs."""
-        curves = [f"{part} {n}" for part in ("u", "v", "width") for n in range(CURVES)]
-        others = ["stay", *(f"curve {n}" for n in range(CURVES))] if self.action.amount else []
-        listed = [*(f"={value}" for value in self.action.values), *others, "bonus"]
-        return [f"{self.action.name} {each}" for each in listed + curves * bool(others)]
-
     def logits(self, outputs: Floats, last: Floats) -> Floats:
         again = last[:, None] == self.codes
         logits: Floats = outputs[:, self.scores] + outputs[:, self.bonus, None] * again

@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, Sitter
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.frames.scene import Scene
 from touchline.engine.games import open_scene
 from touchline.engine.learning.columns import from_other_side
-from touchline.engine.learning.examples import Example, examples_by_role
+from touchline.engine.learning.examples import REPLAYED, Example, examples_by_role
 from touchline.engine.learning.memory import Memory, remembered_examples
 from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
 from touchline.engine.learning.seated_network import SeatedNetwork
@@ -28,6 +28,7 @@ Progress = Callable[[str, float], None]
 
 _READING_SHARE = 0.1
 _BY_HAND = (*PEOPLE, CORRECTION)
+_ITSELF = Sitter("brain", "")  # with no name, since it adds no teacher
 
 
 @dataclass(slots=True)
@@ -81,7 +82,11 @@ def train(
         if earlier and earlier.manifest.kind == DEFAULT_METHOD and not Memory.of(earlier, scene):
             # It keeps no examples, so its own play in the corrected rounds stands in for them.
             prior, rounds = earlier, {each.log for each in chosen}
-            chosen = [each for each in examples[role] if each.log in rounds]
+            chosen = [
+                each if each.teacher.source in _BY_HAND else replace(each, teacher=_ITSELF)
+                for each in examples[role]
+                if each.log in rounds
+            ]
         elif earlier is not None:
             chosen = _on_top_of(earlier, chosen, scene, role)
         if advice := _what_to_record(scene, role, chosen, examples[role], player):
@@ -163,7 +168,8 @@ def check_player(examples: Mapping[str, Sequence[Example]], player: str | None) 
 
 
 def by_teacher(examples: Sequence[Example], player: str | None, from_brains: bool) -> list[Example]:
-    usable = [each for each in examples if from_brains or each.teacher.source != "brain"]
+    barred = (REPLAYED,) if from_brains else (REPLAYED, "brain")
+    usable = [each for each in examples if each.teacher.source not in barred]
     if player is not None:
         return [each for each in usable if each.teacher.name.casefold() == player.casefold()]
     if from_brains or not any(each.teacher.source in PEOPLE for each in usable):

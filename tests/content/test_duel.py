@@ -19,6 +19,7 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.match import Match
+from touchline.engine.replays.rewinding import Tape, resume
 from touchline.engine.replays.verify import verify
 from touchline.engine.seats import brain_seat, bundled_opponents, repertoire_of
 from touchline.engine.setup import Recipe
@@ -27,6 +28,7 @@ from touchline.systems.casting import Casting
 from touchline.systems.devices.controls import Controls
 from touchline.systems.devices.latching import Person, person_seat
 from touchline.systems.rounds import Rounds
+from touchline.systems.takeover import Corrections, Hands
 
 APP, SCENE = duels.APP, duels.SCENES["red"]
 PRIOR = SCENE.bundled_brains / "prior.brain"
@@ -203,6 +205,28 @@ def test_a_pads_points_become_a_table_and_a_clone_for_the_other_end(cli, tmp_pat
         .moments
     )
     assert (moment.action, moment.view[4] > 0) == ("NW_kick", True)
+
+
+def test_a_bundled_opponent_is_rewound_taken_over_and_corrected_in_a_copy(tmp_path):
+    setup, pad = Recipe("duel", seconds=5).prepare(APP), Controls("pad", "Simulated")
+    casting = Casting(setup, setup.lineup())
+    lineup = {role: casting.choices(role)[0] for role in setup.scene.roles}
+    hands, corrections = Hands(setup.scene, {}), Corrections(setup.scene, casting, lineup, tmp_path)
+    seated, first, second = hands.seat(lineup), Tape(), Tape()
+    with setup.match(seated, 0, first) as match:
+        match.play()
+    with resume(APP, first.log(), 100, seated, second) as match:
+        hands.choose("blue", pad)
+        pad.move_stick(0, 1)
+        match.play()
+    assert second.log().rows[100].state == first.log().rows[100].state
+    assert corrections.keep(second.log())
+    clones.refresh(
+        APP, setup.scene, hands.holders["blue"].name, archive.list_rounds([tmp_path], "duel")
+    )
+    after = corrections.after()
+    assert after["blue"][0].name == f"{lineup['blue'][0].name}, corrected"
+    assert after["red"] == lineup["red"]
 
 
 def test_an_outside_agent_holds_its_kick_as_it_runs():

@@ -17,6 +17,7 @@ from touchline.engine.replays.verify import verify
 from touchline.engine.setup import Recipe
 from touchline.engine.teaching import archive, clones
 from touchline.engine.teaching.drilling import drills_for
+from touchline.engine.teaching.training import by_teacher
 from touchline.engine.teaching.weak_spots import weak_spots
 from touchline.systems.casting import Casting
 from touchline.systems.devices.controls import Controls
@@ -111,7 +112,8 @@ def test_a_rewound_round_repeats_exactly_and_its_repeat_teaches_nothing(setup, p
     second = tape.log()
     assert [row.state for row in second.rows[:121]] == [row.state for row in first.rows[:121]]
     assert {row.intents["offence"].source for row in second.rows[:120]} == {"replay"}
-    assert min(each.tick for each in examples_by_role(second, setup.scene)["offence"]) >= 120
+    examples = examples_by_role(second, setup.scene)["offence"]
+    assert min(each.tick for each in by_teacher(examples, None, from_brains=True)) >= 120
     assert verify(setup.app, second) is None
 
 
