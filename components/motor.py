@@ -67,8 +67,6 @@ class MotorStatus:
     strike: int = field(default=0, init=False)  # the tick of the motion's event, or 0
     act: Act | None = field(default=None, init=False)  # under way, or waiting for its transition
     cause: Intent = field(default=IDLE, init=False)  # of the motion under way
-    yields: bool = field(
-        default=False, init=False
-    )  # that is a run or a stand, so it can be cut short
+    yields: bool = field(default=False, init=False)  # it is a run or a stand, and can be cut short
     root_vx: float = field(default=0.0, init=False)  # m/s, fixed when the motion starts
     root_vy: float = field(default=0.0, init=False)

@@ -106,14 +106,19 @@ def brain_seat(app: App, scene: Scene, role: str, path: Path) -> Seat:
     return replace(app.brains[brain.manifest.kind](app, scene, role, brain), brain=brain)
 
 
-def bundled_brain(scene: Scene, name: str) -> Path | None:
+def _bundled(scene: Scene, name: str) -> Path | None:
     file = scene.bundled_brains / f"{name}{BRAIN_SUFFIX}" if scene.bundled_brains else None
     return file if file and file.exists() else None
 
 
 def bundled_prior(scene: Scene, role: str) -> Path | None:
     """The brain of everyone's play from which a role's clones start: its own, or the scene's."""
-    return bundled_brain(scene, f"{role}.prior") or bundled_brain(scene, "prior")
+    return _bundled(scene, f"{role}.prior") or _bundled(scene, "prior")
+
+
+def bundled_brain(scene: Scene, role: str) -> Path | None:
+    """The role's own, or else its prior."""
+    return _bundled(scene, role) or bundled_prior(scene, role)
 
 
 def bundled_opponents(scene: Scene) -> list[Path]:
@@ -125,6 +130,6 @@ def bundled_opponents(scene: Scene) -> list[Path]:
 def _default_seats(app: App, scene: Scene, role: str) -> list[Seat]:
     if who := scene.roles[role].seat:
         return [make_seat(app, scene, role, who)]
-    if file := bundled_brain(scene, role) or bundled_prior(scene, role):
+    if file := bundled_brain(scene, role):
         return [brain_seat(app, scene, role, file)]
     return [make_seat(app, scene, role, "scripted")] if scene.roles[role].styles else []

@@ -13,7 +13,7 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX
 from touchline.engine.formats.tabular import as_text
 from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import wilson_interval
-from touchline.engine.seats import bundled_prior
+from touchline.engine.seats import bundled_brain
 from touchline.engine.setup import Setup
 from touchline.engine.simulation import Result
 
@@ -106,13 +106,11 @@ def _teams(scene: Scene) -> dict[str, list[str]]:
 
 def _seats(scene: Scene, entrant: str, warn: Callable[[str], None]) -> dict[str, str]:
     folder = Path(entrant)
-    priors: dict[str, Path | None] = {}
     if entrant == "scripted" and not folder.is_dir():
         return dict.fromkeys(scene.roles, "scripted")
-    if entrant == "bundled" and not folder.is_dir() and scene.bundled_brains:
-        folder, priors = scene.bundled_brains, {r: bundled_prior(scene, r) for r in scene.roles}
     files = {role: folder / f"{role}{BRAIN_SUFFIX}" for role in scene.roles}
-    files |= {role: prior for role, prior in priors.items() if prior and not files[role].exists()}
+    if entrant == "bundled" and not folder.is_dir():
+        files |= {role: file for role in scene.roles if (file := bundled_brain(scene, role))}
     seats = {role: str(file) for role, file in files.items() if file.exists()}
     if not seats:
         raise InputError(

@@ -26,8 +26,8 @@ from touchline.engine.models.schema import Schema
 KIND = "network"
 MIN_ROWS = 20
 _MARKED = 300  # rows at the start of a segment, by which it is known again
-_TELLING = 100
-_LOG = ".jsonl"
+_TELLING = 100  # rows; a shorter mark must match a whole segment
+_LOG = ".jsonl"  # spelled again, since the log's module knows of matches
 
 
 class _Model(msgspec.Struct):

@@ -20,7 +20,6 @@ _FITTED = 50_000  # rows, for the body's law
 class Rollouts(NamedTuple):
     """Indexed [take, row, column]."""
 
-    state: Floats
     inputs: Singles
     last: Floats
     done: Floats
@@ -88,7 +87,7 @@ class Rehearsal:
                 done = network.draw(network.think(inputs)[0], last, random.random((*last.shape, 3)))
                 urge = body.urges(done, last) - body.urges(play.done[rows], play.last[rows])
                 astray = astray.dot(body.carry) + urge.dot(body.answer)
-            seen.append((state, inputs, last, done))
+            seen.append((inputs, last, done))
             last = done
         return Rollouts(*(np.stack(each, axis=1) for each in zip(*seen, strict=True)))
 

@@ -24,15 +24,10 @@ class Columns:
         self.readings = form.readings
         self._scene, self._units = scene, form.units
         self._turned = role in form.sides[1:]
-        seen_by = form.sides[0] if role in form.sides else role
-        things = [
-            SELF
-            if kind == seen_by
-            else RIVAL
-            if role in form.sides and kind in form.sides
-            else kind
-            for kind in scene.observe
-        ]
+        called = {role: SELF}
+        if role in form.sides:
+            called = dict(zip(form.sides, (SELF, RIVAL), strict=True))
+        things = [called.get(kind, kind) for kind in scene.observe]
         self.names = [f"{thing}_{part}" for thing in things for part in _PARTS]
         self.absent = [f"{role}_{part}" for part in _PARTS if role not in form.sides]
         """What other roles' rows call this player."""

@@ -109,8 +109,9 @@ def store_readings(
     scene: Scene, readings: Sequence[Mapping[str, Value]]
 ) -> dict[str, NDArray[Any]]:
     """As the bytes of a JSON list, since they may be words."""
-    text = msgspec.json.encode(readings)
-    return {_READINGS: np.frombuffer(text, np.uint8)} if scene.table.readings else {}
+    if not scene.table.readings:
+        return {}
+    return {_READINGS: np.frombuffer(msgspec.json.encode(readings), np.uint8)}
 
 
 def readings_of(file: BrainFile, count: int) -> list[dict[str, Value]]:
