@@ -15,13 +15,13 @@ from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError, TouchlineError, suggest
-from touchline.engine.extras import needs_extra
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
 from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, snapshot, view_of
+from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, repertoire_of
-from touchline.engine.setup import Recipe, fresh_seed
+from touchline.engine.seats import Seat, action_set_of
+from touchline.engine.support.extras import needs_extra
 
 try:
     import gymnasium
@@ -45,8 +45,8 @@ class _Orders:
     """One agent's decider. A run holds until it is replaced; an act waits for the body."""
 
     def __init__(self, match: Match, actor: str) -> None:
-        repertoire = repertoire_of(match, actor)
-        self._intents, self._actions = repertoire.intents, repertoire.actions
+        action_set = action_set_of(match, actor)
+        self._intents, self._actions = action_set.intents, action_set.actions
         self._status = match.get(actor, MotorStatus)
         self._motions = match.get(actor, Motor).tree.motions
         self._facts = match.get(actor, Actor).facts
@@ -99,7 +99,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         EzPickle.__init__(
             self, scene, logs, **options, settings=settings, seconds=seconds, name=name
         )
-        self._setup = Recipe(
+        self._run = RunOptions(
             fspath(scene),
             fresh_seed(),
             None if logs is None else Path(logs),
@@ -109,7 +109,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             dict(settings or {}),
             seconds,
         ).prepare()
-        self.scene = self._setup.scene
+        self.scene = self._run.scene
         self._roles = self._choose_agents(agents)
         self.possible_agents = list(self._roles)
         self.agents: list[str] = []
@@ -121,7 +121,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             agent: Discrete(len(self.action_names(agent))) for agent in self._roles
         }
         seat = Seat("agent", name, self._seat)
-        self._lineup = self._setup.lineup() | {agent: [seat] for agent in self._roles}
+        self._lineup = self._run.lineup() | {agent: [seat] for agent in self._roles}
         self._attention = Attention.of(self.scene)
         self._orders: dict[str, _Orders] = {}
         self._match: Match | None = None
@@ -143,11 +143,11 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         """After `seed`, the games are those of `touchline simulate --seed`, in order."""
         self.close()
         if seed is not None:
-            recipe = replace(self._setup.recipe, seed=operator.index(seed))
-            self._setup, self._game = replace(self._setup, recipe=recipe), 0
-        logs = self._setup.recipe.logs
+            reseeded = replace(self._run.options, seed=operator.index(seed))
+            self._run, self._game = replace(self._run, options=reseeded), 0
+        logs = self._run.options.logs
         self._log = LogWriter(logs) if logs else None
-        self._match = self._setup.match(self._lineup, self._game, self._log)
+        self._match = self._run.match(self._lineup, self._game, self._log)
         self._game += 1
         self.agents = list(self.possible_agents)
         return self._observe(self._match), {agent: {} for agent in self.agents}
@@ -204,7 +204,7 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             and scene.roles[role := each.components[Actor]["role"]].actions
         }
         if wanted is None:
-            wanted = [name for name, role in able.items() if role not in self._setup.recipe.seats]
+            wanted = [name for name, role in able.items() if role not in self._run.options.seats]
         elif isinstance(wanted, str):
             wanted = [wanted]
         for name in wanted:

@@ -7,12 +7,12 @@ import numpy as np
 from touchline.components.spatial import RigidBody
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import CORRECTION
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.memory import Memory, remembered_examples
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.learning.verdicts import Context, judge_of
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene
 
 _CARRIED = 2.0  # m; a carried thing is seen late, so it can seem this far from its carrier
 

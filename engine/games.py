@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from touchline.engine.blame import GAME_MODULE, blame, blaming_plugins
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.paths import exists, files_in
-from touchline.engine.frames.resolve import resolve_scene
-from touchline.engine.frames.scene import Scene
 from touchline.engine.plugins import App
+from touchline.engine.scenes.resolve import resolve_scene
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.support.plugin_errors import GAME_MODULE, blame, blaming_plugins
 
 PLUGIN_FILE = "plugin.py"
 

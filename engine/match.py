@@ -13,7 +13,7 @@ from touchline.components.intent import Actor
 from touchline.components.percept import Snapshot
 from touchline.components.spatial import Name, Scatter, Spatial
 from touchline.engine.events import Event
-from touchline.engine.frames.scene import MAX_DELAY, Blueprint, Scene
+from touchline.engine.scenes.scene import MAX_DELAY, Blueprint, Scene
 from touchline.engine.schedule import TICK_RATE, Stage, System, to_ticks
 from touchline.engine.world import World
 

@@ -7,7 +7,7 @@ from typing import Self
 from touchline.components.percept import Percept, Snapshot
 from touchline.components.spatial import Spatial, Tracked
 from touchline.components.values import Point
-from touchline.engine.frames.scene import Scene
+from touchline.engine.scenes.scene import Scene
 
 View = list[float]
 """x, y, vx, vy of each subject, in the order of the scene's `observe`."""

@@ -7,17 +7,17 @@ from dataclasses import dataclass, is_dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from touchline.engine.frames.library import Library
 from touchline.engine.learning.features import FEATURE_KINDS, FeatureKind
 from touchline.engine.learning.methods import METHODS, Lesson
+from touchline.engine.scenes.library import Library
 from touchline.engine.schedule import Stage, System
 
 if TYPE_CHECKING:
     from touchline.engine.formats.brain_file import BrainFile
-    from touchline.engine.frames.scene import Scene
-    from touchline.engine.frames.tables import Table
     from touchline.engine.match import Match
     from touchline.engine.navigation.reflexes import Reflex
+    from touchline.engine.scenes.scene import Scene
+    from touchline.engine.scenes.tables import Table
     from touchline.engine.scripts import ScriptFactory
     from touchline.engine.seats import Seat
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from touchline.components.intent import Actor, Decider
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
-from touchline.engine.actions import Repertoire
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.paths import exists, files_in, named_in
-from touchline.engine.frames.scene import Scene
+from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.scenes.scene import Scene
 
 if TYPE_CHECKING:
     from touchline.engine.match import Match
@@ -36,12 +36,10 @@ Lineup = Mapping[str, Sequence[Seat]]
 """Seats in order of precedence, by role or by an actor's own name."""
 
 
-def repertoire_of(match: Match, actor: str, *, interrupts: bool = False) -> Repertoire:
+def action_set_of(match: Match, actor: str, *, interrupts: bool = False) -> ActionSet:
     role = match.scene.roles[match.get(actor, Actor).role]
     origin = match.get(actor, Percept).origin
-    return Repertoire(
-        role.actions, match.get(actor, Motor).max_speed, origin, interrupts=interrupts
-    )
+    return ActionSet(role.actions, match.get(actor, Motor).max_speed, origin, interrupts=interrupts)
 
 
 def is_due(status: MotorStatus, tick: int, every: int) -> bool:

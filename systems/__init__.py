@@ -1,1 +1,1 @@
-"""Thin systems that query components, call the engine and write components back."""
+"""What runs in a tick. The application that shows it is in `app`."""

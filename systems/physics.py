@@ -1,8 +1,8 @@
 """Steps the ground plane."""
 
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
+from touchline.engine.dynamics.ground import GroundSpace
 from touchline.engine.match import Match
-from touchline.engine.physics import GroundSpace
 from touchline.engine.schedule import System
 
 

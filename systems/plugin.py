@@ -6,13 +6,13 @@ from touchline.components.motor import MotionTree, Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.pose import Pose
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
-from touchline.engine.frames.scene import Role
-from touchline.engine.learning import layered, network_method, senses
+from touchline.engine.learning import feature_sets, knn_method, layered, network_method
 from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Role
 from touchline.engine.schedule import FIRST, LAST, Stage
 from touchline.systems import physics, recording
-from touchline.systems.brains import arbitration, learned, networks, scripted
-from touchline.systems.devices import latching
+from touchline.systems.brains import arbitration, knn, learned, networks, scripted
+from touchline.systems.input import latching
 from touchline.systems.locomotion import bodies, facing, motions
 from touchline.systems.perception import attention
 
@@ -22,15 +22,17 @@ def register(app: App) -> None:
     app.add_components(Actor, Percept, Motor, MotorStatus)
     app.add_section("tree", MotionTree)
     app.add_section("role", Role)
-    app.add_section(senses.SECTION, senses.Senses)
+    app.add_section(feature_sets.SECTION, feature_sets.FeatureSet)
     app.seats["scripted"] = scripted.scripted_seat
+    app.methods["knn"] = knn_method.learn_a_table
+    app.brains[knn_method.KIND] = knn.table_seat
     app.brains[layered.KIND] = learned.learned_seat
     app.brains[network_method.METHOD] = networks.network_seat
 
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
     app.add_system(Stage.PERCEIVE, attention.remember, order=FIRST)
     app.add_system(Stage.PERCEIVE, attention.attend, order=FIRST)
-    app.add_system(Stage.DECIDE, learned.think, when=learned.Mind)
+    app.add_system(Stage.DECIDE, learned.think, when=learned.BrainState)
     app.add_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
     app.add_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
     app.add_system(Stage.ACTUATE, motions.sequence_motions, order=FIRST)

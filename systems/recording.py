@@ -6,11 +6,11 @@ from touchline.components.intent import Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name
-from touchline.engine.formats.control_log import LOG_VERSION, Header, Row, Sitter, StoredIntent
+from touchline.engine.formats.control_log import LOG_VERSION, Header, Row, StoredIntent, StoredSeat
 from touchline.engine.match import Match
-from touchline.engine.replays.verify import environment
+from touchline.engine.runs.verify import environment
 from touchline.engine.schedule import SIMULATION_VERSION, System
-from touchline.systems.devices.latching import Controlled
+from touchline.systems.input.latching import Controlled
 
 
 def record(match: Match) -> System | None:
@@ -55,7 +55,7 @@ def _header(match: Match) -> Header:
         created=datetime.now(UTC).isoformat(timespec="milliseconds"),
         seed=match.seed,
         seats={
-            actor: [Sitter(seat.source, seat.name) for seat in seats]
+            actor: [StoredSeat(seat.source, seat.name) for seat in seats]
             for actor, seats in match.seats.items()
         },
         scene=match.scene.resolved,

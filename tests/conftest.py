@@ -11,12 +11,12 @@ from support.desktop import ROOT, Game, unavailable
 from support.evdev import Bus
 from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
-from touchline.engine.cli.main import main
 from touchline.engine.errors import TouchlineError
 from touchline.engine.games import load_app, open_scene
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
-from touchline.systems.display import start_input
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.systems.app.cli.main import main
+from touchline.systems.app.devices.display import start_input
 
 
 def pytest_configure():
@@ -49,7 +49,7 @@ def football(app):
 def scripted_logs(tmp_path_factory):
     """A folder of ten scripted games. Copy a file before changing it."""
     folder = tmp_path_factory.mktemp("logs")
-    list(simulate(Recipe(seats=SCRIPTED, logs=folder).prepare(), games=10))
+    list(simulate(RunOptions(seats=SCRIPTED, logs=folder).prepare(), games=10))
     return folder
 
 
@@ -94,7 +94,7 @@ def bus(tmp_path):
 @pytest.fixture(scope="session")
 def opengl():
     """For tests that draw without a display."""
-    probe = "from touchline.systems.display import *\nwith open_hidden_window(): pass"
+    probe = "from touchline.systems.app.devices.display import *\nwith open_hidden_window(): pass"
     env = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
     if subprocess.run([sys.executable, "-c", probe], env=env, capture_output=True).returncode:
         unavailable("drawing needs OpenGL through EGL (libgl1 libegl1 libgl1-mesa-dri)")

@@ -20,29 +20,29 @@ from touchline.components.biped import Biped
 from touchline.components.intent import Actor
 from touchline.components.pose import Pose
 from touchline.components.spatial import Spatial
+from touchline.content.coverage.brain import CoverBrain, Defender
+from touchline.content.coverage.coaching.playlist import Playlist
+from touchline.content.coverage.plays import read_play
 from touchline.engine.animation.plants import Plant
-from touchline.engine.batches.ledger import Ledger
 from touchline.engine.explaining import Explainer
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.formats.chart_file import read_chart, write_chart
 from touchline.engine.formats.log_reader import read_log
+from touchline.engine.formats.map_file import read_graph, write_graph
 from touchline.engine.formats.plants_file import read_plants
 from touchline.engine.games import open_scene
-from touchline.engine.home import logs_folder
 from touchline.engine.match import Match
+from touchline.engine.players import archive, clones
+from touchline.engine.players.drilling import drills_for
+from touchline.engine.players.home import logs_folder
 from touchline.engine.plugins import App
-from touchline.engine.replays.playback import Playback
-from touchline.engine.replays.rewinding import corrections_in
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.results_table import ResultsTable
+from touchline.engine.runs.rewinding import corrections_in
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.seats import brain_seat, make_lineup
-from touchline.engine.setup import Recipe
-from touchline.engine.teaching import archive, clones
-from touchline.engine.teaching.drilling import drills_for
-from touchline.systems.animation.sources import open_motion
-from touchline.systems.casting import Casting
-from touchline.systems.coaching.brain import CoverBrain, Defender
-from touchline.systems.coaching.playlist import Playlist
-from touchline.systems.coaching.plays import read_play
-from touchline.systems.devices.sdl_mapping import users_mappings
+from touchline.systems.app.devices.sdl_mapping import users_mappings
+from touchline.systems.app.editor.sources import open_motion
+from touchline.systems.app.session.seat_choices import SeatChoices
 
 RELEASE = ROOT / "tests/fixtures/release-0.1"
 GUEST = "Guest 4c5af16e"
@@ -149,16 +149,16 @@ def test_a_coached_table_answers_as_it_did(coverage, tracked, point):
 
 
 def test_a_home_keeps_its_rounds_and_its_clones(app, old_home):
-    setup = Recipe().prepare(app)
+    run = RunOptions().prepare(app)
     rounds = archive.list_rounds([logs_folder("football")], "football")
     assert [each.dropped for each in rounds] == [False, True, False, False, False]
     assert clones.owners_in(rounds) == [GUEST, "Zoë"]
     assert list(corrections_in(read_log(rounds[0].path))) == ["keeper"]
-    casting = Casting(setup, setup.lineup())
-    assert casting.clone("ZOË", "offence")[0].name == "Clone of Zoë"
-    assert casting.clone(GUEST, "keeper")[0].name == "Clone of a program, corrected"
-    base = read_brain(clones.base_file(setup.scene, GUEST, "keeper"))
-    assert clones.corrector_of(setup.scene, base) == GUEST
+    seat_choices = SeatChoices(run, run.lineup())
+    assert seat_choices.clone("ZOË", "offence")[0].name == "Clone of Zoë"
+    assert seat_choices.clone(GUEST, "keeper")[0].name == "Clone of a program, corrected"
+    base = read_brain(clones.base_file(run.scene, GUEST, "keeper"))
+    assert clones.corrector_of(run.scene, base) == GUEST
 
 
 def test_corrections_are_learned_again_on_top_of_their_base(app, football, old_home):
@@ -173,12 +173,12 @@ def test_a_home_keeps_its_plays_maps_and_pads(app, old_home, tmp_path):
     name, play = read_play(old_home / "plays/man_drill/route_1.toml")
     assert (name, play.seconds, play.target) == ("route_1", 3.71, "receiver")
     assert play.routes["receiver"].points == ((-1, -8), (7, -8), (7, 0))
-    playlist = Playlist(Recipe("man_drill").prepare(app))
+    playlist = Playlist(RunOptions("man_drill").prepare(app))
     playlist.position = -1
-    assert playlist.call().setup.scene.parameters["play"].endswith("route_1.toml")
+    assert playlist.call().run.scene.parameters["play"].endswith("route_1.toml")
 
     stored = old_home / "maps/corridor.json"
-    write_chart(tmp_path / "again.json", read_chart(stored))
+    write_graph(tmp_path / "again.json", read_graph(stored))
     assert holds(json.loads((tmp_path / "again.json").read_text()), json.loads(stored.read_text()))
 
     (mapping,) = users_mappings()
@@ -186,8 +186,8 @@ def test_a_home_keeps_its_plays_maps_and_pads(app, old_home, tmp_path):
 
 
 def test_a_home_keeps_its_names_and_its_commands(old_home, bus):  # screens import pyglet's input
-    from touchline.systems.directing.screen import _earlier_commands
-    from touchline.systems.screens.naming import known_names
+    from touchline.systems.app.screens.directing.screen import _earlier_commands
+    from touchline.systems.app.screens.naming import known_names
 
     assert known_names()[:2] == ["Zoë", "Fox"]
     assert _earlier_commands() == ["striker, fetch the ball", "give it to the keeper"]
@@ -203,8 +203,8 @@ def test_an_interrupted_table_is_carried_on(tmp_path):
     for name in ("results.csv", "results.csv.resume"):
         shutil.copy(RELEASE / name, tmp_path)
     columns = ("game", "seed", "outcome", "seconds")
-    with Ledger(tmp_path / "results.csv", columns, [b"five games of football"]) as ledger:
-        assert [row[2] for row in ledger.rows] == ["saved", "goal", "goal"]
+    with ResultsTable(tmp_path / "results.csv", columns, [b"five games of football"]) as results:
+        assert [row[2] for row in results.rows] == ["saved", "goal", "goal"]
     assert (tmp_path / "results.csv").read_bytes() == (RELEASE / "results.csv").read_bytes()
 
 

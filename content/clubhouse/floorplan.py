@@ -7,7 +7,7 @@ from typing import Any
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.grid_map import OPEN_CELLS, Block, GridMap, read_grid_map
-from touchline.engine.frames.scene import MAX_ENTITIES
+from touchline.engine.scenes.scene import MAX_ENTITIES
 
 _OWN_MAP = Path(__file__).with_name("offices.map")
 _UNSET = [-1, -1]

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from touchline.components.values import Point
-from touchline.engine.formats.tracking import FIELD, YARD
+from touchline.content.coverage.tracking.tables import FIELD, YARD
 
 _SIDELINE = FIELD[1] * YARD / 2  # m from the middle
 _HASHES = (2.82, _SIDELINE - 0.75)  # m from the middle to the inner end of each row

@@ -5,13 +5,13 @@ from random import Random
 
 from touchline.components.spatial import Spatial
 from touchline.components.values import Point
+from touchline.content.coverage.brain import ROLE, CoverBrain
+from touchline.content.coverage.coaching.session import CoachingSession
 from touchline.content.coverage.scripts import Positional
-from touchline.engine.geometry import capped
 from touchline.engine.match import UNSEEN, Match
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK
-from touchline.engine.setup import Recipe
-from touchline.systems.coaching.brain import ROLE, CoverBrain
-from touchline.systems.coaching.session import Session
+from touchline.engine.support.geometry import capped
 
 DRILLS = {"man": ("tight", 24), "zone": ("reader", 12)}  # the coach's style, and plays
 HAND_SPEED = 8.5  # m/s
@@ -36,7 +36,7 @@ class ScriptedHand:
         return self.point
 
 
-def coach_a_play(session: Session, style: str) -> None:
+def coach_a_play(session: CoachingSession, style: str) -> None:
     hand = ScriptedHand(session.take.match, style)
     session.speed, session.ready = 1.0, 0.0
     session.press(hand.point)
@@ -48,10 +48,12 @@ def coach_a_play(session: Session, style: str) -> None:
 
 def rebuild(output: Path = Path(__file__).parent / "brains") -> None:
     for coverage, (style, plays) in DRILLS.items():
-        setup = Recipe(f"{coverage}_drill").prepare()
-        path = output / setup.scene.name / f"{ROLE}.brain"
+        run = RunOptions(f"{coverage}_drill").prepare()
+        path = output / run.scene.name / f"{ROLE}.brain"
         path.unlink(missing_ok=True)
-        session = Session(setup, CoverBrain.empty(coverage), path, f"scripted:{style}", UNSEEN)
+        session = CoachingSession(
+            run, CoverBrain.empty(coverage), path, f"scripted:{style}", UNSEEN
+        )
         for _ in range(plays):
             coach_a_play(session, style)
             session.next_play()

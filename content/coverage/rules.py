@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from touchline.components.spatial import Spatial
 from touchline.components.values import Positive
+from touchline.content.coverage.playbook import Cover, Playbook
 from touchline.engine.match import Match
 from touchline.engine.schedule import System, to_ticks
-from touchline.systems.coaching.drill import Cover, Drill
 
 
 @dataclass(slots=True)
@@ -16,7 +16,7 @@ class Throw:
 
 
 def judge_throw(match: Match) -> System | None:
-    drills = match.world.query(Drill, Throw)
+    drills = match.world.query(Playbook, Throw)
     if not drills:
         return None
     drill, throw = drills[0]

@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from touchline.content.coverage.gridiron import gridiron
+from touchline.content.coverage.plays import Play, read_play
+from touchline.content.coverage.tracking.tables import YARD
 from touchline.engine.errors import InputError
-from touchline.engine.formats.tracking import YARD
-from touchline.systems.coaching.plays import Play, read_play
 
 _OWN_THIRTY = -20 * YARD  # m from midfield, where a made-up play starts
 _LEATHER = "#7a3f1d"
@@ -29,16 +29,16 @@ def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
     if "pair" not in parameters:
         raise InputError(f"--set play={asked}: tracked plays are run in man_drill; use that scene")
 
-    from touchline.systems.coaching.film_room import BALL, GHOST, open_film
+    from touchline.content.coverage.tracking.tracked_plays import BALL, GHOST, open_restaged
 
-    film = open_film(path, parameters["pair"])
+    restaged = open_restaged(path, parameters["pair"])
     looks: dict[str, dict[str, Any]] = {
         GHOST: {"shape": "arc", "size": (0.5, 0, 0)},
         BALL: {"shape": "ball", "radius": 0.18, "colour": _LEATHER, "trim": _LEATHER},
     }
-    scene = staged(calling(film.name, film.play), film.scrimmage)
+    scene = staged(calling(restaged.name, restaged.play), restaged.scrimmage)
     del scene["entities"][BALL]
-    for name in film.play.routes:
+    for name in restaged.play.routes:
         side = name.partition("_")[0]
         if side in _MUTED:
             components = {

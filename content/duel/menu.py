@@ -1,13 +1,13 @@
 """The main menu's way in."""
 
-from touchline.engine.setup import Recipe, fresh_seed
-from touchline.systems.screens.screen import Screen
-from touchline.systems.screens.shell import Shell
+from touchline.engine.runs.run import RunOptions, fresh_seed
+from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.screen import Screen
 
 
-def open_screen(shell: Shell) -> Screen:
+def open_screen(window: GameWindow) -> Screen:
     """One against one, first to three goals: play the clone of a real person, then your own."""
-    from touchline.systems.screens.lobby import LobbyScreen
-    from touchline.systems.screens.sitting import Sitting
+    from touchline.systems.app.screens.lobby import LobbyScreen
+    from touchline.systems.app.screens.play_session import PlaySession
 
-    return LobbyScreen(shell, Sitting(shell, Recipe("duel", fresh_seed()).prepare()))
+    return LobbyScreen(window, PlaySession(window, RunOptions("duel", fresh_seed()).prepare()))

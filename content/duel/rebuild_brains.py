@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from touchline.engine.cli.ending import as_a_command
-from touchline.engine.cli.output import progress_bar, warn
 from touchline.engine.clone.brain import Clone
 from touchline.engine.errors import InputError
 from touchline.engine.formats.play_table import PlayTable, read_play_tables
+from touchline.systems.app.cli.ending import as_a_command
+from touchline.systems.app.cli.output import progress_bar, warn
 
 OPPONENTS = {  # in the lobby's order; the first is the default, and the last two won most
     "p38": "the learner",

@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from touchline.engine.cli.main import main
+from touchline.systems.app.cli.main import main
 
 # A chase, a side-step and a shot: every outcome is common, and no player stands idle for long.
 TEACHERS = {"offence": "direct", "defence": "presser", "keeper": "line"}

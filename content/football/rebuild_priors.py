@@ -6,17 +6,17 @@ from pathlib import Path
 from random import Random
 
 from touchline.content.football import sparring
-from touchline.engine.cli.output import progress_bar
 from touchline.engine.clone.brain import Clone
 from touchline.engine.formats.play_table import PlayTable, join
-from touchline.engine.frames.tables import Place
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import table_of
 from touchline.engine.match import Match
-from touchline.engine.replays.rewinding import Tape
-from touchline.engine.teaching.training import Progress
+from touchline.engine.runs.rewinding import MemoryLog
+from touchline.engine.runs.training import Progress
+from touchline.engine.scenes.tables import Location
+from touchline.systems.app.cli.output import progress_bar
 from touchline.systems.brains.scripted import style_seat
 
 PLAYERS = 500  # of each role
@@ -45,19 +45,19 @@ def _sparring(players: int, report: Progress) -> dict[str, PlayTable]:
     for name, declared in usual.roles.items():
         built_in = list(declared.styles.values())
         styles = [sparring.made_up(name, built_in, random) for _ in range(players)]
-        seats[name] = [style_seat(str(n), each, Place(name)) for n, each in enumerate(styles)]
+        seats[name] = [style_seat(str(n), each, Location(name)) for n, each in enumerate(styles)]
     tables: dict[str, list[PlayTable]] = {role: [] for role in seats}
     for turn in range(ROUNDS):
         report("Playing", turn / ROUNDS)
         examples: dict[str, list[Example]] = {role: [] for role in seats}
         draws = [random.sample(each, players) for each in seats.values()]
         for game, drawn in enumerate(zip(*draws, strict=True), turn * players):
-            scene, tape = anywhere if turn % 4 == 3 else usual, Tape()
+            scene, memory_log = anywhere if turn % 4 == 3 else usual, MemoryLog()
             lineup = {role: [seat] for role, seat in zip(seats, drawn, strict=True)}
-            with Match(app, scene, lineup, game, journal=tape) as match:
+            with Match(app, scene, lineup, game, journal=memory_log) as match:
                 match.play()
             for role, found in examples_by_role(
-                replace(tape.log(), path=Path(str(game))), scene
+                replace(memory_log.log(), path=Path(str(game))), scene
             ).items():
                 examples[role] += found
         for role, found in examples.items():

@@ -12,9 +12,9 @@ from touchline.components.spatial import Name, RigidBody, Scatter, Spatial
 from touchline.components.values import NonNegative, Point, Positive
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.events import Event
-from touchline.engine.geometry import distance_to_segment, turned_toward
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, System, to_ticks
+from touchline.engine.support.geometry import distance_to_segment, turned_toward
 
 DRIBBLE_LEAD = 0.45  # m from a player to the ball at their feet
 _DRIBBLE_TURN = 12.0  # rad/s at which the ball comes round when they change direction

@@ -14,7 +14,7 @@ _SHOT_SPEED = 6.0  # m/s; nobody dribbles this fast
 TARGETS = {"shoot_left": 2.2j, "shoot_centre": 0j, "shoot_right": -2.2j}
 
 
-class Play(NamedTuple):
+class Positions(NamedTuple):
     offence: complex
     offence_velocity: complex
     defence: complex
@@ -25,7 +25,7 @@ class Play(NamedTuple):
     ball_velocity: complex
 
     @classmethod
-    def of(cls, view: View) -> "Play":
+    def of(cls, view: View) -> "Positions":
         return cls(*map(complex, view[0:16:2], view[1:16:2]))
 
     @property
@@ -38,7 +38,7 @@ class Play(NamedTuple):
 
 
 class _Footballer:
-    SUBJECTS = 4  # those of a `Play`
+    SUBJECTS = 4  # those of a `Positions`
 
 
 @dataclass
@@ -50,7 +50,7 @@ class _Attacker(_Footballer):
         self.shooting_range += self.random.gauss(0, 0.7)
 
     def __call__(self, view: View) -> Wish:
-        play = Play.of(view)
+        play = Positions.of(view)
         if play.shot_is_on:
             return STAND
         if abs(play.ball - play.offence) > 2:
@@ -61,10 +61,10 @@ class _Attacker(_Footballer):
             return self._shot(play)
         return self._run(play)
 
-    def _run(self, play: Play) -> Wish:
+    def _run(self, play: Positions) -> Wish:
         raise NotImplementedError
 
-    def _shot(self, play: Play) -> Wish:
+    def _shot(self, play: Positions) -> Wish:
         """The target that looks least covered, by a rough eye."""
         return max(TARGETS, key=lambda name: shot_gap(play, name) + self.random.gauss(0, 0.3))
 
@@ -75,7 +75,7 @@ class StraightRunner(_Attacker):
 
     wariness: float  # m at which the side-step starts
 
-    def _run(self, play: Play) -> Wish:
+    def _run(self, play: Positions) -> Wish:
         return swerving(play, unit(-play.offence), self.wariness)
 
 
@@ -85,7 +85,7 @@ class Winger(_Attacker):
 
     width: float  # m from the middle
 
-    def _run(self, play: Play) -> Wish:
+    def _run(self, play: Positions) -> Wish:
         side = 1 if play.offence.imag >= 0 else -1
         if play.offence.real < -8:
             aim = complex(play.offence.real + 2.5, side * self.width)
@@ -102,7 +102,7 @@ class Presser(_Footballer):
     anticipation: float  # s
 
     def __call__(self, view: View) -> Wish:
-        play = Play.of(view)
+        play = Positions.of(view)
         return go(play.defence, play.ball + self.anticipation * play.ball_velocity)
 
 
@@ -115,7 +115,7 @@ class Blocker(_Footballer):
     pounce: float  # m
 
     def __call__(self, view: View) -> Wish:
-        play = Play.of(view)
+        play = Positions.of(view)
         ball = play.ball + 0.2 * play.ball_velocity
         if abs(ball - play.defence) < self.pounce:
             return go(play.defence, ball)
@@ -130,21 +130,21 @@ class Keeper(_Footballer):
     advance: float  # m from the goal's centre
 
     def __call__(self, view: View) -> Wish:
-        play = Play.of(view)
+        play = Positions.of(view)
         if play.shot_is_on:
             return go(play.keeper, play.shot_at(play.keeper.real), slack=0.25)
         post = unit(play.ball) * self.advance
         return go(play.keeper, complex(min(post.real, -0.6), post.imag), slack=0.4)
 
 
-def shot_gap(play: Play, name: str) -> float:
+def shot_gap(play: Positions, name: str) -> float:
     """How far the nearest guard is from the line of a shot, in metres."""
     line = unit(TARGETS[name] - play.offence)
     offsets = [(guard - play.offence) / line for guard in (play.defence, play.keeper)]
     return min((abs(at.imag) for at in offsets if at.real > 0), default=3.0)
 
 
-def swerving(play: Play, heading: complex, wariness: float) -> Wish:
+def swerving(play: Positions, heading: complex, wariness: float) -> Wish:
     """`heading`, bent away from a defender who is in the way."""
     threat = (play.defence - play.offence) / heading  # real: ahead; imaginary: to the left
     if abs(threat) < wariness and threat.real > -0.3:

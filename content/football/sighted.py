@@ -15,13 +15,13 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.sight import Eye
 from touchline.components.spatial import Name, RigidBody
-from touchline.engine.frames.scene import Scene, Style
 from touchline.engine.match import Match
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort, column_rays, unit
 from touchline.engine.navigation.surroundings import fit_disc, nearest_in_columns, outlines
 from touchline.engine.perception import View
 from touchline.engine.plugins import App
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.scenes.scene import Scene, Style
+from touchline.engine.seats import Seat, action_set_of
 from touchline.systems.brains.scripted import scripted_seat
 from touchline.systems.navigation.journeys import SOURCE, vision_seat
 from touchline.systems.perception.sight import id_of, open_eyes
@@ -36,7 +36,7 @@ _AT_FEET = 0.7  # m
 
 
 @dataclass(slots=True)
-class Track:
+class Sighting:
     position: complex
     seen_at: float
     velocity: complex = 0j
@@ -48,7 +48,7 @@ class Beliefs:
     def __init__(self, own_kind: str, known: Mapping[int, tuple[str, float]]) -> None:
         self._own_kind = own_kind
         self._known = known  # the kind and radius that go with each id
-        self._tracks: dict[int, Track] = {}
+        self._tracks: dict[int, Sighting] = {}
 
     def notice(self, senses: Senses) -> None:
         body, image = senses.body, senses.image
@@ -65,23 +65,23 @@ class Beliefs:
                 if id_ in self._known:
                     places[id_] = fit_disc(body.position, outline, self._known[id_][1])[0]
         for id_, place in places.items():
-            track = self._tracks.setdefault(id_, Track(place, senses.time))
+            track = self._tracks.setdefault(id_, Sighting(place, senses.time))
             if 0 < (elapsed := senses.time - track.seen_at) < _FORGOTTEN:
                 track.velocity += 0.6 * ((place - track.position) / elapsed - track.velocity)
             track.position, track.seen_at = place, senses.time
 
-    def now(self, senses: Senses, time: float) -> dict[str, Track]:
+    def now(self, senses: Senses, time: float) -> dict[str, Sighting]:
         """The nearest of each kind, moved on to `time`."""
         body = senses.body
         here = body.position + body.velocity * (time - senses.time)
-        found = {self._own_kind: Track(here, time, body.velocity)}
+        found = {self._own_kind: Sighting(here, time, body.velocity)}
         for id_, track in self._tracks.items():
             kind, age = self._known[id_][0], time - track.seen_at
             place = track.position + track.velocity * age
             if age < _FORGOTTEN and (
                 kind not in found or abs(place - here) < abs(found[kind].position - here)
             ):
-                found[kind] = Track(place, track.seen_at, track.velocity)
+                found[kind] = Sighting(place, track.seen_at, track.velocity)
         # A ball that cannot be seen is presumed to be with the attacker.
         if "ball" not in found and (attacker := found.get("offence")):
             found["ball"] = replace(
@@ -107,7 +107,7 @@ def sighted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
 def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
     script = match.app.scripts[style.script](match.random(f"script of {actor}"), **style.tuning)
     sight, status = open_eyes(match, actor, EYE), match.get(actor, MotorStatus)
-    repertoire = repertoire_of(match, actor)
+    action_set = action_set_of(match, actor)
     goal = complex(*match.get(actor, Percept).origin)
     known = {
         id_of(match, name.text): (kind, body.radius)
@@ -132,15 +132,15 @@ def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
                 return intent
             wish = script(_view([believed.get(kind) for kind in SUBJECTS], goal))
             action = (
-                repertoire.index_of[wish] if isinstance(wish, str) else repertoire.toward(*wish)
+                action_set.index_of[wish] if isinstance(wish, str) else action_set.toward(*wish)
             )
-            intent = replace(repertoire.intents[action], face=_gaze(believed, role, goal))
+            intent = replace(action_set.intents[action], face=_gaze(believed, role, goal))
         return intent
 
     return decide
 
 
-def _view(tracks: Sequence[Track | None], goal: complex) -> View:
+def _view(tracks: Sequence[Sighting | None], goal: complex) -> View:
     view: View = []
     for track in tracks:
         place, velocity = (track.position - goal, track.velocity) if track else (_NOWHERE, 0j)
@@ -148,7 +148,7 @@ def _view(tracks: Sequence[Track | None], goal: complex) -> View:
     return view
 
 
-def _gaze(believed: Mapping[str, Track], role: str, goal: complex) -> float:
+def _gaze(believed: Mapping[str, Sighting], role: str, goal: complex) -> float:
     """Eyes on the ball; but with it at his feet, an attacker looks between his run and the goal."""
     own = believed[role]
     to_ball = believed["ball"].position - own.position

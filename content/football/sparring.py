@@ -8,16 +8,16 @@ import math
 from dataclasses import dataclass
 from random import Random
 
-from touchline.content.football.scripts import TARGETS, Play, go, shot_gap, swerving, unit
-from touchline.engine.frames.scene import Style
+from touchline.content.football.scripts import TARGETS, Positions, go, shot_gap, swerving, unit
 from touchline.engine.perception import View
+from touchline.engine.scenes.scene import Style
 from touchline.engine.scripts import STAND, ScriptFactory, Wish
 
 _BUILT_IN = 0.25  # the share of players who are one of the game's own styles, retuned
 
 
 @dataclass
-class _Player:
+class _Sparrer:
     random: Random
     waking: float  # the odds, at each of its first decisions, that it is still not under way
     pausing: float  # and at any later one, that it stops for a moment
@@ -30,18 +30,18 @@ class _Player:
         odds = self.waking if not self._begun else 0.5 if self._stopped else self.pausing
         self._stopped = self.random.random() < odds
         self._begun |= not self._stopped
-        wish = self.wish(Play.of(view))
+        wish = self.wish(Positions.of(view))
         return STAND if self._stopped and not isinstance(wish, str) else wish
 
     def plan(self) -> None:
         """Settles what differs from round to round."""
 
-    def wish(self, play: Play) -> Wish:
+    def wish(self, play: Positions) -> Wish:
         raise NotImplementedError
 
 
 @dataclass
-class _Attacker(_Player):
+class _SparringAttacker(_Sparrer):
     lane: float  # m from the middle
     leftward: float  # the share of rounds on the left; below 0, whichever side it starts on
     slant: float  # m ahead, at which it aims to reach its lane
@@ -62,7 +62,7 @@ class _Attacker(_Player):
         self.reach += self.random.gauss(0, 0.3 + self.whim)
         self.lane *= self.random.uniform(0.8, 1.2)
 
-    def wish(self, play: Play) -> Wish:
+    def wish(self, play: Positions) -> Wish:
         at = play.offence
         if play.shot_is_on or abs(play.ball - at) > 2:
             return go(at, play.ball) if self.follows > 0 or not play.shot_is_on else STAND
@@ -73,7 +73,7 @@ class _Attacker(_Player):
         aim = complex(at.real + self.slant, side * self.lane) if at.real < self.cut else 0j
         return swerving(play, unit(aim - at), self.wariness)
 
-    def _liking(self, play: Play, name: str) -> float:
+    def _liking(self, play: Positions, name: str) -> float:
         aside = TARGETS[name].imag
         habit = (self.left if aside > 0 else self.right) if aside else 0.0
         habit += self.across * (aside * play.offence.imag < 0)
@@ -81,7 +81,7 @@ class _Attacker(_Player):
 
 
 @dataclass
-class _Defender(_Player):
+class _SparringDefender(_Sparrer):
     alert: float  # m from goal, within which the ball must come before it stirs
     cushion: float  # m that it keeps on the goal's side of the ball
     deepest: float  # m from goal, to which it drops
@@ -96,7 +96,7 @@ class _Defender(_Player):
         self.alert += self.random.gauss(0, 3 * self.whim)
         self.aside += self.random.gauss(0, 0.5 * self.whim)
 
-    def wish(self, play: Play) -> Wish:
+    def wish(self, play: Positions) -> Wish:
         ball = play.ball + self.anticipation * play.ball_velocity
         if abs(play.ball - play.defence) < self.pounce:
             return go(play.defence, ball)
@@ -107,7 +107,7 @@ class _Defender(_Player):
 
 
 @dataclass
-class _Keeper(_Player):
+class _SparringKeeper(_Sparrer):
     advance: float  # m
     tracking: float  # 1 stays on the line from the goal to the ball, and 0 in the middle
     aside: float  # m
@@ -120,7 +120,7 @@ class _Keeper(_Player):
         self.rush += self.random.gauss(0, 2 * self.whim)
         self.aside += self.random.gauss(0, 0.4 * self.whim)
 
-    def wish(self, play: Play) -> Wish:
+    def wish(self, play: Positions) -> Wish:
         if play.shot_is_on and self.reflex > 0:
             return go(play.keeper, play.shot_at(play.keeper.real), 0.25)
         if abs(play.ball) < self.rush:
@@ -131,9 +131,9 @@ class _Keeper(_Player):
 
 
 SCRIPTS: dict[str, ScriptFactory] = {
-    "any offence": _Attacker,
-    "any defence": _Defender,
-    "any keeper": _Keeper,
+    "any offence": _SparringAttacker,
+    "any defence": _SparringDefender,
+    "any keeper": _SparringKeeper,
 }
 
 

@@ -42,7 +42,7 @@ def hold_players(match: Match) -> System:
     return hold
 
 
-class Referee:
+class MatchdayReferee:
     def __init__(self, match: Match) -> None:
         if not all(len(match.world.query(kind)) == 1 for kind in (KickOff, Striker, Goal)):
             raise InputError(

@@ -10,7 +10,7 @@ import numpy as np
 
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take, side_of
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton, side_of
 from touchline.engine.errors import InputError
 
 UNITS = {"m": 1.0, "dm": 0.1, "cmu": 0.0254 / 0.45, "in": 0.0254, "cm": 0.01, "mm": 0.001}
@@ -55,21 +55,21 @@ class Anatomy:
         named = (name for name, metres in UNITS.items() if math.isclose(metres, self.metres))
         return next(named, f"{self.metres:.4g} m")
 
-    def standard(self, take: Take) -> Take:
+    def standard(self, take: SampledMotion) -> SampledMotion:
         """The take in metres with z up, as every other tool here wants it."""
         return rebased(take, _upright(self.up), self.metres)
 
     def standard_point(self, point: Sequence[float]) -> Array:
         return quat.rotate(_upright(self.up), np.array(point)) * self.metres
 
-    def native(self, take: Take) -> Take:
+    def native(self, take: SampledMotion) -> SampledMotion:
         return rebased(take, quat.inverse(_upright(self.up)), 1 / self.metres)
 
     def need_legs(self) -> None:
         if not self.legs:
             raise InputError("its feet were not recognised; name its ankles with --feet LEFT,RIGHT")
 
-    def balls(self, take: Take) -> Array:
+    def balls(self, take: SampledMotion) -> Array:
         """Where the ball of each foot is: its toe joint, or else its tip. (frames, 2, 3)."""
         paths = [
             take.point(leg.end, take.skeleton.tips.get(leg.end, np.zeros(3)))
@@ -79,19 +79,22 @@ class Anatomy:
         ]
         return np.stack(paths, axis=1)
 
-    def leftward(self, take: Take) -> Array:
+    def leftward(self, take: SampledMotion) -> Array:
         """From the right hip to the left, in each frame."""
         placed = take.world[1]
         return placed[:, self.legs[0].top] - placed[:, self.legs[1].top]
 
-    def headings(self, take: Take) -> Array:
+    def headings(self, take: SampledMotion) -> Array:
         """Of the hips, in a standard take."""
         left = self.leftward(take)
         return np.arctan2(-left[:, 0], left[:, 1])
 
 
 def recognise(
-    take: Take, metres: float | None = None, up: str | None = None, feet: Sequence[str] = ()
+    take: SampledMotion,
+    metres: float | None = None,
+    up: str | None = None,
+    feet: Sequence[str] = (),
 ) -> Anatomy:
     """Whatever is given is taken as it is."""
     skeleton = take.skeleton
@@ -113,17 +116,17 @@ def recognise(
     return Anatomy(metres or _unit(leg), up, legs, toes, arms, _lead(take))
 
 
-def rebased(take: Take, turn: Array, scale: float) -> Take:
+def rebased(take: SampledMotion, turn: Array, scale: float) -> SampledMotion:
     """The same motion in other axes and units, with its rest pose changed to match."""
     matrix, old = quat.to_matrix(turn).T, take.skeleton
     tips = {joint: scale * tip @ matrix for joint, tip in old.tips.items()}
     limits = None if old.limits is None else np.sort(old.limits @ matrix.round(), axis=0)
     skeleton = replace(old, offsets=scale * old.offsets @ matrix, tips=tips, limits=limits)
     rotations = np.concatenate([take.rotations[..., :1], take.rotations[..., 1:] @ matrix], -1)
-    return Take(skeleton, take.frame_time, rotations, scale * take.translations @ matrix)
+    return SampledMotion(skeleton, take.frame_time, rotations, scale * take.translations @ matrix)
 
 
-def hinge_axis(take: Take, limb: Limb) -> Array:
+def hinge_axis(take: SampledMotion, limb: Limb) -> Array:
     """What the middle joint folds about, in the top joint's frame; zero if it never folds."""
     turned, placed = take.world
     top, middle, end = (placed[:, joint] for joint in limb)
@@ -132,7 +135,7 @@ def hinge_axis(take: Take, limb: Limb) -> Array:
     return quat.unit((local * quat.length(local)).sum(axis=0))
 
 
-def with_hinges(take: Take, anatomy: Anatomy) -> Take:
+def with_hinges(take: SampledMotion, anatomy: Anatomy) -> SampledMotion:
     """BVH has no limits. Give knees and elbows some, so that IK folds them as the take does."""
     limits = np.full((2, len(take.skeleton), 3), _UNLIMITED) * [[[-1]], [[1]]]
     for limb in anatomy.legs + anatomy.arms:
@@ -157,7 +160,7 @@ def _unit(leg: float) -> float:
     return nearest if 1 / _UNIT_MARGIN < nearest / estimate < _UNIT_MARGIN else estimate
 
 
-def _lead(take: Take) -> int:
+def _lead(take: SampledMotion) -> int:
     """A reference pose is a jump in the first step, which resampling may have spread over a few."""
     opening = take.rotations[: 2 * _LONGEST_LEAD + 2]
     if len(opening) < 4:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton
 
 Kind = Literal["rotation", "translation"]
 Channel = tuple[int, Kind]  # of a joint
@@ -121,7 +121,7 @@ class Clip:
     end: float
 
     @classmethod
-    def fitted(cls, take: Take, angle: float = 0.0, distance: float = 0.0) -> Self:
+    def fitted(cls, take: SampledMotion, angle: float = 0.0, distance: float = 0.0) -> Self:
         """Compress a take to keys, with each joint within `angle` rad and `distance` units."""
         tracks: dict[Channel, Track] = {}
         times = take.times
@@ -148,9 +148,9 @@ class Clip:
             (rotations if kind == "rotation" else translations)[:, joint] = track.at(times)
         return rotations, translations
 
-    def sampled(self, frame_time: float) -> Take:
+    def sampled(self, frame_time: float) -> SampledMotion:
         frames = np.arange(round(self.duration / frame_time) + 1, dtype=float)
-        return Take(self.skeleton, frame_time, *self.at(self.start + frames * frame_time))
+        return SampledMotion(self.skeleton, frame_time, *self.at(self.start + frames * frame_time))
 
     def shifted(self, seconds: float) -> Self:
         tracks = {key: replace(old, times=old.times + seconds) for key, old in self.tracks.items()}

@@ -19,7 +19,7 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.clip import cubic_step
 from touchline.engine.animation.ik import Chain, limited_step
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 
 _LONGEST_STEP = 1 / 100  # s; the Jacobian holds only for small movements
 _GAIN = 14.0  # 1/s at which the trainee closes on the coach
@@ -71,12 +71,12 @@ class Cylinder:
 
 
 def correct(
-    take: Take,
+    take: SampledMotion,
     chain: Chain,
     spaces: Sequence[HalfSpace],
     zone: float,
     progress: Callable[[float], None] = lambda share: None,
-) -> Take:
+) -> SampledMotion:
     """The trainee's motion, for a take in metres. It is the coach's until the tip nears a space."""
     mounts, bones = chain.mount(take.rotations, take.translations)
     coach = _unwrapped(take.rotations[:, chain.joints])
@@ -103,7 +103,7 @@ def correct(
     return take.changed(rotations, take.translations)
 
 
-def clearances(take: Take, chain: Chain, spaces: Sequence[HalfSpace]) -> Array:
+def clearances(take: SampledMotion, chain: Chain, spaces: Sequence[HalfSpace]) -> Array:
     """The tip's distance from the nearest space in each frame; negative inside."""
     tips = take.point(chain.joints[-1], chain.tip)
     return np.array([min(space.clearance(tip)[0] for space in spaces) for tip in tips])

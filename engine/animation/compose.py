@@ -10,7 +10,7 @@ from touchline.engine.animation.anatomy import Anatomy
 from touchline.engine.animation.clip import Channel, Clip, Track, cubic_step
 from touchline.engine.animation.curves import smoothed
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton
 from touchline.engine.errors import InputError
 
 _INSTANT = 1e-5  # s
@@ -62,11 +62,11 @@ def blend(a: Clip, b: Clip, frame_time: float, angle: float, distance: float) ->
     shares = cubic_step((times - b.start) / (a.end - b.start))[:, None]
     (turns, places), (other_turns, other_places) = a.at(times), b.at(times)
     places = places + (other_places - places) * shares[..., None]
-    take = Take(a.skeleton, frame_time, quat.slerp(turns, other_turns, shares), places)
+    take = SampledMotion(a.skeleton, frame_time, quat.slerp(turns, other_turns, shares), places)
     return Clip.fitted(take, angle, distance).shifted(a.start)
 
 
-def following(a: Take, b: Take, anatomy: Anatomy, gap: float) -> Take:
+def following(a: SampledMotion, b: SampledMotion, anatomy: Anatomy, gap: float) -> SampledMotion:
     """B, turned and slid along the floor to carry on from A. Both are standard takes."""
     meeting = min(len(a) - 1, max(0, round((a.duration + gap) / a.frame_time)))
     turn = quat.IDENTITY
@@ -79,7 +79,7 @@ def following(a: Take, b: Take, anatomy: Anatomy, gap: float) -> Take:
     return b.moved(quat.IDENTITY, (ending[meeting] + drift - starting[0]) * (1, 1, 0))
 
 
-def on_skeleton(take: Take, skeleton: Skeleton) -> Take:
+def on_skeleton(take: SampledMotion, skeleton: Skeleton) -> SampledMotion:
     """The same turns, on a skeleton with the same joints but perhaps other proportions."""
     own = take.skeleton
     if sorted(own.names) != sorted(skeleton.names):
@@ -90,10 +90,10 @@ def on_skeleton(take: Take, skeleton: Skeleton) -> Take:
     scale = sizes[0] / sizes[1]
     translations = skeleton.offsets + (take.translations - own.offsets)[:, order] * scale
     translations[:, 0] = take.translations[:, 0] * scale
-    return Take(skeleton, take.frame_time, take.rotations[:, order], translations)
+    return SampledMotion(skeleton, take.frame_time, take.rotations[:, order], translations)
 
 
-def looped(take: Take) -> Take:
+def looped(take: SampledMotion) -> SampledMotion:
     """A standard take that ends in the pose in which it starts, by a change spread along it."""
     shares = cubic_step(np.linspace(0, 1, len(take)))[:, None, None]
     seam = quat.to_vector(quat.relative(take.rotations[-1], take.rotations[0]))
@@ -102,14 +102,14 @@ def looped(take: Take) -> Take:
     return take.changed(rotations, take.translations + climb * shares)
 
 
-def filtered(take: Take, cutoff: float) -> Take:
+def filtered(take: SampledMotion, cutoff: float) -> SampledMotion:
     """A low-pass filter with no lag, which halves the power of motion at `cutoff` Hz."""
     sigma = math.sqrt(math.log(2)) / (math.tau * cutoff * take.frame_time)
     rotations = quat.unit(smoothed(quat.continuous(take.rotations), sigma))
     return take.changed(rotations, smoothed(take.translations, sigma))
 
 
-def mirrored(take: Take, anatomy: Anatomy) -> Take:
+def mirrored(take: SampledMotion, anatomy: Anatomy) -> SampledMotion:
     """Left for right, in the upright plane along which a standard take sets out."""
     skeleton, twins = take.skeleton, take.skeleton.twins
     turned, placed = take.world
@@ -146,7 +146,7 @@ def _local_mirrors(skeleton: Skeleton, normal: Array) -> Array:
     return np.array(mirrors)
 
 
-def _velocity(pair: Array, take: Take) -> Array:
+def _velocity(pair: Array, take: SampledMotion) -> Array:
     velocity: Array = (pair[-1] - pair[0]) / take.frame_time
     return velocity
 

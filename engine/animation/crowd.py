@@ -12,7 +12,7 @@ from touchline.engine.animation.gait import Gait
 from touchline.engine.animation.humanoid import Stance
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.reaching import Goals
-from touchline.engine.animation.reel import BLANK, Reel
+from touchline.engine.animation.sampled_clips import BLANK, SampledClips
 
 _LEAN = 0.13  # rad at full stick
 _LEAN_LAG, _GAIT_LAG, _TURN_LAG = 0.05, 0.07, 0.06  # s
@@ -47,14 +47,14 @@ class Crowd:
 
     def __init__(
         self,
-        reel: Reel,
+        sampled: SampledClips,
         scales: Array,
         idle: NDArray[np.int_],
         travel: NDArray[np.int_],
         stoop: int,
     ) -> None:
-        body, count = reel.body, len(scales)
-        self._reel, self._body, self._scales = reel, body, scales
+        body, count = sampled.body, len(scales)
+        self._sampled, self._body, self._scales = sampled, body, scales
         self._idle, self._travel, self._stoop = idle, travel, np.full(count, stoop)
         self._lock = FootLock(body, count)
         self.goals = Goals(count)
@@ -74,7 +74,7 @@ class Crowd:
         self._fading = np.zeros(count, bool)
         self._interval = 1.0  # s from the pose before to the one on show
         self._shown, self._before, self._left, self._drift = (
-            reel.at(self._clips, self._played) for _ in range(4)
+            sampled.at(self._clips, self._played) for _ in range(4)
         )
 
     def pose(self, told: Directions, seconds: float, *, afresh: bool = False) -> None:
@@ -87,10 +87,10 @@ class Crowd:
         headings = self._face(told.headings + self._turns, fresh, seconds)
 
         goals.advance(seconds)
-        stance = self._sampled(told, speeds, headings, seconds)
+        stance = self._stance_at(told, speeds, headings, seconds)
         if hands := goals.shares[:, :2].any():
-            upright = 1 - self._reel.held_points[self._clips, 0]
-            stance = self._reel.over(stance, self._stoop, self._played, goals.stoop() * upright)
+            upright = 1 - self._sampled.held_points[self._clips, 0]
+            stance = self._sampled.over(stance, self._stoop, self._played, goals.stoop() * upright)
         stance = self._blended(stance, fresh, seconds)
         stance = self._in_world_axes(stance, headings)
         if goals.shares[:, 2:].any():
@@ -119,7 +119,7 @@ class Crowd:
         walking = np.minimum(np.hypot(*self._velocities.T) / _WALKING, 1.0)
         most = np.where(fresh, 1.0, seconds / _SETTING_OFF)
         self._moving += np.minimum(np.maximum(walking - self._moving, -most), most)
-        acting = self._reel.held_points[told.clips, :1]
+        acting = self._sampled.held_points[told.clips, :1]
         self._leans += (_LEAN * told.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
         # A cued figure keeps its facing however its body turns; a diver must not spin with it.
         cued = ~np.isnan(told.facings)
@@ -140,12 +140,14 @@ class Crowd:
         self._faced = np.where(fresh, headings, self._faced + self._spins * seconds)
         return self._faced
 
-    def _sampled(self, told: Directions, speeds: Array, headings: Array, seconds: float) -> Stance:
-        reel, body = self._reel, self._body
+    def _stance_at(
+        self, told: Directions, speeds: Array, headings: Array, seconds: float
+    ) -> Stance:
+        sampled, body = self._sampled, self._body
         changed = told.restarts | (told.clips != self._clips)
         if changed.any():
             self._leave(changed)
-            self._fades[changed] = reel.fades[told.clips[changed]]
+            self._fades[changed] = sampled.fades[told.clips[changed]]
         self._clips = told.clips
         self._played += seconds
         self._idled += seconds
@@ -156,13 +158,13 @@ class Crowd:
         stance = gait.stance(body, self._phases, np.stack([np.cos(bearing), np.sin(bearing)], 1))
         moving = cubic_step(self._moving)
         if self._travel.any():
-            natural = reel.speeds[self._travel] * self._scales
+            natural = sampled.speeds[self._travel] * self._scales
             self._travelled += seconds * np.where(natural > _STILL, speeds / (natural + 1e-9), 1)
-            stance = reel.over(stance, self._travel, self._travelled, moving)
+            stance = sampled.over(stance, self._travel, self._travelled, moving)
         if moving.min() < 1:
-            stance = reel.over(stance, self._idle, self._idled, 1 - moving)
+            stance = sampled.over(stance, self._idle, self._idled, 1 - moving)
         if self._clips.any():
-            stance = reel.over(stance, self._clips, self._played, np.ones(len(speeds)))
+            stance = sampled.over(stance, self._clips, self._played, np.ones(len(speeds)))
         return stance
 
     def _leave(self, changed: NDArray[np.bool_]) -> None:

@@ -19,7 +19,7 @@ Seconds = Annotated[float, Meta(ge=0, le=MAX_CLIP_SECONDS)]
 
 
 @dataclass(frozen=True, slots=True)
-class Flesh:
+class LimbShape:
     """A capsule that moves with a joint."""
 
     paint: Literal["colour", "trim", "skin", "hair", "boot"]
@@ -34,7 +34,7 @@ class JointPlan:
     least: Turn = (-180, -180, -180)
     most: Turn = (180, 180, 180)
     tip: Point3 | None = None
-    flesh: tuple[Flesh, ...] = ()
+    flesh: tuple[LimbShape, ...] = ()
 
     def __post_init__(self) -> None:
         if any(least > most for least, most in zip(self.least, self.most, strict=True)):

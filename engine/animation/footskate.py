@@ -17,7 +17,7 @@ from touchline.engine.animation.curves import Mask, blended_out, envelope, smoot
 from touchline.engine.animation.leg_fitting import fit_leg
 from touchline.engine.animation.plants import BALL, HEEL, Floor, Plant, merged, sole_points
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 
 MOST_ROOT_SHIFT = 0.048  # m
 
@@ -27,7 +27,7 @@ _EASY_REACH = 0.985  # of a leg's length; the root gives way before a leg is str
 _SHORTEST_FOOT = 0.03  # m; with less between heel and ball, a foot has no direction
 
 
-def clean(take: Take, anatomy: Anatomy, plants: Sequence[Plant]) -> Take:
+def clean(take: SampledMotion, anatomy: Anatomy, plants: Sequence[Plant]) -> SampledMotion:
     """A reference pose in the first frame is left as it is."""
     lead = min(anatomy.lead, 1)
     plants = merged(
@@ -70,7 +70,7 @@ def _pins(sole: Array, plants: Sequence[Plant]) -> tuple[Array, Mask]:
 
 
 def _place_foot(
-    take: Take, ankle: int, sole: Array, plants: Sequence[Plant], floor: Floor
+    take: SampledMotion, ankle: int, sole: Array, plants: Sequence[Plant], floor: Floor
 ) -> tuple[Array, Array]:
     """Steps 2 and 5: the ankle's world position and rotation in every frame."""
     turned, placed = (part[:, ankle] for part in take.world)
@@ -110,7 +110,7 @@ def _away_from(frames: Mask, window: float) -> Array:
     return 1 - blended_out(np.ones((len(frames), 1)), frames, window)[:, 0]
 
 
-def _root_shift(take: Take, anatomy: Anatomy, ankles: Sequence[Array]) -> Array:
+def _root_shift(take: SampledMotion, anatomy: Anatomy, ankles: Sequence[Array]) -> Array:
     """Step 3: project the root into the sphere about each ankle, then smooth its path."""
     placed = take.world[1]
     spheres = []
@@ -128,7 +128,7 @@ def _root_shift(take: Take, anatomy: Anatomy, ankles: Sequence[Array]) -> Array:
     return quat.unit(shift) * MOST_ROOT_SHIFT * np.tanh(quat.length(shift) / MOST_ROOT_SHIFT)
 
 
-def _lift_toe(take: Take, toe: int, floor: Floor) -> Take:
+def _lift_toe(take: SampledMotion, toe: int, floor: Floor) -> SampledMotion:
     """Step 5: bend a toe up where its tip would be deeper than it is on a flat foot."""
     turned, placed = take.world
     tip = take.point(toe, take.skeleton.tips[toe])

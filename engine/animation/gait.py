@@ -23,7 +23,7 @@ _SLOWEST_CYCLE = 5.0  # in units of sqrt(L / g); slower than this, steps shorten
 _PACES = np.array([0.0, 0.12, 0.42, 0.62, 0.85, 1.1, 2.0, FASTEST_PACE])
 
 
-class Style(NamedTuple):
+class GaitShape(NamedTuple):
     """How the body moves at each row's pace. Angles are in rad and lengths in leg lengths."""
 
     duty: Array  # the share of a cycle for which a foot is down; below a half there is flight
@@ -74,7 +74,7 @@ class Gait:
 
     stride: Array  # leg lengths that a cycle covers
     frequency: Array  # cycles a second
-    style: Style
+    style: GaitShape
 
     @classmethod
     def at(cls, speeds: Array, legs: Array | float) -> "Gait":
@@ -88,7 +88,7 @@ class Gait:
         place = np.interp(pace, _PACES, np.arange(len(_PACES)))
         lower = np.minimum(place.astype(int), len(_PACES) - 2)
         rows = _STYLES[:, lower] + (_STYLES[:, lower + 1] - _STYLES[:, lower]) * (place - lower)
-        return cls(stride, frequency, Style(*rows[..., None]))
+        return cls(stride, frequency, GaitShape(*rows[..., None]))
 
     def footing(self, phases: Array) -> tuple[Array, Array, Array]:
         """For each foot: the landings so far, and the shares of its stance and its swing done."""

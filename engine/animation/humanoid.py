@@ -7,10 +7,10 @@ import numpy as np
 
 from touchline.components.pose import Paint
 from touchline.engine.animation import quaternions as quat
-from touchline.engine.animation.declared import Flesh, JointPlan, SkeletonPlan
+from touchline.engine.animation.declared import JointPlan, LimbShape, SkeletonPlan
 from touchline.engine.animation.ik import fold_limbs
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take, twin_name
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton, twin_name
 from touchline.engine.errors import suggest
 
 SIDES = np.array([1.0, -1.0])  # left, then right
@@ -82,14 +82,14 @@ class Humanoid:
             [(*part.radii, Paint[part.paint.upper()]) for _, part in flesh]
         ).reshape(-1, 3)
 
-    def resized(self, take: Take, scale: float) -> Take:
+    def resized(self, take: SampledMotion, scale: float) -> SampledMotion:
         """A take of this skeleton, for a body `scale` times as large."""
         old = self.skeleton
         tips = {joint: tip * scale for joint, tip in old.tips.items()}
         skeleton = Skeleton(old.names, old.parents, old.offsets * scale, tips, old.limits)
-        return Take(skeleton, take.frame_time, take.rotations, take.translations * scale)
+        return SampledMotion(skeleton, take.frame_time, take.rotations, take.translations * scale)
 
-    def stance_of(self, take: Take) -> Stance:
+    def stance_of(self, take: SampledMotion) -> Stance:
         turned, placed = take.world
         rotations = take.rotations.copy()
         rotations[:, self.ankles] = turned[:, self.ankles]
@@ -135,8 +135,10 @@ class Humanoid:
         turned, placed = self.skeleton.place(rotations, self.skeleton.offsets)
         return turned, placed + (pelvis - self.skeleton.offsets[0])[:, None]
 
-    def take_of(self, stance: Stance, frame_time: float) -> Take:
-        return Take.rigid(self.skeleton, frame_time, self.solved(stance), stance.points[:, 0])
+    def take_of(self, stance: Stance, frame_time: float) -> SampledMotion:
+        return SampledMotion.rigid(
+            self.skeleton, frame_time, self.solved(stance), stance.points[:, 0]
+        )
 
     def limbs(self, turned: Array, placed: Array, scales: Array) -> Array:
         """Rows as `Pose.limbs` has them, from world rotations and positions before scaling."""
@@ -187,7 +189,7 @@ def _mirror_image(joint: JointPlan) -> JointPlan:
         (-least[0], most[1], -least[2]),
         joint.tip and flipped(joint.tip),
         tuple(
-            Flesh(part.paint, (flipped(part.ends[0]), flipped(part.ends[1])), part.radii)
+            LimbShape(part.paint, (flipped(part.ends[0]), flipped(part.ends[1])), part.radii)
             for part in joint.flesh
         ),
     )

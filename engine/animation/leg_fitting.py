@@ -7,7 +7,7 @@ from touchline.engine.animation.anatomy import Limb, hinge_axis
 from touchline.engine.animation.clip import cubic_step
 from touchline.engine.animation.curves import smoothed
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 
 MOST_STRETCH = 0.028  # of a bone's length, either way
 
@@ -16,7 +16,7 @@ _KNEE_SMOOTHING = 0.035  # s
 _MOST_STRAIGHTENING = 0.7  # of the bend that a knee has
 
 
-def fit_leg(take: Take, leg: Limb, place: Array, turn: Array) -> Take:
+def fit_leg(take: SampledMotion, leg: Limb, place: Array, turn: Array) -> SampledMotion:
     """`place` and `turn` are the ankle's, in the world. An ankle out of reach falls short."""
     turned, placed = take.world
     hip, knee, ankle = (placed[:, joint] for joint in leg)

@@ -10,7 +10,7 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.anatomy import Anatomy
 from touchline.engine.animation.curves import Mask, runs
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 
 FEET, PARTS = ("left", "right"), ("heel", "ball")
 HEEL, BALL = 0, 1
@@ -64,7 +64,7 @@ class Floor:
         return points[..., 2] - self.height - points[..., :2] @ self.slope
 
 
-def sole_points(take: Take, anatomy: Anatomy) -> Array:
+def sole_points(take: SampledMotion, anatomy: Anatomy) -> Array:
     """Heels and balls: (frames, side, part, 3).
 
     No skeleton has a heel. It is put behind the ankle, level with the ball when the foot is flat.
@@ -91,7 +91,7 @@ def flat_frames(ankle: Array, ball: Array, frame_time: float) -> Mask:
     return flat
 
 
-def find_plants(take: Take, anatomy: Anatomy) -> list[Plant]:
+def find_plants(take: SampledMotion, anatomy: Anatomy) -> list[Plant]:
     """Where a heel or a ball is low and slow for long enough."""
     lead, margin = min(anatomy.lead, 1), _stencil(take.frame_time)
     soles = sole_points(take[lead:], anatomy)
@@ -115,7 +115,7 @@ def merged(plants: Iterable[Plant]) -> list[Plant]:
     return result
 
 
-def skate(take: Take, anatomy: Anatomy, plants: Sequence[Plant]) -> float:
+def skate(take: SampledMotion, anatomy: Anatomy, plants: Sequence[Plant]) -> float:
     """The mean speed along the ground of the balls of the feet while they are planted, in m/s."""
     balls = anatomy.balls(take)
     steps = [np.diff(balls[p.frames, p.side, :2], axis=0) for p in plants if p.part == BALL]

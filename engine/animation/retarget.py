@@ -11,11 +11,11 @@ from touchline.engine.animation.curves import Mask, envelope
 from touchline.engine.animation.humanoid import Humanoid, Stance
 from touchline.engine.animation.plants import BALL, Floor, find_plants, flat_frames, sole_points
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.errors import InputError
 
 
-def retarget(take: Take, anatomy: Anatomy, body: Humanoid) -> Take:
+def retarget(take: SampledMotion, anatomy: Anatomy, body: Humanoid) -> SampledMotion:
     """From a standard take. The result stands on a level floor, with no reference pose in front."""
     anatomy.need_legs()
     if not anatomy.arms:
@@ -56,10 +56,10 @@ def retarget(take: Take, anatomy: Anatomy, body: Humanoid) -> Take:
     short = np.minimum(body.shortfall(body.leg_spans(stance)).max(axis=1), 0.05)
     points[:, 0, 2] -= envelope(short, 0.05 / take.frame_time)
     solved = body.skeleton.clamp(body.solved(stance))
-    return Take.rigid(body.skeleton, take.frame_time, solved, points[:, 0])
+    return SampledMotion.rigid(body.skeleton, take.frame_time, solved, points[:, 0])
 
 
-def on_the_spot(take: Take) -> tuple[Take, float]:
+def on_the_spot(take: SampledMotion) -> tuple[SampledMotion, float]:
     """Facing x, less its steady travel, for a body that moves its own root. Also that speed."""
     path = take.translations[:, 0] * (1, 1, 0)
     travel = path[-1] - path[0]
@@ -75,7 +75,7 @@ def _carried(bone: Array, wanted: Array, frames: Mask | slice = slice(None)) -> 
     return quat.multiply(bone, quat.mean(quat.relative(bone, wanted)[frames]))
 
 
-def _upper_body(take: Take, anatomy: Anatomy, body: Humanoid) -> Array:
+def _upper_body(take: SampledMotion, anatomy: Anatomy, body: Humanoid) -> Array:
     """Local rotations for the pelvis, the trunk, the head and the arms."""
     skeleton, (turned, placed) = take.skeleton, take.world
     left, right = (placed[:, arm.top] for arm in anatomy.arms)

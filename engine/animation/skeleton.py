@@ -112,7 +112,7 @@ class Skeleton:
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class SampledMotion:
     """Evenly spaced frames. Each joint is given relative to its parent."""
 
     skeleton: Skeleton

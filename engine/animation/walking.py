@@ -12,7 +12,7 @@ from touchline.engine.animation.curves import envelope, smoothed
 from touchline.engine.animation.gait import FASTEST_PACE, GRAVITY, Gait
 from touchline.engine.animation.humanoid import SIDES, Humanoid, Stance
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.errors import InputError
 
 MAX_PATH = 500.0  # m
@@ -26,7 +26,7 @@ _PAUSE = 0.4  # s of standing at each end
 
 
 @dataclass(frozen=True, slots=True)
-class Walk:
+class PlannedWalk:
     """Everything is in metres. Arrays have a row for each sample of the path, or for each print."""
 
     body: Humanoid
@@ -50,7 +50,7 @@ def plan_walk(
     profile: Sequence[float],
     stones: Sequence[Point] = (),
     scale: float = 1.0,
-) -> Walk:
+) -> PlannedWalk:
     """The path is a spline through `points`. The speeds of `profile` are spread evenly along it."""
     leg = body.leg * scale
     distances, path = _spline(points)
@@ -89,10 +89,10 @@ def plan_walk(
         along_path[2] / 4,
         along_path[-1] - (along_path[-1] - along_path[-3]) / 4,
     )
-    return Walk(body, scale, distances, path, permitted, speeds, prints, passes)
+    return PlannedWalk(body, scale, distances, path, permitted, speeds, prints, passes)
 
 
-def perform(walk: Walk, frame_time: float) -> Take:
+def perform(walk: PlannedWalk, frame_time: float) -> SampledMotion:
     """From standing to standing, with each foot on its print for as long as it is down."""
     from scipy.interpolate import CubicHermiteSpline, PchipInterpolator
 

@@ -30,7 +30,7 @@ _TELLING = 100  # rows; a shorter mark must match a whole segment
 _LOG = ".jsonl"  # spelled again, since the log's module knows of matches
 
 
-class _Model(msgspec.Struct):
+class _StoredClone(msgspec.Struct):
     schema: Schema
     learned: list[tuple[Annotated[int, Meta(ge=1)], int]] = []
 
@@ -99,7 +99,7 @@ class Clone:
 
     def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """The `model` of a brain's manifest, and its arrays."""
-        model = _Model(self.network.schema, self.learned)
+        model = _StoredClone(self.network.schema, self.learned)
         keys = {f"keys{number}": each for number, each in enumerate(self.key_table.counts)}
         return msgspec.json.decode(msgspec.json.encode(model)), self.network.arrays | keys
 
@@ -128,7 +128,7 @@ class Clone:
                 "own scenes; judge it with `touchline compare`, or make one with `clone learn`"
             )
         try:
-            model = msgspec.convert(manifest.model, _Model)
+            model = msgspec.convert(manifest.model, _StoredClone)
             _check(model.schema)
             network = Network(model.schema, file.arrays)
             choices = sum(action.amount is None for action in model.schema.actions)

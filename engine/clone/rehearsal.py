@@ -54,7 +54,7 @@ class Rehearsal:
         for walked, memory, _ in play.walk(network.encoder):
             begun = takes[walked] >= 0
             self._memory[takes[walked[begun]]] = memory[begun]
-        self._body = _Body(network.schema, play)
+        self._body = _OwnMotionModel(network.schema, play)
         self.person = self._takes(network, None)
 
     def clone(self, network: Network, seed: int) -> Rollouts:
@@ -92,7 +92,7 @@ class Rehearsal:
         return Rollouts(*(np.stack(each, axis=1) for each in zip(*seen, strict=True)))
 
 
-class _Body:
+class _OwnMotionModel:
     """How far the player's own columns end up from the recorded ones, when other keys are held."""
 
     def __init__(self, schema: Schema, play: TableArrays) -> None:

@@ -43,7 +43,7 @@ class Fitted(NamedTuple):
     scores: dict[str, float]
 
 
-class _Trial(NamedTuple):
+class _HeldOutFit(NamedTuple):
     plan: FitPlan
     network: Network
     loss: float  # on the held-out rows, with any doubt added
@@ -115,11 +115,11 @@ class _Training:
         asked = self._samples.at(held_out)
         allowance = self._adapting * self._sufficiency * _ALLOWANCE
         doubt = self._adapting * (1 - self._sufficiency) * _DOUBT
-        trials: list[_Trial] = []
+        trials: list[_HeldOutFit] = []
         for number, plan in enumerate(tried):
             ends = 0.05 + 0.55 * np.array([number, number + 1]) / len(tried)
             network = self._fit(plan, known, self._stage(*ends))
-            trials.append(_Trial(plan, network, _loss(network, asked) + doubt * bool(number)))
+            trials.append(_HeldOutFit(plan, network, _loss(network, asked) + doubt * bool(number)))
             best = min(trials, key=lambda trial: trial.loss)
             if trials[-1].loss > best.loss + allowance / 4:  # so the next would be far beyond it
                 break
@@ -161,7 +161,7 @@ def _loss(network: Network, samples: EncodedRows) -> float:
     return float(np.average(losses(network, samples), weights=samples.weights))
 
 
-def _scores(trial: _Trial, asked: EncodedRows) -> dict[str, float]:
+def _scores(trial: _HeldOutFit, asked: EncodedRows) -> dict[str, float]:
     network = trial.network
     odds = network.odds(network.think(asked.inputs)[0], asked.last)
     right = [

@@ -43,7 +43,7 @@ _STANDING: Posture = (0.0, LEG + FOOT_RADIUS + 0.03, 0.0, 0.0, LEG, 0.0, _DRAWN_
 
 
 @dataclass(frozen=True, slots=True)
-class Gains:
+class HopperGains:
     neutral: float  # the foot's lead, as a share of half the ground covered in stance
     placement: float  # m further for each m/s too fast
     speeding: float  # m/s; the most speed error that one step answers, when too slow
@@ -75,7 +75,7 @@ RANGES: Ranges = {
 
 
 @dataclass(slots=True)
-class _Leg:
+class _TelescopingLeg:
     hip: Servo
     spring: pymunk.DampedSpring
     sleeve: int  # where its parts are in the state
@@ -95,7 +95,7 @@ class Hopper(Rig):
         self._legs = self._add_leg(body, LEG), self._add_leg(body, _DRAWN_IN)
         self._active, self._idle = self._legs
         self._schedule = schedule
-        self._gains = Gains(**at_speed(schedule, 0.0))
+        self._gains = HopperGains(**at_speed(schedule, 0.0))
         self._in_stance = False
         self._thrust, self._trim = 0.05, 0.0
         self._stance_time = self._step_time = self._step_start = self._last_pace = 0.0
@@ -149,7 +149,7 @@ class Hopper(Rig):
 
     def _lift_off(self, speed: float) -> None:
         pace = (self.x - self._step_start) / self._step_time
-        self._gains = gains = Gains(**at_speed(self._schedule, abs(pace)))
+        self._gains = gains = HopperGains(**at_speed(self._schedule, abs(pace)))
         if abs(pace - self._last_pace) < 0.15:  # or it would wind up while the speed changes
             self._trim = clamp(self._trim + gains.trim * clamp(speed - pace, -0.3, 0.3), -0.8, 0.8)
         self._thrust = clamp(gains.push + gains.thrust * (gains.hop - self.vy), 0.0, 0.13)
@@ -157,23 +157,23 @@ class Hopper(Rig):
         self._active.spring.damping = _SWING_DAMPING
         self._active, self._idle, self._in_stance = self._idle, self._active, False
 
-    def _swing(self, leg: _Leg, angle: float, spin: float) -> None:
+    def _swing(self, leg: _TelescopingLeg, angle: float, spin: float) -> None:
         state = self.state
         wanted = self._gains.swing * (angle - state[leg.sleeve + ANGLE]) + spin
         now = state[leg.sleeve + SPIN]
         leg.hip.drive(_SWING_DAMPER * (wanted - now), now - state[SPIN], _SWING_DAMPER)
 
-    def _set_length(self, leg: _Leg, rest: float) -> None:
+    def _set_length(self, leg: _TelescopingLeg, rest: float) -> None:
         if rest != leg.rest:
             if not math.isfinite(rest):
                 raise UnsoundError(f"the length asked of its leg is {rest}")
             leg.spring.rest_length = leg.rest = rest
 
-    def _length(self, leg: _Leg) -> float:
+    def _length(self, leg: _TelescopingLeg) -> float:
         state = self.state
         return math.hypot(state[leg.foot + X] - state[X], state[leg.foot + Y] - state[Y])
 
-    def _add_leg(self, body: pymunk.Body, length: float) -> _Leg:
+    def _add_leg(self, body: pymunk.Body, length: float) -> _TelescopingLeg:
         height, first = body.position.y, FIELDS * len(self.parts)
         sleeve = self._add_part(6.0, 0.4, (0.0, height - _SLEEVE))
         foot = self._add_part(2.0, math.inf, (0.0, height - length))
@@ -185,4 +185,4 @@ class Hopper(Rig):
         )
         spring.max_force = _LEG_LIMIT * self._strength
         self.space.add(pymunk.GrooveJoint(sleeve, foot, *travel, (0, 0)), spring)
-        return _Leg(hip, spring, first, first + FIELDS, length)
+        return _TelescopingLeg(hip, spring, first, first + FIELDS, length)

@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 
 from touchline.engine.dynamics.figure import HIP_LIMIT, SHIN, THIGH, Side
-from touchline.engine.dynamics.jointed_gains import Gains
+from touchline.engine.dynamics.jointed_gains import JointedGains
 from touchline.engine.dynamics.rig import GRAVITY, WEIGHT, clamp
 
 # Each as mass in kg, first moment in kg·m and moment of inertia in kg·m², about its upper joint.
@@ -23,7 +23,7 @@ _SURGE = 89.0  # kg; the push along the ground that the hip needs for each m/s²
 
 
 @dataclass(slots=True)
-class Limb:
+class LimbTarget:
     """A leg that bears `load` keeps its ankle still. Any other turns as its accelerations say."""
 
     side: Side
@@ -95,11 +95,11 @@ class Limb:
 
 
 def solve(
-    legs: tuple[Limb, Limb],
+    legs: tuple[LimbTarget, LimbTarget],
     trunk: tuple[float, float, float],
     height: float,
     ay: float,
-    gains: Gains,
+    gains: JointedGains,
 ) -> None:
     """Set each leg's torques, given the trunk's angle, spin and acceleration and the hip's `ay`.
 

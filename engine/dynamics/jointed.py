@@ -17,7 +17,7 @@ from touchline.engine.dynamics.figure import (
     TRACK,
     Figure,
 )
-from touchline.engine.dynamics.jointed_gains import Gains, Pace, Paces
+from touchline.engine.dynamics.jointed_gains import JointedGains, Pace, Paces
 from touchline.engine.dynamics.legs import REACH, Leg
 from touchline.engine.dynamics.reaction import Slackness
 from touchline.engine.dynamics.reference import SAMPLES, Sample
@@ -261,7 +261,7 @@ class Jointed(Figure):
             return 0.0
         return share * _STEADYING * clamp(self._error, -_STEADIED, _STEADIED)
 
-    def _put_down(self, leg: Leg, gains: Gains, foot: float) -> None:
+    def _put_down(self, leg: Leg, gains: JointedGains, foot: float) -> None:
         x = clamp(leg.print_x - self._hip_x, -_FURTHEST, _FURTHEST)
         leg.reach(gains, x, self.height - ANKLE_HEIGHT + 0.01, -self.vx, self._hip_vy + 0.3, 0.0)
         leg.point(gains, foot, 0.0)
@@ -332,7 +332,7 @@ class Jointed(Figure):
         x, y = x + mix * (frame.ankle_x - x), y + mix * (frame.ankle_y - y)
         return x, y, foot + mix * (frame.foot - foot)
 
-    def _drive_legs(self, gains: Gains, lean: float, rise: float) -> None:
+    def _drive_legs(self, gains: JointedGains, lean: float, rise: float) -> None:
         """`rise` is the hip's acceleration upward, in m/s²."""
         pitch, spin, height = self.state[ANGLE], self.state[SPIN], clamp(self.height, 0.3, 2.0)
         turning = gains.torso * (lean - pitch) - gains.torso_damping * spin

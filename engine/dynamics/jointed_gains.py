@@ -11,7 +11,7 @@ _NOTCHES = 20  # paces in each m/s
 
 
 @dataclass(frozen=True, slots=True)
-class Gains:
+class JointedGains:
     cadence: float  # steps, as a multiple of the clip's
     hurry: float  # faster still, for each m/s by which the step is going astray
     haste: float  # and for each m/s from the speed that is asked for
@@ -166,7 +166,7 @@ _STANDING = {
 
 @dataclass(frozen=True, slots=True)
 class Pace:
-    gains: Gains
+    gains: JointedGains
     stride: Stride
     step_time: float  # s
     duty: float  # the share of the cycle for which a foot is down
@@ -193,9 +193,9 @@ class Paces:
         return pace
 
 
-def _gains_at(schedule: Schedule, speed: float) -> Gains:
+def _gains_at(schedule: Schedule, speed: float) -> JointedGains:
     values = at_speed(schedule, speed)
     for name in [name for name in values if name.startswith(BACKWARD)]:
         namesake, more = name.removeprefix(BACKWARD), values.pop(name) * clamp(-speed, 0.0, 1.0)
         values[namesake] = clamp(values[namesake] + more, *RANGES[namesake])
-    return Gains(**values)
+    return JointedGains(**values)

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from touchline.engine.dynamics import inverse
 from touchline.engine.dynamics.figure import ANKLE_HEIGHT, FOOT_CENTRE, HEEL, PAD, SHIN, THIGH, TOE
-from touchline.engine.dynamics.jointed_gains import Gains
+from touchline.engine.dynamics.jointed_gains import JointedGains
 from touchline.engine.dynamics.rig import SPIN, WEIGHT, X, Y, clamp
 from touchline.engine.schedule import TICK
 
@@ -24,7 +24,7 @@ _SOFTNESS = 0.035  # rad²; see `_fold`
 
 
 @dataclass(slots=True)
-class Leg(inverse.Limb):
+class Leg(inverse.LimbTarget):
     foot: float = 0.0  # rad against the level
     foot_spin: float = 0.0
     x: float = 0.0  # of the ankle
@@ -55,7 +55,13 @@ class Leg(inverse.Limb):
         self.measure(thigh, upper, shin, lower)
 
     def reach(
-        self, gains: Gains, x: float, drop: float, vx: float, sinking: float, least_bend: float
+        self,
+        gains: JointedGains,
+        x: float,
+        drop: float,
+        vx: float,
+        sinking: float,
+        least_bend: float,
     ) -> None:
         """Track an ankle that is `x` ahead of the hip and `drop` below it, and moving so."""
         drop = drop if drop > 0.2 else 0.2
@@ -77,7 +83,7 @@ class Leg(inverse.Limb):
         self.load = self.along = self.push = self.lift = 0.0
         self._spins = thigh_spin, shin_spin
 
-    def point(self, gains: Gains, angle: float, spin: float) -> None:
+    def point(self, gains: JointedGains, angle: float, spin: float) -> None:
         """Track a lifted foot's angle. Toes pointed before the ankle rose would vault the body."""
         if self.y < _TOE_REACH + _TOE_CLEAR:
             steepest = _TOE_DIP - math.asin(max(0.0, self.y - _TOE_CLEAR) / _TOE_REACH)
@@ -87,7 +93,13 @@ class Leg(inverse.Limb):
         self._ankle_torque += _ANKLE_DAMPING * (spin - self.foot_spin)
 
     def bear(
-        self, gains: Gains, hip_x: float, hip_y: float, load: float, ahead: float, foot: float
+        self,
+        gains: JointedGains,
+        hip_x: float,
+        hip_y: float,
+        load: float,
+        ahead: float,
+        foot: float,
     ) -> None:
         """Take weight, `ahead` m from the ankle if the foot is flat, and track the foot's angle."""
         x = self.x - hip_x
@@ -105,7 +117,7 @@ class Leg(inverse.Limb):
             ahead = (TOE if angle < 0.0 else HEEL) * math.cos(angle) + _SOLE * math.sin(angle)
         self.load, self.lever, self.print_x, self._spins = load, x + ahead, self.x, None
 
-    def drive(self, gains: Gains, hip_x: float, torso_spin: float) -> None:
+    def drive(self, gains: JointedGains, hip_x: float, torso_spin: float) -> None:
         """Apply the solved torques. The motors may run to the speeds planned for the tick's end."""
         side, damping = self.side, gains.motor_damping
         thigh, shin = self.thigh_acceleration * TICK, self.shin_acceleration * TICK

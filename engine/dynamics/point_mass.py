@@ -4,8 +4,8 @@ from touchline.components.intent import Move, Seek, Steer
 from touchline.components.motor import Motor
 from touchline.components.spatial import Spatial
 from touchline.components.values import Point
-from touchline.engine.geometry import capped
 from touchline.engine.schedule import TICK
+from touchline.engine.support.geometry import capped
 
 
 def spring_force(move: Move, at: Spatial, motor: Motor, mass: float) -> Point:

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from touchline.components.values import Point
-from touchline.engine.geometry import capped
+from touchline.engine.support.geometry import capped
 
 SLACK_TIME, RECOVERY_TIME = 0.15, 0.45  # s; the notes' t_c and t_e
 
@@ -41,7 +41,7 @@ class Slackness:
         return self.stiffness
 
 
-class Reeling:
+class HitRecovery:
     """An upper body's departure from its clip, as PD-held joints that a blow sets swinging.
 
     Each part's angle is complex, in rad: how far its far end has gone along the world's x and y.

@@ -7,8 +7,8 @@ from touchline.components.spatial import Spatial
 from touchline.components.values import Point
 from touchline.engine.dynamics import balance
 from touchline.engine.dynamics.rig import GRAVITY, Footing, Rig, clamp
-from touchline.engine.geometry import capped
 from touchline.engine.schedule import TICK
+from touchline.engine.support.geometry import capped
 
 SIDE_STEP = 1.5  # m/s, at the most
 FLOORED = 2.2  # m/s; a sideways jolt that takes a body off its feet

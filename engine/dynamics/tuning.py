@@ -12,7 +12,7 @@ from touchline.engine.dynamics.gains import BACKWARD, TOP_SPEED, Schedule
 from touchline.engine.dynamics.kinds import RANGES, rig_maker
 from touchline.engine.dynamics.reference import Reference
 from touchline.engine.errors import InputError
-from touchline.engine.extras import needs_extra
+from touchline.engine.support.extras import needs_extra
 
 # Scores are noisy, and too few to learn a whole covariance from.
 _SHORT_SEARCH = {"CMA_diagonal": True, "CMA_cmean": 0.5, "popsize": 16}

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import MB
 from touchline.engine.formats.text import TITLE_LINES, open_lines
@@ -29,7 +29,7 @@ _BATCH = 256  # rows that are parsed together
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class BvhLayout:
     """How a file spells its motion, so that it can be written back in the same way."""
 
     channels: tuple[tuple[str, ...], ...]  # for each joint
@@ -38,8 +38,8 @@ class Layout:
 
 @dataclass(frozen=True, slots=True)
 class Bvh:
-    take: Take
-    layout: Layout
+    take: SampledMotion
+    layout: BvhLayout
     warnings: list[str] = field(default_factory=list)
 
 
@@ -74,8 +74,8 @@ def _read(lines: "_Lines") -> Bvh:
             f"{lines.path}: it declares {int(frames)} frames; rows after those are left out"
         )
     rotations, translations, additive = _local(skeleton, channels, values)
-    take = Take(skeleton, frame_time, rotations, translations)
-    return Bvh(take, Layout(channels, additive), warnings)
+    take = SampledMotion(skeleton, frame_time, rotations, translations)
+    return Bvh(take, BvhLayout(channels, additive), warnings)
 
 
 class _Lines:

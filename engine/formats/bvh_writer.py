@@ -7,17 +7,23 @@ import numpy as np
 
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import Skeleton, Take
-from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, USUAL_ORDER, Layout, rotation_order
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton
+from touchline.engine.formats.bvh import (
+    POSITIONS,
+    ROTATIONS,
+    USUAL_ORDER,
+    BvhLayout,
+    rotation_order,
+)
 from touchline.engine.formats.files import replacing
 
 _STILL = 1e-6  # units, or rad
 
 
-def write_bvh(path: Path, take: Take, layout: Layout | None = None) -> None:
+def write_bvh(path: Path, take: SampledMotion, layout: BvhLayout | None = None) -> None:
     """With a file's `layout`, a joint gains channels only where its motion needs them."""
     skeleton = take.skeleton
-    layout = layout or Layout((POSITIONS + USUAL_ORDER,) + (USUAL_ORDER,) * (len(skeleton) - 1))
+    layout = layout or BvhLayout((POSITIONS + USUAL_ORDER,) + (USUAL_ORDER,) * (len(skeleton) - 1))
     header = ["HIERARCHY"]
     columns: list[Array] = []
     for joint, depth, opening in _depth_first(skeleton):
@@ -57,7 +63,7 @@ def _depth_first(skeleton: Skeleton) -> Iterator[tuple[int, int, bool]]:
             pending += [(child, depth + 1, True) for child in skeleton.children(joint)[::-1]]
 
 
-def _channels(take: Take, joint: int, layout: Layout) -> dict[str, Array]:
+def _channels(take: SampledMotion, joint: int, layout: BvhLayout) -> dict[str, Array]:
     names = layout.channels[joint]
     order = rotation_order(names)
     angles = _euler(take.rotations[:, joint], [ROTATIONS.index(name) for name in order])

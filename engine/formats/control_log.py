@@ -31,7 +31,7 @@ _Point = tuple[Number, Number]
 Six = tuple[Number, Number, Number, Number, Number, Number]
 
 
-class Sitter(Struct, frozen=True):
+class StoredSeat(Struct, frozen=True):
     source: str
     name: str
 
@@ -43,7 +43,7 @@ class Header(Struct, tag="touchline-log"):
     libraries: dict[str, str]
     created: str  # ISO 8601, for lists of rounds; nothing in a match depends on it
     seed: int
-    seats: dict[str, list[Sitter]]  # by actor, in order of precedence
+    seats: dict[str, list[StoredSeat]]  # by actor, in order of precedence
     scene: dict[str, Any]
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.features import FeatureKind, compile_features
 from touchline.engine.learning.layered import LayeredSvm
 from touchline.engine.perception import View
+from touchline.engine.scenes.scene import Scene
 
 STEADY = "steady"
 """In a manifest's `model`: the brain decides ten times a second, and not as each motion ends."""

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from touchline.engine.errors import InputError
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.svm import Floats
 from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.scene import Scene
 
 RIVAL = "rival"
 _PARTS = ("x", "y", "vx", "vy")

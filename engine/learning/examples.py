@@ -9,11 +9,11 @@ from touchline.components.intent import Actor
 from touchline.components.motor import MotionTree, Motor
 from touchline.components.percept import Snapshot
 from touchline.components.values import Point
-from touchline.engine.actions import Repertoire
-from touchline.engine.formats.control_log import Log, Row, Sitter, StoredIntent
-from touchline.engine.frames.scene import Scene
+from touchline.engine.formats.control_log import Log, Row, StoredIntent, StoredSeat
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import Attention, View, view_of
+from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW
 
 REPLAYED = "replay"
@@ -25,7 +25,7 @@ class Example:
     log: str
     tick: int
     actor: str
-    teacher: Sitter
+    teacher: StoredSeat
     action: str
     subjects: tuple[str, ...]
     states: Sequence[Snapshot]  # of the whole game, shared by its examples
@@ -60,24 +60,26 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
     actors = {b.name: b.components for b in scene.blueprints if Actor in b.components}
     roles = {actor: parts[Actor]["role"] for actor, parts in actors.items()}
     attention, states = Attention.of(scene), [row.state for row in log.rows]
-    repertoires = {
-        actor: Repertoire(scene.roles[role].actions, 1.0, attention.percepts[actor].origin)
+    action_sets = {
+        actor: ActionSet(scene.roles[role].actions, 1.0, attention.percepts[actor].origin)
         for actor, role in roles.items()
         if scene.roles[role].actions
     }
-    trees = {actor: actors[actor][Motor]["tree"] for actor in repertoires}
+    trees = {actor: actors[actor][Motor]["tree"] for actor in action_sets}
     previous: dict[str, tuple[str | None, int]] = {}
     for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
-        sitters = (each for each in log.header.seats.get(actor, []) if each.source == stored.source)
-        if (teacher := next(sitters, Sitter("", "") if every_row else None)) is None:
+        stored_seats = (
+            each for each in log.header.seats.get(actor, []) if each.source == stored.source
+        )
+        if (teacher := next(stored_seats, StoredSeat("", "") if every_row else None)) is None:
             continue
-        repertoire, (before, held) = repertoires[actor], previous.get(actor, (None, 1))
+        action_set, (before, held) = action_sets[actor], previous.get(actor, (None, 1))
         example = Example(
             str(log.path),
             row.tick,
             actor,
             teacher,
-            repertoire.names[repertoire.label(stored.restore(), row.state[actor][:2])],
+            action_set.names[action_set.label(stored.restore(), row.state[actor][:2])],
             attention.subjects(actor, row.state),
             states,
             origin=attention.percepts[actor].origin,

@@ -12,11 +12,11 @@ from touchline.engine.formats.control_log import PEOPLE, Log
 from touchline.engine.formats.play_table import KEYS
 from touchline.engine.formats.tabular import as_text
 from touchline.engine.formats.tracks import Cells, write_games
-from touchline.engine.frames.scene import Action, Scene
 from touchline.engine.learning.columns import Columns
 from touchline.engine.learning.examples import decisions
 from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import view_of
+from touchline.engine.scenes.scene import Action, Scene
 from touchline.engine.schedule import TICK_RATE
 
 _DIGITS = 4

@@ -10,10 +10,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.frames.scene import Scene
-from touchline.engine.learning.course import directions_of
 from touchline.engine.learning.joint import JointSvm, sparsemax
+from touchline.engine.learning.run_limits import directions_of
 from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.scenes.scene import Scene
 
 VECTORS = 160
 PENALTY = 0.6  # C·γ. Held-out scores ask for less, but a smoother clone turns late and is tackled

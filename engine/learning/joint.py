@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.learning.course import Course
+from touchline.engine.learning.run_limits import RunLimits
 from touchline.engine.learning.sampling import draw
 from touchline.engine.learning.svm import Floats, Integers, Machine
 
@@ -68,15 +68,15 @@ class JointSvm(Machine):
 class JointSampler:
     """A draw from `JointSvm.odds` for one point, with two small products and no other array."""
 
-    def __init__(self, svm: JointSvm, course: Course, reach: float) -> None:
-        self._course = course
+    def __init__(self, svm: JointSvm, limits: RunLimits, reach: float) -> None:
+        self._limits = limits
         self._classes: list[int] = svm.classes.tolist()
         self._least_exponent = -svm.gamma * reach * reach
         self._exponents = svm.exponents.T.copy()
         self._weights = svm.weights.astype(float)
         self._intercepts = list(svm.intercepts.astype(float))
         self._emphasis: list[float] = svm.emphasis.tolist()
-        self._fences = [course.fences[action] for action in self._classes]
+        self._fences = [limits.fences[action] for action in self._classes]
         self._open = [min(side) for side in zip(*self._fences, strict=True)]
 
     def sample(self, part: list[float], point: Sequence[float], random: Random) -> int | None:
@@ -85,7 +85,7 @@ class JointSampler:
         if exponents.item(exponents.argmax()) < self._least_exponent:
             return None
         sums = self._weights.dot(np.exp(exponents, exponents))
-        sums += self._intercepts[self._course.under_way_at(point)]
+        sums += self._intercepts[self._limits.under_way_at(point)]
         scores: list[float] = sums.tolist()
         x, y, (right, top, left, bottom) = point[0], point[1], self._open
         if x > right or y > top or -x > left or -y > bottom:

@@ -83,7 +83,7 @@ class Examples:
         return self.points, self.actions, self.maps, self.moments
 
 
-class Answer(NamedTuple):
+class KnnAnswer(NamedTuple):
     action: Floats
     proposals: Floats  # each neighbour's own action
     weights: Floats  # they sum to one
@@ -149,7 +149,7 @@ class KnnTable:
         """A copy of the coached examples that are in force."""
         return self._coached.select(np.flatnonzero(self._coached_bar[: self._count] == 0))
 
-    def query(self, point: Sequence[float] | Floats, bits: Bits | None = None) -> Answer | None:
+    def query(self, point: Sequence[float] | Floats, bits: Bits | None = None) -> KnnAnswer | None:
         """The neighbours' actions, weighted by 1/d². An empty table has no answer."""
         if self._tree is not None:
             count = min(self.neighbours, len(self.recorded.points))
@@ -173,7 +173,7 @@ class KnnTable:
         squares += _EXACT
         weights = np.reciprocal(squares, out=squares)
         weights /= np.add.reduce(weights)
-        return Answer(weights.dot(proposals), proposals, weights, first_coached)
+        return KnnAnswer(weights.dot(proposals), proposals, weights, first_coached)
 
     def add(
         self, point: Sequence[float], action: Sequence[float], moment: int, bits: Bits | None = None

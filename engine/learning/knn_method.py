@@ -3,12 +3,12 @@
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
+from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.fitting import class_weights
 from touchline.engine.learning.knn import Examples, KnnTable, moment_of
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
-from touchline.engine.learning.senses import features_of
 
 KIND = "knn"
 NEIGHBOURS = 8

@@ -17,8 +17,8 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from touchline.engine.learning.course import Course
 from touchline.engine.learning.joint import JointSampler, JointSvm
+from touchline.engine.learning.run_limits import RunLimits
 from touchline.engine.learning.sampling import Sampler, draw, odds_from, without_long_shots
 from touchline.engine.learning.svm import Floats, Integers, Machine, Svm, lift
 
@@ -89,7 +89,7 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     layers: Annotated[list[_StoredLayer], Meta(min_length=1)]
     delay: Annotated[int, Meta(ge=0)] = 0
     sampling: Sampling | None = None
-    course: Course | None = None
+    limits: RunLimits | None = None
 
 
 class LayeredSvm:
@@ -98,20 +98,20 @@ class LayeredSvm:
         layers: list[Layer],
         delay: int = 0,
         sampling: Sampling | None = None,
-        course: Course | None = None,
+        limits: RunLimits | None = None,
     ) -> None:
         self.layers = layers  # most features first
         self.delay = delay  # ticks by which it sees others late
         self.sampling = sampling
-        self.course = course
+        self.limits = limits
         self._actions = 1 + max(int(svm.classes.max()) for each in layers for svm in each.svms)
         self._choosers = {
             svm: self._chooser(svm, self._reach(layer)) for layer in layers for svm in layer.svms
         }
 
     def _chooser(self, svm: Machine, reach: float) -> _Chooser:
-        if isinstance(svm, JointSvm) and self.course:
-            return JointSampler(svm, self.course, reach).sample
+        if isinstance(svm, JointSvm) and self.limits:
+            return JointSampler(svm, self.limits, reach).sample
         assert isinstance(svm, Svm)
         if self.sampling is None:
             return lambda part, point, random: svm.predict_one(part)
@@ -170,9 +170,9 @@ class LayeredSvm:
             assert isinstance(svm, JointSvm)
             return svm.odds(lifted, under_way[rows], barred[rows])[:, :actions]
 
-        if self.course is None:
+        if self.limits is None:
             return pairwise
-        under_way, barred = self.course.under_way(points), self.course.barred(points)
+        under_way, barred = self.limits.under_way(points), self.limits.barred(points)
         return joint
 
     def _assign(
@@ -204,7 +204,7 @@ class LayeredSvm:
             for index, svm in enumerate(each.svms):
                 for name in svm.ARRAYS:
                     arrays[f"layer{depth}/svm{index}/{name}"] = getattr(svm, name)
-        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling, self.course)), arrays
+        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling, self.limits)), arrays
 
     @classmethod
     def restore(
@@ -212,10 +212,10 @@ class LayeredSvm:
     ) -> Self:
         """Raises `ValueError`, `LookupError` or `TypeError` if the parts do not fit."""
         stored = msgspec.convert(model, _Stored)
-        course, layers = stored.course, []
-        if course and not (course.fits(actions) and features >= 2):
+        limits, layers = stored.limits, []
+        if limits and not (limits.fits(actions) and features >= 2):
             raise ValueError("its course does not fit the listed features and actions")
-        kind = JointSvm if course else Svm
+        kind = JointSvm if limits else Svm
         for depth, each in enumerate(stored.layers):
             svms = [
                 kind(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in kind.ARRAYS))
@@ -229,7 +229,7 @@ class LayeredSvm:
                 or {len(scales), *(svm.vectors.shape[1] for svm in svms)} != {len(each.columns)}
                 or any(svm.classes.dtype.kind != "i" for svm in svms)
                 or any(not set(svm.classes.tolist()) <= set(range(actions)) for svm in svms)
-                or (course and any(len(svm.intercepts) != actions for svm in svms))
+                or (limits and any(len(svm.intercepts) != actions for svm in svms))
             ):
                 raise ValueError(f"layer {depth} does not fit the listed features and actions")
             cells = {
@@ -238,4 +238,4 @@ class LayeredSvm:
             layers.append(
                 Layer(each.name, each.columns, each.bins, cells, svms, scales, grid, each.reach)
             )
-        return cls(layers, stored.delay, stored.sampling, course)
+        return cls(layers, stored.delay, stored.sampling, limits)

@@ -10,21 +10,21 @@ from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, Manifest
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Sitter
-from touchline.engine.frames.scene import Scene
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, StoredSeat
 from touchline.engine.learning.brain import STEADY
 from touchline.engine.learning.examples import Example
+from touchline.engine.learning.feature_sets import FeatureSet
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
 from touchline.engine.learning.memory import Memory, store_readings
-from touchline.engine.learning.senses import Senses
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.scene import Scene
 
 
-def teacher_name(sitter: Sitter) -> str:
+def teacher_name(stored_seat: StoredSeat) -> str:
     """As a manifest lists it: a person by name, and anything else as SOURCE:NAME."""
-    by_hand = sitter.source in (*PEOPLE, CORRECTION)
-    return sitter.name if by_hand else f"{sitter.source}:{sitter.name}"
+    by_hand = stored_seat.source in (*PEOPLE, CORRECTION)
+    return stored_seat.name if by_hand else f"{stored_seat.source}:{stored_seat.name}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +36,7 @@ class Lesson:
     examples: Sequence[Example]
     feature_kinds: Mapping[str, FeatureKind]
     progress: Callable[[float], None]
-    senses: Senses = field(default_factory=Senses)
+    senses: FeatureSet = field(default_factory=FeatureSet)
     base: Manifest | None = None  # of the brain whose remembered examples are among these
     prior: BrainFile | None = None  # of many players, for a method that can start from one
 
@@ -119,8 +119,8 @@ class Lesson:
         scores: dict[str, float],
         stored: tuple[dict[str, Any], dict[str, NDArray[Any]]],
     ) -> BrainFile:
-        sitters = {example.teacher for example in self.examples}
-        teachers = {teacher_name(each) for each in sitters if each.name}
+        stored_seats = {example.teacher for example in self.examples}
+        teachers = {teacher_name(each) for each in stored_seats if each.name}
         teachers.update(self.base.teachers if self.base else ())
         manifest = Manifest(
             kind=kind,

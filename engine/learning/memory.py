@@ -9,15 +9,15 @@ from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.formats.control_log import CORRECTION, Sitter
+from touchline.engine.formats.control_log import CORRECTION, StoredSeat
 from touchline.engine.formats.documents import decode
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.brain import STEADY, check_actions, misfit
 from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.scene import Scene
 
 _PER_METRE = 100  # views are stored in centimetres, which pack far smaller than floats
 _REMEMBERED = "remembered"
@@ -80,7 +80,10 @@ def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Exampl
         raise InputError(
             f"{file.path}: this brain keeps no examples to build on; train from its logs instead"
         )
-    teachers, names = (Sitter(_REMEMBERED, ""), Sitter(CORRECTION, "")), [*manifest.actions, None]
+    teachers, names = (
+        (StoredSeat(_REMEMBERED, ""), StoredSeat(CORRECTION, "")),
+        [*manifest.actions, None],
+    )
     rows = zip(
         *(each.tolist() for each in memory), readings_of(file, len(memory.views)), strict=True
     )

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning import cloning, layered, network_method, paper
+from touchline.engine.learning import layered, layered_method, network_method, paper
 from touchline.engine.learning.lesson import Lesson
 
 __all__ = ["DEFAULT_METHOD", "METHODS", "Lesson"]
@@ -37,7 +37,7 @@ def learn_as_the_paper(lesson: Lesson) -> BrainFile:
 
 METHODS: dict[str, Callable[[Lesson], BrainFile]] = {
     network_method.METHOD: network_method.learn_a_network,
-    cloning.METHOD: cloning.learn_a_clone,
+    layered_method.METHOD: layered_method.learn_a_clone,
     "paper": learn_as_the_paper,
 }
 DEFAULT_METHOD = network_method.METHOD

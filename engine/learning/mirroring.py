@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from touchline.components.values import Point
-from touchline.engine.frames.scene import Action, Scene
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.scene import Action, Scene
 
 LOPSIDED = 1.9  # standard errors of a lean, over games, from which it counts as a habit
 

@@ -10,24 +10,24 @@ from touchline.engine.clone.brain import KIND, Clone
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_cells import Cells
 from touchline.engine.formats.play_table import PlayTable, Segment
-from touchline.engine.learning.cloning import (
+from touchline.engine.learning.columns import Columns
+from touchline.engine.learning.correcting import CORRECTION_WEIGHT, overruled
+from touchline.engine.learning.examples import Example
+from touchline.engine.learning.feature_sets import features_of
+from touchline.engine.learning.fitting import class_weights
+from touchline.engine.learning.layered_method import (
     MAX_MIRRORED,
     MAX_TRIED,
     MIRROR_WEIGHT,
     stretches_of,
     whole_games,
 )
-from touchline.engine.learning.columns import Columns
-from touchline.engine.learning.correcting import CORRECTION_WEIGHT, overruled
-from touchline.engine.learning.course import Course, pace_features
-from touchline.engine.learning.examples import Example
-from touchline.engine.learning.fitting import class_weights
 from touchline.engine.learning.lesson import Lesson, teacher_name
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.paper import position_features
 from touchline.engine.learning.relevance import Neighbours
+from touchline.engine.learning.run_limits import RunLimits, pace_features
 from touchline.engine.learning.seated_network import FENCES
-from touchline.engine.learning.senses import features_of
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.schedule import ROW, TICK_RATE
@@ -57,8 +57,8 @@ def learn_a_network(lesson: Lesson) -> BrainFile:
     if not lesson.scene.table.sides:  # whose fences would be at the wrong end for the other side
         places = position_features([lesson.role], lesson.scene.bounds)
         bearings = lesson.points([*places, *pace_features(lesson.role)])
-        course = Course.of(lesson.scene, lesson.role, bearings, lesson.labels())
-        model[FENCES] = dict(zip(lesson.actions, map(list, course.fences), strict=True))
+        limits = RunLimits.of(lesson.scene, lesson.role, bearings, lesson.labels())
+        model[FENCES] = dict(zip(lesson.actions, map(list, limits.fences), strict=True))
     arrays |= lesson.memory(rows, 0)
     scores = clone.scores | scores | {"decisions": len(lesson.examples)}
     return lesson.brain(KIND, METHOD, [], scores, (model, arrays))

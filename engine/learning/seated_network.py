@@ -11,13 +11,13 @@ from touchline.engine.clone.brain import Clone
 from touchline.engine.clone.player import Codes
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_table import plain
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.brain import STEADY, misfit
 from touchline.engine.learning.columns import Columns
 from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.models.heads import Allowed
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks
 
 FENCES = "fences"

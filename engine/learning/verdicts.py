@@ -5,11 +5,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from touchline.engine.actions import Repertoire
 from touchline.engine.clone.samples import TableArrays
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning import layered, network_method
 from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.examples import Example
@@ -22,6 +20,8 @@ from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.models.network import Singles
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.scenes.scene import Scene
 
 EXPLAINED = (network_method.METHOD, layered.KIND)
 """The kinds of brain that have a `Judge`."""
@@ -84,15 +84,15 @@ class _SvmJudge:
         return verdicts._replace(odds=verdicts.odds.dot(self._to_role))
 
     def reasons(self, view: Floats, context: Context) -> Reasons:
-        course, point, places = (
-            self._model.course,
+        limits, point, places = (
+            self._model.limits,
             self._measure(view),
             self._to_role.argmax(axis=1),
         )
-        if course is None:
+        if limits is None:
             return Reasons(None, [], {})
-        barred = course.barred(point)[0] & (self._model.judge(point, len(places)).odds[0] == 0)
-        return Reasons(int(places[course.under_way(point)[0]]), places[barred].tolist(), {})
+        barred = limits.barred(point)[0] & (self._model.judge(point, len(places)).odds[0] == 0)
+        return Reasons(int(places[limits.under_way(point)[0]]), places[barred].tolist(), {})
 
     def distances(self, view: Floats, remembered: Floats, depth: int) -> Floats:
         if self._remembered is None:
@@ -113,7 +113,7 @@ class _NetworkJudge:
     def __init__(self, file: BrainFile, scene: Scene, role: str) -> None:
         self._brain = SeatedNetwork(file, scene, role)
         self._network = network = self._brain.network
-        self._repertoire = Repertoire(scene.roles[role].actions, 1.0)
+        self._action_set = ActionSet(scene.roles[role].actions, 1.0)
         self._own = scene.observe.index(role) * VALUES_PER_SUBJECT
         topics = [each.about[-1] for each in network.encoder.inputs]
         self._topics = np.where(network.encoder.own_actions, "own keys", topics)
@@ -173,10 +173,10 @@ class _NetworkJudge:
             memory = network.look(
                 brain.state(np.array([each.view()]), [each.readings]), last, memory
             )[1]
-            last = brain.codes[None, self._repertoire.index_of[each.action]]
+            last = brain.codes[None, self._action_set.index_of[each.action]]
         last, memory = (each.repeat(len(views), axis=0) for each in (last, memory))
         if context.readings is None and not context.earlier:
             speeds = views[:, self._own + 2 : self._own + 4].round().tolist()
-            last = brain.codes[[self._repertoire.toward(*each) for each in speeds]]
+            last = brain.codes[[self._action_set.toward(*each) for each in speeds]]
         state = brain.state(views, [context.readings or {}] * len(views))
         return network.look(state, last, memory)[0], last

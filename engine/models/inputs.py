@@ -38,7 +38,7 @@ class Encoded(NamedTuple):
     memory: Floats
 
 
-class _Body(NamedTuple):
+class _ThingCells(NamedTuple):
     name: str
     present: int  # a reading
     place: list[Sum]
@@ -175,7 +175,7 @@ class Encoder:
             if one.name == SELF or len(bodies) <= _FEW:
                 self._measure_pair(one, other)
 
-    def _bodies(self) -> Iterator[_Body]:
+    def _bodies(self) -> Iterator[_ThingCells]:
         """The player first. The nearest of a family are picked out as further readings."""
         own, things = self._schema.thing(SELF), self._schema.things
         self._families: list[tuple[NDArray[np.intp], NDArray[np.intp], list[int], int]] = []
@@ -201,10 +201,10 @@ class Encoder:
                 )
                 name = f"nearest {family} {rank}"
                 self._picked.append((Input(f"{name} present", (name,)), "reading", self._width, ()))
-                yield _Body(name, self._width, place, velocity)
+                yield _ThingCells(name, self._width, place, velocity)
                 self._width += len(used[0])
 
-    def _body(self, thing: Thing) -> _Body:
+    def _body(self, thing: Thing) -> _ThingCells:
         """Where the table gives no velocity, it is the change since the row before."""
         at, per_row = self._at, 1 / self._schema.stride
         velocity: list[Sum] = []
@@ -213,9 +213,9 @@ class Encoder:
             velocity.append({1 + at[speed]: 1.0} if speed else moved)
         present = self._present + at[next(filter(None, thing.place))]
         places = [{1 + at[name]: 1.0} if name else {} for name in thing.place]
-        return _Body(thing.name, present, places, velocity)
+        return _ThingCells(thing.name, present, places, velocity)
 
-    def _measure_pair(self, one: _Body, other: _Body) -> None:
+    def _measure_pair(self, one: _ThingCells, other: _ThingCells) -> None:
         schema, pair, name = self._schema, [one, other], f"{other.name} from {one.name}"
         offset, drift = _plus(other.place, one.place, -1), _plus(other.velocity, one.velocity, -1)
         lead, close = _AHEAD * schema.rate * schema.stride, _CLOSE * schema.reach
@@ -237,7 +237,13 @@ class Encoder:
         self._picked.append((Input(f"{name} change in {lag}", about), "vector", first, needs))
 
     def _add_vector(
-        self, name: str, bodies: list[_Body], sums: list[Sum], least: float, *, parts: bool = False
+        self,
+        name: str,
+        bodies: list[_ThingCells],
+        sums: list[Sum],
+        least: float,
+        *,
+        parts: bool = False,
     ) -> int:
         number, (about, needs) = len(self._vectors), _of(bodies)
         self._vectors.append((sums, least))
@@ -249,7 +255,7 @@ class Encoder:
         return number
 
     def _add_products(
-        self, name: str, bodies: list[_Body], left: tuple[str, int], right: tuple[str, int]
+        self, name: str, bodies: list[_ThingCells], left: tuple[str, int], right: tuple[str, int]
     ) -> None:
         axes, (about, needs) = range(self._schema.axes), _of(bodies)
         a, b = ([(kind, at * len(axes) + axis) for axis in axes] for kind, at in (left, right))
@@ -289,7 +295,7 @@ def _size(things: Iterable[Thing], family: str) -> int:
     return sum(thing.family == family for thing in things)
 
 
-def _of(bodies: Sequence[_Body]) -> tuple[tuple[str, ...], tuple[int, ...]]:
+def _of(bodies: Sequence[_ThingCells]) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """What an input is about, and the readings that say whether it is known."""
     others = tuple(body.name for body in bodies if body.name != SELF)
     return others or (SELF,), tuple(body.present for body in bodies)

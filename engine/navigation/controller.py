@@ -9,7 +9,7 @@ import numpy as np
 
 from touchline.components.intent import IDLE, Intent
 from touchline.components.sight import Personality
-from touchline.engine.navigation.dlas import Cue, Dla, Report, following_distance
+from touchline.engine.navigation.dlas import Dla, DlaRequest, Report, following_distance
 from touchline.engine.navigation.ground import MAX_EXTENT, UNKNOWN
 from touchline.engine.navigation.navigator import Navigator
 from touchline.engine.navigation.reflexes import Reflex
@@ -53,7 +53,7 @@ class Controller:
         self.reason = ""  # for a failure
         self.active = ""  # the name of the DLA that is steering
         self.around: Surroundings | None = None
-        self.cue = Cue(personality)
+        self.cue = DlaRequest(personality)
         self._reflexes = dict(sorted(reflexes.items(), key=lambda entry: -entry[1].urgency))
         self._dla: Dla | None = None
         self._resting: dict[str, float] = {}  # until when
@@ -91,11 +91,11 @@ class Controller:
             self._set_out(around)
         if errand.leader:
             self._track_leader(around)
-        elif errand.point is None and (place := navigator.chart.place_named(errand.place)):
+        elif errand.point is None and (place := navigator.graph.place_named(errand.place)):
             errand.point, navigator.route = place.centre, None
             errand.within = max(errand.within, min(1.0, place.size.real / 4, place.size.imag / 4))
         elif errand.point is None and (route := navigator.route):
-            explored = navigator.chart.ground.state_at(route.points[-1]) != UNKNOWN
+            explored = navigator.graph.ground.state_at(route.points[-1]) != UNKNOWN
             navigator.route = None if explored else route
         if navigator.needs_plan(around.time) and not self._plan(around):
             return
@@ -127,7 +127,7 @@ class Controller:
         self._fresh = False
         self.navigator.revise()
         self._anchor, self._moved_at = around.here, around.time
-        ground, goal = self.navigator.chart.ground, self.errand.point
+        ground, goal = self.navigator.graph.ground, self.errand.point
         if goal is not None and not abs(goal - around.here) < MAX_EXTENT:
             return  # planning will say so, and the map must not grow to hold it
         in_plain_view = goal is not None and not around.first_in_the_way(goal, 0.1)[0]

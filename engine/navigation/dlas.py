@@ -22,7 +22,7 @@ from touchline.engine.navigation.steering import (
     step_toward,
     time_to_meet,
 )
-from touchline.engine.navigation.surroundings import Person, Surroundings
+from touchline.engine.navigation.surroundings import SeenPerson, Surroundings
 
 OPEN = "open"
 """The act that works a door."""
@@ -44,7 +44,7 @@ class Report(Enum):
 
 
 @dataclass(slots=True)
-class Cue:
+class DlaRequest:
     """What the controller asks of its DLAs. It keeps this up to date while they run."""
 
     personality: Personality
@@ -60,7 +60,7 @@ class Cue:
 class Dla:
     """`subject` is the id of the object or person that it was started for, or 0."""
 
-    def __init__(self, around: Surroundings, cue: Cue, subject: int = 0) -> None:
+    def __init__(self, around: Surroundings, cue: DlaRequest, subject: int = 0) -> None:
         self.cue = cue
         self.subject = subject
         self.started = around.time
@@ -133,7 +133,7 @@ class Avoid(Dla):
         costs = np.abs(turns) - self._leaning * self.side * np.sign(turns) + 9 * shut
         return self.walk(around, around.here + way * cmath.rect(1, turns[costs.argmin()]))
 
-    def _pass(self, around: Surroundings, person: Person, reach: float) -> Intent | Report:
+    def _pass(self, around: Surroundings, person: SeenPerson, reach: float) -> Intent | Report:
         """Personal space shrinks to what the walls, or an aim close to the person, leave of it."""
         cue, way = self.cue, self.cue.aim - around.here
         local = (person.position - around.here) / unit(way)
@@ -348,7 +348,7 @@ def following_distance(personality: Personality) -> float:
     return 0.95 + personality.personal_space
 
 
-def obstacle_ahead(around: Surroundings, cue: Cue) -> int:
+def obstacle_ahead(around: Surroundings, cue: DlaRequest) -> int:
     """The id of the surface that stands in the next few metres of the way, or 0."""
     way = cue.aim - around.here
     reach = min(3.0, abs(way) - cue.slack)
@@ -357,7 +357,7 @@ def obstacle_ahead(around: Surroundings, cue: Cue) -> int:
     return around.first_in_the_way(around.here + unit(way) * reach, margin_of(cue.personality))[0]
 
 
-def person_ahead(around: Surroundings, cue: Cue) -> Person | None:
+def person_ahead(around: Surroundings, cue: DlaRequest) -> SeenPerson | None:
     """Whoever would soonest come into the character's personal space if it walked straight on."""
     way = cue.aim - around.here
     velocity, space = unit(way) * cue.speed, cue.personality.personal_space + 0.1
@@ -371,7 +371,7 @@ def person_ahead(around: Surroundings, cue: Cue) -> Person | None:
     return found
 
 
-def crowding_ahead(around: Surroundings, cue: Cue) -> float:
+def crowding_ahead(around: Surroundings, cue: DlaRequest) -> float:
     """A count of those ahead, each weighted by nearness and by not going the same way."""
     way = cue.aim - around.here
     back, crowding = unit(way).conjugate(), 0.0
@@ -384,7 +384,7 @@ def crowding_ahead(around: Surroundings, cue: Cue) -> float:
     return crowding
 
 
-def leader_in_view(around: Surroundings, cue: Cue) -> Person | None:
+def leader_in_view(around: Surroundings, cue: DlaRequest) -> SeenPerson | None:
     """The person to follow, if a straight walk would reach them."""
     leader = around.people.get(cue.leader)
     if leader is None or around.first_in_the_way(leader.position, 0.05)[0]:

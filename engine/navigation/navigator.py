@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, Nodes, spread
-from touchline.engine.navigation.places import NARROW, Chart, Passage, Place
+from touchline.engine.navigation.places import NARROW, Passage, Place, PlaceGraph
 from touchline.engine.navigation.senses import Floats, Points, Sort
 from touchline.engine.navigation.steering import LEAST_MARGIN
 from touchline.engine.navigation.surroundings import Surroundings
@@ -26,7 +26,7 @@ _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground
 
 
 @dataclass(slots=True)
-class Route:
+class PlannedRoute:
     points: Points
     remaining: Floats  # m from each point to the end
     passages: list[tuple[int, Passage]]  # in order, each with the index of its nearest point
@@ -34,29 +34,29 @@ class Route:
     reached: int = 0  # the index of the point that the character is at
 
 
-def chart_of(walls: Sequence[Face], rooms: Iterable[Place], start: complex) -> Chart:
+def graph_of(walls: Sequence[Face], rooms: Iterable[Place], start: complex) -> PlaceGraph:
     """The map of someone who knows a building. All that can be reached from `start` is open."""
     from scipy import ndimage
 
-    chart = Chart(places=list(rooms))
-    ground = chart.ground
+    graph = PlaceGraph(places=list(rooms))
+    ground = graph.ground
     ground.cover(start, start)
-    for room in chart.places:
+    for room in graph.places:
         reach = abs(room.size) / 2 * (1 + 1j) if room.heading else room.size / 2
         ground.cover(room.centre - reach, room.centre + reach)
     if walls:
         lines = [np.linspace(a, b, 2 + int(abs(b - a) / 0.1)) for a, b in walls]
         ground.mark_walls(np.concatenate(lines))
     pieces = ndimage.label(ground.states != WALLED)[0]
-    ground.states[pieces == pieces.flat[_nearest_open(chart, start)]] = OPEN
-    chart.revise()
-    return chart
+    ground.states[pieces == pieces.flat[_nearest_open(graph, start)]] = OPEN
+    graph.revise()
+    return graph
 
 
 class Navigator:
-    def __init__(self, chart: Chart, bounds: Bounds) -> None:
-        self.chart = chart
-        self.route: Route | None = None
+    def __init__(self, graph: PlaceGraph, bounds: Bounds) -> None:
+        self.graph = graph
+        self.route: PlannedRoute | None = None
         self.hindrances: dict[int, Points] = {}  # by id: what has barred the way on this errand
         self._bounds = bounds  # exploration stays within them
         self._planned = self._revised = -math.inf  # s
@@ -64,7 +64,7 @@ class Navigator:
         self._ground_changed = self._route_in_doubt = False
 
     def observe(self, around: Surroundings) -> None:
-        ground, eye, here = self.chart.ground, around.senses.image.eye, around.here
+        ground, eye, here = self.graph.ground, around.senses.image.eye, around.here
         if ground.mark_walls(around.points[around.sorts == int(Sort.WALL)]):
             self._ground_changed = self._route_in_doubt = True
         last = self._swept
@@ -81,16 +81,16 @@ class Navigator:
 
     def revise(self) -> None:
         """Bring the logical map, and the passages on the route, up to date."""
-        if self._ground_changed and (self.chart.ground.walls or self.chart.places):
+        if self._ground_changed and (self.graph.ground.walls or self.graph.places):
             self._ground_changed = False
-            self.chart.revise()
+            self.graph.revise()
             if self.route:
                 self.route.passages = self._passages_on(self.route.points)
 
     def learn(self, room: Place) -> None:
         """Take in the name of a room."""
-        if self.chart.place_named(room.name) is None:
-            self.chart.places.append(room)
+        if self.graph.place_named(room.name) is None:
+            self.graph.places.append(room)
             self._ground_changed = True
             self.revise()
 
@@ -100,7 +100,7 @@ class Navigator:
             return True
         if not self._route_in_doubt:
             return False
-        ground, ahead = self.chart.ground, self.route.points[self.route.reached + 1 : -1]
+        ground, ahead = self.graph.ground, self.route.points[self.route.reached + 1 : -1]
         barred = (ground.states.reshape(-1)[ground.nodes(ahead)] == WALLED).nonzero()[0]
         self._route_in_doubt = bool(len(barred))
         return bool(len(barred) and (barred[0] < _URGENT or time - self._planned > _REPLAN_EVERY))
@@ -110,12 +110,12 @@ class Navigator:
 
         With no known way, unknown ground is assumed to be open, which leads to exploring it.
         """
-        ground, here = self.chart.ground, around.here
+        ground, here = self.graph.ground, around.here
         unknown = _RETURNING if ground.state_at(goal) == OPEN else _EXPLORING
         if not ground.walls and not self.hindrances:
             count = 2 + int(abs(goal - here) / SPACING)
             return self._take(np.linspace(here, goal, count, dtype=np.complex128), around)
-        places = self.chart.way(here, goal, self._barred_passages())
+        places = self.graph.way(here, goal, self._barred_passages())
         costs, before = self._spread(here, unknown, places)
         reached = np.isfinite(costs).nonzero()[0]
         misses = np.abs(ground.points(reached) - goal)
@@ -133,7 +133,7 @@ class Navigator:
         """Find a route to the nearest unknown ground that has room for a body."""
         from scipy import ndimage
 
-        ground, (low, high) = self.chart.ground, self._bounds
+        ground, (low, high) = self.graph.ground, self._bounds
         costs, before = self._spread(around.here, _EXPLORING, [])
         unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
         nodes = (unknown.reshape(-1) & np.isfinite(costs)).nonzero()[0]
@@ -147,7 +147,7 @@ class Navigator:
         """The furthest of the next points of the route that no wall hides, and the metres left."""
         route = self.route
         assert route is not None
-        if not self.chart.ground.walls and not self.hindrances:
+        if not self.graph.ground.walls and not self.hindrances:
             goal = complex(route.points[-1])
             route.reached = int(np.abs(route.points - around.here).argmin())
             return goal, abs(goal - around.here)
@@ -173,7 +173,7 @@ class Navigator:
     def itinerary(self) -> list[str]:
         """The known places that the rest of the route leads through, in order."""
         ahead = self.route.points[self.route.reached :].tolist() if self.route else []
-        return list(dict.fromkeys(p.name for p in map(self.chart.place_at, ahead) if p))
+        return list(dict.fromkeys(p.name for p in map(self.graph.place_at, ahead) if p))
 
     def doorway_ahead(self) -> complex | None:
         """The narrow passage that the route is about to take, if any."""
@@ -186,31 +186,33 @@ class Navigator:
     def _barred_passages(self) -> list[Passage]:
         return [
             passage
-            for passage in self.chart.passages
+            for passage in self.graph.passages
             for points in self.hindrances.values()
             if passage.width <= NARROW and np.abs(points - passage.centre).min() < 2 * SPACING
         ]
 
     def _spread(self, here: complex, unknown: float, places: list[str]) -> tuple[Floats, Nodes]:
-        ground = self.chart.ground
+        ground = self.graph.ground
         for points in (np.array([here]), *self.hindrances.values()):
             ground.cover_points(points)
         costs = np.array([unknown, 1.0, np.inf])[ground.states]
         if places:
             costs *= _ASTRAY
-            costs.reshape(-1)[ground.nodes(self.chart.ground_of(places))] /= _ASTRAY
+            costs.reshape(-1)[ground.nodes(self.graph.ground_of(places))] /= _ASTRAY
         for points in self.hindrances.values():
             costs.reshape(-1)[ground.nodes_near(points)] = np.inf
-        return spread(costs, np.array([_nearest_open(self.chart, here, costs)]))[:2]
+        return spread(costs, np.array([_nearest_open(self.graph, here, costs)]))[:2]
 
     def _take(self, points: Points, around: Surroundings, short: float = 0.0) -> bool:
         lengths = np.append(np.abs(np.diff(points)), 0)
-        self.route = Route(points, lengths[::-1].cumsum()[::-1], self._passages_on(points), short)
+        self.route = PlannedRoute(
+            points, lengths[::-1].cumsum()[::-1], self._passages_on(points), short
+        )
         self._planned, self._route_in_doubt = around.time, False
         return True
 
     def _passages_on(self, points: Points) -> list[tuple[int, Passage]]:
-        passages = self.chart.passages
+        passages = self.graph.passages
         if not passages:
             return []
         gaps = np.abs(np.array([passage.centre for passage in passages])[:, None] - points)
@@ -221,8 +223,8 @@ class Navigator:
         return sorted(taken, key=lambda entry: entry[0])
 
 
-def _nearest_open(chart: Chart, point: complex, costs: Floats | None = None) -> int:
-    ground = chart.ground
+def _nearest_open(graph: PlaceGraph, point: complex, costs: Floats | None = None) -> int:
+    ground = graph.ground
     steps = SPACING * np.arange(-2, 3)
     nodes = ground.nodes((point + steps + 1j * steps[:, None]).reshape(-1))
     shut = ground.states.flat[nodes] == WALLED if costs is None else np.isinf(costs.flat[nodes])

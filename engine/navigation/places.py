@@ -44,7 +44,7 @@ class Passage:
 
 
 @dataclass(slots=True)
-class Chart:
+class PlaceGraph:
     """Everything that a navigator knows. It is what gets shown, saved and given in advance."""
 
     ground: Ground = field(default_factory=Ground)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.engine.navigation import dlas
-from touchline.engine.navigation.dlas import Cue, Dla
+from touchline.engine.navigation.dlas import Dla, DlaRequest
 from touchline.engine.navigation.senses import SORT_MASK, Sort
 from touchline.engine.navigation.surroundings import Surroundings
 
@@ -18,13 +18,13 @@ class Reflex:
     """A DLA, with the controller's rule for starting it."""
 
     dla: type[Dla]
-    called_for: Callable[[Surroundings, Cue], int | None]
+    called_for: Callable[[Surroundings, DlaRequest], int | None]
     """`None` if it is not; otherwise the id of its subject, or 0 if it has none."""
     urgency: int  # it interrupts any DLA that is less urgent
     fallback: str | None = None  # to start on the same subject if it fails
 
 
-def _face_to_face(around: Surroundings, cue: Cue) -> int | None:
+def _face_to_face(around: Surroundings, cue: DlaRequest) -> int | None:
     """Of two who block each other, the one with the higher id yields first."""
     if cue.stalled < 0.7 or (person := dlas.person_ahead(around, cue)) is None:
         return None
@@ -34,7 +34,7 @@ def _face_to_face(around: Surroundings, cue: Cue) -> int | None:
     return person.id if cue.stalled >= patience and hemmed_in and close else None
 
 
-def _door(around: Surroundings, cue: Cue) -> int | None:
+def _door(around: Surroundings, cue: DlaRequest) -> int | None:
     if (around.sorts == Sort.DOOR).any():
         blocker = dlas.obstacle_ahead(around, cue)
         if blocker & SORT_MASK == Sort.DOOR:
@@ -42,18 +42,18 @@ def _door(around: Surroundings, cue: Cue) -> int | None:
     return None if cue.doorway is None else 0
 
 
-def _leader(around: Surroundings, cue: Cue) -> int | None:
+def _leader(around: Surroundings, cue: DlaRequest) -> int | None:
     return cue.leader if dlas.leader_in_view(around, cue) else None
 
 
-def _passer_by(around: Surroundings, cue: Cue) -> int | None:
+def _passer_by(around: Surroundings, cue: DlaRequest) -> int | None:
     person = dlas.person_ahead(around, cue)
     if person and not person.standing:
         return person.id
     return 0 if dlas.crowding_ahead(around, cue) >= dlas.CROWD else None
 
 
-def _small_obstacle(around: Surroundings, cue: Cue) -> int | None:
+def _small_obstacle(around: Surroundings, cue: DlaRequest) -> int | None:
     if (person := dlas.person_ahead(around, cue)) and person.standing:
         return person.id if dlas.crowding_ahead(around, cue) < dlas.CROWD else None
     if blocker := _furniture(around, cue):
@@ -62,14 +62,14 @@ def _small_obstacle(around: Surroundings, cue: Cue) -> int | None:
     return None
 
 
-def _furniture(around: Surroundings, cue: Cue) -> int | None:
+def _furniture(around: Surroundings, cue: DlaRequest) -> int | None:
     if not (around.sorts == Sort.FURNITURE).any():
         return None
     blocker = dlas.obstacle_ahead(around, cue)
     return blocker if blocker & SORT_MASK == Sort.FURNITURE else None
 
 
-def _corridor(around: Surroundings, cue: Cue) -> int | None:
+def _corridor(around: Surroundings, cue: DlaRequest) -> int | None:
     if not len(around.offsets):
         return None
     width = sum(around.sides(cue.aim))

@@ -51,7 +51,7 @@ class Touch:
 
 
 @dataclass(frozen=True, slots=True)
-class Body:
+class BodyState:
     id: int
     position: complex  # as dead reckoning without error would give it
     heading: float
@@ -64,7 +64,7 @@ class Senses:
     time: float  # s
     image: Image
     touches: tuple[Touch, ...]
-    body: Body
+    body: BodyState
 
 
 @functools.cache

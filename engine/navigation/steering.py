@@ -8,7 +8,7 @@ import numpy as np
 from touchline.components.intent import Hold, Intent, Steer
 from touchline.components.sight import Personality
 from touchline.engine.navigation.senses import Floats, Points, unit
-from touchline.engine.navigation.surroundings import Person, Surroundings
+from touchline.engine.navigation.surroundings import SeenPerson, Surroundings
 
 LEAST_MARGIN = 0.08  # m from a surface; no personality goes nearer
 _LEAST_GAP = 0.07  # m between two bodies
@@ -68,7 +68,7 @@ def step_toward(
     return _stride(around, complex(velocities.flat[costs.argmin()]), ahead)
 
 
-def time_to_meet(around: Surroundings, person: Person, velocity: complex, gap: float) -> float:
+def time_to_meet(around: Surroundings, person: SeenPerson, velocity: complex, gap: float) -> float:
     """The seconds until the two would be `gap` apart, if both kept their velocities."""
     closing = velocity - person.velocity
     local = (person.position - around.here) * unit(closing).conjugate()
@@ -78,7 +78,7 @@ def time_to_meet(around: Surroundings, person: Person, velocity: complex, gap: f
     return max(0.0, local.real - math.sqrt(overlap)) / abs(closing)
 
 
-def _heeded(around: Surroundings) -> list[Person]:
+def _heeded(around: Surroundings) -> list[SeenPerson]:
     here = around.here
     near = [p for p in around.people.values() if abs(p.position - here) < _HEEDED_WITHIN]
     return sorted(near, key=lambda p: abs(p.position - here))[:_MOST_HEEDED]
@@ -86,7 +86,7 @@ def _heeded(around: Surroundings) -> list[Person]:
 
 def _among_people(
     around: Surroundings,
-    people: list[Person],
+    people: list[SeenPerson],
     directions: Points,
     limits: Floats,
     distance: float,

@@ -29,7 +29,7 @@ _WALL, _DOOR, _CHARACTER = int(Sort.WALL), int(Sort.DOOR), int(Sort.CHARACTER)  
 
 
 @dataclass(slots=True)
-class Person:
+class SeenPerson:
     id: int
     position: complex
     radius: float
@@ -47,7 +47,7 @@ class Surroundings:
     def __init__(self, senses: Senses) -> None:
         self.points: Points = np.zeros(0, np.complex128)  # on whatever is in the way, but people
         self.ids: Ids = np.zeros(0, np.int32)  # of each point
-        self.people: dict[int, Person] = {}
+        self.people: dict[int, SeenPerson] = {}
         self.senses = senses
         self.notice(senses)
 
@@ -123,7 +123,7 @@ class Surroundings:
         for id_, outline in outlines(self.here, self.rays, depth, ids):
             before = earlier.get(id_)
             centre, radius = fit_disc(self.here, outline, (before or self.body).radius)
-            person = people[id_] = Person(id_, centre, radius, now)
+            person = people[id_] = SeenPerson(id_, centre, radius, now)
             if before and elapsed:
                 # One pixel gives only a rough place, so what it says of speed counts for less.
                 trust = 0.7 if len(outline) > 1 else 0.2
@@ -137,7 +137,7 @@ class Surroundings:
             if touch.id & SORT_MASK == _CHARACTER and touch.id not in people:
                 radius = self.body.radius
                 centre = self.here + 2 * radius * touch.direction
-                people[touch.id] = Person(touch.id, centre, radius, now)
+                people[touch.id] = SeenPerson(touch.id, centre, radius, now)
 
 
 def nearest_in_columns(image: Image, wanted: NDArray[np.bool_]) -> tuple[Floats, Ids]:

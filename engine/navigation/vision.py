@@ -16,7 +16,7 @@ import numpy as np
 
 from touchline.components.sight import Eye
 from touchline.engine.navigation.senses import (
-    Body,
+    BodyState,
     Floats,
     Ids,
     Image,
@@ -49,7 +49,7 @@ class Faces:
         starts, ends = np.array([face for _, face in faces], np.complex128).T
         return cls(height, np.array([id_ for id_, _ in faces], np.int32), starts, ends - starts)
 
-    def survey(self, body: Body, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
+    def survey(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
         """How far along each ray (column) each face in range (row) is, and what is touched."""
         # In each face's own frame it runs from 0 to 1 along the real axis.
         viewer = (body.position - self.starts) / self.spans
@@ -74,7 +74,7 @@ class Pillars:
     centres: Points
     radii: Floats
 
-    def survey(self, body: Body, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
+    def survey(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
         offsets = self.centres - body.position
         ranges = np.abs(offsets)
         near = ((ranges - self.radii < eye.range) & (self.ids != body.id)).nonzero()[0]
@@ -91,7 +91,7 @@ class Pillars:
 Solids = Faces | Pillars
 
 
-def sense(time: float, eye: Eye, body: Body, solids: Iterable[Solids]) -> Senses:
+def sense(time: float, eye: Eye, body: BodyState, solids: Iterable[Solids]) -> Senses:
     """What one character sees and feels."""
     rays = column_rays(eye) * cmath.rect(1, body.heading)
     depth = np.full((eye.rows, eye.columns), np.inf)

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from touchline.engine.errors import TouchlineError
 from touchline.engine.planning.english import parse
 from touchline.engine.planning.goals import step_of
-from touchline.engine.planning.knowledge import Cue, Knowledge
+from touchline.engine.planning.knowledge import BoundMotion, Knowledge
 from touchline.engine.planning.lexicon import Lexicon
 from touchline.engine.planning.meaning import Conversation, Interpreter
 from touchline.engine.planning.performance import Node, Performance, Run
+from touchline.engine.planning.planner_world import ImpossibleError, PlannerWorld, PredictedWorld
 from touchline.engine.planning.queues import MotionQueues
-from touchline.engine.planning.stage import ImpossibleError, Outlook, Stage
 from touchline.engine.planning.strips import Fact
 from touchline.engine.schedule import TICK_RATE, to_ticks
 
@@ -24,7 +24,7 @@ MAX_TASKS = 100  # unfinished at once
 class Task:
     """One clause of a command, for one performer."""
 
-    cue: Cue
+    cue: BoundMotion
     node: Node
     effects: list[tuple[Fact, bool]]  # as rehearsed
     after: list["Task"]  # clauses that must succeed first
@@ -39,7 +39,7 @@ class Task:
 
 
 class Director:
-    def __init__(self, knowledge: Knowledge, stage: Stage) -> None:
+    def __init__(self, knowledge: Knowledge, stage: PlannerWorld) -> None:
         self.knowledge, self.stage = knowledge, stage
         self.queues = MotionQueues()
         self.tasks: list[Task] = []  # unfinished, oldest first
@@ -115,7 +115,7 @@ class Director:
     def _rehearse(
         self, text: str, conversation: Conversation
     ) -> Generator[None, None, tuple[list[Task], set[str]]]:
-        outlook = Outlook(self.stage)
+        outlook = PredictedWorld(self.stage)
         outlook.effects = [effect for task in self.tasks for effect in task.effects]
         interpreter = Interpreter(self.knowledge, conversation, outlook)
         tasks: list[Task] = []
@@ -197,7 +197,7 @@ class Director:
     def _older(self, task: Task) -> list[Task]:
         return [other for other in self.tasks[: self.tasks.index(task)] if not other.over]
 
-    def _survey(self, cue: Cue) -> set[str]:
+    def _survey(self, cue: BoundMotion) -> set[str]:
         """Fix the cue's spot, if it has one. Returns the objects that its place depends on."""
         thing = self.knowledge.things.get(cue.roles.get("ref", ""))
         if thing is None or thing.spot is None:
@@ -205,5 +205,5 @@ class Director:
         self.stage.survey(thing.name)
         return {thing.spot.anchor, thing.spot.axes}
 
-    def _performance(self, cue: Cue, number: int) -> Performance:
+    def _performance(self, cue: BoundMotion, number: int) -> Performance:
         return Performance(self.knowledge, self.stage, self.queues, number, cue.pace)

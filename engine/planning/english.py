@@ -59,7 +59,7 @@ def parse(text: str, lexicon: Lexicon) -> list[Clause]:
     except UnexpectedInput as error:
         stuck = starts.get(error.pos_in_stream or 0, phrases[-1])
         raise InputError(f"I lose the thread at '{stuck.text}'; {_SHAPE}") from error
-    return _Reader(starts).command(tree)
+    return _ClauseReader(starts).command(tree)
 
 
 def _one_verb_a_clause(phrases: list[Phrase]) -> list[Phrase]:
@@ -91,7 +91,7 @@ def _parser() -> Lark:
     return Lark(grammar, start="command", parser="earley", lexer="dynamic")
 
 
-class _Reader:
+class _ClauseReader:
     def __init__(self, phrases: dict[int, Phrase]) -> None:
         self._phrases = phrases
 

@@ -7,8 +7,15 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from touchline.engine.planning.abstrips import solve
-from touchline.engine.planning.knowledge import ANY, Cue, Knowledge, covers, fact_of, positive
-from touchline.engine.planning.stage import ImpossibleError, Outlook
+from touchline.engine.planning.knowledge import (
+    ANY,
+    BoundMotion,
+    Knowledge,
+    covers,
+    fact_of,
+    positive,
+)
+from touchline.engine.planning.planner_world import ImpossibleError, PredictedWorld
 from touchline.engine.planning.strips import Fact, Needs, Operator, Problem
 
 # Together these keep one plan to a few frames' time.
@@ -20,15 +27,15 @@ _BY = "*by"  # starts a fact that says which motion must supply a precondition
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Step:
-    cue: Cue
+class PlanStep:
+    cue: BoundMotion
     needs: Needs  # states only
     add: tuple[Fact, ...]
     delete: tuple[Fact, ...]  # these may contain `any`
     serves: int | None = None  # the number of the step that it prepares for
     priority: int = 0  # of the precondition that it meets
 
-    def undoes(self, other: "Step") -> bool:
+    def undoes(self, other: "PlanStep") -> bool:
         """Whether it makes one of another step's preconditions false."""
         return any(
             fact[1:] in self.add
@@ -38,12 +45,14 @@ class Step:
         )
 
 
-def plan_for(knowledge: Knowledge, cue: Cue, outlook: Outlook, pace: float) -> list[Step]:
+def plan_for(
+    knowledge: Knowledge, cue: BoundMotion, outlook: PredictedWorld, pace: float
+) -> list[PlanStep]:
     """The steps that prepare for a motion, at `pace`, and last the motion itself."""
-    return _Goal(knowledge, cue, outlook, pace).plan()
+    return _MotionPlanner(knowledge, cue, outlook, pace).plan()
 
 
-def step_of(knowledge: Knowledge, cue: Cue) -> Step:
+def step_of(knowledge: Knowledge, cue: BoundMotion) -> PlanStep:
     frame = knowledge.frames[cue.motion]
     needs = {cue.fact(need.fact): need.priority for need in frame.needs if need.fact}
     add, delete = [*map(cue.fact, frame.add)], [*map(cue.fact, frame.delete)]
@@ -51,20 +60,22 @@ def step_of(knowledge: Knowledge, cue: Cue) -> Step:
         [f for f in one if f[0] != "not"] + [f[1:] for f in other if f[0] == "not"]
         for one, other in ((add, delete), (delete, add))
     )
-    return Step(cue, needs, tuple(add), tuple(delete))
+    return PlanStep(cue, needs, tuple(add), tuple(delete))
 
 
-class _Goal:
-    def __init__(self, knowledge: Knowledge, cue: Cue, outlook: Outlook, pace: float) -> None:
+class _MotionPlanner:
+    def __init__(
+        self, knowledge: Knowledge, cue: BoundMotion, outlook: PredictedWorld, pace: float
+    ) -> None:
         self.knowledge, self.cue, self.outlook, self.pace = knowledge, cue, outlook, pace
-        self.steps: dict[tuple[str, ...], Step] = {}
+        self.steps: dict[tuple[str, ...], PlanStep] = {}
         self.needs: dict[tuple[str, ...], Needs] = {}
         self._distance = cache(partial(outlook.stage.distance, cue.performer))
         self._fixed = cache(outlook.stage.holds)
         self.bindings = 0
         self.broken: Fact | None = None  # the first `where` that ruled the motion out
 
-    def plan(self) -> list[Step]:
+    def plan(self) -> list[PlanStep]:
         for cue in self._bound(self.cue):
             self._admit(cue, "*")
         if not self.steps:
@@ -95,7 +106,7 @@ class _Goal:
                 seen.update(fresh)
                 agenda += fresh
 
-    def _suppliers(self, fact: Fact, cast: set[str]) -> Iterator[Cue]:
+    def _suppliers(self, fact: Fact, cast: set[str]) -> Iterator[BoundMotion]:
         frames = self.knowledge.frames
         starts: list[tuple[str, Mapping[str, str]]] = []
         if fact[0] == _BY:
@@ -109,11 +120,11 @@ class _Goal:
             starts = [(name, roles) for name in motions for roles in self._unified(name, fact)]
         for motion, roles in starts:
             frame = frames[motion]
-            for cue in self._bound(Cue(motion, roles), cast):
+            for cue in self._bound(BoundMotion(motion, roles), cast):
                 special = self.knowledge.specialised(motion, cue.roles)
                 if special == motion or fact[0] == _BY:
                     frame = frames[special]
-                    yield Cue(
+                    yield BoundMotion(
                         special, cue.roles, frame.duration, frame.speed, self.pace * frame.pace
                     )
 
@@ -143,7 +154,7 @@ class _Goal:
                     ways.append(roles)
         return ways
 
-    def _bound(self, cue: Cue, cast: set[str] | None = None) -> Iterator[Cue]:
+    def _bound(self, cue: BoundMotion, cast: set[str] | None = None) -> Iterator[BoundMotion]:
         """The cue with its open roles filled in every way that its frame allows, nearest first."""
         knowledge, frame = self.knowledge, self.knowledge.frames[cue.motion]
         outsider = (
@@ -169,7 +180,7 @@ class _Goal:
                 if broken is None:
                     yield bound
 
-    def _admit(self, cue: Cue, mark: str = "") -> Needs:
+    def _admit(self, cue: BoundMotion, mark: str = "") -> Needs:
         name = (mark, cue.motion, *(cue.roles[role] for role in sorted(cue.roles)))
         if name not in self.steps:
             self.steps[name] = step_of(self.knowledge, cue)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from touchline.engine.errors import suggest
-from touchline.engine.frames.library import Library
-from touchline.engine.frames.motions import SPOKEN_ROLES, MotionFrame, Part, parse_fact
-from touchline.engine.frames.tables import MAX_DEPTH, Place, placed
-from touchline.engine.frames.validation import build
 from touchline.engine.planning.strips import Fact
+from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.motions import SPOKEN_ROLES, MotionFrame, MotionPart, parse_fact
+from touchline.engine.scenes.tables import MAX_DEPTH, Location, placed
+from touchline.engine.scenes.validation import build
 
 ANY = "any"
 """In a fact, whatever object makes it true; in a delete list, every object."""
@@ -31,7 +31,7 @@ class Spot:
 
 
 @dataclass(frozen=True, slots=True)
-class Thing:
+class SceneObject:
     name: str
     kinds: tuple[str, ...]  # most specific first
     label: str  # as a sentence has it: "the kit room door"
@@ -45,7 +45,7 @@ class Thing:
 
 
 @dataclass(frozen=True, slots=True)
-class Cue:
+class BoundMotion:
     """A motion or a primitive, with objects in its roles and its timing."""
 
     motion: str
@@ -53,14 +53,14 @@ class Cue:
     duration: float | None = None  # s, at a pace of 1
     speed: float | None = None
     pace: float = 1.0
-    part: Part = field(default=Part(do="wait"))  # a primitive's arguments
+    part: MotionPart = field(default=MotionPart(do="wait"))  # a primitive's arguments
 
     @property
     def performer(self) -> str:
         return self.roles.get("agent") or self.roles["subj"]
 
-    def recast(self, roles: Mapping[str, str]) -> "Cue":
-        return Cue(self.motion, roles, self.duration, self.speed, self.pace, self.part)
+    def recast(self, roles: Mapping[str, str]) -> "BoundMotion":
+        return BoundMotion(self.motion, roles, self.duration, self.speed, self.pace, self.part)
 
     def term(self, term: str) -> str:
         """The object that `subj`, `ref.door` or a plain name stands for."""
@@ -86,13 +86,13 @@ class Motions:
         """`predicates` are those that are sensed, each with its number of arguments."""
         self.frames: dict[str, MotionFrame] = {}
         self.variants: dict[str, list[str]] = {}  # descendants that keep a motion's words
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, Location] = {}
         lines = {
-            name: library.inherit("motion", placed({"is_a": name}, Place(name)))[1][1:]
+            name: library.inherit("motion", placed({"is_a": name}, Location(name)))[1][1:]
             for name in library.names("motion")
         }
         for name in sorted(lines, key=lambda name: len(lines[name])):  # parents first
-            table = library.frame("motion", name, Place(name))
+            table = library.frame("motion", name, Location(name))
             self._places[name] = table.place
             frame = build(MotionFrame, library.expand(table, parameters, table.place))
             if frame.words is None or table.place_of("words") != table.place.at("words"):
@@ -150,7 +150,7 @@ class Motions:
 
 
 class Knowledge:
-    def __init__(self, motions: Motions, things: Mapping[str, Thing]) -> None:
+    def __init__(self, motions: Motions, things: Mapping[str, SceneObject]) -> None:
         self.motions = motions
         self.frames = motions.frames
         self.things = dict(things)  # spots join them as commands mention them
@@ -188,7 +188,7 @@ class Knowledge:
     def label(self, name: str) -> str:
         return self.things[name].label if name in self.things else plain(name)
 
-    def describe(self, cue: Cue) -> str:
+    def describe(self, cue: BoundMotion) -> str:
         frame = self.frames.get(cue.motion)
         if frame and frame.says:
 
@@ -208,7 +208,9 @@ class Knowledge:
         terms = ", ".join(self.label(name).removeprefix("the ") for name in names)
         return f"{'not ' * (fact[0] == 'not')}{predicate}({terms})"
 
-    def parts(self, cue: Cue, parts: tuple[Part, ...], *, parallel: bool) -> list[Cue]:
+    def parts(
+        self, cue: BoundMotion, parts: tuple[MotionPart, ...], *, parallel: bool
+    ) -> list[BoundMotion]:
         """Bind steps to objects, and fit them into their parent's duration if it has one."""
         cues = [self._bind(cue, part) for part in parts]
         if cue.duration is None:
@@ -228,11 +230,11 @@ class Knowledge:
             for each in cues
         ]
 
-    def _bind(self, parent: Cue, part: Part) -> Cue:
+    def _bind(self, parent: BoundMotion, part: MotionPart) -> BoundMotion:
         given = {role: parent.term(term) for role in SPOKEN_ROLES if (term := getattr(part, role))}
         speed = part.speed or parent.speed
         if part.do is None:
-            return Cue("together", parent.roles, part.duration, speed, parent.pace, part)
+            return BoundMotion("together", parent.roles, part.duration, speed, parent.pace, part)
         frame = self.frames.get(part.do)
         performer = frame.performer if frame else "subj"
         inherited = {**parent.roles, performer: parent.performer}
@@ -243,11 +245,11 @@ class Knowledge:
         wanted = frame.roles if frame else ("subj", "ref")
         roles = {role: name for role, name in inherited.items() if role in wanted} | given
         if frame is None:
-            return Cue(part.do, roles, part.duration, speed, parent.pace, part)
+            return BoundMotion(part.do, roles, part.duration, speed, parent.pace, part)
         motion = self.specialised(part.do, roles)
         frame = self.frames[motion]
         duration, speed = part.duration or frame.duration, part.speed or frame.speed or speed
-        return Cue(motion, roles, duration, speed, parent.pace * frame.pace, part)
+        return BoundMotion(motion, roles, duration, speed, parent.pace * frame.pace, part)
 
 
 def positive(fact: Fact) -> Fact:
@@ -264,7 +266,7 @@ def plain(name: str) -> str:
     return re.sub(r"[_.]", " ", name)
 
 
-def _parts_of(frame: MotionFrame) -> Iterator[Part]:
+def _parts_of(frame: MotionFrame) -> Iterator[MotionPart]:
     waiting = [*frame.steps, *(part for each in frame.interactions for part in each.add)]
     while waiting:
         yield (part := waiting.pop())

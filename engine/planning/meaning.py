@@ -4,16 +4,16 @@ from dataclasses import dataclass, field, replace
 
 from touchline.engine.errors import InputError
 from touchline.engine.planning.english import Clause, Mention
-from touchline.engine.planning.knowledge import Cue, Knowledge, Spot, Thing, plain
+from touchline.engine.planning.knowledge import BoundMotion, Knowledge, SceneObject, Spot, plain
 from touchline.engine.planning.lexicon import EVERYONE, listed
-from touchline.engine.planning.stage import Outlook
+from touchline.engine.planning.planner_world import PredictedWorld
 
 _RELATIONS = {
     "front": "in front of", "back": "behind", "left": "left of", "right": "right of",
     "top": "above", "bottom": "below", "beside": "next to",
 }  # fmt: skip
 _WAYS = {"front": "forward", "top": "up", "bottom": "down"}
-_SPOT = Thing("", ("spot", "object"), "a direction")
+_SPOT = SceneObject("", ("spot", "object"), "a direction")
 _QUALIFIERS = ("of", "from", "in", "inside", "to")  # "the bench in the corridor"
 
 
@@ -29,10 +29,12 @@ class Conversation:
 
 
 class Interpreter:
-    def __init__(self, knowledge: Knowledge, conversation: Conversation, outlook: Outlook) -> None:
+    def __init__(
+        self, knowledge: Knowledge, conversation: Conversation, outlook: PredictedWorld
+    ) -> None:
         self.knowledge, self.conversation, self.outlook = knowledge, conversation, outlook
 
-    def cues(self, clause: Clause) -> list[Cue]:
+    def cues(self, clause: Clause) -> list[BoundMotion]:
         """One for each who is addressed."""
         conversation = self.conversation
         groups = [self._addressed(mention) for mention in clause.cast]
@@ -75,7 +77,7 @@ class Interpreter:
             raise InputError(f"'{clause.verb}' needs another word; did you mean {listed(longer)}?")
         return readings
 
-    def _cue(self, clause: Clause, performers: list[str]) -> Cue:
+    def _cue(self, clause: Clause, performers: list[str]) -> BoundMotion:
         knowledge, readings = self.knowledge, self._readings(clause)
         able = [
             (motion, particle, name)
@@ -120,7 +122,7 @@ class Interpreter:
             roles["ref"] = self._spot(spot, clause, roles)
         seconds = clause.amounts.get("seconds", None if spot else clause.amounts.get("number"))
         duration = seconds * frame.pace * clause.pace if seconds else frame.duration
-        return Cue(motion, roles, duration, frame.speed, frame.pace * clause.pace)
+        return BoundMotion(motion, roles, duration, frame.speed, frame.pace * clause.pace)
 
     def _fill(
         self, clause: Clause, motion: str, particle: str, performer: str
@@ -267,7 +269,7 @@ class Interpreter:
         self.knowledge.things[name] = replace(_SPOT, name=name, label=label, spot=spot)
         return name
 
-    def _thing(self, name: str) -> Thing:
+    def _thing(self, name: str) -> SceneObject:
         return self.knowledge.things[name]
 
     def _sort(self, name: str) -> str:

@@ -5,11 +5,16 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Literal
 
-from touchline.engine.frames.motions import Interaction
-from touchline.engine.planning.goals import Step, plan_for
-from touchline.engine.planning.knowledge import Cue, Knowledge, covers, positive
+from touchline.engine.planning.goals import PlanStep, plan_for
+from touchline.engine.planning.knowledge import BoundMotion, Knowledge, covers, positive
+from touchline.engine.planning.planner_world import (
+    ImpossibleError,
+    PlannerWorld,
+    PredictedWorld,
+    SetbackError,
+)
 from touchline.engine.planning.queues import Booking, MotionQueues
-from touchline.engine.planning.stage import ImpossibleError, Outlook, SetbackError, Stage
+from touchline.engine.scenes.motions import Interaction
 from touchline.engine.schedule import to_ticks
 
 MAX_REPLANS = 4
@@ -43,22 +48,27 @@ class Performance:
     """One task's use of the stage."""
 
     def __init__(
-        self, knowledge: Knowledge, stage: Stage, queues: MotionQueues, task: int, pace: float
+        self,
+        knowledge: Knowledge,
+        stage: PlannerWorld,
+        queues: MotionQueues,
+        task: int,
+        pace: float,
     ) -> None:
         self.knowledge, self.stage, self.queues = knowledge, stage, queues
         self.task, self.pace = task, pace
 
-    def rehearse(self, cue: Cue, outlook: Outlook) -> Cue:
+    def rehearse(self, cue: BoundMotion, outlook: PredictedWorld) -> BoundMotion:
         """Plan without moving, and add the effects to `outlook`. Returns the cue as planned."""
         for step in plan_for(self.knowledge, cue, outlook, self.pace):
             self._rehearse_parts(step.cue, outlook)
             outlook.expect(step.add, step.delete)
         return step.cue
 
-    def achieve(self, cue: Cue, node: Node) -> Run:
+    def achieve(self, cue: BoundMotion, node: Node) -> Run:
         """Plan and act, and plan again whenever the world turns out otherwise."""
         for attempt in range(MAX_REPLANS + 1):
-            plan = plan_for(self.knowledge, cue, Outlook(self.stage), self.pace)
+            plan = plan_for(self.knowledge, cue, PredictedWorld(self.stage), self.pace)
             # The planner may have chosen objects for roles that were left open.
             who, colon, _ = node.label.rpartition(": ")
             node.label = who + colon + self.knowledge.describe(plan[-1].cue)
@@ -74,14 +84,14 @@ class Performance:
                 node.note = f"planned again: {setback}"
             yield
 
-    def _rehearse_parts(self, cue: Cue, outlook: Outlook) -> None:
+    def _rehearse_parts(self, cue: BoundMotion, outlook: PredictedWorld) -> None:
         for part in self._parts(cue):
             if self._is_goal(part):
                 self.rehearse(part, outlook)
             else:
                 self._rehearse_parts(part, outlook)
 
-    def _follow(self, plan: list[Step], root: Node) -> Run:
+    def _follow(self, plan: list[PlanStep], root: Node) -> Run:
         nodes = [Node(self._label(step, plan[-1]), priority=step.priority) for step in plan[:-1]]
         nodes.append(root)
         root.children = [child for child in root.children if child.state == "done"]
@@ -110,7 +120,7 @@ class Performance:
             for booking in bookings:
                 self.queues.remove(booking)
 
-    def _take(self, step: Step, node: Node) -> Run:
+    def _take(self, step: PlanStep, node: Node) -> Run:
         """Preconditions are checked first and watched meanwhile; effects are checked after."""
         self._require(list(step.needs))
         changing = (*step.add, *step.delete)
@@ -130,7 +140,7 @@ class Performance:
             if not self.stage.holds(fact):
                 raise SetbackError(f"{self.knowledge.written(fact)} no longer holds")
 
-    def _perform(self, cue: Cue, node: Node) -> Run:
+    def _perform(self, cue: BoundMotion, node: Node) -> Run:
         node.state = "running"
         frame = self.knowledge.frames.get(cue.motion)
         if frame is None and not cue.part.together:
@@ -138,7 +148,7 @@ class Performance:
             return
         parallel = frame is None or frame.order == "parallel"
         waiting = [self._child(node, part) for part in self._parts(cue)]
-        running: list[tuple[Cue, Node, Run]] = []
+        running: list[tuple[BoundMotion, Node, Run]] = []
         armed = list(frame.interactions) if frame else []
         tick, cut_short = 0, False
         try:
@@ -173,10 +183,10 @@ class Performance:
     def _interact(
         self,
         interaction: Interaction,
-        cue: Cue,
+        cue: BoundMotion,
         node: Node,
-        waiting: list[tuple[Cue, Node, Run]],
-        running: list[tuple[Cue, Node, Run]],
+        waiting: list[tuple[BoundMotion, Node, Run]],
+        running: list[tuple[BoundMotion, Node, Run]],
     ) -> None:
         node.note = self.knowledge.written(cue.fact(interaction.when))
         for parts in (waiting, running):
@@ -189,18 +199,18 @@ class Performance:
                     run.close()
                     child.end("dropped")
                     parts.remove(each)
-        untimed = Cue(cue.motion, cue.roles, pace=cue.pace)
+        untimed = BoundMotion(cue.motion, cue.roles, pace=cue.pace)
         added = self.knowledge.parts(untimed, interaction.add, parallel=False)
         waiting[:0] = [self._child(node, part) for part in added]
 
-    def _child(self, parent: Node, cue: Cue) -> tuple[Cue, Node, Run]:
+    def _child(self, parent: Node, cue: BoundMotion) -> tuple[BoundMotion, Node, Run]:
         """Only motions with something to say are shown; the rest would swamp the plan."""
         node = Node(self.knowledge.describe(cue))
         if (frame := self.knowledge.frames.get(cue.motion)) and (frame.says or frame.words):
             parent.children.append(node)
         return cue, node, self._part(cue, node)
 
-    def _part(self, cue: Cue, node: Node) -> Run:
+    def _part(self, cue: BoundMotion, node: Node) -> Run:
         while True:
             node.state = "running"
             yield from self.achieve(cue, node) if self._is_goal(cue) else self._perform(cue, node)
@@ -209,7 +219,7 @@ class Performance:
             node.children.clear()
             yield
 
-    def _is_goal(self, cue: Cue) -> bool:
+    def _is_goal(self, cue: BoundMotion) -> bool:
         """Whether a part has preconditions, effects or open roles, and so needs the planner."""
         if (frame := self.knowledge.frames.get(cue.motion)) is None:
             return False
@@ -217,24 +227,24 @@ class Performance:
             frame.needs or frame.add or frame.delete or frame.roles.keys() - cue.roles.keys()
         )
 
-    def _parts(self, cue: Cue) -> list[Cue]:
+    def _parts(self, cue: BoundMotion) -> list[BoundMotion]:
         if frame := self.knowledge.frames.get(cue.motion):
             return self.knowledge.parts(cue, frame.steps, parallel=frame.order == "parallel")
         return self.knowledge.parts(cue, cue.part.together, parallel=True)
 
-    def _objects(self, cue: Cue) -> list[str]:
+    def _objects(self, cue: BoundMotion) -> list[str]:
         """Everything that a motion moves."""
         names = [cue.performer, cue.roles.get("subj", cue.performer)]
         names += [name for part in self._parts(cue) for name in self._objects(part)]
         return [*dict.fromkeys(names)]
 
-    def _label(self, step: Step, goal: Step) -> str:
+    def _label(self, step: PlanStep, goal: PlanStep) -> str:
         label, performer = self.knowledge.describe(step.cue), step.cue.performer
         own = performer == goal.cue.performer
         return label if own else f"{self.knowledge.label(performer)}: {label}"
 
 
-def _advance(part: tuple[Cue, Node, Run]) -> bool:
+def _advance(part: tuple[BoundMotion, Node, Run]) -> bool:
     """Give a part its tick. Returns whether it took it, rather than having finished."""
     _, node, run = part
     for _ in run:

@@ -4,7 +4,7 @@ import bisect
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from touchline.engine.planning.goals import Step
+from touchline.engine.planning.goals import PlanStep
 
 
 @dataclass(slots=True, eq=False)
@@ -12,7 +12,7 @@ class Booking:
     """One step's place in the queue of every object that it moves."""
 
     task: int  # older tasks have lower numbers, and the right of way
-    step: Step
+    step: PlanStep
     objects: Collection[str]
     running: bool = False
 

@@ -12,14 +12,14 @@ from matplotlib.ticker import PercentFormatter
 from touchline.components.look import Look
 from touchline.components.spatial import Spatial
 from touchline.engine.explaining import DecisionMap
-from touchline.engine.frames.scene import Action, Scene
-from touchline.engine.geometry import to_world
 from touchline.engine.learning.svm import Floats
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.report.coverage import Situation
-from touchline.engine.report.curve import Step
+from touchline.engine.report.curve import CurvePoint
 from touchline.engine.report.layout import CLONE, FAINT, INK, PERSON, svg
-from touchline.engine.report.rounds import Part
+from touchline.engine.report.rounds import ActorRecord
+from touchline.engine.scenes.scene import Action, Scene
+from touchline.engine.support.geometry import to_world
 
 _GRASS = "#f3f7f1"
 _RUNS = ("#cfe8c8", "#bfe3e0", "#c3d7f2", "#d3cdf0", "#e8cbe8", "#f2cdd3", "#f5dcc0", "#eeeab8")
@@ -47,7 +47,7 @@ def heat_map(scene: Scene, shares: Floats, most: float, colour: str) -> bytes:
     return svg(axes)
 
 
-def routes(scene: Scene, parts: Sequence[Part], colour: str) -> bytes:
+def routes(scene: Scene, parts: Sequence[ActorRecord], colour: str) -> bytes:
     axes = _field(scene)
     for part in parts:
         leaps = np.linalg.norm(np.diff(part.route, axis=0), axis=1) > _LEAP
@@ -62,7 +62,7 @@ def routes(scene: Scene, parts: Sequence[Part], colour: str) -> bytes:
     return svg(axes)
 
 
-def shots(scene: Scene, parts: Sequence[Part], colours: Mapping[str, str]) -> bytes:
+def shots(scene: Scene, parts: Sequence[ActorRecord], colours: Mapping[str, str]) -> bytes:
     axes = _field(scene)
     taken = [shot for part in parts for shot in part.shots]
     shades = [colours[shot.action] for shot in taken]
@@ -100,7 +100,7 @@ def situation(scene: Scene, shown: Situation) -> bytes:
     return svg(axes)
 
 
-def agreement_curve(steps: Sequence[Step]) -> bytes:
+def agreement_curve(steps: Sequence[CurvePoint]) -> bytes:
     axes = _curve(steps, "Does what the person did")
     axes.plot([step.games for step in steps], [step.agreement for step in steps], "o-", color=CLONE)
     axes.set_ylim(0, 1)
@@ -108,7 +108,7 @@ def agreement_curve(steps: Sequence[Step]) -> bytes:
     return svg(axes)
 
 
-def route_curve(steps: Sequence[Step]) -> bytes:
+def route_curve(steps: Sequence[CurvePoint]) -> bytes:
     axes = _curve(steps, "Gap between routes (m)")
     scored = [(step.games, step.routes) for step in steps if step.routes]
     if scored:
@@ -118,7 +118,7 @@ def route_curve(steps: Sequence[Step]) -> bytes:
     return svg(axes)
 
 
-def _curve(steps: Sequence[Step], label: str) -> Axes:
+def _curve(steps: Sequence[CurvePoint], label: str) -> Axes:
     axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot()
     axes.set(xlabel="Rounds learned from", ylabel=label, xticks=[step.games for step in steps])
     axes.spines[["top", "right"]].set_visible(False)

@@ -8,21 +8,21 @@ from touchline.engine.errors import InputError
 from touchline.engine.explaining import DecisionMap, Explainer
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_in, read_brain
 from touchline.engine.formats.control_log import CORRECTION, Header, Log
-from touchline.engine.frames.scene import Scene
 from touchline.engine.games import open_scene
 from touchline.engine.learning.examples import REPLAYED, Example
+from touchline.engine.learning.feature_sets import senses_of
 from touchline.engine.learning.lesson import Lesson, teacher_name
-from touchline.engine.learning.senses import senses_of
 from touchline.engine.learning.verdicts import EXPLAINED, Context
 from touchline.engine.perception import View
 from touchline.engine.plugins import App
-from touchline.engine.replays.playback import recorded_scene
 from touchline.engine.report.coverage import Situation, worst_covered
-from touchline.engine.report.curve import Step, learning_curves
-from touchline.engine.report.rounds import Part, Round, play_rounds
+from touchline.engine.report.curve import CurvePoint, learning_curves
+from touchline.engine.report.rounds import ActorRecord, Round, play_rounds
 from touchline.engine.report.scores import Score, score_parts, score_rounds
+from touchline.engine.runs.playback import recorded_scene
+from touchline.engine.runs.training import Progress, by_teacher, check_player, gather, prior_of
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_lineup, make_seat
-from touchline.engine.teaching.training import Progress, by_teacher, check_player, gather, prior_of
 
 _MOST_PLAY = 60  # s summed over actors, for each round asked; so a crowd plays fewer
 _MOST_SETTINGS = 20
@@ -41,11 +41,11 @@ class Maps:
 class RoleComparison:
     teachers: list[str]
     brain: BrainFile
-    person: list[Part]
-    clone: list[Part]
+    person: list[ActorRecord]
+    clone: list[ActorRecord]
     scores: list[Score]
     maps: Maps | None  # a KNN table has none
-    curve: list[Step]
+    curve: list[CurvePoint]
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def compare(
         clone.append(each)
         progress("Playing the clones", 0.1 + 0.3 * len(clone) / rounds)
 
-    def play(learned: Mapping[str, BrainFile]) -> list[Part]:
+    def play(learned: Mapping[str, BrainFile]) -> list[ActorRecord]:
         seats = {
             role: [app.brains[brain.manifest.kind](app, scene, role, brain)]
             for role, brain in learned.items()
@@ -169,7 +169,9 @@ def _teaching(examples: list[Example], brain: BrainFile, player: str | None) -> 
     return own if own and player is None else by_teacher(examples, player, from_brains=False)
 
 
-def _parts(chosen: Sequence[Example], recorded: Mapping[str, tuple[Header, Round]]) -> list[Part]:
+def _parts(
+    chosen: Sequence[Example], recorded: Mapping[str, tuple[Header, Round]]
+) -> list[ActorRecord]:
     played = dict.fromkeys((each.log, each.actor) for each in chosen)
     return [part for log, actor in played for part in recorded[log][1].parts if part.actor == actor]
 
@@ -182,9 +184,13 @@ def _setting(app: App, log: Log, longest: float, clones: Lineup) -> tuple[Scene,
         scene.bundled_brains = open_scene(app, scene.name).bundled_brains
     lineup: dict[str, Sequence[Seat]] = dict(clones)
     for role in [role for role in scene.roles if role not in clones]:
-        sitter = next(iter(log.header.seats.get(role, [])), None)
-        if sitter and sitter.source == "scripted" and sitter.name in scene.roles[role].styles:
-            lineup[role] = [make_seat(app, scene, role, f"scripted:{sitter.name}")]
+        stored_seat = next(iter(log.header.seats.get(role, [])), None)
+        if (
+            stored_seat
+            and stored_seat.source == "scripted"
+            and stored_seat.name in scene.roles[role].styles
+        ):
+            lineup[role] = [make_seat(app, scene, role, f"scripted:{stored_seat.name}")]
         else:
             lineup[role] = make_lineup(app, scene)[role]
     return scene, lineup

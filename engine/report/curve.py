@@ -11,9 +11,9 @@ from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.likeness import Likeness
 from touchline.engine.learning.verdicts import judge_of
 from touchline.engine.plugins import App
-from touchline.engine.report.rounds import Part
+from touchline.engine.report.rounds import ActorRecord
 from touchline.engine.report.scores import route_likeness
-from touchline.engine.teaching.training import MIN_EXAMPLES
+from touchline.engine.runs.training import MIN_EXAMPLES
 
 MIN_GAMES = 6
 LEVEL = 0.03  # a doubling that adds less agreement than this has levelled off
@@ -22,13 +22,13 @@ _MOST_GAMES = 64  # bounds the time that the report takes
 _HELD_OUT = 4  # one game in this many
 
 
-class Step(NamedTuple):
+class CurvePoint(NamedTuple):
     games: int
     agreement: float  # the chance that the clone does what the person did, in held-out games
     routes: Likeness | None  # when it plays by itself
 
 
-def has_enough(steps: Sequence[Step]) -> bool | None:
+def has_enough(steps: Sequence[CurvePoint]) -> bool | None:
     """Whether the last doubling added little, and the clone already runs like the person."""
     if len(steps) < 2:
         return None
@@ -39,12 +39,12 @@ def has_enough(steps: Sequence[Step]) -> bool | None:
 def learning_curves(
     app: App,
     lessons: Mapping[str, tuple[str, Lesson]],
-    person: Mapping[str, Sequence[Part]],
-    play: Callable[[Mapping[str, BrainFile]], Sequence[Part]],
+    person: Mapping[str, Sequence[ActorRecord]],
+    play: Callable[[Mapping[str, BrainFile]], Sequence[ActorRecord]],
     progress: Callable[[float], None],
-) -> dict[str, list[Step]]:
+) -> dict[str, list[CurvePoint]]:
     """`lessons` gives each role's method and examples; `play` has such brains play some rounds."""
-    curves: dict[str, list[Step]] = {role: [] for role in lessons}
+    curves: dict[str, list[CurvePoint]] = {role: [] for role in lessons}
     for step in range(_STEPS):
         brains, agreements = {}, {}
         for index, (role, (method, lesson)) in enumerate(lessons.items()):
@@ -56,7 +56,7 @@ def learning_curves(
         parts = play(brains) if brains else []
         for role, brain in brains.items():
             routes = route_likeness(person[role], [part for part in parts if part.role == role])
-            curves[role].append(Step(len(brain.manifest.logs), agreements[role], routes))
+            curves[role].append(CurvePoint(len(brain.manifest.logs), agreements[role], routes))
     return curves
 
 

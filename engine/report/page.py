@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from touchline.engine.clone.habits import habits_of
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import MIN_ROUNDS, wilson_interval
 from touchline.engine.models.schema import ActionColumn
 from touchline.engine.report import charts, habits
@@ -24,8 +23,9 @@ from touchline.engine.report.layout import (
     track,
 )
 from touchline.engine.report.markup import Content, Html, table, tag
-from touchline.engine.report.rounds import Part
+from touchline.engine.report.rounds import ActorRecord
 from touchline.engine.report.scores import Score, heat
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, TICK_RATE
 
 _HEAT_BINS = 32
@@ -158,7 +158,7 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
         yield _decision_maps(scene, role, compared.maps, colours)
 
 
-def _habits(scene: Scene, role: str, sides: Sequence[Sequence[Part]]) -> Iterator[Content]:
+def _habits(scene: Scene, role: str, sides: Sequence[Sequence[ActorRecord]]) -> Iterator[Content]:
     action = ActionColumn("action", tuple(scene.roles[role].actions))
     both = {
         who: habits_of(action, [part.actions for part in parts])

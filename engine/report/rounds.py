@@ -8,14 +8,14 @@ import numpy as np
 
 from touchline.components.intent import Actor
 from touchline.components.values import Point
-from touchline.engine.actions import STANDING_SPEED, Repertoire
 from touchline.engine.formats.control_log import Header, Row
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.examples import held_during
 from touchline.engine.learning.svm import Floats
 from touchline.engine.match import Match, game_seed
 from touchline.engine.perception import Attention
 from touchline.engine.plugins import App
+from touchline.engine.scenes.actions import STANDING_SPEED, ActionSet
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, TICK_RATE
 from touchline.engine.seats import Lineup
 
@@ -31,7 +31,7 @@ class Shot(NamedTuple):
     tick: int
 
 
-class Part(NamedTuple):
+class ActorRecord(NamedTuple):
     """One actor's share in a round."""
 
     actor: str
@@ -46,7 +46,7 @@ class Part(NamedTuple):
 class Round:
     outcome: str | None  # `None` if it was cut short
     seconds: float
-    parts: list[Part]
+    parts: list[ActorRecord]
 
     @classmethod
     def of(cls, scene: Scene, rows: Sequence[Row], outcome: str | None) -> "Round":
@@ -62,8 +62,8 @@ class Round:
         return cls(None if outcome == "abandoned" else outcome, len(rows) / TICK_RATE, parts)
 
 
-def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row]) -> Part:
-    repertoire = Repertoire(scene.roles[role].actions, 1.0, origin)
+def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row]) -> ActorRecord:
+    action_set = ActionSet(scene.roles[role].actions, 1.0, origin)
     states = np.array([row.state[actor] for row in rows[::STRIDE] if actor in row.state])
     shots = []
     before: str | None = None
@@ -71,21 +71,23 @@ def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row
         again, before = before, row.started.get(actor)  # a held act starts at every tick
         if (motion := before) and motion != again and row.intents[actor].act == motion:
             x, y = row.state[actor][:2]
-            if any(action.act == motion for action in repertoire.actions):
-                label = repertoire.label(row.intents[actor].restore(), (x, y))
-                shots.append(Shot(x - origin[0], y - origin[1], repertoire.names[label], row.tick))
+            if any(action.act == motion for action in action_set.actions):
+                label = action_set.label(row.intents[actor].restore(), (x, y))
+                shots.append(Shot(x - origin[0], y - origin[1], action_set.names[label], row.tick))
     actions = [
-        repertoire.label(stored.restore(), row.state[actor][:2])
+        action_set.label(stored.restore(), row.state[actor][:2])
         for start in range(0, len(rows), STRIDE)
         if actor in (row := rows[start]).state
         and (stored := held_during(rows[start : start + STRIDE], actor))
     ]
     idle = np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED)
-    return Part(actor, role, states[:, :2] - origin, float(idle), shots, np.array(actions, float))
+    return ActorRecord(
+        actor, role, states[:, :2] - origin, float(idle), shots, np.array(actions, float)
+    )
 
 
 @dataclass(slots=True)
-class _Notebook:
+class _RoundRecorder:
     """A journal in memory."""
 
     rows: list[Row] = field(default_factory=list)
@@ -106,7 +108,7 @@ def play_rounds(
     """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use."""
     for game in range(count):
         scene, lineup = settings[game % len(settings)]
-        notebook = _Notebook()
+        notebook = _RoundRecorder()
         with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=notebook) as match:
             outcome = match.play()
         yield Round.of(scene, notebook.rows, outcome)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.likeness import Likeness, energy_gap, likeness, mean_gap, share_gap
 from touchline.engine.learning.svm import Floats
-from touchline.engine.report.rounds import Part, Round
+from touchline.engine.report.rounds import ActorRecord, Round
+from touchline.engine.scenes.scene import Scene
 
 _ROUTE_POINTS = 12
 _SCORED_BINS = 10  # along each side of the field
@@ -36,7 +36,9 @@ def score_rounds(person: Sequence[Round], clone: Sequence[Round]) -> list[Score]
     ]
 
 
-def score_parts(scene: Scene, person: Sequence[Part], clone: Sequence[Part]) -> list[Score]:
+def score_parts(
+    scene: Scene, person: Sequence[ActorRecord], clone: Sequence[ActorRecord]
+) -> list[Score]:
     sides = person, clone
     heats = [np.array([heat(scene, [p], _SCORED_BINS).ravel() for p in side]) for side in sides]
     idles = [np.array([100 * part.idle for part in side]) for side in sides]
@@ -52,11 +54,11 @@ def score_parts(scene: Scene, person: Sequence[Part], clone: Sequence[Part]) -> 
     return scores
 
 
-def route_likeness(person: Sequence[Part], clone: Sequence[Part]) -> Likeness | None:
+def route_likeness(person: Sequence[ActorRecord], clone: Sequence[ActorRecord]) -> Likeness | None:
     return likeness(_resampled(person), _resampled(clone), energy_gap)
 
 
-def heat(scene: Scene, parts: Sequence[Part], bins: int) -> Floats:
+def heat(scene: Scene, parts: Sequence[ActorRecord], bins: int) -> Floats:
     """The share of the time spent in each cell of the field, indexed [y, x]."""
     left, bottom, right, top = scene.bounds
     places = np.vstack([part.route for part in parts]).clip((left, bottom), (right, top))
@@ -64,7 +66,7 @@ def heat(scene: Scene, parts: Sequence[Part], bins: int) -> Floats:
     return counts / len(places)
 
 
-def _resampled(parts: Sequence[Part]) -> Floats:
+def _resampled(parts: Sequence[ActorRecord]) -> Floats:
     """Scaled so that the distance between two rows is the routes' root-mean-square gap."""
     stages = np.linspace(0, 1, _ROUTE_POINTS)
     routes = [part.route[np.rint(stages * (len(part.route) - 1)).astype(int)] for part in parts]

@@ -13,7 +13,7 @@ from touchline.engine.models.schema import ActionColumn, Floats
 from touchline.engine.report import habits
 from touchline.engine.report.layout import CLONE, INK, PERSON, badge, page, picture, svg
 from touchline.engine.report.markup import Content, table, tag
-from touchline.engine.wording import counted
+from touchline.engine.support.wording import counted
 
 _MOST_NAMED = 4
 _AMPLE = 10  # minutes

@@ -11,18 +11,18 @@ from touchline.components.motor import Motor, MotorStatus
 from touchline.components.pose import Effector, Pose
 from touchline.components.spatial import Name, Spatial
 from touchline.engine.animation.crowd import Crowd, Directions
-from touchline.engine.animation.reel import BLANK
+from touchline.engine.animation.sampled_clips import BLANK
 from touchline.engine.errors import suggest
-from touchline.engine.frames.tables import Place
 from touchline.engine.match import Match
+from touchline.engine.scenes.tables import Location
 from touchline.engine.schedule import TICK
-from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
+from touchline.systems.animation.clip_cache import DEFAULT_SKELETON, clip_cache
 
 _EFFECTORS = {name: number for number, name in enumerate(get_args(Effector))}
 
 
 @dataclass(slots=True)
-class _Figure:
+class _PosedFigure:
     pose: Pose
     at: Spatial
     actor: Actor | None
@@ -39,7 +39,7 @@ class Poser:
         self._match = match
         self._posed = match.world.query(Name, Pose, Spatial)
         self._names: list[str] = []
-        self._troupes: list[_Troupe] = []
+        self._groups: list[_FigureGroup] = []
         self._revision = -1
         self._tick = match.tick
         self._owed = 0  # ticks since the figures were last posed
@@ -54,9 +54,9 @@ class Poser:
         self._afresh |= not 0 <= match.tick - self._tick <= 1  # a replay was wound on or back
         self._tick = match.tick
         self._owed += 1
-        for troupe in self._troupes:
-            if not troupe.posed or (match.shown and troupe.in_use):
-                troupe.pose(self._owed, self._afresh)
+        for group in self._groups:
+            if not group.posed or (match.shown and group.in_use):
+                group.pose(self._owed, self._afresh)
         if match.shown:
             self._owed, self._afresh = 0, False
 
@@ -68,10 +68,10 @@ class Poser:
         by_skeleton: dict[str, list[str]] = {}
         for name, pose, _ in self._posed:
             by_skeleton.setdefault(pose.skeleton, []).append(name.text)
-        self._troupes = [_Troupe(self._match, *group) for group in by_skeleton.items()]
+        self._groups = [_FigureGroup(self._match, *group) for group in by_skeleton.items()]
 
 
-class _Troupe:
+class _FigureGroup:
     """The figures that share a skeleton."""
 
     def __init__(self, match: Match, skeleton: str, names: list[str]) -> None:
@@ -82,19 +82,19 @@ class _Troupe:
         if self._forgiving and skeleton not in library.names("skeleton"):
             skeleton = DEFAULT_SKELETON
         self._clip_names = set(library.names("clip"))
-        self._cue_place = Place(f"scene.{match.scene.name}")
-        self._wardrobe = wardrobe(library, skeleton, _declared(match, names[0], "skeleton"))
+        self._cue_place = Location(f"scene.{match.scene.name}")
+        self._clip_cache = clip_cache(library, skeleton, _declared(match, names[0], "skeleton"))
         self._figures = figures = [self._figure(match, name) for name in names]
         self._crowd = crowd = Crowd(
-            self._wardrobe.reel,
+            self._clip_cache.sampled,
             np.array([figure.scale for figure in figures]),
             np.array([figure.idle for figure in figures]),
             np.array([figure.travel for figure in figures]),
-            self._wardrobe.number_if_any(library, "stoop"),
+            self._clip_cache.number_if_any(library, "stoop"),
         )
         for cue in dict.fromkeys(cue for figure in figures for cue in figure.pose.rehearsed):
             if cue.clip in self._clip_names:
-                self._wardrobe.number(library, cue.clip, self._cue_place, cue.mirrored)
+                self._clip_cache.number(library, cue.clip, self._cue_place, cue.mirrored)
         for row, figure in enumerate(figures):
             pose = figure.pose
             pose.limbs, pose.joints, pose.palms = (
@@ -133,19 +133,19 @@ class _Troupe:
         )
         self._crowd.pose(told, ticks * TICK, afresh=afresh)
 
-    def _read(self, figure: _Figure, ticks: int) -> tuple[float, ...]:
+    def _read(self, figure: _PosedFigure, ticks: int) -> tuple[float, ...]:
         at, status = figure.at, figure.status
         clip, restart, facing = BLANK, False, math.nan
         if (cue := figure.pose.cue) and not self._missing(cue.clip):
-            clip = self._wardrobe.number(self._library, cue.clip, self._cue_place, cue.mirrored)
+            clip = self._clip_cache.number(self._library, cue.clip, self._cue_place, cue.mirrored)
             facing = math.nan if cue.heading is None else cue.heading
         elif status is not None and (clip := figure.acts.get(status.motion, BLANK)):
-            restart = 0 < status.elapsed <= ticks and not self._wardrobe.reel.loops[clip]
+            restart = 0 < status.elapsed <= ticks and not self._clip_cache.sampled.loops[clip]
         move = figure.actor.intent.move if figure.actor else None
         x, y = move.velocity if isinstance(move, Steer) else (at.vx, at.vy)
         return at.x, at.y, at.vx, at.vy, x, y, figure.top_speed, at.heading, facing, clip, restart
 
-    def _ask_for_goals(self, row: int, figure: _Figure) -> None:
+    def _ask_for_goals(self, row: int, figure: _PosedFigure) -> None:
         goals, at, scale = self._crowd.goals, figure.at, figure.scale
         for effector, reach in figure.pose.goals.items():
             slot, (x, y, z) = (row, _EFFECTORS[effector]), reach.point
@@ -155,7 +155,7 @@ class _Troupe:
     def _missing(self, clip: str) -> bool:
         return self._forgiving and clip not in self._clip_names
 
-    def _figure(self, match: Match, name: str) -> _Figure:
+    def _figure(self, match: Match, name: str) -> _PosedFigure:
         world, entity, library = match.world, match.entities[name], self._library
         pose, motor = world.get(entity, Pose), world.find(entity, Motor)
         idle, travel = (motor.tree.idle, motor.tree.travel) if motor else ("stand", "run")
@@ -163,32 +163,32 @@ class _Troupe:
         for motion in motor.tree.motions if motor else (idle, travel):
             named = pose.clips.get(motion)
             if named is None or self._missing(named):
-                clips[motion] = self._wardrobe.number_if_any(library, motion)
+                clips[motion] = self._clip_cache.number_if_any(library, motion)
             else:
                 place = _declared(match, name, "clips")
-                clips[motion] = self._wardrobe.number(library, named, place)
+                clips[motion] = self._clip_cache.number(library, named, place)
         if strangers := sorted(pose.clips.keys() - clips.keys()):
             raise _declared(match, name, "clips").error(
                 f"its tree has no motion '{strangers[0]}'; {suggest(strangers[0], clips)}"
             )
-        return _Figure(
+        return _PosedFigure(
             pose,
             world.get(entity, Spatial),
             world.find(entity, Actor),
             world.find(entity, MotorStatus),
             max(1.0, motor.max_speed if motor else 0.0),
-            pose.height / self._wardrobe.body.height if pose.height else 1.0,
+            pose.height / self._clip_cache.body.height if pose.height else 1.0,
             clips[idle],
             clips[travel],
             {motion: clip for motion, clip in clips.items() if motion not in (idle, travel)},
         )
 
 
-def _declared(match: Match, name: str, key: str) -> Place:
+def _declared(match: Match, name: str, key: str) -> Location:
     """Where content gave a key of an entity's `Pose`."""
     entities = match.scene.resolved["entities"]
     entity = entities.get(name) or entities.get(name.rpartition("_")[0])
     if entity is None:
-        return Place(f"scene.{match.scene.name}", f"{name}.components.Pose.{key}")
-    place: Place = entity.table("components").table("Pose").place_of(key)
+        return Location(f"scene.{match.scene.name}", f"{name}.components.Pose.{key}")
+    place: Location = entity.table("components").table("Pose").place_of(key)
     return place

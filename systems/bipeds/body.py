@@ -13,10 +13,10 @@ from touchline.components.spatial import RigidBody, Spatial
 from touchline.engine.dynamics.jointed import Jointed
 from touchline.engine.dynamics.rig import Posture, UnsoundError
 from touchline.engine.dynamics.travel import FLOORED, Sideways, asked_velocity, heading_for
-from touchline.engine.geometry import capped
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, to_ticks
-from touchline.systems.bipeds.equipment import equipment
+from touchline.engine.support.geometry import capped
+from touchline.systems.bipeds.rig_cache import rig_cache
 
 _LIES_FOR, _LIES_AT_MOST, _RISES_IN = to_ticks(0.8), to_ticks(2.5), to_ticks(1.4)
 _LYING, _OFF_THE_GROUND = 0.4, 0.6  # m, of the hip
@@ -27,14 +27,14 @@ _HARDEST_JOLT = 15.0  # m/s
 _ARRIVED, _STRAYED = 0.1, 0.22  # m from a point at which it stops, and sets off again
 
 
-class Body:
+class BipedBody:
     def __init__(self, match: Match, name: str) -> None:
         self.name = name
         self.at, self.status = match.get(name, Spatial), match.get(name, MotorStatus)
         self._motor, self._actor = match.get(name, Motor), match.get(name, Actor)
         self._disc = match.get(name, RigidBody)
         self._settings = match.world.find(match.entities[name], Biped) or Biped()
-        self._library, self._kit = match.app.library, equipment(match.app.library)
+        self._library, self._kit = match.app.library, rig_cache(match.app.library)
         self._make = self._kit.maker(self._library, self._motor.kind, self._settings.gains)
         self._stand_up()
         self._expected = self.at.x, self.at.y, self.at.vx, self.at.vy

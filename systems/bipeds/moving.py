@@ -9,14 +9,14 @@ from touchline.engine.dynamics.rig import UnsoundError
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.match import Match
 from touchline.engine.schedule import System
-from touchline.systems.bipeds.body import Body
+from touchline.systems.bipeds.body import BipedBody
 
 
 class Bipeds:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._motors = match.world.query(Name, Motor)
-        self.bodies: dict[str, Body] = {}
+        self.bodies: dict[str, BipedBody] = {}
         self._wanted: bool | None = None
         self._cast()
         self._note()
@@ -42,9 +42,9 @@ class Bipeds:
         names = [name.text for name, motor in self._motors if motor.kind in RANGES]
         self.bodies = {name: self.bodies.get(name) or self._body(name) for name in names}
 
-    def _body(self, name: str) -> Body:
+    def _body(self, name: str) -> BipedBody:
         try:
-            return Body(self._match, name)
+            return BipedBody(self._match, name)
         except UnsoundError as error:
             entities = self._match.scene.resolved["entities"]
             place = entities.place_of(name if name in entities else name.rpartition("_")[0])

@@ -45,15 +45,15 @@ def keep_the_fallen_down(match: Match) -> System | None:
 def show_bipeds(match: Match) -> System | None:
     if not _has_bipeds(match):
         return None
-    from touchline.systems.bipeds.showing import Showing
+    from touchline.systems.bipeds.posing import BipedPoses
 
-    return Showing(match)
+    return BipedPoses(match)
 
 
 def react_to_blows(match: Match) -> System:
-    from touchline.systems.bipeds.reacting import Reacting
+    from touchline.systems.bipeds.reacting import HitReactions
 
-    return Reacting(match)
+    return HitReactions(match)
 
 
 def feel_hits(match: Match) -> System | None:

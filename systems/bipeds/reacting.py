@@ -9,17 +9,17 @@ from touchline.components.pose import Pose
 from touchline.components.spatial import Name, Spatial
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.humanoid import Humanoid
-from touchline.engine.dynamics.reaction import Reeling
+from touchline.engine.dynamics.reaction import HitRecovery
 from touchline.engine.events import Event
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK
-from touchline.systems.animation.wardrobe import DEFAULT_SKELETON, wardrobe
+from touchline.systems.animation.clip_cache import DEFAULT_SKELETON, clip_cache
 
 _FELT = 0.3  # m/s of closing speed
 _SHARE = 0.6  # of the closing speed, that each of two bodies takes as a blow
 
 _Struck = tuple[Pose, list[complex]]
-"""A figure, and the angles of its `Reeling`."""
+"""A figure, and the angles of its `HitRecovery`."""
 
 
 def feel(match: Match) -> None:
@@ -44,13 +44,13 @@ def _land(match: Match, event: Event) -> None:
         pose.blows.append((size * math.cos(bearing), size * math.sin(bearing)))
 
 
-class Reacting:
+class HitReactions:
     """Bends the poses of figures that are reeling from their `blows`."""
 
     def __init__(self, match: Match) -> None:
         self._match = match
         self._posed = match.world.query(Name, Pose)
-        self._reeling: dict[str, Reeling] = {}
+        self._reeling: dict[str, HitRecovery] = {}
         self._skeletons = match.app.library.names("skeleton")
         self._replay = not any(match.seats.values())
         self._tick = match.tick
@@ -64,20 +64,20 @@ class Reacting:
         by_skeleton: dict[str, list[_Struck]] = {}
         for name, pose in self._posed:
             if pose.blows and not (isinstance(simulated, dict) and name.text in simulated):
-                reeling = self._reeling.setdefault(name.text, Reeling())
+                reeling = self._reeling.setdefault(name.text, HitRecovery())
                 for blow in pose.blows:
                     reeling.hit(blow)
             pose.blows.clear()
             if self._reeling and name.text in self._reeling:
-                by_skeleton.setdefault(pose.skeleton, []).append((pose, self._reel(name.text)))
+                by_skeleton.setdefault(pose.skeleton, []).append((pose, self._sampled(name.text)))
         library = match.app.library
         for skeleton, figures in by_skeleton.items() if match.shown else ():
             known = skeleton in self._skeletons
-            _bend(wardrobe(library, skeleton if known else DEFAULT_SKELETON).body, figures)
+            _bend(clip_cache(library, skeleton if known else DEFAULT_SKELETON).body, figures)
         if self._replay:  # no rules run, and the row's events are here already
             feel(match)
 
-    def _reel(self, name: str) -> list[complex]:
+    def _sampled(self, name: str) -> list[complex]:
         reeling = self._reeling[name]
         reeling.advance(TICK)
         if reeling.settled:

@@ -15,9 +15,9 @@ from touchline.components.spatial import Name, RigidBody, Spatial
 from touchline.components.values import Point
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
-from touchline.engine.frames.scene import Scene
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import System, to_ticks
 from touchline.engine.seats import Seat
 

@@ -9,16 +9,16 @@ from touchline.components.intent import IDLE, Actor, Decider, Intent
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name
-from touchline.engine.actions import Repertoire
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.frames.scene import Scene
 from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.learning.svm import Floats
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
+from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import System
-from touchline.engine.seats import Seat, is_due, repertoire_of
+from touchline.engine.seats import Seat, action_set_of, is_due
 
 _SOURCE = "brain"
 
@@ -28,7 +28,7 @@ class NetworkState:
     """One actor's use of a network. It keeps watching while someone else is in control."""
 
     brain: SeatedNetwork
-    repertoire: Repertoire
+    action_set: ActionSet
     needs: list[str | None]  # the fact that each action needs
     random: Random
     last: Floats
@@ -46,12 +46,12 @@ def network_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     brain = SeatedNetwork(file, scene, role)
 
     def build(match: Match, actor: str) -> Decider:
-        repertoire = repertoire_of(match, actor, interrupts=bool(brain.every))
+        action_set = action_set_of(match, actor, interrupts=bool(brain.every))
         motions = match.get(actor, Motor).tree.motions
-        needs = [motions[each.act].needs if each.act else None for each in repertoire.actions]
+        needs = [motions[each.act].needs if each.act else None for each in action_set.actions]
         last, memory = brain.network.start(1)
         random = match.random(f"brain of {actor}")
-        state = NetworkState(brain, repertoire, needs, random, last[0], memory[0])
+        state = NetworkState(brain, action_set, needs, random, last[0], memory[0])
         match.world.add(match.entities[actor], state)
         return state.opinion
 
@@ -79,7 +79,7 @@ def _ask(match: Match, brain: SeatedNetwork, rows: list[Row]) -> None:
         views.append(recall(name.text, percept.subjects, match.history, 0, percept.origin))
         if actor.source not in (_SOURCE, ""):  # it goes on from what was really done
             place = match.history[0][name.text][:2]
-            state.last = brain.codes[state.repertoire.label(actor.intent, place)]
+            state.last = brain.codes[state.action_set.label(actor.intent, place)]
         lasts.append(state.last)
         dice.append([(state.random.random(), 0.0, 0.0) for _ in state.last])
         lacking.append([fact is not None and fact not in actor.facts for fact in state.needs])
@@ -90,4 +90,4 @@ def _ask(match: Match, brain: SeatedNetwork, rows: list[Row]) -> None:
     done = network.draw(network.think(inputs)[0], last, np.array(dice), allowed)
     for row, label, action, memory in zip(rows, brain.labels(done), done, memories, strict=True):
         state = row[1]
-        state.intent, state.last, state.memory = state.repertoire.intents[label], action, memory
+        state.intent, state.last, state.memory = state.action_set.intents[label], action, memory

@@ -6,14 +6,14 @@ from touchline.components.intent import IDLE, Decider, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.frames.scene import Scene, Style
-from touchline.engine.frames.tables import Place, shown
-from touchline.engine.geometry import rotated
 from touchline.engine.match import Match
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene, Style
+from touchline.engine.scenes.tables import Location, shown
 from touchline.engine.schedule import ROW, to_ticks
-from touchline.engine.seats import Seat, is_due, repertoire_of
+from touchline.engine.seats import Seat, action_set_of, is_due
+from touchline.engine.support.geometry import rotated
 
 
 def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
@@ -44,17 +44,17 @@ def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
     return style_seat(style_name, style, place)
 
 
-def style_seat(name: str, style: Style, place: Place) -> Seat:
+def style_seat(name: str, style: Style, place: Location) -> Seat:
     return Seat("scripted", name, lambda match, actor: _player(match, actor, style, place))
 
 
-def _player(match: Match, actor: str, style: Style, place: Place) -> Decider:
+def _player(match: Match, actor: str, style: Style, place: Location) -> Decider:
     random = match.random(f"script of {actor}")
     script = match.app.scripts[style.script](random, **style.tuning)
     if not callable(script):
         raise place.error(f"the script '{style.script}' gave no function of the view; return one")
     percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
-    repertoire = repertoire_of(match, actor, interrupts=style.interrupts)
+    action_set = action_set_of(match, actor, interrupts=style.interrupts)
     delay = to_ticks(style.delay)
     intent = IDLE
 
@@ -65,19 +65,19 @@ def _player(match: Match, actor: str, style: Style, place: Place) -> Decider:
             return intent
         wish = script(recall(actor, percept.subjects, match.history, delay, percept.origin))
         if isinstance(wish, str):
-            if (action := repertoire.index_of.get(wish)) is None:
+            if (action := action_set.index_of.get(wish)) is None:
                 raise place.error(
                     f"the script chose '{wish}', which is not among the role's `actions`; add it"
                 )
         else:
             try:
-                action = repertoire.toward(*rotated(*wish, random.gauss(0, style.wobble)))
+                action = action_set.toward(*rotated(*wish, random.gauss(0, style.wobble)))
             except TypeError as error:
                 raise place.error(
                     f"the script '{style.script}' wished for {shown(wish)}; "
                     "return a direction (x, y) or an action's name"
                 ) from error
-        intent = repertoire.intents[action]
+        intent = action_set.intents[action]
         return intent
 
     return decide

@@ -12,7 +12,7 @@ import numpy as np
 from touchline.systems.directing.layout import ELBOW_ROOM
 
 if TYPE_CHECKING:
-    from touchline.systems.directing.production import Production
+    from touchline.systems.directing.directed_match import DirectedMatch
 
 _NEAR = {"spot": 0.3, "portable": 0.9, "way": 1.25, "object": 1.45}  # m from the centre
 _NEAR_A_SIDE = 0.7  # m, for things too large to get that near the centre of
@@ -20,15 +20,15 @@ _LARGE = 0.8  # m from the centre to the nearest side
 _FACING = 0.1  # rad
 
 
-def inside(stage: Production, thing: str, room: str) -> bool:
+def inside(stage: DirectedMatch, thing: str, room: str) -> bool:
     return thing != room and room in stage.layout.rooms_of(thing)
 
 
-def outside(stage: Production, thing: str, room: str) -> bool:
+def outside(stage: DirectedMatch, thing: str, room: str) -> bool:
     return not inside(stage, thing, room)
 
 
-def near(stage: Production, one: str, other: str) -> bool:
+def near(stage: DirectedMatch, one: str, other: str) -> bool:
     """Within reach, and with no wall between."""
     layout, kinds = stage.layout, stage.knowledge.things[other].kinds
     if "room" in kinds:
@@ -48,12 +48,12 @@ def near(stage: Production, one: str, other: str) -> bool:
     return min((extent.high - extent.low)[:2]) > 2 * _LARGE and math.hypot(*gap[:2]) <= _NEAR_A_SIDE
 
 
-def facing(stage: Production, one: str, other: str) -> bool:
+def facing(stage: DirectedMatch, one: str, other: str) -> bool:
     way = stage.layout.ground(other) - stage.layout.ground(one)
     return abs(cmath.phase(way * cmath.rect(1, -stage.rig.member(one).at.heading))) <= _FACING
 
 
-def clear(stage: Production, place: str) -> bool:
+def clear(stage: DirectedMatch, place: str) -> bool:
     """A spot is clear if it is on the ground and out of the walls. Objects always are."""
     spot = stage.knowledge.things[place].spot
     if spot is None:
@@ -62,47 +62,47 @@ def clear(stage: Production, place: str) -> bool:
     return level and stage.layout.clearance(stage.layout.ground(place)) >= ELBOW_ROOM - 0.08
 
 
-def joins(stage: Production, way: str, room: str, other: str) -> bool:
+def joins(stage: DirectedMatch, way: str, room: str, other: str) -> bool:
     return way in stage.layout.ways and {room, other} == set(stage.layout.rooms_of(way))
 
 
-def is_open(stage: Production, way: str) -> bool:
+def is_open(stage: DirectedMatch, way: str) -> bool:
     door = stage.layout.doors.get(way)
     return door.open and door.slid >= door.width if door else way in stage.layout.ways
 
 
-def closed(stage: Production, way: str) -> bool:
+def closed(stage: DirectedMatch, way: str) -> bool:
     door = stage.layout.doors.get(way)
     return door is not None and not door.open and door.slid == 0
 
 
-def unlocked(stage: Production, way: str) -> bool:
+def unlocked(stage: DirectedMatch, way: str) -> bool:
     door = stage.layout.doors.get(way)
     return door is not None and not door.locked
 
 
-def part_of(stage: Production, part: str, whole: str) -> bool:
+def part_of(stage: DirectedMatch, part: str, whole: str) -> bool:
     return part.startswith(f"{whole}.")
 
 
-def holds(stage: Production, holder: str, thing: str) -> bool:
-    grip = stage.stagehand.grips.get(thing)
+def holds(stage: DirectedMatch, holder: str, thing: str) -> bool:
+    grip = stage.order_runner.grips.get(thing)
     return grip is not None and grip.holder == holder
 
 
-def loose(stage: Production, thing: str) -> bool:
-    return thing not in stage.stagehand.grips
+def loose(stage: DirectedMatch, thing: str) -> bool:
+    return thing not in stage.order_runner.grips
 
 
-def empty_handed(stage: Production, holder: str) -> bool:
-    return all(grip.holder != holder for grip in stage.stagehand.grips.values())
+def empty_handed(stage: DirectedMatch, holder: str) -> bool:
+    return all(grip.holder != holder for grip in stage.order_runner.grips.values())
 
 
-def standing(stage: Production, character: str) -> bool:
+def standing(stage: DirectedMatch, character: str) -> bool:
     return not stage.holds(("seated", character))
 
 
-def contacts(stage: Production, one: str, other: str) -> bool:
+def contacts(stage: DirectedMatch, one: str, other: str) -> bool:
     things, entities = stage.knowledge.things, stage.match.entities
     bodies = all(name in entities and "room" not in things[name].kinds for name in (one, other))
     return bodies and stage.rig.touching(one, other)

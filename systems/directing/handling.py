@@ -13,13 +13,13 @@ from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import RigidBody
 from touchline.components.values import Point3
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.planning.knowledge import Cue
-from touchline.engine.planning.stage import SetbackError
+from touchline.engine.planning.knowledge import BoundMotion
+from touchline.engine.planning.planner_world import SetbackError
 from touchline.engine.schedule import to_ticks
 from touchline.systems.directing import orders, walking
 
 if TYPE_CHECKING:
-    from touchline.systems.directing.production import Production
+    from touchline.systems.directing.directed_match import DirectedMatch
 
 _CARRIED_AHEAD, _CARRIED_HEIGHT = 0.2, 1.05  # m, to the near side of the thing and to its origin
 _HANDLE_HEIGHT, _HANDLE_INSET = 1.0, 0.15  # m
@@ -28,30 +28,30 @@ _WIND_UP, _FOLLOW_THROUGH = 0.1, 0.3  # s
 _LONGEST_SETTLE = 10.0  # s
 
 
-def ticks_of(cue: Cue, seconds: float) -> int:
+def ticks_of(cue: BoundMotion, seconds: float) -> int:
     """The cue's duration, or else `seconds`, at its pace."""
     return max(1, to_ticks((seconds if cue.duration is None else cue.duration) / cue.pace))
 
 
-def wait(stage: Production, cue: Cue) -> Iterator[None]:
+def wait(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     yield from [None] * ticks_of(cue, 0.0)
 
 
-def reach(stage: Production, cue: Cue) -> Iterator[None]:
+def reach(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """One hand goes to a door's handle; both hands go to the sides of anything else."""
     who, target = cue.performer, stage.reference(cue)
     for _ in range(ticks_of(cue, 0.4)):
         for limb, point in _holds_on(stage, who, target).items():
-            stage.order(orders.Touch(who, limb, point))
+            stage.order(orders.TouchThing(who, limb, point))
         yield
 
 
-def grasp(stage: Production, cue: Cue) -> Iterator[None]:
+def grasp(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Take hold of the reference, and bring it to the chest."""
     yield from _bring(stage, cue, _CARRIED_HEIGHT)
 
 
-def release(stage: Production, cue: Cue) -> Iterator[None]:
+def release(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Lower the reference to the ground, and let go."""
     thing = stage.reference(cue)
     yield from _bring(stage, cue, -float(stage.rig.extent(thing).low[2]))
@@ -59,7 +59,7 @@ def release(stage: Production, cue: Cue) -> Iterator[None]:
     yield
 
 
-def strike(stage: Production, cue: Cue) -> Iterator[None]:
+def strike(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """The agent kicks the subject: straight on, or so that it comes to rest at the reference."""
     who, ball, layout = cue.performer, cue.roles["subj"], stage.layout
     body = stage.match.world.find(stage.match.entities[ball], RigidBody)
@@ -77,19 +77,19 @@ def strike(stage: Production, cue: Cue) -> Iterator[None]:
         yield from walking.shuffle(stage, cue, place - 0.45 * aim)
     yield from walking.turn(stage, cue, lambda: cmath.phase(aim))
     toe, velocity = place - (body.radius + 0.05) * aim, min(speed, _HARDEST_KICK) * aim
-    stage.order(orders.Play(who, "kick"))
+    stage.order(orders.PlayClip(who, "kick"))
     try:
         for _ in range(to_ticks(_WIND_UP)):
-            stage.order(orders.Touch(who, "right_foot", (toe.real, toe.imag, 0.1)))
+            stage.order(orders.TouchThing(who, "right_foot", (toe.real, toe.imag, 0.1)))
             yield
         stage.order(orders.Release(ball, (velocity.real, velocity.imag)))
         stage.order(orders.Signal(who, "kick"))
         yield from [None] * to_ticks(_FOLLOW_THROUGH)
     finally:
-        stage.order(orders.Play(who, ""))
+        stage.order(orders.PlayClip(who, ""))
 
 
-def settle(stage: Production, cue: Cue) -> Iterator[None]:
+def settle(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Wait until the subject has stopped moving."""
     at = stage.rig.member(cue.performer).at
     for _ in range(to_ticks(_LONGEST_SETTLE)):
@@ -99,20 +99,20 @@ def settle(stage: Production, cue: Cue) -> Iterator[None]:
             return
 
 
-def pose(stage: Production, cue: Cue) -> Iterator[None]:
+def pose(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Play a clip for the duration. Its last pose is held until the clip `none`."""
     clip, known = cue.part.name, ["none", *stage.match.app.library.names("clip")]
     if clip not in known:
         raise InputError(f"a `pose` step names the unknown clip '{clip}'; {suggest(clip, known)}")
-    stage.order(orders.Play(cue.performer, "" if clip == "none" else clip))
+    stage.order(orders.PlayClip(cue.performer, "" if clip == "none" else clip))
     try:
         yield from wait(stage, cue)
     except GeneratorExit:  # it was cut short, so whatever the pose stood for has not happened
-        stage.order(orders.Play(cue.performer, ""))
+        stage.order(orders.PlayClip(cue.performer, ""))
         raise
 
 
-def act(stage: Production, cue: Cue) -> Iterator[None]:
+def act(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """One motion of the body's own tree, aimed at the reference."""
     who, name = cue.performer, cue.part.name
     motor = stage.match.world.find(stage.match.entities[who], Motor)
@@ -132,33 +132,33 @@ def act(stage: Production, cue: Cue) -> Iterator[None]:
         yield
 
 
-def hand_over(stage: Production, cue: Cue) -> Iterator[None]:
+def hand_over(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Leave the actor to whoever has its seat, for the duration or else until it is stopped."""
     for _ in itertools.count() if cue.duration is None else range(ticks_of(cue, 0.0)):
         stage.intend(cue.performer, None)
         yield
 
 
-def signal(stage: Production, cue: Cue) -> Iterator[None]:
+def signal(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     stage.order(orders.Signal(cue.performer, cue.part.name))
     yield
 
 
-def finish(stage: Production, cue: Cue) -> Iterator[None]:
+def finish(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     stage.order(orders.Finish(cue.performer, cue.part.name))
     yield
 
 
-def _bring(stage: Production, cue: Cue, height: float) -> Iterator[None]:
+def _bring(stage: DirectedMatch, cue: BoundMotion, height: float) -> Iterator[None]:
     who, thing = cue.performer, stage.reference(cue)
     ahead = _CARRIED_AHEAD + float(stage.rig.extent(thing).high[:2].max())
     stage.order(orders.Carry(thing, who, (ahead, 0.0, height)))
     yield
-    while (grip := stage.stagehand.grips.get(thing)) and not grip.steady:
+    while (grip := stage.order_runner.grips.get(thing)) and not grip.steady:
         yield
 
 
-def _holds_on(stage: Production, who: str, target: str) -> dict[str, Point3]:
+def _holds_on(stage: DirectedMatch, who: str, target: str) -> dict[str, Point3]:
     layout = stage.layout
     if door := layout.doors.get(target):
         middle, normal, ahead, _ = layout.ways[target]

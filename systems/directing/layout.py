@@ -11,11 +11,11 @@ import numpy as np
 from touchline.components.building import Door
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.frames.shapes import AXES, Array, rotation
-from touchline.engine.geometry import to_world
 from touchline.engine.match import Match
 from touchline.engine.planning.knowledge import Spot
-from touchline.systems.directing.rig import Rig
+from touchline.engine.scenes.shapes import AXES, Array, rotation
+from touchline.engine.support.geometry import to_world
+from touchline.systems.directing.part_tree import PartTree
 from touchline.systems.navigation.building import Building
 
 OUTDOORS = "*outdoors"
@@ -31,10 +31,10 @@ _ROUND = {"front": 1, "back": -1, "left": 1 - 1j, "right": 1 + 1j, "beside": 1 +
 _SAMPLE = 0.25  # m between the points at which a room's edge is searched for openings
 
 
-class Layout:
+class SceneLayout:
     """Ground positions are complex numbers, as they are for the navigator."""
 
-    def __init__(self, match: Match, rig: Rig) -> None:
+    def __init__(self, match: Match, rig: PartTree) -> None:
         world = match.world
         self._rig, self._building = rig, Building(match)
         self.rooms = self._building.rooms

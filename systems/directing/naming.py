@@ -7,13 +7,13 @@ from touchline.components.intent import Actor
 from touchline.components.screenplay import Screenplay
 from touchline.components.solid import Solid
 from touchline.components.spatial import Spatial, Tracked
-from touchline.engine.frames.motions import Noun
-from touchline.engine.frames.tables import Place
-from touchline.engine.frames.validation import build
 from touchline.engine.match import Match
-from touchline.engine.planning.knowledge import Thing, plain
+from touchline.engine.planning.knowledge import SceneObject, plain
 from touchline.engine.planning.strips import Fact
-from touchline.systems.directing.layout import OUTDOORS, Layout
+from touchline.engine.scenes.motions import Noun
+from touchline.engine.scenes.tables import Location
+from touchline.engine.scenes.validation import build
+from touchline.systems.directing.layout import OUTDOORS, SceneLayout
 
 _KINDS: dict[type, tuple[str, ...]] = {
     Actor: ("character",),
@@ -24,17 +24,17 @@ _KINDS: dict[type, tuple[str, ...]] = {
 _UNSPOKEN = {"mobile", "floor", "object", "solid", "part", "portable", "way", "point_mass"}
 
 
-def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]]:
+def things_in(match: Match, layout: SceneLayout) -> tuple[dict[str, SceneObject], set[Fact]]:
     """Every object that has a name, and the facts that nouns give them at the start."""
     library = match.app.library
     nouns = {
-        kind: build(Noun, library.frame("noun", kind, Place(kind)))
+        kind: build(Noun, library.frame("noun", kind, Location(kind)))
         for kind in library.names("noun")
     }
     lines = {name: _kinds(match, name, nouns) for name in match.entities}
     lines = {name: kinds for name, kinds in lines.items() if kinds}
     short = Counter(name.rpartition(".")[2] for name in lines)
-    things: dict[str, Thing] = {}
+    things: dict[str, SceneObject] = {}
     facts: set[Fact] = set()
     for name, kinds in lines.items():
         path = name.split(".")
@@ -46,14 +46,14 @@ def things_in(match: Match, layout: Layout) -> tuple[dict[str, Thing], set[Fact]
         words += [plain(kind).lower() for kind in kinds if kind not in _UNSPOKEN]
         words += [word.lower() for kind in kinds if kind in nouns for word in nouns[kind].words]
         proper = len(label.split(" ")[-1]) == 1 or label[-1:].isdigit()  # "room b", "agent 12"
-        things[name] = Thing(
+        things[name] = SceneObject(
             name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),)
         )
         facts |= {(fact, name) for kind in kinds if kind in nouns for fact in nouns[kind].facts}
-    things[OUTDOORS] = Thing(OUTDOORS, ("room", "object"), "the open")
+    things[OUTDOORS] = SceneObject(OUTDOORS, ("room", "object"), "the open")
     for name, (_, _, ahead, behind) in layout.ways.items():
         into = things[behind if ahead == OUTDOORS else ahead].label
-        things.setdefault(name, Thing(name, ("way", "object"), f"{into} entrance"))
+        things.setdefault(name, SceneObject(name, ("way", "object"), f"{into} entrance"))
     return things, facts
 
 

@@ -40,11 +40,11 @@ class Release(_Order, frozen=True):
     velocity: tuple[Number, Number] = (0.0, 0.0)
 
 
-class Play(_Order, frozen=True):
+class PlayClip(_Order, frozen=True):
     clip: str  # held until the next; empty for none
 
 
-class Touch(_Order, frozen=True):
+class TouchThing(_Order, frozen=True):
     """For this tick only."""
 
     limb: str
@@ -59,7 +59,7 @@ class Finish(_Order, frozen=True):
     outcome: str
 
 
-Order = Move | Turn | Scale | Carry | Release | Play | Touch | Signal | Finish
+Order = Move | Turn | Scale | Carry | Release | PlayClip | TouchThing | Signal | Finish
 
 
 class Poses(Struct, omit_defaults=True):
@@ -67,7 +67,7 @@ class Poses(Struct, omit_defaults=True):
 
     clips: dict[str, str] = {}
     holding: dict[str, str] = {}  # by holder
-    touches: list[Touch] = []
+    touches: list[TouchThing] = []
 
 
 def read_note(notes: dict[str, Any], topic: str, kind: Any, default: T) -> T:

@@ -2,10 +2,10 @@
 
 from touchline.components.screenplay import Screenplay
 from touchline.components.solid import Joint, Solid
-from touchline.engine.frames.motions import MotionFrame, Noun
-from touchline.engine.frames.shapes import embed_mesh
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
+from touchline.engine.scenes.motions import MotionFrame, Noun
+from touchline.engine.scenes.shapes import embed_mesh
 from touchline.engine.schedule import FIRST, LAST, Stage, System
 
 
@@ -23,25 +23,25 @@ def register(app: App) -> None:
 
 
 def check_motions(app: App) -> None:
-    from touchline.systems.directing.production import motions_of
+    from touchline.systems.directing.directed_match import motions_of
 
     motions_of(app, {})
 
 
 def direct(match: Match) -> System:
-    from touchline.systems.directing.production import Production
+    from touchline.systems.directing.directed_match import DirectedMatch
 
-    return Production(match)
+    return DirectedMatch(match)
 
 
 def carry_out_orders(match: Match) -> System:
-    from touchline.systems.directing.stagehand import stagehand_of
+    from touchline.systems.directing.order_runner import order_runner_of
 
-    return stagehand_of(match)
+    return order_runner_of(match)
 
 
 def place_parts(match: Match) -> System:
-    from touchline.systems.directing.rig import rig_of
+    from touchline.systems.directing.part_tree import rig_of
 
     rig = rig_of(match)
     rig.update()
@@ -49,12 +49,12 @@ def place_parts(match: Match) -> System:
 
 
 def show_stagecraft(match: Match) -> System:
-    from touchline.systems.directing.showing import Stagecraft
+    from touchline.systems.directing.posing import OrderPoses
 
-    return Stagecraft(match)
+    return OrderPoses(match)
 
 
 def show_solids(match: Match) -> System:
-    from touchline.systems.directing.showing import Solids
+    from touchline.systems.directing.posing import Solids
 
     return Solids(match)

@@ -11,18 +11,18 @@ import numpy as np
 from touchline.components.spatial import Tracked
 from touchline.components.values import Point3
 from touchline.engine.errors import InputError
-from touchline.engine.frames.shapes import AXES, Array
-from touchline.engine.planning.knowledge import Cue
+from touchline.engine.planning.knowledge import BoundMotion
+from touchline.engine.scenes.shapes import AXES, Array
 from touchline.engine.schedule import TICK
 from touchline.systems.directing import orders
 from touchline.systems.directing.handling import ticks_of
-from touchline.systems.directing.rig import Member
+from touchline.systems.directing.part_tree import TreePart
 
 if TYPE_CHECKING:
-    from touchline.systems.directing.production import Production
+    from touchline.systems.directing.directed_match import DirectedMatch
 
 
-def translate(stage: Production, cue: Cue) -> Iterator[None]:
+def translate(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """`by` a vector or along a `direction` of its own; `to` a point; or toward the reference."""
     member, part = _movable(stage, cue), cue.part
     if part.direction or (cue.speed and cue.duration and not (part.by or part.to)):
@@ -48,7 +48,7 @@ def translate(stage: Production, cue: Cue) -> Iterator[None]:
         yield
 
 
-def rotate(stage: Production, cue: Cue) -> Iterator[None]:
+def rotate(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """`by` or `to` three angles; or until its front, or its top, points at the reference."""
     member, part = _movable(stage, cue), cue.part
     now = np.array([*member.angles[:2], member.angles[2] if member.parent else member.at.heading])
@@ -65,7 +65,7 @@ def rotate(stage: Production, cue: Cue) -> Iterator[None]:
         yield
 
 
-def scale(stage: Production, cue: Cue) -> Iterator[None]:
+def scale(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     member, part = _movable(stage, cue), cue.part
     start = np.array(member.scale)
     end = np.array(part.to) if part.to else start * np.array(part.by)
@@ -75,7 +75,7 @@ def scale(stage: Production, cue: Cue) -> Iterator[None]:
         yield
 
 
-def _aim(member: Member, target: Array, direction: str | None) -> Array:
+def _aim(member: TreePart, target: Array, direction: str | None) -> Array:
     way = target - member.position
     x, y, z = way @ member.parent.axes if member.parent else way
     yaw = math.atan2(y, x) - member.bearing if x or y else member.at.heading
@@ -83,7 +83,7 @@ def _aim(member: Member, target: Array, direction: str | None) -> Array:
     return np.array([member.angles[0], pitch, yaw])
 
 
-def _movable(stage: Production, cue: Cue) -> Member:
+def _movable(stage: DirectedMatch, cue: BoundMotion) -> TreePart:
     entity = stage.match.entities.get(cue.performer)
     if entity is None or stage.match.world.find(entity, Tracked) is None:
         raise InputError(

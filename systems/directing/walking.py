@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from touchline.components.intent import Intent, Steer
-from touchline.engine.planning.knowledge import Cue
-from touchline.engine.planning.stage import SetbackError
+from touchline.engine.planning.knowledge import BoundMotion
+from touchline.engine.planning.planner_world import SetbackError
 from touchline.engine.schedule import TICK, to_ticks
 
 if TYPE_CHECKING:
-    from touchline.systems.directing.production import Production
+    from touchline.systems.directing.directed_match import DirectedMatch
 
 WALK = 1.3  # m/s, for a character with no `Wayfinder`
 _STAND_OFF = {"portable": 0.55, "character": 1.05, "object": 0.6}  # m from the centre
@@ -27,7 +27,7 @@ _TURN = 5.0  # rad/s
 _SEAT_DEPTH = 0.28  # m from the edge of a seat to where its sitter's feet are
 
 
-def travel(stage: Production, cue: Cue) -> Iterator[None]:
+def travel(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """To beside an object, on to a spot, or well into a room."""
     who, target, layout = cue.performer, stage.reference(cue), stage.layout
     kinds, rooms = stage.knowledge.things[target].kinds, layout.rooms_of(who)
@@ -49,7 +49,7 @@ def travel(stage: Production, cue: Cue) -> Iterator[None]:
         yield from _go_beside(stage, cue, target, kinds)
 
 
-def cross(stage: Production, cue: Cue) -> Iterator[None]:
+def cross(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Through a door or an opening, and clear of it."""
     who, layout = cue.performer, stage.layout
     if (way := layout.ways.get(stage.reference(cue))) is None:
@@ -59,7 +59,7 @@ def cross(stage: Production, cue: Cue) -> Iterator[None]:
     goal = _free(stage, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
     if cue.duration and not cue.speed:
         distance = abs(goal - layout.ground(who)) - 0.6
-        cue = Cue(cue.motion, cue.roles, speed=distance / cue.duration, pace=cue.pace)
+        cue = BoundMotion(cue.motion, cue.roles, speed=distance / cue.duration, pace=cue.pace)
 
     def through() -> bool:
         return ((layout.ground(who) - middle) / normal).real >= _PAST_A_WAY
@@ -67,12 +67,12 @@ def cross(stage: Production, cue: Cue) -> Iterator[None]:
     yield from _navigate(stage, cue, lambda: goal, through)
 
 
-def face(stage: Production, cue: Cue) -> Iterator[None]:
+def face(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     who, target, layout = cue.performer, stage.reference(cue), stage.layout
     yield from turn(stage, cue, lambda: cmath.phase(layout.ground(target) - layout.ground(who)))
 
 
-def line_up(stage: Production, cue: Cue) -> Iterator[None]:
+def line_up(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """The last step: to arm's length from a thing or a handle, or with one's back to a seat."""
     who, target, layout = cue.performer, stage.reference(cue), stage.layout
     kinds, here = stage.knowledge.things[target].kinds, layout.ground(who)
@@ -91,7 +91,7 @@ def line_up(stage: Production, cue: Cue) -> Iterator[None]:
     yield from turn(stage, cue, lambda: heading)
 
 
-def shuffle(stage: Production, cue: Cue, goal: complex) -> Iterator[None]:
+def shuffle(stage: DirectedMatch, cue: BoundMotion, goal: complex) -> Iterator[None]:
     """A few steps straight to a place, for as long as that could take."""
     who, speed = cue.performer, _SHUFFLE * min(1.0, cue.pace)
     at = stage.rig.member(who).at
@@ -105,7 +105,7 @@ def shuffle(stage: Production, cue: Cue, goal: complex) -> Iterator[None]:
         yield
 
 
-def turn(stage: Production, cue: Cue, wanted: Callable[[], float]) -> Iterator[None]:
+def turn(stage: DirectedMatch, cue: BoundMotion, wanted: Callable[[], float]) -> Iterator[None]:
     at, step = stage.rig.member(cue.performer).at, _TURN * cue.pace * TICK
     for _ in range(to_ticks(1) + int(math.tau / step)):
         gap = math.remainder(wanted() - at.heading, math.tau)
@@ -115,7 +115,9 @@ def turn(stage: Production, cue: Cue, wanted: Callable[[], float]) -> Iterator[N
         yield
 
 
-def _go_beside(stage: Production, cue: Cue, target: str, kinds: tuple[str, ...]) -> Iterator[None]:
+def _go_beside(
+    stage: DirectedMatch, cue: BoundMotion, target: str, kinds: tuple[str, ...]
+) -> Iterator[None]:
     who, layout = cue.performer, stage.layout
     radius = next(metres for kind, metres in _STAND_OFF.items() if kind in kinds)
     seen, goal = complex(math.inf), 0j
@@ -137,7 +139,7 @@ def _go_beside(stage: Production, cue: Cue, target: str, kinds: tuple[str, ...])
 
 
 def _navigate(
-    stage: Production, cue: Cue, goal: Callable[[], complex], there: Callable[[], bool]
+    stage: DirectedMatch, cue: BoundMotion, goal: Callable[[], complex], there: Callable[[], bool]
 ) -> Iterator[None]:
     who, layout = cue.performer, stage.layout
     walker = stage.walkers.get(who)
@@ -176,14 +178,14 @@ def _navigate(
 
 
 def _free(
-    stage: Production, who: str, centre: complex, radius: float, rooms: tuple[str, ...]
+    stage: DirectedMatch, who: str, centre: complex, radius: float, rooms: tuple[str, ...]
 ) -> complex:
     if (point := stage.layout.free_near(centre, radius, who, rooms)) is None:
         raise SetbackError("there is no room to stand there")
     return point
 
 
-def _seat(stage: Production, who: str, seat: str) -> tuple[complex, float]:
+def _seat(stage: DirectedMatch, who: str, seat: str) -> tuple[complex, float]:
     """The nearest free place along either of a seat's long sides, and the way to face from it."""
     layout, at, extent = stage.layout, stage.rig.member(seat).at, stage.rig.extent(seat)
     length, depth = ((extent.high - extent.low) / 2)[:2].tolist()

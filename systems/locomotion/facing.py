@@ -7,9 +7,9 @@ from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
 from touchline.components.values import Point
-from touchline.engine.geometry import turned_toward
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, System
+from touchline.engine.support.geometry import turned_toward
 
 _ARRIVED = 0.2  # m; nearer than this, the bearing of a target is noise
 

@@ -8,9 +8,9 @@ from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point
 from touchline.engine.animation.motion_tree import first_step
 from touchline.engine.events import Event
-from touchline.engine.geometry import capped
 from touchline.engine.match import Match
 from touchline.engine.schedule import System, to_ticks
+from touchline.engine.support.geometry import capped
 
 _CREEP = 0.05  # m/s; any slower is standing
 

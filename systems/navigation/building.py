@@ -8,11 +8,11 @@ from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Name, RigidBody, Spatial
 from touchline.components.values import Point
 from touchline.engine.events import Event
-from touchline.engine.geometry import distance_to_segment, rotated
 from touchline.engine.match import Match
 from touchline.engine.navigation.dlas import OPEN
 from touchline.engine.navigation.places import Place
 from touchline.engine.schedule import TICK, System
+from touchline.engine.support.geometry import distance_to_segment, rotated
 
 CLOSE = "close"
 DOOR_REACH = 1.3  # m from a character's centre to the nearest part of the doorway

@@ -8,10 +8,10 @@ from touchline.components.motor import MotorStatus
 from touchline.components.sight import Destination, Wayfinder
 from touchline.components.spatial import Name, Spatial
 from touchline.engine.errors import InputError
-from touchline.engine.formats.chart_file import check_replaceable
-from touchline.engine.frames.scene import Scene
+from touchline.engine.formats.map_file import check_replaceable
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import System
 from touchline.engine.seats import Seat
 from touchline.systems.navigation.walker import Walker, walker_of

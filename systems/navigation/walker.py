@@ -13,12 +13,12 @@ from touchline.components.sight import Personality, Silhouette, Wayfinder
 from touchline.components.spatial import Name, Obstacle, Spatial, Tracked
 from touchline.components.values import Point
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.chart_file import read_chart, write_chart
+from touchline.engine.formats.map_file import read_graph, write_graph
 from touchline.engine.match import Match
 from touchline.engine.navigation.controller import Controller, Errand, Status
 from touchline.engine.navigation.ground import OPEN
-from touchline.engine.navigation.navigator import Navigator, chart_of
-from touchline.engine.navigation.places import Chart
+from touchline.engine.navigation.navigator import Navigator, graph_of
+from touchline.engine.navigation.places import PlaceGraph
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort
 from touchline.systems.navigation.building import Building
 from touchline.systems.perception.sight import faces_of, id_of, open_eyes
@@ -44,7 +44,7 @@ class Walker:
         self._intent: Intent | None = None
         left, bottom, right, top = match.scene.bounds
         self.navigator = Navigator(
-            self._first_chart(), (complex(left, bottom), complex(right, top))
+            self._first_graph(), (complex(left, bottom), complex(right, top))
         )
         personality = world.find(entity, Personality) or Personality()
         self.controller = Controller(
@@ -63,7 +63,7 @@ class Walker:
     @property
     def place(self) -> str | None:
         """Where it believes itself to be, on its own map."""
-        place = self.navigator.chart.place_at(complex(self._at.x, self._at.y))
+        place = self.navigator.graph.place_at(complex(self._at.x, self._at.y))
         return place.name if place else None
 
     def go_to(
@@ -81,7 +81,7 @@ class Walker:
         errand = Errand(within=within or _AT_A_POINT, opens_doors=opens_doors)
         if not isinstance(target, str):
             errand.point = complex(*target)
-        elif self.navigator.chart.place_named(target):
+        elif self.navigator.graph.place_named(target):
             errand.place = target
         elif (name := self._entity(target)) in self.building.rooms:
             errand.place = name
@@ -117,20 +117,20 @@ class Walker:
         return self._intent
 
     def save_map(self, path: Path) -> None:
-        self.navigator.chart.ground.cover(here := complex(self._at.x, self._at.y), here)
+        self.navigator.graph.ground.cover(here := complex(self._at.x, self._at.y), here)
         self.navigator.revise()
-        write_chart(path, self.navigator.chart)
+        write_graph(path, self.navigator.graph)
 
     def set_errands(self, targets: list[str]) -> None:
         self.errands = [self._entity(target) for target in targets]
 
     def _recognise_rooms(self) -> None:
         """It knows a room for what it is on stepping in, or on seeing as far as the middle."""
-        chart = self.navigator.chart
-        if strange := [r for r in self.building.rooms.values() if not chart.place_named(r.name)]:
+        graph = self.navigator.graph
+        if strange := [r for r in self.building.rooms.values() if not graph.place_named(r.name)]:
             entered = self.building.room_at((self._at.x, self._at.y))
             for room in strange:
-                if room.name == entered or chart.ground.state_at(room.centre) == OPEN:
+                if room.name == entered or graph.ground.state_at(room.centre) == OPEN:
                     self.navigator.learn(room)
 
     def _send(self, errand: Errand, speed: float | None) -> None:
@@ -164,18 +164,18 @@ class Walker:
             raise InputError(f"{self.name} cannot be sent to '{name}'; give it a Spatial")
         return complex(*self.building.doorways.get(name, (at.x, at.y)))
 
-    def _first_chart(self) -> Chart:
+    def _first_graph(self) -> PlaceGraph:
         match, world = self._match, self._match.world
         if self.wayfinder.load_map:
-            return read_chart(Path(self.wayfinder.load_map))
+            return read_graph(Path(self.wayfinder.load_map))
         if not self.wayfinder.knows_building:
-            return Chart()
+            return PlaceGraph()
         walls = []
         for name, at, obstacle in world.query(Name, Spatial, Obstacle):
             entity = match.entities[name.text]
             if id_of(match, name.text) & SORT_MASK == Sort.WALL and not world.find(entity, Tracked):
                 walls += faces_of(at, obstacle, world.find(entity, Silhouette))
-        return chart_of(walls, self.building.rooms.values(), complex(self._at.x, self._at.y))
+        return graph_of(walls, self.building.rooms.values(), complex(self._at.x, self._at.y))
 
 
 def walker_of(match: Match, actor: str) -> Walker:

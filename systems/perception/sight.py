@@ -9,9 +9,8 @@ from touchline.components.building import Door
 from touchline.components.intent import Actor
 from touchline.components.sight import Eye, Silhouette
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.geometry import to_world
 from touchline.engine.match import Match
-from touchline.engine.navigation.senses import Body, Senses, Sort, object_id
+from touchline.engine.navigation.senses import BodyState, Senses, Sort, object_id
 from touchline.engine.navigation.vision import (
     Face,
     Faces,
@@ -22,6 +21,7 @@ from touchline.engine.navigation.vision import (
     sense,
 )
 from touchline.engine.schedule import TICK_RATE, System
+from touchline.engine.support.geometry import to_world
 
 _CHARACTER_HEIGHT = 1.8  # m
 
@@ -82,7 +82,7 @@ class Optics:
         if self._tick != match.tick:
             self._move()
         id_, at, radius = self._bodies[name]
-        body = Body(id_, complex(at.x, at.y), at.heading, complex(at.vx, at.vy), radius)
+        body = BodyState(id_, complex(at.x, at.y), at.heading, complex(at.vx, at.vy), radius)
         return sense(match.seconds, eye, body, self._solids)
 
     def _gather(self) -> None:

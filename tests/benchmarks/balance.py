@@ -6,9 +6,9 @@ uv run python tests/benchmarks/balance.py
 import itertools
 import statistics
 
-from touchline.engine.cli.output import print_table
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.systems.app.cli.output import print_table
 
 GAMES = 500
 SEED = 2026  # not the one that the styles were tuned on
@@ -21,11 +21,13 @@ def row(label, results, outcomes):
 
 
 def main():
-    scene = Recipe().prepare().scene
+    scene = RunOptions().prepare().scene
     played = {}
     for styles in itertools.product(*(role.styles for role in scene.roles.values())):
         seats = {role: f"scripted:{style}" for role, style in zip(scene.roles, styles, strict=True)}
-        played[", ".join(styles)] = list(simulate(Recipe(seed=SEED, seats=seats).prepare(), GAMES))
+        played[", ".join(styles)] = list(
+            simulate(RunOptions(seed=SEED, seats=seats).prepare(), GAMES)
+        )
     played["all"] = list(itertools.chain(*played.values()))
     rows = [row(label, results, scene.outcomes) for label, results in played.items()]
     print_table(("styles", *scene.outcomes, "seconds"), rows)

@@ -12,17 +12,17 @@ from pathlib import Path
 import numpy as np
 
 from touchline.components.spatial import Spatial
-from touchline.engine.cli.output import print_table, progress_bar
-from touchline.engine.formats.tracking import FRAME_RATE
+from touchline.content.coverage.playbook import Playbook
+from touchline.content.coverage.seats import seat_for
+from touchline.content.coverage.tracking import learn_from_tracking
+from touchline.content.coverage.tracking.plots import plot_paths
+from touchline.content.coverage.tracking.tables import FRAME_RATE
+from touchline.content.coverage.tracking.tracked_pairs import gather_duels
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import make_lineup
-from touchline.systems.coaching import film_study
-from touchline.systems.coaching.drill import Drill
-from touchline.systems.coaching.duels import gather_duels
-from touchline.systems.coaching.plots import plot_paths
-from touchline.systems.coaching.seats import seat_for
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 PAIRS = Path(__file__).parents[3] / "shared/data/tracking/pairs.csv"
 BODIES = ("point_mass", "hopper", "jointed")
@@ -41,20 +41,20 @@ def cover(app, pairs, duel, brain, body):
             if match.tick % stride == 0:
                 places.append((at.x, at.y))
             match.step()
-        paths = match.get("drill", Drill).paths
+        paths = match.get("drill", Playbook).paths
     real = (paths[name][::stride, :2][: len(places)] for name in ("receiver", "ghost"))
     return *real, np.array(places)
 
 
 def main(plot, pairs=PAIRS):
     app, duels = load_app(), gather_duels([Path(pairs)]).duels
-    notes = [film_study.take_notes(duel) for duel in duels]
+    notes = [learn_from_tracking.take_notes(duel) for duel in duels]
     errors, panels = {body: [] for body in BODIES}, []
     with progress_bar() as report:
         for duel in duels[::EVERY]:
             report("Covering", duel.number / len(duels))
             others = [n for n, other in zip(notes, duels, strict=True) if other.game != duel.game]
-            brain, paths = film_study.learn(others), {}
+            brain, paths = learn_from_tracking.learn(others), {}
             for body in BODIES:
                 receiver, real, paths[body] = cover(app, pairs, duel, brain, body)
                 errors[body].append(SCALE * np.linalg.norm(paths[body] - real, axis=1).mean())

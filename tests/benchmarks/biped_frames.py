@@ -5,23 +5,23 @@ uv run python tests/benchmarks/biped_frames.py
 
 import frame_time
 
-from touchline.engine.cli.output import print_table
-from touchline.engine.setup import Recipe
-from touchline.systems.display import open_window
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.cli.output import print_table
+from touchline.systems.app.devices.display import open_window
 
 
 def main():
-    window = open_window()
-    from touchline.systems.screens.shell import Shell
-    from touchline.systems.screens.sitting import Sitting
-    from touchline.systems.screens.watching import WatchScreen
+    native = open_window()
+    from touchline.systems.app.screens.game_window import GameWindow
+    from touchline.systems.app.screens.play_session import PlaySession
+    from touchline.systems.app.screens.watching import WatchScreen
 
-    window.set_vsync(False)
-    shell, rows, frame_time.FRAMES = Shell(window), [], 150
+    native.set_vsync(False)
+    window, rows, frame_time.FRAMES = GameWindow(native), [], 150
     for body in ("motion_tree", "hopper", "jointed"):
-        sitting = Sitting(shell, Recipe("scrimmage", body=body).prepare())
-        shell.push(WatchScreen(shell, sitting, sitting.machines))
-        rows.append(frame_time.timed(body, lambda: shell.frame(1 / 60)))
+        session = PlaySession(window, RunOptions("scrimmage", body=body).prepare())
+        window.push(WatchScreen(window, session, session.machines))
+        rows.append(frame_time.timed(body, lambda: window.frame(1 / 60)))
     columns = "body", "main thread ms", "median ms", "99th percentile", "a second", "in time"
     print_table(columns, rows)
 

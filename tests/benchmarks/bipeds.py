@@ -22,13 +22,13 @@ from support.rigs import KINDS, drive, new_rig, survives
 from touchline.components.biped import FALLEN
 from touchline.components.intent import IDLE, Intent, Steer
 from touchline.components.motor import MotorStatus
-from touchline.engine.cli.output import print_table
 from touchline.engine.dynamics.trials import time_to_speed
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
 from touchline.engine.schedule import TICK, TICK_RATE, to_ticks
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.systems.app.cli.output import print_table
 
 SPEEDS = (1.0, 1.5, 2.0, 2.5, 3.0, 3.5, 4.0)
 PHASES, TRIES = 16, 100
@@ -163,12 +163,12 @@ def wandering(kind, minutes=30):
 
 def speed(kind):
     """`scrimmage`, with each game's set-up counted, beside the same scene with point masses."""
-    setups = [Recipe("scrimmage", body=body).prepare() for body in (kind, "point_mass")]
+    runs = [RunOptions("scrimmage", body=body).prepare() for body in (kind, "point_mass")]
     rates = []
     for _ in range(4):
-        for setup in setups:
+        for run in runs:
             start = time.process_time()
-            seconds = sum(result.seconds for result in simulate(setup, games=2))
+            seconds = sum(result.seconds for result in simulate(run, games=2))
             rates.append(seconds / (time.process_time() - start))
     own, masses = statistics.median(rates[2::2]), statistics.median(rates[3::2])
     print(f"22 bodies: {own:.1f}× real time, {masses / own:.1f}× the cost of 22 point masses")

@@ -17,8 +17,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.walking import Walk, start, walk
 from touchline.components.sight import Destination
-from touchline.engine.cli.output import print_table, progress_bar
 from touchline.engine.games import load_app
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 SPEED, RADIUS, STEP, LIMIT, NEAR_ENOUGH = 1.3, 0.25, 0.05, 60.0, 0.5
 CASES = [

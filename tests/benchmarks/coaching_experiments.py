@@ -14,18 +14,18 @@ from random import Random
 
 import numpy as np
 
+from touchline.content.coverage.brain import LAG
+from touchline.content.coverage.coaching.session import CoachingSession, open_table
+from touchline.content.coverage.playbook import Playbook
 from touchline.content.coverage.rebuild_brains import ScriptedHand
-from touchline.engine.cli.output import print_table
+from touchline.content.coverage.tracking import learn_from_tracking, plots
+from touchline.content.coverage.tracking.tracked_pairs import gather_duels
 from touchline.engine.formats.brain_file import write_brain
 from touchline.engine.match import UNSEEN
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK, to_ticks
-from touchline.engine.setup import Recipe
-from touchline.systems.coaching import film_study, plots
-from touchline.systems.coaching.brain import LAG
-from touchline.systems.coaching.drill import Drill
-from touchline.systems.coaching.duels import gather_duels
-from touchline.systems.coaching.session import Session, open_table
-from touchline.systems.display import open_window
+from touchline.systems.app.cli.output import print_table
+from touchline.systems.app.devices.display import open_window
 
 PAIRS = Path(__file__).parents[3] / "shared/data/tracking/pairs.csv"
 METHODS = ("default", "paper")
@@ -41,26 +41,26 @@ RULES = {  # where the linebacker must be at the throw
 
 class Bench:
     def __init__(self, folder):
-        self.window = open_window()
-        from touchline.systems.screens.shell import Shell
+        self.native = open_window()
+        from touchline.systems.app.screens.game_window import GameWindow
 
-        self.shell, self.folder, self.random = Shell(self.window), folder, Random(0)
-        self.app = Recipe().prepare().app
+        self.window, self.folder, self.random = GameWindow(self.native), folder, Random(0)
+        self.app = RunOptions().prepare().app
 
     def open(self, scene, path, method=None, **settings):
-        from touchline.systems.coaching.screen import CoachScreen
+        from touchline.content.coverage.coaching.screen import CoachScreen
 
-        setup = Recipe(scene, settings=settings).prepare(self.app)
-        session = Session(setup, open_table(setup, path, method), path, "scripted:hand", UNSEEN)
+        run = RunOptions(scene, settings=settings).prepare(self.app)
+        session = CoachingSession(run, open_table(run, path, method), path, "scripted:hand", UNSEEN)
         session.speed = 1.0
-        self.shell.push(CoachScreen(self.shell, session))
+        self.window.push(CoachScreen(self.window, session))
         return session
 
     def drag(self, aim, start=0):
         """From the tick `start` to the throw, toward `aim()`."""
         from pyglet.window.mouse import LEFT
 
-        shell, screen, shake = self.shell, self.shell.screens[-1], np.zeros(2)
+        window, screen, shake = self.window, self.window.screens[-1], np.zeros(2)
         screen.update(0.0)
         while screen.session.ready > 0 or screen.session.tick < start:
             screen.update(TICK)
@@ -68,17 +68,17 @@ class Bench:
         while not screen.session.take.over:
             shake += -shake / 30 + [self.random.gauss(0, TREMOR / 15**0.5) for _ in range(2)]
             x, y = screen.picture.camera.to_pixels((*(aim() + shake), 0.0))
-            x, y = round(x), round(self.window.height - y)
+            x, y = round(x), round(self.native.height - y)
             if pressed:
-                shell.on_mouse_drag(x, y, 0, 0, LEFT, 0)
+                window.on_mouse_drag(x, y, 0, 0, LEFT, 0)
             else:
-                shell.on_mouse_press(x, y, LEFT, 0)
+                window.on_mouse_press(x, y, LEFT, 0)
             pressed = True
             screen.update(TICK)
-        shell.on_mouse_release(x, y, LEFT, 0)
+        window.on_mouse_release(x, y, LEFT, 0)
 
     def close(self):
-        self.shell.screens.pop().close()
+        self.window.screens.pop().close()
 
     def coach(self, scene, style, plays, method):
         from pyglet.window import key
@@ -87,22 +87,22 @@ class Bench:
         session = self.open(scene, path, method)
         for _ in range(plays):
             self.drag(ScriptedHand(session.take.match, style).move)
-            self.shell.on_key_press(key.N, 0)
+            self.window.on_key_press(key.N, 0)
         self.close()
         return path
 
     def watch(self, scene, brain, games, **settings):
         """Each game's play, and the defender's and the receiver's places at each tick."""
-        recipe = Recipe(scene, 1000, seats={"defender": str(brain)}, settings=settings)
-        setup = recipe.prepare(self.app)
-        lineup = setup.lineup()
+        options = RunOptions(scene, 1000, seats={"defender": str(brain)}, settings=settings)
+        run = options.prepare(self.app)
+        lineup = run.lineup()
         for game in range(games):
-            with setup.match(lineup, game, None) as match:
+            with run.match(lineup, game, None) as match:
                 places = []
                 while match.outcome is None:
                     match.step()
                     places.append([match.history[0][name][:2] for name in ("defender", "receiver")])
-                yield match.world.query(Drill)[0][0].name, *np.swapaxes(places, 0, 1)
+                yield match.world.query(Playbook)[0][0].name, *np.swapaxes(places, 0, 1)
 
 
 def styles(bench, figures):
@@ -161,15 +161,15 @@ def partial_examples(bench, figures):
     the withheld play's real defender kept. The play itself is never coached.
     """
     duels = gather_duels([PAIRS]).duels
-    notes = [film_study.take_notes(duel) for duel in duels]
+    notes = [learn_from_tracking.take_notes(duel) for duel in duels]
 
     def without(duel):
-        return film_study.learn([notes[d.number] for d in duels if d.game != duel.game])
+        return learn_from_tracking.learn([notes[d.number] for d in duels if d.game != duel.game])
 
     def error(duel, path):
-        return film_study.mean_errors([duel], [path])[0]
+        return learn_from_tracking.mean_errors([duel], [path])[0]
 
-    tried = [(duel, *film_study.try_out(without(duel), [duel])) for duel in duels[::3]]
+    tried = [(duel, *learn_from_tracking.try_out(without(duel), [duel])) for duel in duels[::3]]
     rows, panels = [], []
     for duel, before in sorted(tried, key=lambda each: -error(*each))[:8]:
         path = bench.folder / f"without-{duel.number}.brain"
@@ -179,7 +179,7 @@ def partial_examples(bench, figures):
             session = bench.open("man_drill", path, play=str(PAIRS), pair=str(other.number))
             bench.drag(as_in(duel, other, session), max(0, session.take.length - to_ticks(1.5)))
             bench.close()
-        (after,) = film_study.try_out(film_study.open_man_table(path), [duel])
+        (after,) = learn_from_tracking.try_out(learn_from_tracking.open_man_table(path), [duel])
         rows.append((duel.number, error(duel, before), error(duel, after)))
         paths = {"receiver": duel.receiver, "real defender": duel.defender}
         panels.append((duel.about, paths | {"data alone": before, "with coaching": after}))
@@ -225,7 +225,7 @@ def main(figures=None):
             partial_examples(bench, figures)
         else:
             print(f"Partial examples are skipped: {PAIRS} is not here")
-        bench.shell.close()
+        bench.window.close()
 
 
 if __name__ == "__main__":

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from touchline.components.intent import Seek
-from touchline.engine.cli.output import print_table, progress_bar
-from touchline.engine.formats.tracking import FRAME_RATE
-from touchline.systems.coaching import film_study
-from touchline.systems.coaching.brain import Defender
-from touchline.systems.coaching.duels import gather_duels
-from touchline.systems.coaching.film_study import pilot_of, shadow
-from touchline.systems.coaching.senses import SAMPLE_RATE
+from touchline.content.coverage.brain import Defender
+from touchline.content.coverage.senses import SAMPLE_RATE
+from touchline.content.coverage.tracking import learn_from_tracking
+from touchline.content.coverage.tracking.learn_from_tracking import pilot_of, shadow
+from touchline.content.coverage.tracking.tables import FRAME_RATE
+from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 PAIRS = Path(__file__).parents[3] / "shared/data/tracking/pairs.csv"
 SHOVE = 2.0  # m, of the push and of the correction
@@ -27,12 +27,12 @@ JUDGED = slice(12, 17)  # frames of the drag, once the body has had time to get 
 
 def held_out(duels, method, report):
     """Each duel, with a table that has seen nothing of its game."""
-    notes = [film_study.take_notes(duel, method) for duel in duels]
+    notes = [learn_from_tracking.take_notes(duel, method) for duel in duels]
     games = sorted({duel.game for duel in duels})
     for index, game in enumerate(games):
         report(f"Trying {method}", index / len(games))
         others = [each for each, duel in zip(notes, duels, strict=True) if duel.game != game]
-        brain = film_study.learn(others, method)
+        brain = learn_from_tracking.learn(others, method)
         yield from ((duel, brain) for duel in duels if duel.game == game)
 
 
@@ -89,10 +89,10 @@ def run_again(duel):
 
 def trial(duel, brain):
     twin = run_again(duel)
-    path, twin_path = film_study.try_out(brain, [duel, twin])
+    path, twin_path = learn_from_tracking.try_out(brain, [duel, twin])
     astray = np.linalg.norm(pushed(duel, brain) - path, axis=1)
     correct(duel, brain)
-    after, twin_after = film_study.try_out(brain, [duel, twin])
+    after, twin_after = learn_from_tracking.try_out(brain, [duel, twin])
     brain.table.undo()
     return path, (
         astray[round((DRAG[0] + 0.5) * FRAME_RATE)],
@@ -105,12 +105,17 @@ def trial(duel, brain):
 def main(pairs=PAIRS):
     with progress_bar() as report:
         duels = gather_duels([Path(pairs)], report).duels
-        errors = film_study.mean_errors(duels, list(map(film_study.hold_the_offset, duels)))
+        errors = learn_from_tracking.mean_errors(
+            duels, list(map(learn_from_tracking.hold_the_offset, duels))
+        )
         rows = [("hold the offset", *(f"{error:.3f}" for error in errors), *[""] * 4)]
         for method in ("paper", "default"):
             tried = [(duel, *trial(duel, brain)) for duel, brain in held_out(duels, method, report)]
             ordered, paths, responses = zip(*tried, strict=True)
-            figures = (*film_study.mean_errors(ordered, paths), *np.mean(responses, axis=0))
+            figures = (
+                *learn_from_tracking.mean_errors(ordered, paths),
+                *np.mean(responses, axis=0),
+            )
             rows.append((method, *(f"{figure:.3f}" for figure in figures)))
     print(f"{len(duels)} pairs from {len({duel.game for duel in duels})} games; metres")
     print_table(

@@ -6,16 +6,16 @@ uv run python tests/benchmarks/crowd_play.py
 from collections import Counter
 
 from touchline.content.football.rebuild_brains import TEACHERS
-from touchline.engine.cli.output import print_table
-from touchline.engine.setup import Recipe
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.cli.output import print_table
 
 OUTCOMES = ("goal", "tackled", "saved", "out", "timeout")
 SCRIPTS = {role: f"scripted:{style}" for role, style in TEACHERS.items()}
 
 
 def attacks(seats):
-    setup, counts = Recipe("football_crowd", seats=seats, seconds=300).prepare(), Counter()
-    with setup.match(setup.lineup(), 0, None) as match:
+    run, counts = RunOptions("football_crowd", seats=seats, seconds=300).prepare(), Counter()
+    with run.match(run.lineup(), 0, None) as match:
         while match.outcome is None:
             match.step()
             counts.update(event.name for event in match.events if event.name in OUTCOMES)

@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from touchline.engine.cli.output import print_table
 from touchline.engine.learning.svm import Svm
+from touchline.systems.app.cli.output import print_table
 
 SAMPLES = 700  # about what twenty rounds give a role
 REPEATS = 7

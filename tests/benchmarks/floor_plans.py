@@ -15,9 +15,9 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.walking import play
-from touchline.engine.cli.output import print_table, progress_bar
 from touchline.engine.formats.grid_map import read_grid_map
 from touchline.engine.games import load_app
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 DEFAULT_FOLDER = Path(__file__).parents[3] / "shared" / "data" / "maps"
 

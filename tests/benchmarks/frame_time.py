@@ -7,9 +7,9 @@ import time
 import numpy as np
 
 from touchline.components.pose import Pose
-from touchline.engine.cli.output import print_table
-from touchline.engine.setup import Recipe
-from touchline.systems.display import open_window
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.cli.output import print_table
+from touchline.systems.app.devices.display import open_window
 
 FRAMES, WARM_UP = 900, 60
 QUAD = ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1))
@@ -45,7 +45,7 @@ def flat_mesh():
     return np.array([(2 * on - 1, 5 * up - 2.5, 0) for up, on in QUAD], np.float32)
 
 
-def bare_frame(window, capsules, mesh):
+def bare_frame(native, capsules, mesh):
     """A clear, new places for one instanced mesh, and a flip."""
     from pyglet import gl
     from pyglet.graphics.shader import Shader, ShaderProgram
@@ -67,10 +67,10 @@ def bare_frame(window, capsules, mesh):
     gl.glEnable(gl.GL_DEPTH_TEST)
 
     def frame():
-        window.clear()
+        native.clear()
         gl.glBufferData(gl.GL_ARRAY_BUFFER, places.nbytes, places.ctypes.data, gl.GL_STREAM_DRAW)
         gl.glDrawArraysInstanced(gl.GL_TRIANGLES, 0, len(mesh), capsules)
-        window.flip()
+        native.flip()
 
     return frame
 
@@ -95,29 +95,29 @@ def timed(name, frame, rate=60):
 
 
 def main():
-    window = open_window()
-    from touchline.systems.screens.shell import Shell
-    from touchline.systems.screens.sitting import Sitting
-    from touchline.systems.screens.title import TitleScreen
-    from touchline.systems.screens.watching import WatchScreen
+    native = open_window()
+    from touchline.systems.app.screens.game_window import GameWindow
+    from touchline.systems.app.screens.play_session import PlaySession
+    from touchline.systems.app.screens.title import TitleScreen
+    from touchline.systems.app.screens.watching import WatchScreen
 
-    window.set_vsync(False)
-    shell = Shell(window)
-    shell.push(TitleScreen(shell, Sitting(shell, Recipe().prepare())))
-    rows = [timed("menu", lambda: shell.frame(1 / 60))]
-    for name, recipe, rate in (
-        ("football", Recipe(), 60),
-        ("scrimmage, simulated", Recipe("scrimmage"), 60),
-        ("scrimmage, posed", Recipe("scrimmage", body="motion_tree"), 60),
-        ("crowd of 200", Recipe("football_crowd", settings={"characters": 200}), 30),
-        ("crowd of 22", Recipe("football_crowd", settings={"characters": 22}), 60),
+    native.set_vsync(False)
+    window = GameWindow(native)
+    window.push(TitleScreen(window, PlaySession(window, RunOptions().prepare())))
+    rows = [timed("menu", lambda: window.frame(1 / 60))]
+    for name, options, rate in (
+        ("football", RunOptions(), 60),
+        ("scrimmage, simulated", RunOptions("scrimmage"), 60),
+        ("scrimmage, posed", RunOptions("scrimmage", body="motion_tree"), 60),
+        ("crowd of 200", RunOptions("football_crowd", settings={"characters": 200}), 30),
+        ("crowd of 22", RunOptions("football_crowd", settings={"characters": 22}), 60),
     ):
-        sitting = Sitting(shell, recipe.prepare())
-        shell.replace(WatchScreen(shell, sitting, sitting.machines))
-        rows.append(timed(name, lambda rate=rate: shell.frame(1 / rate), rate))
-    capsules = sum(len(pose.limbs) for (pose,) in shell.renderer.subject.world.query(Pose))
+        session = PlaySession(window, options.prepare())
+        window.replace(WatchScreen(window, session, session.machines))
+        rows.append(timed(name, lambda rate=rate: window.frame(1 / rate), rate))
+    capsules = sum(len(pose.limbs) for (pose,) in window.renderer.subject.world.query(Pose))
     for name, mesh in (("capsules", round_mesh()), ("quads", flat_mesh())):
-        rows.append(timed(f"bare pyglet, {capsules} {name}", bare_frame(window, capsules, mesh)))
+        rows.append(timed(f"bare pyglet, {capsules} {name}", bare_frame(native, capsules, mesh)))
     columns = "frame", "main thread ms", "median ms", "99th percentile", "a second", "in time"
     print_table(columns, rows)
     ours, *bare = rows[-3:]

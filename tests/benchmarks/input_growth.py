@@ -22,12 +22,12 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.directing import Take
 from support.inputs import CHART, FIXTURES, KINDS, PADS, PAIRS, PLANTS, TRACKING, fresh_app
-from touchline.engine.checking import check_path
-from touchline.engine.cli.output import print_table
 from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.formats.bvh import read_bvh
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
+from touchline.engine.runs.checking import check_path
+from touchline.systems.app.cli.output import print_table
 
 
 def checked(path):
@@ -85,7 +85,7 @@ def floor_plan(cells):
     return "\n".join("".join(random.choices("....@", k=side)) for _ in range(side))
 
 
-def chart(points):
+def graph(points):
     """An open hall, in which a place is found every few metres."""
     side = math.isqrt(points)
     ground = ["#" * side, *[f"#{'.' * (side - 2)}#"] * (side - 2), "#" * side]
@@ -144,7 +144,7 @@ JOBS = {  # what is counted, a usual number of them, how to write that many, and
     "BVH frames": (1000, text(lambda count: motion(count, 31)), read_bvh),
     "BVH joints": (31, text(lambda count: motion(1000, count)), read_bvh),
     "cells of a floor plan": (25_600, text(floor_plan), KINDS["floor-plan"].read),
-    "points of a saved map": (25_600, text(chart), KINDS["chart"].read),
+    "points of a saved map": (25_600, text(graph), KINDS["chart"].read),
     "faces": (2000, text(mesh), KINDS["mesh"].read),
     "pad mappings": (2000, text(repeated(PADS)), KINDS["pads"].read),
     "drills": (100, text(drills), KINDS["drills"].read),

@@ -15,22 +15,22 @@ import numpy as np
 from sklearn.neighbors import KNeighborsRegressor
 from threadpoolctl import threadpool_limits
 
-from touchline.engine.cli.output import print_table
+from touchline.content.coverage.brain import CoverBrain, Defender
+from touchline.content.coverage.coaching.session import CoachingSession
+from touchline.content.coverage.playbook import Playbook
+from touchline.content.coverage.senses import RouteMan
 from touchline.engine.learning.knn import Examples, KnnTable, moment_of
 from touchline.engine.match import UNSEEN
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK
-from touchline.engine.setup import Recipe
-from touchline.systems.coaching.brain import CoverBrain, Defender
-from touchline.systems.coaching.drill import Drill
-from touchline.systems.coaching.senses import RouteMan
-from touchline.systems.coaching.session import Session
+from touchline.systems.app.cli.output import print_table
 
 SIZES = (3_000, 300_000)
 QUERIES, REPEATS = 200, 7
 
 
-def features(setup, count, random):
-    drill = next(b.components[Drill] for b in setup.scene.blueprints if Drill in b.components)
+def features(run, count, random):
+    drill = next(b.components[Playbook] for b in run.scene.blueprints if Playbook in b.components)
     plays, brain, rows = list(drill["plays"].values()), CoverBrain.empty("man"), []
     while len(rows) < count:
         play, defender = random.choice(plays).varied(random), Defender(brain)
@@ -63,12 +63,12 @@ def compare(examples, neighbours, queries):
     return len(examples), neighbours, f"{ours:.0f}", f"{theirs:.0f}", f"{theirs / ours:.1f}×"
 
 
-def frames_while_dragging(setup, examples, folder):
+def frames_while_dragging(run, examples, folder):
     """The session's share of each frame, with its autosave writing meanwhile."""
     brain = CoverBrain.empty("man")
     brain.plays = ["generated"]
     brain.table = KnnTable(examples, None, RouteMan.neighbours, RouteMan.priority)
-    session = Session(setup, brain, folder / f"{len(examples)}.brain", stages=UNSEEN)
+    session = CoachingSession(run, brain, folder / f"{len(examples)}.brain", stages=UNSEEN)
     cpu, wall = [], []
     for _ in range(4):
         session.speed, session.ready = 1.0, 0.0
@@ -87,10 +87,10 @@ def frames_while_dragging(setup, examples, folder):
 
 
 def main():
-    setup, random = Recipe("man_drill").prepare(), Random(0)
-    points = features(setup, max(SIZES), random)
+    run, random = RunOptions("man_drill").prepare(), Random(0)
+    points = features(run, max(SIZES), random)
     actions = np.random.default_rng(0).normal(size=(len(points), 2))
-    queries = features(setup, 20 * QUERIES, random)[::20]
+    queries = features(run, 20 * QUERIES, random)[::20]
     tables = [
         Examples.recorded(points[:size], actions[:size], [moment_of(0, n) for n in range(size)])
         for size in SIZES
@@ -100,7 +100,7 @@ def main():
     print_table(("examples", "K", "table (µs)", "KNeighborsRegressor (µs)", "ratio"), rows)
     print(f"\nA tick while dragging, in ms of a {1e3 * TICK:.1f} ms frame")
     with tempfile.TemporaryDirectory() as folder:
-        rows = [frames_while_dragging(setup, each, Path(folder)) for each in tables]
+        rows = [frames_while_dragging(run, each, Path(folder)) for each in tables]
     print_table(("examples", "median CPU", "worst CPU", "wall, 99%", "worst wall"), rows)
 
 

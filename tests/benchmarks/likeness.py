@@ -23,12 +23,12 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support import people, teachers
 from support.peer_learners import PEERS, peer_seat
 from touchline.components.intent import IDLE
-from touchline.engine.cli.output import print_table, progress_bar
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, game_seed
+from touchline.engine.runs.training import train
 from touchline.engine.seats import Seat, make_seat
-from touchline.engine.teaching.training import train
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 GAMES, ROUNDS = 20, 100  # for each seed
 TEACHER = "teacher"

@@ -18,9 +18,9 @@ from support import mocap, posing
 from touchline.engine.animation import footskate
 from touchline.engine.animation.plants import find_plants
 from touchline.engine.formats.bvh import read_bvh
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import Stage
-from touchline.engine.setup import Recipe
-from touchline.systems.animation.sources import game_body, open_motion
+from touchline.systems.app.editor.sources import game_body, open_motion
 
 DATA = Path(__file__).parents[3] / "shared" / "data" / "mocap"
 TICKS = 240
@@ -89,13 +89,13 @@ def bvh():
 
 def posing_part():
     for characters in (22, 200):
-        setup = Recipe("football_crowd", settings={"characters": str(characters)}).prepare()
+        run = RunOptions("football_crowd", settings={"characters": str(characters)}).prepare()
         spent = Counter()
-        with setup.match(setup.lineup(), 0, None, frozenset(Stage)) as played:
+        with run.match(run.lineup(), 0, None, frozenset(Stage)) as played:
             played.systems = [partial(_timed, spent, *each) for each in played.schedule.items()]
             for _ in range(TICKS):
                 played.step()
-        posers = [name for name, entry in setup.app.systems.items() if entry.stage is Stage.POSE]
+        posers = [name for name, entry in run.app.systems.items() if entry.stage is Stage.POSE]
         rest = sum(seconds for name, seconds in spent.items() if name not in posers)
         for name in filter(spent.get, posers):
             print(

@@ -28,12 +28,12 @@ from touchline.engine.formats.tracks import write_tracks
 from touchline.engine.formats.transforms import write_transforms
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
-from touchline.engine.replays.playback import Playback, recorded_scene
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.playback import Playback, recorded_scene
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import Stage
 from touchline.engine.seats import brain_seat, make_lineup
-from touchline.engine.setup import Recipe
-from touchline.systems.directing.takes import directed
+from touchline.systems.app.session.takes import under_direction
 
 SCENES = {  # with how each is set up
     "football": {},
@@ -108,11 +108,11 @@ def use_log(app, lines, folder):
     play(app, scene, make_lineup(app, scene))
 
 
-def use_brain(setup, role, manifest, members, folder):
+def use_brain(run, role, manifest, members, folder):
     with zipfile.ZipFile(path := folder / "odd.brain", "w") as archive:
         for name, content in (members | {"manifest.json": json.dumps(manifest)}).items():
             archive.writestr(name, content)
-    play(setup.app, setup.scene, {role: [brain_seat(setup.app, setup.scene, role, path)]})
+    play(run.app, run.scene, {role: [brain_seat(run.app, run.scene, role, path)]})
 
 
 def survives(label, use, *arguments):
@@ -136,23 +136,23 @@ def survives(label, use, *arguments):
 
 
 def trials(name, folder, tried):
-    setup = Recipe(name, **SCENES[name]).prepare()
+    run = RunOptions(name, **SCENES[name]).prepare()
     if name == "matchday":
-        setup = directed(setup, ["striker, wave"], ends=True)
-    with setup.match(setup.lineup(), 0, log := LogWriter(folder)) as match:
+        run = under_direction(run, ["striker, wave"], ends=True)
+    with run.match(run.lineup(), 0, log := LogWriter(folder)) as match:
         for _ in range(TICKS):
             match.step()
     lines = [json.loads(line) for line in log.path.read_text().splitlines()]
     lines = [line for line in lines if line["type"] != "check"]
-    use_log(setup.app, lines, folder)  # which must succeed, and fills the caches
+    use_log(run.app, lines, folder)  # which must succeed, and fills the caches
     for label, spoiled in spoilings(lines, tried):
-        yield survives(f"{name} log {label}", use_log, setup.app, spoiled, folder)
-    bundled = setup.scene.bundled_brains
+        yield survives(f"{name} log {label}", use_log, run.app, spoiled, folder)
+    bundled = run.scene.bundled_brains
     for path in sorted(bundled.glob("*.brain"))[-1:] if bundled and name != "matchday" else ():
         with zipfile.ZipFile(path) as archive:
             members = {member: archive.read(member) for member in archive.namelist()}
         for label, (spoiled,) in spoilings([json.loads(members["manifest.json"])], tried):
-            arguments = setup, path.stem, spoiled, members, folder
+            arguments = run, path.stem, spoiled, members, folder
             yield survives(f"{name} brain {label}", use_brain, *arguments)
 
 

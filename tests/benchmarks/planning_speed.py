@@ -16,7 +16,7 @@ from pathlib import Path
 
 from pddl_reader import read_task
 
-from touchline.engine.cli.output import print_table, progress_bar
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent))

@@ -25,16 +25,16 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support import duels
 from touchline.engine import clone
-from touchline.engine.cli.output import print_table, progress_bar
 from touchline.engine.clone.habits import distance, hold_shares
 from touchline.engine.clone.likeness import log_losses
 from touchline.engine.clone.samples import TableArrays
-from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.knn import Examples, KnnTable
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.verdicts import judge_of
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 DATA = Path(__file__).parents[3] / "shared/data/people"
 PUPILS = {  # every third of the 24 people who have three matches or more
@@ -70,7 +70,7 @@ def split(table, fold, matches):
 
 def lesson_of(table):
     rows = duels.Rows.of(table)
-    names, teacher = list(SCENE.roles["red"].actions), Sitter("pad", "pupil")
+    names, teacher = list(SCENE.roles["red"].actions), StoredSeat("pad", "pupil")
     views, labels = (
         (rows.state[:, [0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7]] / 40).tolist(),
         rows.labels,

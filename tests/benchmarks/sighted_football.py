@@ -8,9 +8,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from touchline.engine.cli.output import print_table, progress_bar
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.systems.app.cli.output import print_table, progress_bar
 
 OUTCOMES = ("goal", "tackled", "saved", "out", "timeout")
 CASES = [
@@ -32,7 +32,9 @@ def outcomes(role, eye, rounds, folder):
             f'[scene.poor_sight]\nis_a = "football"\nentities.{role}.components.Eye = {{ {eye} }}\n'
         )
     seats = {r: "vision" if r == role else "scripted" for r in ("offence", "defence", "keeper")}
-    counts = Counter(r.outcome for r in simulate(Recipe(str(scene), seats=seats).prepare(), rounds))
+    counts = Counter(
+        r.outcome for r in simulate(RunOptions(str(scene), seats=seats).prepare(), rounds)
+    )
     return [f"{counts[outcome] / rounds:.0%}" for outcome in OUTCOMES]
 
 

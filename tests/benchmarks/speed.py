@@ -20,9 +20,9 @@ from pathlib import Path
 import pymunk
 from threadpoolctl import threadpool_limits
 
-from touchline.engine.cli.output import print_table
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.systems.app.cli.output import print_table
 
 HERE = Path(__file__).parent
 REPEATS = 7
@@ -56,13 +56,13 @@ def peer(package, *names):
         yield {name: functools.partial(speed_of, name) for name in names}
 
 
-def playing(games, **recipe):
+def playing(games, **options):
     """Each round's set-up is counted. Reading the content, which is done once, is not."""
-    setup = Recipe(**recipe).prepare()
+    run = RunOptions(**options).prepare()
 
     def speed():
         start = time.process_time()
-        seconds = sum(result.seconds for result in simulate(setup, games))
+        seconds = sum(result.seconds for result in simulate(run, games))
         return seconds / (time.process_time() - start)
 
     return speed
@@ -163,7 +163,7 @@ def jobs():
 def memory(rounds=10_000):
     import resource
 
-    for result in simulate(Recipe().prepare(), rounds):
+    for result in simulate(RunOptions().prepare(), rounds):
         if result.game + 1 in (rounds // 10, rounds // 2, rounds):
             gc.collect()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024

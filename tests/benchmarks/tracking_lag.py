@@ -17,17 +17,17 @@ import pymunk
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.rigs import library
-from touchline.engine.cli.output import print_table
 from touchline.engine.dynamics.rig import GRAVITY, Servo
 from touchline.engine.dynamics.upper_body import SHOULDER_GAINS
 from touchline.engine.schedule import TICK, to_ticks
-from touchline.systems.bipeds.equipment import equipment
+from touchline.systems.app.cli.output import print_table
+from touchline.systems.bipeds.rig_cache import rig_cache
 
 WIGGLE, WIGGLE_RATE = 0.05, 5.0  # rad and Hz
 NEAR = 0.15  # rad; the scheme's closeness falls to 1/e here
 PLAIN_GAINS = 250.0, 16.0  # about the most that is safe for torques applied outright
 BLOW = 10.0  # rad/s
-STRIDE = equipment(library()).reference(library()).stride(3.0)
+STRIDE = rig_cache(library()).reference(library()).stride(3.0)
 SWING = [frame.shoulder for frame, _ in STRIDE.samples]
 CYCLE = 2 * STRIDE.step_time
 

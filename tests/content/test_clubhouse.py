@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from support.walking import start, walk
 from touchline.components.building import Door
 from touchline.components.intent import Act, Intent, Steer
@@ -42,9 +42,9 @@ def test_the_layout(app):
         assert building.room_at(place(match, "ball")) == "clubhouse.kit_room"
         assert building.joins[KIT_ROOM_DOOR] == ("clubhouse.kit_room", "clubhouse.corridor")
         assert not match.get(KIT_ROOM_DOOR, Door).open
-        chart = walker_of(match, "keeper").navigator.chart
-        passages = {frozenset(passage.joins) for passage in chart.passages}
-        assert {place.name for place in chart.places} == set(building.rooms)
+        graph = walker_of(match, "keeper").navigator.graph
+        passages = {frozenset(passage.joins) for passage in graph.passages}
+        assert {place.name for place in graph.places} == set(building.rooms)
         assert passages >= {frozenset(rooms) for rooms in building.joins.values()}
 
 
@@ -53,18 +53,18 @@ def test_a_door_blocks_until_it_is_opened_and_does_not_shut_on_anyone(app):
     match, at = puppeteer(app, lambda match: intent, -9, 0.5)
     door = match.get(KIT_ROOM_DOOR, Door)
     with match:
-        run(match, 120)
+        advance(match, 120)
         assert at.y < 1.25
         intent = Intent(act=Act("open"))
-        assert "door_opened" in [event.name for event in run(match, 60)]
+        assert "door_opened" in [event.name for event in advance(match, 60)]
         at.y, intent = 1.5, Intent(act=Act("close"))
-        run(match, 90)
+        advance(match, 90)
         assert (door.open, door.slid) == (False, door.width)
         intent = Intent(Steer((0.0, 1.0)))
-        run(match, 120)
+        advance(match, 120)
         assert door.slid == 0
         intent = Intent(Steer((0.0, -1.0)))
-        run(match, 180)
+        advance(match, 180)
         assert at.y > 1.75
 
 

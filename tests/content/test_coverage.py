@@ -4,29 +4,29 @@ import numpy as np
 import pytest
 
 from support.tracking import rows_of, write_play, write_table
+from touchline.content.coverage.playbook import Playbook
+from touchline.content.coverage.seats import Covering
+from touchline.content.coverage.senses import FormationZone, PaperZone
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.verify import verify
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
-from touchline.systems.coaching.drill import Drill
-from touchline.systems.coaching.seats import Covering
-from touchline.systems.coaching.senses import FormationZone, PaperZone
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.verify import verify
 
 
 def places(app, scene, **settings):
-    setup = Recipe(scene, 3, settings=settings).prepare(app)
-    with setup.match(setup.lineup(), 0, None) as match:
+    run = RunOptions(scene, 3, settings=settings).prepare(app)
+    with run.match(run.lineup(), 0, None) as match:
         path = []
         while match.outcome is None:
             match.step()
             path.append([match.history[0][name][:2] for name in ("defender", "receiver")])
-        return np.array(path), match.world.query(Drill)[0][0]
+        return np.array(path), match.world.query(Playbook)[0][0]
 
 
 @pytest.mark.parametrize("scene", ["man_drill", "zone_drill"])
 def test_the_bundled_table_covers_where_standing_still_does_not(app, scene):
     def covered(**seats):
-        results = simulate(Recipe(scene, 50, seats=seats).prepare(app), games=8)
+        results = simulate(RunOptions(scene, 50, seats=seats).prepare(app), games=8)
         return Counter(result.outcome for result in results)["covered"]
 
     assert covered() >= 7
@@ -37,8 +37,8 @@ def test_the_bundled_table_covers_where_standing_still_does_not(app, scene):
 @pytest.mark.parametrize("scene", ["man_drill", "zone_drill"])
 def test_every_body_runs_a_drill_whose_log_verifies(app, scene, tmp_path):
     for body in sorted(app.bodies):
-        recipe = Recipe(scene, logs=tmp_path / body, body=body, seconds=1.0)
-        list(simulate(recipe.prepare(app), games=1))
+        options = RunOptions(scene, logs=tmp_path / body, body=body, seconds=1.0)
+        list(simulate(options.prepare(app), games=1))
         (log,) = map(read_log, (tmp_path / body).iterdir())
         assert log.rows[-1].state["defender"][:2] != log.rows[0].state["defender"][:2]
         assert verify(app, log) is None
@@ -92,9 +92,9 @@ def test_an_unknown_play_gets_a_suggestion(cli):
 
 def test_a_body_with_a_top_speed_of_its_own_scales_the_drill(app):
     app.top_speeds["motion_tree"] = 4.0
-    setup = Recipe("man_drill", body="motion_tree").prepare(app)
-    with setup.match(setup.lineup(), 0, None) as match:
-        assert match.world.query(Drill)[0][0].scale == 0.4
+    run = RunOptions("man_drill", body="motion_tree").prepare(app)
+    with run.match(run.lineup(), 0, None) as match:
+        assert match.world.query(Playbook)[0][0].scale == 0.4
         assert match.get("defender", Covering).defender.scale == 2.5
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support import duels
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from touchline.components.intent import IDLE, Act, Actor, Intent, Steer
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
@@ -19,16 +19,16 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.match import Match
-from touchline.engine.replays.rewinding import Tape, resume
-from touchline.engine.replays.verify import verify
-from touchline.engine.seats import brain_seat, bundled_opponents, repertoire_of
-from touchline.engine.setup import Recipe
-from touchline.engine.teaching import archive, clones
-from touchline.systems.casting import Casting
-from touchline.systems.devices.controls import Controls
-from touchline.systems.devices.latching import Person, person_seat
-from touchline.systems.rounds import Rounds
-from touchline.systems.takeover import Corrections, Hands
+from touchline.engine.players import archive, clones
+from touchline.engine.runs.rewinding import MemoryLog, resume
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.verify import verify
+from touchline.engine.seats import action_set_of, brain_seat, bundled_opponents
+from touchline.systems.app.session.rounds import Rounds
+from touchline.systems.app.session.seat_choices import SeatChoices
+from touchline.systems.app.session.takeover import Corrections, TakeoverControls
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person, person_seat
 
 APP, SCENE = duels.APP, duels.SCENES["red"]
 PRIOR = SCENE.bundled_brains / "prior.brain"
@@ -53,20 +53,20 @@ def units(match, name):
 @pytest.mark.parametrize(("act", "push"), [(None, 0.1), (KICK, 0.07)])
 def test_keys_push_a_player_less_while_the_kick_is_armed(act, push):
     match = placed(lambda match: Intent(Steer((-1, 1)), act=act))
-    run(match, 1)
+    advance(match, 1)
     assert math.hypot(*units(match, "red")[2:]) == pytest.approx(60 * push * 0.96)
 
 
 def test_a_held_kick_strikes_once_and_only_within_reach():
     match = placed(lambda match: Intent(act=KICK if match.tick != 9 else None), red=(-29.1, 0))
-    assert run(match, 3) == []
+    assert advance(match, 3) == []
     match.get("red", Spatial).x = -28.9 / 40
-    assert [event.name for event in run(match, 1)] == ["strike"]
+    assert [event.name for event in advance(match, 1)] == ["strike"]
     assert units(match, "ball")[2:] == pytest.approx([60 * 5 * 0.99, 0])
     ball = match.get("ball", Spatial)
     ball.x = ball.vx = 0.0
-    assert run(match, 6) == []
-    assert [event.name for event in run(match, 1)] == ["strike"]
+    assert advance(match, 6) == []
+    assert [event.name for event in advance(match, 1)] == ["strike"]
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_a_held_kick_strikes_once_and_only_within_reach():
 )
 def test_the_ball_scores_between_the_posts_and_rebounds_elsewhere(ball, outcome, rebound):
     match = placed(ball=ball)
-    run(match, 10)
+    advance(match, 10)
     assert match.outcome == outcome
     assert units(match, "ball")[2] == pytest.approx(-rebound * ball[2] * 0.99**10)
 
@@ -97,7 +97,7 @@ def test_only_the_side_kicking_off_may_enter_the_circle(side, nearest):
 
 def test_nobody_crosses_the_halfway_line_before_the_kick_off():
     match = Match(APP, SCENE, {"red": puppet(lambda match: Intent(Steer((1, 1))))})
-    run(match, 400)
+    advance(match, 400)
     assert units(match, "red")[:2] == pytest.approx([-15, 185])
 
 
@@ -113,12 +113,12 @@ def test_the_recordings_follow_its_laws(shared_data):
         if math.dist(ball[:2], rival[:2]) > 80 and math.dist(own[:2], rival[:2]) > 60:
             label = rows.labels[row]
             match = placed(
-                lambda m, n=label: repertoire_of(m, "red").intents[n],
+                lambda m, n=label: action_set_of(m, "red").intents[n],
                 red=own,
                 ball=ball,
                 blue=rival,
             )
-            run(match, 6)
+            advance(match, 6)
             misses.append(
                 np.abs(
                     np.r_[units(match, "red"), units(match, "ball")] - rows.state[row + 1, :8]
@@ -154,8 +154,8 @@ def test_a_persons_table_becomes_a_brain_that_beats_the_key_table_and_plays(
 
 
 def test_a_match_goes_to_three_and_the_side_that_conceded_kicks_off():
-    setup = Recipe("duel").prepare(APP)
-    rounds, kick_offs = Rounds(setup, {}), []
+    run = RunOptions("duel").prepare(APP)
+    rounds, kick_offs = Rounds(run, {}), []
     for scorer in (1, -1, 1, 1):
         assert rounds.winner is None
         kick_offs.append(rounds.match.get("ball", Restart).side)
@@ -170,9 +170,9 @@ def test_a_match_goes_to_three_and_the_side_that_conceded_kicks_off():
 
 
 def test_a_pads_points_become_a_table_and_a_clone_for_the_other_end(cli, tmp_path):
-    setup = Recipe("duel", seconds=6).prepare(APP)
+    run = RunOptions("duel", seconds=6).prepare(APP)
     pad = Controls("pad", "Simulated")
-    rounds = Rounds(setup, setup.lineup() | {"blue": [person_seat(Person("Ada", pad))]}, tmp_path)
+    rounds = Rounds(run, run.lineup() | {"blue": [person_seat(Person("Ada", pad))]}, tmp_path)
     while rounds.number < 4:  # she runs for her own right touchline, holding the kick
         pad.move_stick(-1, 1)
         pad.press("a")
@@ -189,10 +189,10 @@ def test_a_pads_points_become_a_table_and_a_clone_for_the_other_end(cli, tmp_pat
         "their_kickoff",
     ]
 
-    assert clones.refresh(APP, setup.scene, "Ada", archive.list_rounds([tmp_path], "duel")) == {}
-    (seat,) = Casting(setup, setup.lineup()).clone("Ada", "red")
+    assert clones.refresh(APP, run.scene, "Ada", archive.list_rounds([tmp_path], "duel")) == {}
+    (seat,) = SeatChoices(run, run.lineup()).clone("Ada", "red")
     with Match(APP, SCENE, {"red": [seat]}) as match:
-        run(match, 90)
+        advance(match, 90)
         intent = match.get("red", Actor).intent
         assert (seat.name, intent.act, np.sign(intent.move.velocity).tolist()) == (
             "Clone of Ada",
@@ -208,12 +208,15 @@ def test_a_pads_points_become_a_table_and_a_clone_for_the_other_end(cli, tmp_pat
 
 
 def test_a_bundled_opponent_is_rewound_taken_over_and_corrected_in_a_copy(tmp_path):
-    setup, pad = Recipe("duel", seconds=5).prepare(APP), Controls("pad", "Simulated")
-    casting = Casting(setup, setup.lineup())
-    lineup = {role: casting.choices(role)[0] for role in setup.scene.roles}
-    hands, corrections = Hands(setup.scene, {}), Corrections(setup.scene, casting, lineup, tmp_path)
-    seated, first, second = hands.seat(lineup), Tape(), Tape()
-    with setup.match(seated, 0, first) as match:
+    run, pad = RunOptions("duel", seconds=5).prepare(APP), Controls("pad", "Simulated")
+    seat_choices = SeatChoices(run, run.lineup())
+    lineup = {role: seat_choices.choices(role)[0] for role in run.scene.roles}
+    hands, corrections = (
+        TakeoverControls(run.scene, {}),
+        Corrections(run.scene, seat_choices, lineup, tmp_path),
+    )
+    seated, first, second = hands.seat(lineup), MemoryLog(), MemoryLog()
+    with run.match(seated, 0, first) as match:
         match.play()
     with resume(APP, first.log(), 100, seated, second) as match:
         hands.choose("blue", pad)
@@ -222,7 +225,7 @@ def test_a_bundled_opponent_is_rewound_taken_over_and_corrected_in_a_copy(tmp_pa
     assert second.log().rows[100].state == first.log().rows[100].state
     assert corrections.keep(second.log())
     clones.refresh(
-        APP, setup.scene, hands.holders["blue"].name, archive.list_rounds([tmp_path], "duel")
+        APP, run.scene, hands.holders["blue"].name, archive.list_rounds([tmp_path], "duel")
     )
     after = corrections.after()
     assert after["blue"][0].name == f"{lineup['blue'][0].name}, corrected"

@@ -76,9 +76,9 @@ def test_the_map_grows_step_by_step(app):
         walker, counts = walker_of(match, "walker"), []
         while match.outcome is None:
             walk(match, seconds=7)
-            counts.append(len(walker.navigator.chart.places))
+            counts.append(len(walker.navigator.graph.places))
         assert counts[0] < counts[-1]
-        assert walker.navigator.chart.passages
+        assert walker.navigator.graph.passages
         assert walker.place is not None
 
 

@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from support.playing import SCRIPTED, puppet, run
+from support.playing import SCRIPTED, advance, puppet
 from touchline.components.intent import IDLE, Act, Actor, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
@@ -42,7 +42,7 @@ def test_each_shot_scores_where_it_is_aimed(app, football, name, side):
 def test_the_net_stops_the_ball(app):
     match = staged(app, shot(1))
     match.play()
-    run(match, 90)
+    advance(match, 90)
     assert 0 < match.get("ball", Spatial).x < 1.6
 
 
@@ -76,19 +76,19 @@ def test_no_shot_is_too_fast_to_touch(app):
 def test_the_ball_rebounds_from_a_post(app, speed):
     match = staged(app, shot(3.06), offence=(-6.0, 3.06))
     match.get("offence", Striker).shot_speed = speed
-    while not any("goal.left_post" in (e.actor, e.other) for e in run(match, 1)):
+    while not any("goal.left_post" in (e.actor, e.other) for e in advance(match, 1)):
         assert match.outcome is None
     assert match.get("ball", Spatial).vx < -0.5 * speed
 
 
 def test_the_striker_can_collect_a_rebound(app):
     match = staged(app, shot(3.06), offence=(-4.0, 3.06))
-    assert [event.name for event in run(match, 150)].count("kick") >= 2
+    assert [event.name for event in advance(match, 150)].count("kick") >= 2
 
 
 def test_a_shot_without_the_ball_is_refused(app):
     match = staged(app, shot(0), offence=(-20.0, 0.0))
-    assert [event.name for event in run(match, 60)].count("shoot") == 1
+    assert [event.name for event in advance(match, 60)].count("shoot") == 1
     assert match.get("offence", MotorStatus).outcome == "refused"
     assert "ball" not in match.get("offence", Actor).facts
 
@@ -96,7 +96,7 @@ def test_a_shot_without_the_ball_is_refused(app):
 def test_a_loose_ball_rolls_to_a_stop(app):
     match = staged(app, shot(0), offence=(-20.0, 0.0))
     match.get("offence", Striker).shot_speed = 4
-    run(match, 300)
+    advance(match, 300)
     ball = match.get("ball", Spatial)
     assert (ball.vx, ball.x) == (0, pytest.approx(-19.55 + 4**2 / (2 * 1.2), abs=0.1))
 

@@ -4,24 +4,24 @@ from collections import Counter
 
 import pytest
 
-from support.playing import SCRIPTED, run
+from support.playing import SCRIPTED, advance
 from touchline.components.intent import Actor
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.learning.examples import examples_by_role
-from touchline.engine.replays.playback import Playback, recorded_scene
-from touchline.engine.replays.verify import verify
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.engine.runs.playback import Playback, recorded_scene
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.verify import verify
 
 
 def crowd(characters=22, **options):
-    return Recipe("football_crowd", settings={"characters": characters}, **options).prepare()
+    return RunOptions("football_crowd", settings={"characters": characters}, **options).prepare()
 
 
-def start(setup):
-    return setup.match(setup.lineup(), 0, None)
+def start(run):
+    return run.match(run.lineup(), 0, None)
 
 
 @pytest.mark.parametrize("characters", [3, 4, 12, 22, 100])
@@ -43,7 +43,7 @@ def test_an_impossible_crowd_is_refused(cli, characters):
 
 def test_the_bundled_clones_shoot_and_score_at_every_goal():
     with start(crowd(44, seconds=20)) as match:
-        events = run(match, 1200)
+        events = advance(match, 1200)
         assert match.outcome == "timeout"
         counts = Counter(event.name for event in events)
         scorers = {event.actor for event in events if event.name == "goal"}
@@ -66,9 +66,9 @@ def test_each_attends_to_the_nearest_attacker_and_that_attackers_ball():
 
 
 def test_an_attacker_who_never_finishes_starts_again():
-    setup = crowd(3)
-    with setup.match({}, 0, None) as match:
-        events = run(match, 901)
+    run = crowd(3)
+    with run.match({}, 0, None) as match:
+        events = advance(match, 901)
         assert [(event.name, event.actor) for event in events] == [("timeout", "offence_1")]
         assert match.outcome is None
 

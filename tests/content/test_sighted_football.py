@@ -7,14 +7,14 @@ from support.walking import walk
 from touchline.components.intent import Intent, Seek
 from touchline.components.spatial import Spatial
 from touchline.engine.match import Match
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
 from touchline.engine.seats import make_seat
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
 
 
 def outcomes(rounds, **seats):
-    setup = Recipe(seed=100, seats=SCRIPTED | seats).prepare()
-    return Counter(result.outcome for result in simulate(setup, rounds))
+    run = RunOptions(seed=100, seats=SCRIPTED | seats).prepare()
+    return Counter(result.outcome for result in simulate(run, rounds))
 
 
 def test_the_sighted_offence_scores_against_the_scripted_pair():

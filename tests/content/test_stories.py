@@ -13,9 +13,9 @@ from support.mocap import plant_frames, toe_speeds
 from touchline.components.pose import Pose
 from touchline.components.solid import Facets
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.playback import Playback
-from touchline.engine.replays.verify import verify
-from touchline.systems.animation.sources import open_motion
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.verify import verify
+from touchline.systems.app.editor.sources import open_motion
 
 
 def only_log(folder):

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from support.playing import SCRIPTED, puppet, run
+from support.playing import SCRIPTED, advance, puppet
 from touchline.components.intent import IDLE, Act, Intent, Seek, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
@@ -12,10 +12,10 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.verify import verify
 from touchline.engine.seats import make_lineup
-from touchline.systems.devices.controls import Controls
-from touchline.systems.devices.latching import Person, person_seat
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person, person_seat
 
 
 @pytest.fixture(params=sorted(load_app().bodies))
@@ -30,34 +30,34 @@ def driven(app, scene, decide):
 
 def test_steer_reaches_its_velocity_and_hold_stops(app, scene):
     match, at = driven(app, scene, lambda m: Intent(Steer((2, 0))) if m.tick < 180 else IDLE)
-    run(match, 120)
+    advance(match, 120)
     start = at.x
-    run(match, 60)
+    advance(match, 60)
     assert at.x - start == pytest.approx(2, rel=0.1)
-    run(match, 150)
+    advance(match, 150)
     start = at.x
-    run(match, 60)
+    advance(match, 60)
     assert abs(at.x - start) < 0.1
 
 
 def test_no_wish_exceeds_the_top_speed(app, scene):
     match, at = driven(app, scene, lambda match: Intent(Steer((50, 0))))
-    run(match, 150)
+    advance(match, 150)
     start = at.x
-    run(match, 60)
+    advance(match, 60)
     assert at.x - start == pytest.approx(3.2, rel=0.1)
 
 
 def test_seek_arrives_and_stays(app, scene):
     match, at = driven(app, scene, lambda match: Intent(Seek((-15, -2))))
-    run(match, 420)
+    advance(match, 420)
     assert math.dist((at.x, at.y), (-15, -2)) < 0.3
 
 
 def test_an_act_strikes_once_and_an_unknown_one_is_refused(app, scene):
     acts = {0: Act("shoot", (0, 0)), 21: Act("fly")}
     match, _ = driven(app, scene, lambda match: Intent(act=acts.get(match.tick)))
-    assert [event.name for event in run(match, 22)].count("kick") == 1
+    assert [event.name for event in advance(match, 22)].count("kick") == 1
     assert match.get("offence", MotorStatus).outcome == "refused"
 
 
@@ -75,6 +75,6 @@ def test_every_decider_drives_it_and_the_log_verifies(app, scene, decider, tmp_p
     log = LogWriter(tmp_path)
     with Match(app, scene, lineup, journal=log) as match:
         start = match.get("offence", Spatial).x
-        run(match, 200)
+        advance(match, 200)
         assert match.get("offence", Spatial).x > start + (2 if decider == "network" else 3)
     assert verify(app, read_log(log.path)) is None

@@ -10,10 +10,10 @@ import pytest
 from support.desktop import ROOT
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import load_app
-from touchline.engine.replays.playback import Playback
-from touchline.engine.replays.verify import verify
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.verify import verify
 
 
 def test_no_built_in_game_replaces_a_frame_of_another():
@@ -28,7 +28,7 @@ def test_no_built_in_game_replaces_a_frame_of_another():
 
 @pytest.mark.parametrize("scene", load_app().library.names("scene"))
 def test_it_runs_and_its_log_verifies_and_plays_back(app, cli, scene, tmp_path):
-    list(simulate(Recipe(scene, logs=tmp_path, seconds=0.5).prepare(app), games=1))
+    list(simulate(RunOptions(scene, logs=tmp_path, seconds=0.5).prepare(app), games=1))
     (log,) = map(read_log, tmp_path.glob("*.jsonl"))
     assert verify(app, log) is None
     with closing(Playback(app, log)) as playback:

@@ -17,19 +17,19 @@ import pytest
 from joblib import Parallel, delayed
 
 from support.desktop import ROOT, wait_for
-from touchline.engine.batches.backend import ExecutorBackend
-from touchline.engine.batches.ledger import Ledger
-from touchline.engine.batches.parcel import Origin, unpack
-from touchline.engine.batches.running import Run
-from touchline.engine.batches.series import Series
-from touchline.engine.batches.tournament import Record
-from touchline.engine.batches.workers import Workers
-from touchline.engine.cli.output import progress_bar
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import play_game, simulate
-from touchline.engine.stopwatch import Stopwatch
+from touchline.engine.runs.backend import ExecutorBackend
+from touchline.engine.runs.batch import Batch
+from touchline.engine.runs.results_table import ResultsTable
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.series import Series
+from touchline.engine.runs.simulation import play_game, simulate
+from touchline.engine.runs.stopwatch import Stopwatch
+from touchline.engine.runs.tournament import Record
+from touchline.engine.runs.worker_payload import Origin, unpack
+from touchline.engine.runs.workers import Workers
+from touchline.systems.app.cli.output import progress_bar
 
 TOUCHLINE = [sys.executable, ROOT / "run_game.py"]
 DASK = [sys.executable, "-m", "dask"]
@@ -39,16 +39,19 @@ def rows_in(path):
     return list(csv.DictReader(path.read_text().splitlines())) if path.exists() else []
 
 
-def test_a_parcel_plays_the_same_after_its_files_are_gone(football, tmp_path):
+def test_a_payload_plays_the_same_after_its_files_are_gone(football, tmp_path):
     game = shutil.copytree(ROOT / "tests/fixtures/release-0.1/tag", tmp_path / "mine/tag")
     brain = shutil.copy(football.bundled_brains / "keeper.brain", tmp_path / "mine/odd.brain")
-    recipes = Recipe(str(game), 3, settings={"reach": "2"}), Recipe(seats={"defence": str(brain)})
-    setups = [recipe.prepare() for recipe in recipes]
-    sent = [(Series.of(setup).parcel, list(simulate(setup, 3))) for setup in setups]
+    recipes = (
+        RunOptions(str(game), 3, settings={"reach": "2"}),
+        RunOptions(seats={"defence": str(brain)}),
+    )
+    runs = [options.prepare() for options in recipes]
+    sent = [(Series.of(run).payload, list(simulate(run, 3))) for run in runs]
     shutil.rmtree(tmp_path / "mine")
-    for parcel, expected in sent:
-        series = unpack(parcel)
-        assert [play_game(series.setup, series.lineup, game) for game in range(3)] == expected
+    for payload, expected in sent:
+        series = unpack(payload)
+        assert [play_game(series.run, series.lineup, game) for game in range(3)] == expected
 
 
 @pytest.fixture
@@ -69,43 +72,48 @@ READS_A_FILE = "import pathlib; pathlib.Path(__file__).with_name('notes.txt').re
 
 @pytest.mark.parametrize("start", ["fork", "spawn"] if sys.platform == "linux" else ["spawn"])
 def test_jobs_play_a_game_that_reads_its_own_files(cli, tag, monkeypatch, start):
-    monkeypatch.setattr("touchline.engine.batches.processes._START", start)
+    monkeypatch.setattr("touchline.engine.runs.processes._START", start)
     game = tag(READS_A_FILE)
     (game / "notes.txt").touch()
     alone, shared = (cli("simulate", game, "--games=3", f"--jobs={jobs}") for jobs in (1, 2))
     assert (shared.status, shared.out) == (0, alone.out)
 
 
-def test_a_parcel_carries_a_games_packages_and_clips(tag):
+def test_a_payload_carries_a_games_packages_and_clips(tag):
     game = tag("from .parts.deep import RULE\n")
     clips = '[clip.wave]\nfile = "takes/wave.bvh"\n[clip.far]\nfile = "../far.bvh"\n'
     texts = {"parts/__init__.py": "", "parts/deep.py": "RULE = 1", "clips.toml": clips}
     for name, text in (texts | {"takes/wave.bvh": "HIERARCHY", "../far.bvh": ""}).items():
         (game / name).parent.mkdir(exist_ok=True)
         (game / name).write_text(text)
-    parcel = Series.of(Recipe(str(game)).prepare()).parcel
+    payload = Series.of(RunOptions(str(game)).prepare()).payload
     shutil.rmtree(game)
-    copy = Path(unpack(parcel).folder.name)
+    copy = Path(unpack(payload).folder.name)
     assert list(copy.rglob("*.bvh")) == [copy / "game/takes/wave.bvh"]
 
 
 def test_an_error_on_a_cluster_names_the_authors_own_file(tag):
     game = tag(READS_A_FILE)
     (game / "notes.txt").touch()
-    setup = Recipe(str(game)).prepare()
+    run = RunOptions(str(game)).prepare()
     with pytest.raises(InputError, match="has only the game's TOML") as raised:
-        unpack(Series.of(setup).parcel, Origin.of(setup, at_hand=False))
+        unpack(Series.of(run).payload, Origin.of(run, at_hand=False))
     assert str(raised.value).startswith(f"{game / 'plugin.py'}, line")
 
 
 def test_crowded_games_are_sent_one_at_a_time(app):
-    crowd = Recipe("football_crowd", settings={"characters": "100"}, seconds=60)
-    assert [Series.of(each.prepare(app)).games_per_task() for each in (Recipe(), crowd)] == [25, 1]
+    crowd = RunOptions("football_crowd", settings={"characters": "100"}, seconds=60)
+    assert [Series.of(each.prepare(app)).games_per_task() for each in (RunOptions(), crowd)] == [
+        25,
+        1,
+    ]
 
 
 def test_one_long_game_shows_its_progress(app):
     shares = []
-    run = Run([Recipe("football_crowd", settings={"characters": "6"}, seconds=4).prepare(app)], 1)
+    run = Batch(
+        [RunOptions("football_crowd", settings={"characters": "6"}, seconds=4).prepare(app)], 1
+    )
     list(run.play(Workers(), None, lambda doing, share: shares.append(share), print))
     assert shares[:4] == [0.25, 0.5, 0.75, 1.0]
 
@@ -123,7 +131,7 @@ def test_a_progress_bar_has_no_thread_whose_locks_a_fork_could_inherit(monkeypat
 def test_resuming_drops_its_own_unlisted_log_and_no_other_runs(cli, tmp_path):
     table, logs = tmp_path / "results.csv", tmp_path / "logs"
     arguments = "simulate", "--games=2", "--seconds=1", "--logs", logs
-    with mock.patch.object(Ledger, "add", side_effect=KeyboardInterrupt):
+    with mock.patch.object(ResultsTable, "add", side_effect=KeyboardInterrupt):
         cli(*arguments, "--results", table)
     (unlisted,) = logs.iterdir()
     cli(*arguments, "--seat=offence=scripted")
@@ -252,7 +260,7 @@ def test_no_more_workers_start_than_there_are_tasks():
 
 def test_an_unreachable_scheduler_is_a_clear_error_that_loses_nothing(cli, monkeypatch, tmp_path):
     (table := tmp_path / "results.csv").write_text("earlier")
-    monkeypatch.setattr("touchline.engine.batches.workers._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("touchline.engine.runs.workers._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nobody else can be listening there
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
@@ -262,10 +270,10 @@ def test_an_unreachable_scheduler_is_a_clear_error_that_loses_nothing(cli, monke
 
 
 def test_a_stopwatch_times_every_system_and_changes_nothing():
-    setup, stopwatch = Recipe().prepare(), Stopwatch()
-    match = setup.match(setup.lineup(), 0, None)
+    run, stopwatch = RunOptions().prepare(), Stopwatch()
+    match = run.match(run.lineup(), 0, None)
     stopwatch.watch(match)
-    assert (match.play(), round(match.seconds, 4)) == next(simulate(setup, 1))[2:]
+    assert (match.play(), round(match.seconds, 4)) == next(simulate(run, 1))[2:]
     assert all(stopwatch.seconds[name] > 0 for name in match.schedule)
     stopwatch.watch(None)
     assert match.systems == list(match.schedule.values())

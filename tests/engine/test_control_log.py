@@ -3,7 +3,7 @@ import json
 import pytest
 
 from support.desktop import ROOT
-from support.playing import SCRIPTED, in_a_process, puppet, run
+from support.playing import SCRIPTED, advance, in_a_process, puppet
 from touchline.components.intent import Act, Intent, Seek
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, TouchlineError
@@ -11,11 +11,11 @@ from touchline.engine.events import Event
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
-from touchline.engine.replays.playback import Playback
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.verify import verify
 from touchline.engine.seats import make_lineup
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
 
 
 def edit(path, number, change):
@@ -29,7 +29,7 @@ def test_a_row_holds_the_state_from_before_its_tick(app, football, tmp_path):
     log = LogWriter(tmp_path)
     with Match(app, football, {"offence": puppet(lambda match: intent)}, journal=log) as match:
         start = match.get("offence", Spatial).x
-        run(match, 20)
+        advance(match, 20)
     read = read_log(log.path)
     assert read.rows[0].state["offence"][0] == start
     assert read.rows[0].intents["offence"].restore() == intent
@@ -87,8 +87,8 @@ def test_an_older_versions_log_is_judged_only_as_far_as_it_agrees(app, one_log):
 
 
 def test_a_contact_verifies_whichever_body_is_named_first(app, tmp_path):
-    recipe = Recipe("football_crowd", seconds=2, logs=tmp_path)
-    list(simulate(recipe.prepare(app), 1))
+    options = RunOptions("football_crowd", seconds=2, logs=tmp_path)
+    list(simulate(options.prepare(app), 1))
     log = read_log(next(tmp_path.glob("*.jsonl")))
     row = next(row for row in log.rows if row.events and row.events[0].name == "contact")
     contact = row.events[0]
@@ -134,7 +134,7 @@ def test_at_most_a_second_is_ever_off_the_disk(app, football, tmp_path):
     log = LogWriter(tmp_path)
     match = Match(app, football, {}, journal=log)
     for _ in range(14):
-        run(match, 17)
+        advance(match, 17)
         assert match.tick - len(read_log(log.path).rows) < 60
 
 

@@ -1,4 +1,4 @@
-from support.playing import SCRIPTED, puppet, run
+from support.playing import SCRIPTED, advance, puppet
 from touchline.components.intent import Actor, Intent, Steer
 from touchline.engine.match import Match, game_seed
 from touchline.engine.schedule import Stage
@@ -45,7 +45,7 @@ def test_the_first_decider_with_an_opinion_wins(app, football):
     coach = puppet(lambda match: left if match.tick >= 10 else None, source="coach")
     match = Match(app, football, {"keeper": coach + puppet(lambda match: right)})
     keeper = match.get("keeper", Actor)
-    run(match, 10)
+    advance(match, 10)
     assert (keeper.intent, keeper.source) == (right, "agent")
     match.step()
     assert (keeper.intent, keeper.source) == (left, "coach")

@@ -14,8 +14,8 @@ from pettingzoo.utils import parallel_to_aec
 from touchline.engine.env import parallel_env, single_env
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.verify import verify
-from touchline.engine.teaching.training import train
+from touchline.engine.runs.training import train
+from touchline.engine.runs.verify import verify
 
 STAND, FORWARD, LEFT, SHOOT_LEFT, SHOOT_RIGHT = 0, 1, 3, 9, 11
 X, Y, VX, VY, BALL = 0, 1, 2, 3, 12

@@ -3,12 +3,12 @@ import math
 import numpy as np
 import pytest
 
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from touchline.components.intent import Intent, Steer
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
+from touchline.engine.dynamics.ground import GroundSpace
 from touchline.engine.errors import TouchlineError
 from touchline.engine.match import Match
-from touchline.engine.physics import GroundSpace
 
 
 def name(text):
@@ -39,7 +39,7 @@ def test_an_unswept_ball_does_tunnel():
 
 def test_a_runner_cannot_push_through_a_fence(app, football):
     match = Match(app, football, {"keeper": puppet(lambda match: Intent(Steer((0, 2.8))))})
-    run(match, 600)
+    advance(match, 600)
     assert match.get("keeper", Spatial).y == pytest.approx(12.5 - 0.1 - 0.3, abs=0.01)
 
 
@@ -49,7 +49,7 @@ def test_a_deleted_body_leaves_the_space(app, football):
     keeper.y = defence.y = 8
     match.step()
     match.world.delete(match.entities["defence"])
-    assert not run(match, 300)
+    assert not advance(match, 300)
     assert (keeper.y, keeper.x < defence.x) == (8, True)
 
 

@@ -17,7 +17,7 @@ from touchline.engine.dynamics.kinds import RANGES
 from touchline.engine.dynamics.reaction import RECOVERY_TIME, SLACK_TIME, Slackness
 from touchline.engine.dynamics.rig import GRAVITY, UnsoundError
 from touchline.engine.schedule import TICK
-from touchline.systems.bipeds.equipment import equipment
+from touchline.systems.bipeds.rig_cache import rig_cache
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
 
@@ -234,7 +234,7 @@ def test_the_tuner_mends_a_bad_gain(monkeypatch):
     course = [trials.Stretch(0.6, 1.0), trials.Stretch(0.6, 1.0, steady=True)]
     monkeypatch.setattr(trials, "courses", lambda *_: [course])
     start = {"placement": [0.03], "speeding": [0.3]}
-    found = tuning.search("hopper", start, equipment(library()).reference, 0, 0.15)
+    found = tuning.search("hopper", start, rig_cache(library()).reference, 0, 0.15)
     *_, (tuned, _) = itertools.islice(found, 3)
     before, after = (trials.cost(partial(new_rig, "hopper", **g), course) for g in (start, tuned))
     assert after < 0.9 * before

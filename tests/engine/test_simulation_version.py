@@ -6,15 +6,15 @@ import zlib
 import pytest
 
 from support.playing import SCRIPTED
-from touchline.engine.replays.verify import environment
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.verify import environment
 from touchline.engine.schedule import SIMULATION_VERSION
-from touchline.engine.setup import Recipe
 
 RECIPES = {
-    "football": Recipe(seats=SCRIPTED),
-    "crowd": Recipe("football_crowd", seats=SCRIPTED),
-    "hopper": Recipe("sprint", body="hopper"),
-    "jointed": Recipe("sprint", body="jointed"),
+    "football": RunOptions(seats=SCRIPTED),
+    "crowd": RunOptions("football_crowd", seats=SCRIPTED),
+    "hopper": RunOptions("sprint", body="hopper"),
+    "jointed": RunOptions("sprint", body="jointed"),
 }
 MACHINE = "linux-x86_64", 3319225232
 CHECKSUMS = {
@@ -32,9 +32,9 @@ def test_a_change_to_play_raises_the_version(app):
     if (environment()[0], last_bits) != MACHINE:
         pytest.skip("this machine's last bits differ from those that the checksums hold")
     checksums = {}
-    for name, recipe in RECIPES.items():
-        setup = recipe.prepare(app)
-        with setup.match(setup.lineup(), 0, None) as match:
+    for name, options in RECIPES.items():
+        run = options.prepare(app)
+        with run.match(run.lineup(), 0, None) as match:
             for _ in range(150):
                 match.step()
             checksums[name] = checksum(match.history[0])

@@ -15,10 +15,10 @@ from support.tracking import (
     write_play,
     write_table,
 )
+from touchline.content.coverage.tracking.tables import read_tracking
+from touchline.content.coverage.tracking.tracked_pairs import gather_duels
 from touchline.engine.errors import InputError
 from touchline.engine.formats.tabular import open_sheet
-from touchline.engine.formats.tracking import read_tracking
-from touchline.systems.coaching.duels import gather_duels
 
 COLUMNS = {"id": ("player_id",), "x": ("x",)}
 

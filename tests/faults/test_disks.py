@@ -11,11 +11,11 @@ import pytest
 from support import glancing
 from support.children import Child, command, fill_the_disk, obey_permissions
 from support.playing import SCRIPTED_OPTIONS
-from touchline.engine.cli.main import main
 from touchline.engine.formats import files
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.verify import verify
-from touchline.engine.teaching.background import Workshop
+from touchline.engine.players.background import BackgroundTrainer
+from touchline.engine.runs.verify import verify
+from touchline.systems.app.cli.main import main
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX limits and modes")
 
@@ -64,9 +64,9 @@ def test_a_failed_write_spares_the_earlier_file(one_log, tmp_path, fault, words)
 def play_through_faults(home):
     """Short rounds in the real window: on a read-only disk, a sound one, then a full one."""
 
-    def enough(shell):
-        rounds = shell.screens[0].rounds
-        shell.keyboard.press("W")
+    def enough(window):
+        rounds = window.screens[0].rounds
+        window.keyboard.press("W")
         rounds.waiting = 0
         if rounds.match.outcome:
             print(rounds.match.outcome, *glancing.SHOWN)
@@ -78,7 +78,7 @@ def play_through_faults(home):
 
     home.mkdir(0o555)
     glancing.close_after(enough)
-    Workshop.refresh = lambda workshop: None  # there is nothing to learn from so little
+    BackgroundTrainer.refresh = lambda trainer: None  # there is nothing to learn from so little
     main(["play", "--seat=offence=keyboard", "--set=time_limit=0.3"])
 
 

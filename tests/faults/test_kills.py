@@ -18,20 +18,20 @@ from support.children import Child, command
 from support.desktop import PATIENCE, ROOT, wait_for
 from support.playing import SCRIPTED, SCRIPTED_OPTIONS
 from support.tracking import write_play
-from touchline.engine.cli.main import main
+from touchline.content.coverage.brain import TICKS_A_SAMPLE
+from touchline.content.coverage.coaching.session import CoachingSession, open_table
+from touchline.content.coverage.tracking.learn_from_tracking import open_man_table
 from touchline.engine.formats import log_writer
 from touchline.engine.formats.brain_file import brains_in, read_brain
 from touchline.engine.formats.log_reader import read_log, read_logs
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import UNSEEN
-from touchline.engine.replays.verify import verify
+from touchline.engine.players.background import BackgroundTrainer
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.training import Trained
+from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import TICK, TICK_RATE
-from touchline.engine.setup import Recipe
-from touchline.engine.teaching.background import Workshop
-from touchline.engine.teaching.training import Trained
-from touchline.systems.coaching.brain import TICKS_A_SAMPLE
-from touchline.systems.coaching.film_study import open_man_table
-from touchline.systems.coaching.session import Session, open_table
+from touchline.systems.app.cli.main import main
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 
@@ -41,9 +41,9 @@ def counter():
 
 
 def record(folder, played):
-    setup = Recipe(seats=SCRIPTED).prepare()
+    run = RunOptions(seats=SCRIPTED).prepare()
     for game in range(1000):
-        with setup.match(setup.lineup(), game, LogWriter(folder)) as match:
+        with run.match(run.lineup(), game, LogWriter(folder)) as match:
             while match.outcome is None:
                 match.step()
                 played.value += 1
@@ -62,8 +62,8 @@ def test_a_kill_while_recording_loses_at_most_a_second(app, tmp_path, seed):
 
 
 def coach(path, dragged):
-    setup = Recipe("man_drill").prepare()
-    session = Session(setup, open_table(setup, path), path, stages=UNSEEN)
+    run = RunOptions("man_drill").prepare()
+    session = CoachingSession(run, open_table(run, path), path, stages=UNSEEN)
     session.speed, session.ready = 1.0, 0.0
     session.press((5.0, 5.0))
     while True:
@@ -113,11 +113,11 @@ def test_a_kill_while_training_leaves_every_brain_whole(cli, football, scripted_
 
 
 def test_the_window_hears_if_learning_is_killed(tmp_path):
-    workshop = Workshop(Recipe(), [tmp_path])
-    workshop.refresh()
-    workshop._job[0].kill()
-    workshop.poll(PATIENCE)
-    assert (workshop.busy, "stopped early" in workshop.error) == (False, True)
+    trainer = BackgroundTrainer(RunOptions(), [tmp_path])
+    trainer.refresh()
+    trainer._job[0].kill()
+    trainer.poll(PATIENCE)
+    assert (trainer.busy, "stopped early" in trainer.error) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -176,9 +176,9 @@ def test_ctrl_c_keeps_the_log_under_way(words, tmp_path):
 
 
 def play_until_ctrl_c():
-    def enough(shell):
-        rounds = shell.screens[0].rounds
-        shell.keyboard.press("W")
+    def enough(window):
+        rounds = window.screens[0].rounds
+        window.keyboard.press("W")
         rounds.waiting = 0
         if rounds.match.tick > 10:
             signal.raise_signal(signal.SIGINT)

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pytest
 
-from touchline.engine.cli.main import main
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.home import clone_folder
 from touchline.engine.match import Match
+from touchline.engine.players.home import clone_folder
 from touchline.engine.seats import make_seat
+from touchline.systems.app.cli.main import main
 
 NAMES = ["..", ".", "", " ", "../up", "..\\up", "/abs", "C:\\x", "a:b", "a\0b", "a\nb", "~", "*"]
 NAMES += ["con", "NUL", "aux.txt", "com1", "LPT9", "prn ", "end.", "x" * 999]

@@ -10,8 +10,8 @@ from packaging.requirements import Requirement
 from support.children import command
 from support.desktop import PATIENCE
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.setup import Recipe
-from touchline.engine.teaching.background import Workshop
+from touchline.engine.players.background import BackgroundTrainer
+from touchline.engine.runs.run import RunOptions
 
 SCENE = """\
 role.mine = { is_a = "keeper", styles.mine.script = "mine" }
@@ -95,11 +95,11 @@ def test_a_plugin_that_raises_in_another_job_is_named(cli, game):
 
 
 def test_a_plugin_that_raises_while_clones_learn_is_named(game, tmp_path):
-    workshop = Workshop(Recipe(str(game("1 / 0"))), [tmp_path])
-    workshop.refresh()
-    while workshop.busy:
-        workshop.poll(PATIENCE)
-    assert "plugin.py, line 1" in workshop.error
+    trainer = BackgroundTrainer(RunOptions(str(game("1 / 0"))), [tmp_path])
+    trainer.refresh()
+    while trainer.busy:
+        trainer.poll(PATIENCE)
+    assert "plugin.py, line 1" in trainer.error
 
 
 def test_an_installed_plugin_that_raises_is_named(cli, tmp_path, monkeypatch):

@@ -20,15 +20,15 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, read_brain, write_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.frames.library import Library
-from touchline.engine.frames.tables import Place
 from touchline.engine.match import Match
-from touchline.engine.replays.playback import Playback
+from touchline.engine.players import archive, clones
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.training import gather
+from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.tables import Location
 from touchline.engine.seats import brain_seat
-from touchline.engine.setup import Recipe
-from touchline.engine.simulation import simulate
-from touchline.engine.teaching import archive, clones
-from touchline.engine.teaching.training import gather
 
 seeded = settings(
     max_examples=120,
@@ -66,7 +66,7 @@ def test_a_log_cut_at_every_byte_keeps_its_whole_rows(tmp_path):
 @pytest.fixture(scope="module")
 def nineteen_logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("nineteen")
-    list(simulate(Recipe(seed=1, seats=SCRIPTED, logs=folder, seconds=0.5).prepare(), 19))
+    list(simulate(RunOptions(seed=1, seats=SCRIPTED, logs=folder, seconds=0.5).prepare(), 19))
     return folder
 
 
@@ -224,5 +224,5 @@ def test_in_a_chain_of_frames_the_nearest_value_wins(tmp_path, chain):
     (tmp_path / "chain.toml").write_text("\n".join(lines))
     library = Library()
     library.add_files([tmp_path / "chain.toml"])
-    frame = library.frame("object", f"o{len(chain) - 1}", Place(""))
+    frame = library.frame("object", f"o{len(chain) - 1}", Location(""))
     assert frame.table("inner") == {key: n for values in chain for key, n in values.items()}

@@ -13,14 +13,14 @@ from unittest import mock
 
 from support.desktop import PATIENCE, ROOT, wait_for
 from support.playing import Ran
-from touchline.engine.cli.main import main
+from touchline.systems.app.cli.main import main
 
 _HEAVY = [
     "pytest",
     "sklearn.svm",
     "scipy.stats",
     "PIL.ImageGrab",
-    "touchline.engine.teaching.training",
+    "touchline.engine.runs.training",
 ]
 _CAPABILITIES_V3 = 0x20080522
 _DAC_OVERRIDE = 1 << 1  # Linux's capability to write where the permissions say no

@@ -5,21 +5,23 @@ import math
 
 from touchline.components.spatial import Spatial
 from touchline.engine.match import UNSEEN
-from touchline.engine.setup import Recipe
-from touchline.systems.directing import takes
-from touchline.systems.directing.production import production_of
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.session import takes
+from touchline.systems.directing.directed_match import directed_of
 
 
 @functools.cache
-def _setup(scene, settings):
-    return takes.directed(Recipe(scene, settings=dict(settings)).prepare(), [], ends=False)
+def _run(scene, settings):
+    return takes.under_direction(
+        RunOptions(scene, settings=dict(settings)).prepare(), [], ends=False
+    )
 
 
 class Take:
     def __init__(self, scene="clubhouse", *, stages=UNSEEN, log=None, **settings):
-        setup = _setup(str(scene), tuple(settings.items()))
-        self.match = setup.match(setup.lineup(), 0, log, stages)
-        self.production = production_of(self.match)
+        run = _run(str(scene), tuple(settings.items()))
+        self.match = run.match(run.lineup(), 0, log, stages)
+        self.directed = directed_of(self.match)
         self.events = []
 
     def at(self, name):
@@ -31,13 +33,13 @@ class Take:
         return self
 
     def gap(self, one, other):
-        return self.production.distance(one, other)
+        return self.directed.distance(one, other)
 
     def holds(self, *fact):
-        return self.production.director.stage.holds(fact)
+        return self.directed.director.stage.holds(fact)
 
     def say(self, text):
-        return self.production.command(text)
+        return self.directed.command(text)
 
     def do(self, *commands, each_tick=lambda: None):
         """Give each command when the last has finished. Returns the last one's tasks."""
@@ -49,7 +51,7 @@ class Take:
 
     def run(self, until=None, each_tick=lambda: None):
         deadline = self.match.seconds + 120
-        while not (until() if until else not self.production.director.busy):
+        while not (until() if until else not self.directed.director.busy):
             assert self.match.seconds < deadline
             self.match.step()
             self.events += self.match.events

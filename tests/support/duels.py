@@ -9,7 +9,7 @@ from touchline.components.intent import Actor
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, game_seed
 from touchline.engine.perception import view_of
-from touchline.engine.seats import repertoire_of
+from touchline.engine.seats import action_set_of
 
 APP = load_app()
 SCENES = {side: open_scene(APP, "duel", {"kickoff": side}) for side in ("red", "blue")}
@@ -69,14 +69,14 @@ def play(red, blue, rows, seed):
     states, labels, strikes, seconds, side = [], [], 0, 0.0, "red"
     for point in itertools.count():
         with Match(APP, SCENES[side], lineup, game_seed(seed, point)) as match:
-            actor, repertoire = match.get("red", Actor), repertoire_of(match, "red")
+            actor, action_set = match.get("red", Actor), action_set_of(match, "red")
             while match.outcome is None and len(labels) < rows:
                 match.step()
                 strikes += sum((e.name, e.actor) == ("strike", "red") for e in match.events)
                 if match.tick % 6 == 1:
                     now = match.history[0]
                     states.append(view_of("red", ("red", "ball", "blue"), now, now))
-                    labels.append(repertoire.label(actor.intent, (0, 0)))
+                    labels.append(action_set.label(actor.intent, (0, 0)))
             seconds += match.seconds + match.scene.aftermath * (match.outcome in SCENES)
             side = "blue" if match.outcome == "red" else "red"
         if len(labels) >= rows:

@@ -160,7 +160,7 @@ def _ioctl(fileno, request, buffer):
 
 
 if __name__ == "__main__":
-    from touchline.engine.cli.main import main
+    from touchline.systems.app.cli.main import main
 
     install(sys.argv[1])
     main(sys.argv[2:])

@@ -12,41 +12,41 @@ import pyglet
 
 from support.parsing import parse_each_toml_once
 from support.playing import Ran
-from touchline.engine.cli.main import main
-from touchline.systems import display
+from touchline.systems.app.cli.main import main
+from touchline.systems.app.devices import display
 
 SHOWN = []
 """The text of the latest frame."""
 
 
 def close_after(enough):
-    """Every window closes after the first frame at which `enough(shell)` holds."""
+    """Every window closes after the first frame at which `enough(window)` holds."""
     opener = display.open_window
 
     @functools.cache
     def watch_the_frames():
-        from touchline.systems.render.canvas import Canvas
-        from touchline.systems.screens.shell import Shell
+        from touchline.systems.app.render.canvas import Canvas
+        from touchline.systems.app.screens.game_window import GameWindow
 
-        write, draw = Canvas.text, Shell.frame
+        write, draw = Canvas.text, GameWindow.frame
 
         def text(canvas, words, *arguments, **options):
             SHOWN.append(words)
             return write(canvas, words, *arguments, **options)
 
-        def frame(shell, seconds):
+        def frame(window, seconds):
             SHOWN.clear()
-            shell.overlaps = False  # or the text would be a frame behind the match
-            draw(shell, 0.1)  # s: the longest step that a screen takes
-            if enough(shell):
+            window.overlaps = False  # or the text would be a frame behind the match
+            draw(window, 0.1)  # s: the longest step that a screen takes
+            if enough(window):
                 pyglet.app.exit()
 
-        Canvas.text, Shell.frame = text, frame
+        Canvas.text, GameWindow.frame = text, frame
 
     def open_window():
-        window = opener()
+        native = opener()
         watch_the_frames()  # screens can be imported only once there is a window
-        return window
+        return native
 
     display.SIZE, display.open_window = (640, 360), open_window
 
@@ -55,17 +55,19 @@ def prepare(screen):
     """Commands then share one window and its shaders, which take longer to make than a frame."""
     os.environ["DISPLAY"] = screen
     parse_each_toml_once()
-    close_after(lambda shell: True)
+    close_after(lambda window: True)
     opener = display.open_window
 
     @functools.cache
     def open_window():
-        window = opener()
-        from touchline.systems.screens import shell
+        native = opener()
+        from touchline.systems.app.screens import game_window
 
-        shell.Renderer, shell.Canvas = map(functools.cache, (shell.Renderer, shell.Canvas))
-        window.close = window.pop_handlers
-        return window
+        game_window.Renderer, game_window.Canvas = map(
+            functools.cache, (game_window.Renderer, game_window.Canvas)
+        )
+        native.close = native.pop_handlers
+        return native
 
     display.open_window = open_window
 

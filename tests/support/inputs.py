@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import NamedTuple
 
 from support.desktop import ROOT
+from touchline.content.coverage.plays import read_play
+from touchline.content.coverage.tracking.pairs import read_pairs
+from touchline.content.coverage.tracking.tables import read_tracking
 from touchline.engine.formats.bvh import read_bvh
-from touchline.engine.formats.chart_file import read_chart
 from touchline.engine.formats.drills import read_drills
 from touchline.engine.formats.grid_map import read_grid_map
 from touchline.engine.formats.log_reader import read_log
+from touchline.engine.formats.map_file import read_graph
 from touchline.engine.formats.mesh import read_mesh
-from touchline.engine.formats.pairs import read_pairs
 from touchline.engine.formats.plants_file import read_plants
-from touchline.engine.formats.tracking import read_tracking
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.planning.english import parse
 from touchline.engine.planning.lexicon import Lexicon
-from touchline.systems.coaching.plays import read_play
-from touchline.systems.devices.sdl_mapping import users_mappings
-from touchline.systems.directing.takes import read_script
+from touchline.systems.app.devices.sdl_mapping import users_mappings
+from touchline.systems.app.session.takes import read_script
 
 FIXTURES = ROOT / "tests" / "fixtures"
 LEXICON = Lexicon(["fetch", "walk", "sit", "go"], ["zoé", "keeper", "ball", "bench"])
@@ -159,9 +159,9 @@ def _motion(path):
     return take.skeleton.names, take.frame_time, take.world[1].tolist()
 
 
-def _chart(path):
-    chart = read_chart(path)
-    return [(place.name, place.centre) for place in chart.places], chart.ground.states.tobytes()
+def _graph(path):
+    graph = read_graph(path)
+    return [(place.name, place.centre) for place in graph.places], graph.ground.states.tobytes()
 
 
 def _log(path):
@@ -180,7 +180,7 @@ KINDS = {
     "bvh": Kind(".bvh", BVH, _motion),
     "pads": Kind(".txt", PADS, users_mappings),
     "drills": Kind(".drills.json", DRILLS, read_drills),
-    "chart": Kind(".json", CHART, _chart),
+    "chart": Kind(".json", CHART, _graph),
     "mesh": Kind(".obj", MESH, read_mesh),
     "log": Kind(".jsonl", (FIXTURES / "take-v1.jsonl").read_text("utf-8"), _log),
 }

@@ -49,5 +49,7 @@ def steps_of(page):
             yield Listing(language, block, named and named[2], bool(named and named[1]))
         else:
             lines = [line.strip().removeprefix("$ ") for line in block.splitlines()]
-            shell = language in ("sh", "bash", "shell", "console")
-            yield from (Command(line) for line in lines if (shell and line) or _PROGRAM.match(line))
+            window = language in ("sh", "bash", "shell", "console")
+            yield from (
+                Command(line) for line in lines if (window and line) or _PROGRAM.match(line)
+            )

@@ -14,11 +14,11 @@ from sklearn.neural_network import MLPClassifier
 
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
+from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.features import compile_features
 from touchline.engine.learning.sampling import draw
-from touchline.engine.learning.senses import features_of
 from touchline.engine.perception import recall
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.seats import Seat, action_set_of
 
 DELAY = 12  # ticks
 FLOOR = 0.1  # of the favourite's odds; anything less is doubt, and is never drawn
@@ -89,7 +89,7 @@ def peer_seat(name, lesson):
 
     def build(match, actor):
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
-        intents = np.array(repertoire_of(match, actor).intents)[fitted.classes_]
+        intents = np.array(action_set_of(match, actor).intents)[fitted.classes_]
         random, intent = match.random(f"peer of {actor}"), None
 
         def decide():

@@ -10,10 +10,10 @@ import math
 from touchline.components.intent import IDLE, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
-from touchline.content.football.scripts import Play
+from touchline.content.football.scripts import Positions
 from touchline.engine.perception import recall
 from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.seats import Seat, action_set_of
 
 SHOTS = ("shoot_left", "shoot_centre", "shoot_right")
 FULL_TILT = 4.0  # m/s; more than any body can do
@@ -330,15 +330,15 @@ def seat(name):
     def build(match, actor):
         person = PEOPLE[name](match.random(f"person in {actor}"))
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
-        repertoire, intent = repertoire_of(match, actor), IDLE
+        action_set, intent = action_set_of(match, actor), IDLE
 
         def decide():
             nonlocal intent
             if status.ready:
                 view = recall(actor, percept.subjects, match.history, person.late, percept.origin)
-                wish = person.stick(Play.of(view), match.seconds)
+                wish = person.stick(Positions.of(view), match.seconds)
                 if isinstance(wish, str):
-                    intent = repertoire.intents[repertoire.index_of[wish]]
+                    intent = action_set.intents[action_set.index_of[wish]]
                 else:
                     intent = Intent(Steer((FULL_TILT * wish.real, FULL_TILT * wish.imag)))
             return intent

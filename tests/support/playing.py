@@ -31,7 +31,7 @@ def puppet(decide, source="agent", name="puppet"):
     return [Seat(source, name, lambda match, actor: lambda: decide(match))]
 
 
-def run(match, ticks):
+def advance(match, ticks):
     """Step a match, and return the events on the way."""
     events = []
     for _ in range(ticks):

@@ -7,9 +7,9 @@ import numpy as np
 from support.playing import SCRIPTED
 from touchline.components.pose import Pose
 from touchline.components.spatial import Name, Spatial
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK, Stage
-from touchline.engine.setup import Recipe
-from touchline.systems.animation.wardrobe import wardrobe
+from touchline.systems.animation.clip_cache import clip_cache
 
 BALL_RADIUS = 0.16  # m, as drawn
 TOUCHING = 0.01  # m; the ball of a foot that is lower than this is on the ground
@@ -30,10 +30,10 @@ class Watched:
 
 
 def watch(games, seats=SCRIPTED, aftermath=60, first=0):
-    setup = Recipe(seats=seats).prepare()
-    body, lineup, seen = wardrobe(setup.app.library).body, setup.lineup(), Watched()
+    run = RunOptions(seats=seats).prepare()
+    body, lineup, seen = clip_cache(run.app.library).body, run.lineup(), Watched()
     for game in range(first, first + games):
-        with setup.match(lineup, game, None, frozenset(Stage)) as match:
+        with run.match(lineup, game, None, frozenset(Stage)) as match:
             _watch_match(match, body, seen, aftermath)
     return seen
 

@@ -4,7 +4,7 @@ import functools
 
 from touchline.engine.games import load_app
 from touchline.engine.schedule import to_ticks
-from touchline.systems.bipeds.equipment import equipment
+from touchline.systems.bipeds.rig_cache import rig_cache
 
 KINDS = ("hopper", "jointed")
 
@@ -15,7 +15,7 @@ def library():
 
 
 def new_rig(kind, strength=1.0, **gains):
-    return equipment(library()).maker(library(), kind, gains)(strength)
+    return rig_cache(library()).maker(library(), kind, gains)(strength)
 
 
 def drive(rig, speed, seconds):

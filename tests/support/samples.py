@@ -8,16 +8,16 @@ from support.playing import SCRIPTED
 from support.tracking import write_play
 from touchline.engine.clone import Recorder
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.setup import Recipe
-from touchline.systems.animation.sources import open_motion
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.editor.sources import open_motion
 
 
 def write_samples(folder):
-    setup = Recipe(seats=SCRIPTED).prepare()
-    lineup = setup.lineup()
+    run = RunOptions(seats=SCRIPTED).prepare()
+    lineup = run.lineup()
     lineup["offence"] = [replace(lineup["offence"][0], source="pad", name="Ada")]
     for game in range(3):
-        with setup.match(lineup, game, log := LogWriter(folder / "logs")) as match:
+        with run.match(lineup, game, log := LogWriter(folder / "logs")) as match:
             match.play()
     shutil.copy(log.path, folder / "LOG")
     shutil.copy(ROOT / "tests/fixtures/v1.drills.json", folder / "FILE")

@@ -9,10 +9,10 @@ import cmath
 from touchline.components.intent import IDLE
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
-from touchline.content.football.scripts import Play
+from touchline.content.football.scripts import Positions
 from touchline.engine.perception import recall
 from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, repertoire_of
+from touchline.engine.seats import Seat, action_set_of
 
 
 def lefty(random):
@@ -97,17 +97,17 @@ def seat(habit, source="scripted", name=None):
         random = match.random(f"habit of {actor}")
         wish, delay = habit(random), to_ticks(random.uniform(0.2, 0.45))
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
-        repertoire, intent = repertoire_of(match, actor), IDLE
+        action_set, intent = action_set_of(match, actor), IDLE
 
         def decide():
             nonlocal intent
             if status.ready and (intent.act or not match.tick or random.random() > 0.2):
-                wished = wish(Play.of(recall(actor, percept.subjects, match.history, delay)))
+                wished = wish(Positions.of(recall(actor, percept.subjects, match.history, delay)))
                 if isinstance(wished, str):
-                    intent = repertoire.intents[repertoire.index_of[wished]]
+                    intent = action_set.intents[action_set.index_of[wished]]
                 else:
                     way = wished * cmath.rect(1, random.gauss(0, 0.25))
-                    intent = repertoire.intents[repertoire.toward(way.real, way.imag)]
+                    intent = action_set.intents[action_set.toward(way.real, way.imag)]
             return intent
 
         return decide

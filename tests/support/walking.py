@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.components.spatial import Spatial
-from touchline.engine.setup import Recipe
+from touchline.engine.runs.run import RunOptions
 
 
 @dataclass
@@ -46,9 +46,9 @@ class Walk:
 
 
 def start(app, scene, seed=0, body=None, seats=None, **settings):
-    recipe = Recipe(str(scene), seed, seats=seats or {}, body=body, settings=settings)
-    setup = recipe.prepare(app)
-    return setup.match(setup.lineup(), 0, None)
+    options = RunOptions(str(scene), seed, seats=seats or {}, body=body, settings=settings)
+    run = options.prepare(app)
+    return run.match(run.lineup(), 0, None)
 
 
 def walk(match, until=lambda: False, seconds=np.inf):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from support.desktop import ROOT
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from support.rigs import KINDS
 from touchline.components.biped import POSES
 from touchline.components.intent import Actor, Intent, Steer
@@ -19,11 +19,11 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
-from touchline.engine.replays.playback import Playback
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import Stage
 from touchline.engine.seats import make_lineup
-from touchline.systems.animation.wardrobe import wardrobe
+from touchline.systems.animation.clip_cache import clip_cache
 from touchline.systems.bipeds.sprinting import Sprinter
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -76,12 +76,12 @@ def test_with_no_motors_the_runner_stays_down(cli, kind, tmp_path):
 def test_a_shove_by_hand_is_logged_and_the_replay_shows_the_same_poses(app, kind, tmp_path):
     log = LogWriter(tmp_path)
     with start(app, "sprint", kind, log) as match:
-        run(match, 30)
+        advance(match, 30)
         before = match.get("runner", Spatial).vx
         match.get("runner", Sprinter).pending = (80.0, 30.0)
-        run(match, 1)
+        advance(match, 1)
         assert match.get("runner", Spatial).vx - before == pytest.approx(0.8, abs=0.3)
-        run(match, 29)
+        advance(match, 29)
         limbs = match.get("runner", Pose).limbs.copy()
     recorded = read_log(log.path)
     assert verify(app, recorded) is None
@@ -111,9 +111,9 @@ def test_it_back_pedals_and_side_steps_facing_forward(app, kind, velocity):
     scene = open_scene(app, "sprint", body=kind)
     match = Match(app, scene, {"runner": puppet(lambda _: Intent(Steer(velocity), face=0.0))})
     at = match.get("runner", Spatial)
-    run(match, 180)
+    advance(match, 180)
     x, y = at.x, at.y
-    run(match, 120)
+    advance(match, 120)
     assert ((at.x - x) / 2, (at.y - y) / 2, at.heading) == pytest.approx((*velocity, 0), abs=0.15)
 
 
@@ -121,10 +121,10 @@ def test_it_back_pedals_and_side_steps_facing_forward(app, kind, velocity):
 def test_it_stands_over_any_point_of_its_support_polygon_and_its_feet_stay_put(app, ahead, left):
     match = start(app, "sprint", speed=0, balance=ahead, balance_left=left)
     at, pose = match.get("runner", Spatial), match.get("runner", Pose)
-    ankles = wardrobe(app.library).body.ankles
-    run(match, 1)
+    ankles = clip_cache(app.library).body.ankles
+    advance(match, 1)
     feet = pose.joints[ankles, :2].copy()
-    run(match, 150)
+    advance(match, 150)
     assert (at.x - feet[0, 0] - 0.05, at.y) == pytest.approx((0.085 * ahead, 0.12 * left), abs=0.01)
     assert np.add(pose.joints[ankles, :2], (at.x, at.y)) == pytest.approx(feet, abs=0.02)
 
@@ -133,7 +133,7 @@ def test_it_stands_over_any_point_of_its_support_polygon_and_its_feet_stay_put(a
 def test_shoved_sideways_it_steps_only_when_it_must(app, impulse, steps):
     match = start(app, "sprint", stages=SEEN - {Stage.POSE}, speed=0)
     at, heights = match.get("runner", Spatial), []
-    run(match, 40)
+    advance(match, 40)
     match.get("runner", Sprinter).pending = (0.0, impulse)
     for _ in range(120):
         match.step()
@@ -145,7 +145,7 @@ def test_shoved_sideways_it_steps_only_when_it_must(app, impulse, steps):
 def test_a_decider_that_gives_nan_is_refused_by_name(app, kind):
     lineup = {"runner": puppet(lambda _: Intent(Steer((math.nan, 0))))}
     with pytest.raises(TouchlineError, match="'runner' cannot be simulated"):
-        run(Match(app, open_scene(app, "sprint", body=kind), lineup), 1)
+        advance(Match(app, open_scene(app, "sprint", body=kind), lineup), 1)
 
 
 @pytest.mark.parametrize(
@@ -188,12 +188,12 @@ def test_a_posed_figure_reels_the_way_it_is_hit_harder_when_harder_and_recovers(
     assert not hard[-1].any()
 
 
-def test_figures_hit_together_each_reel_as_they_would_alone(app):
+def test_figures_hit_together_each_sampled_as_they_would_alone(app):
     def limbs_after(**blows):
         match = start(app, "football")
         for name, blow in blows.items():
             match.get(name, Pose).blows.append(blow)
-        run(match, 8)
+        advance(match, 8)
         return [match.get(name, Pose).limbs for name in ("offence", "defence")]
 
     both = limbs_after(offence=(3, 0), defence=(-1, 2))
@@ -218,7 +218,7 @@ def test_a_tackle_lands_on_both_players_and_changes_nothing_in_the_play(app, tmp
 @each_kind
 def test_a_scrimmage_has_eleven_a_side_who_collide_and_four_run_by_the_table(app, kind):
     with start(app, "scrimmage", kind, stages=SEEN - {Stage.POSE}, play="four_verticals") as match:
-        events = run(match, 240)
+        events = advance(match, 240)
         sources = [actor.source for (actor,) in match.world.query(Actor)]
         assert (sources.count("brain"), sources.count("route")) == (4, 18)
         assert any(event.name == "contact" for event in events)
@@ -235,5 +235,5 @@ def test_a_scrimmage_runs_a_tracked_play(app, shared_data):
     match = start(app, "scrimmage", play=str(shared_data / "tracking/pairs.csv"), pair=3)
     assert len(match.world.query(Name, MotorStatus)) == 22
     x = match.get("offence_1", Spatial).x
-    run(match, 150)
+    advance(match, 150)
     assert match.get("offence_1", Spatial).x > x + 1

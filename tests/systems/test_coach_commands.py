@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from support.desktop import ROOT
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from support.tracking import (
     CORNER,
     PAIRS_HEADER,
@@ -18,13 +18,13 @@ from support.tracking import (
 )
 from touchline.components.intent import Intent, Seek
 from touchline.components.spatial import Spatial
+from touchline.content.coverage.brain import MASS, PERSON, CoverBrain, Defender
+from touchline.content.coverage.tracking import learn_from_tracking
+from touchline.content.coverage.tracking.tracked_pairs import gather_duels
 from touchline.engine.dynamics.point_mass import advance_alone
 from touchline.engine.formats.brain_file import BrainFile, read_brain, write_brain
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
-from touchline.systems.coaching import film_study
-from touchline.systems.coaching.brain import MASS, PERSON, CoverBrain, Defender
-from touchline.systems.coaching.duels import gather_duels
 
 FIXTURES = ROOT / "tests/fixtures"
 
@@ -115,22 +115,22 @@ def test_the_lone_point_mass_is_the_one_in_a_match(app):
     with Match(app, open_scene(app, "man_drill"), lineup) as match:
         at = match.get("defender", Spatial)
         alone = Spatial(at.x, at.y)
-        run(match, 40)
+        advance(match, 40)
     for _ in range(40):
         advance_alone(seek, alone, PERSON, MASS)
     assert (alone.x, alone.y, alone.vx) == pytest.approx((at.x, at.y, at.vx), abs=1e-9)
 
 
 def test_the_default_recovers_from_a_push(table, pairs):
-    (duel,), brain = gather_duels([pairs]).duels, film_study.open_man_table(table)
+    (duel,), brain = gather_duels([pairs]).duels, learn_from_tracking.open_man_table(table)
     defender = Defender(brain)
-    own = film_study.pilot_of(defender)
+    own = learn_from_tracking.pilot_of(defender)
 
     def pushed(at, receiver):
         at.y += 2.0 * (defender.sample == 30)
         return own(at, receiver)
 
-    astray = np.linalg.norm(film_study.shadow(duel, pushed) - duel.defender, axis=1)
+    astray = np.linalg.norm(learn_from_tracking.shadow(duel, pushed) - duel.defender, axis=1)
     assert astray[11] > 1
     assert astray[17:].max() < 0.2
 

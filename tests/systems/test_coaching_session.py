@@ -4,22 +4,22 @@ import numpy as np
 import pytest
 
 from support.tracking import write_play
+from touchline.content.coverage.coaching.session import CoachingSession, open_table
 from touchline.content.coverage.rebuild_brains import coach_a_play
+from touchline.content.coverage.tracking.learn_from_tracking import open_man_table
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.match import UNSEEN
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import TICK
-from touchline.engine.setup import Recipe
-from touchline.systems.coaching.film_study import open_man_table
-from touchline.systems.coaching.session import Session, open_table
 
 
 @pytest.fixture
 def start(app, tmp_path):
-    def open_session(name="mine.brain", method=None, scene="man_drill", **recipe):
-        setup, path = Recipe(scene, **recipe).prepare(app), tmp_path / name
-        session = Session(setup, open_table(setup, path, method), path, stages=UNSEEN)
+    def open_session(name="mine.brain", method=None, scene="man_drill", **options):
+        run, path = RunOptions(scene, **options).prepare(app), tmp_path / name
+        session = CoachingSession(run, open_table(run, path, method), path, stages=UNSEEN)
         session.speed = 1.0
         return session
 

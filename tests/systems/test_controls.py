@@ -4,14 +4,14 @@ import math
 
 import pytest
 
-from support.playing import run
+from support.playing import advance
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
 from touchline.engine.match import Match
-from touchline.systems.devices.controls import Controls
-from touchline.systems.devices.keyboard import Keyboard
-from touchline.systems.devices.latching import Person, person_seat
-from touchline.systems.render.camera import Camera
+from touchline.systems.app.devices.keyboard import Keyboard
+from touchline.systems.app.render.camera import Camera
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person, person_seat
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_directions_match_the_screen_and_diagonals_are_no_faster(match, pad, rig
     camera.follow([(at.x, at.y, 0)], 0)
     before = camera.to_pixels((at.x, at.y, 0))
     pad.move_stick(right, up)
-    run(match, 20)
+    advance(match, 20)
     after = camera.to_pixels((at.x, at.y, 0))
     moved = after[0] - before[0], before[1] - after[1]
     assert [(pixels > 5) - (pixels < -5) for pixels in moved] == [right, up]
@@ -52,15 +52,15 @@ def test_directions_match_the_screen_and_diagonals_are_no_faster(match, pad, rig
 @pytest.mark.parametrize("tick", range(13))
 def test_a_tap_between_two_ticks_is_never_lost(match, pad, tick):
     pad.move_dpad(0, 1)
-    run(match, tick)
+    advance(match, tick)
     pad.move_dpad(1, 1)
     pad.move_dpad(0, 1)
     start = match.get("offence", Spatial).y
-    run(match, 36)
+    advance(match, 36)
     assert match.get("offence", Spatial).y == pytest.approx(start - 0.21, abs=0.03)
     pad.press("x")
     pad.release("x")
-    assert [event.name for event in run(match, 18)].count("kick") == 1
+    assert [event.name for event in advance(match, 18)].count("kick") == 1
 
 
 def test_two_quick_taps_are_both_played_in_order(match, pad):
@@ -68,7 +68,7 @@ def test_two_quick_taps_are_both_played_in_order(match, pad):
         pad.move_dpad(right, 0)
     status, speeds = match.get("offence", MotorStatus), []
     for _ in range(3):
-        run(match, 6)
+        advance(match, 6)
         speeds.append(round(status.root_vy, 1))
     assert speeds == [-3.2, 3.2, 0]
 
@@ -76,21 +76,21 @@ def test_two_quick_taps_are_both_played_in_order(match, pad):
 @pytest.mark.parametrize("tick", range(1, 13))
 def test_a_body_answers_a_pad_on_the_next_tick(match, pad, tick):
     pad.move_stick(0, 1)
-    run(match, tick)
+    advance(match, tick)
     pad.move_stick(1, 0)
-    run(match, 1)
+    advance(match, 1)
     assert match.get("offence", MotorStatus).root_vy == -3.2
     pad.press("x")
-    run(match, 1)
+    advance(match, 1)
     pad.move_stick(-1, 0)
-    run(match, 10)
+    advance(match, 10)
     assert match.get("offence", MotorStatus).motion == "shoot"  # which nothing cuts short
 
 
 def test_a_press_in_a_menu_is_not_a_shot(match, pad):
     pad.press("a")
     pad.forget_taps()
-    assert not run(match, 30)
+    assert not advance(match, 30)
 
 
 def test_a_wandering_stick_is_one_press_in_a_menu(pad):

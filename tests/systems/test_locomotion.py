@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from support.playing import puppet, run
+from support.playing import advance, puppet
 from touchline.components.intent import IDLE, Act, Intent, Seek, Steer
 from touchline.components.motor import Motion, MotionTree, Motor, MotorStatus
 from touchline.components.spatial import RigidBody, Spatial
@@ -34,7 +34,7 @@ def test_the_point_mass_has_the_papers_spring(alone):
 
 def test_the_point_mass_tops_out_at_ten_metres_a_second(alone):
     match = alone(lambda match: Intent(Seek((60, 80))))
-    run(match, 60)
+    advance(match, 60)
     at = match.get("it", Spatial)
     assert (at.vx, at.vy) == pytest.approx((6, 8))
 
@@ -42,14 +42,14 @@ def test_the_point_mass_tops_out_at_ten_metres_a_second(alone):
 def test_the_point_mass_can_have_its_acceleration_capped(alone):
     match = alone(lambda match: Intent(Seek((90, 0))))
     match.get("it", Motor).max_acceleration = 4
-    run(match, 60)
+    advance(match, 60)
     assert match.get("it", Spatial).vx == pytest.approx(4)
 
 
 @pytest.mark.parametrize(("told", "lag"), [(8, 0), (0, 0.8)])
 def test_a_moving_target_is_trailed_unless_its_velocity_is_given(alone, told, lag):
     match = alone(lambda match: Intent(Seek((8 * match.seconds, 0), (told, 0))))
-    run(match, 240)
+    advance(match, 240)
     assert 8 * match.seconds - match.get("it", Spatial).x == pytest.approx(lag, abs=0.02)
 
 
@@ -78,7 +78,7 @@ def test_running_and_standing_change_within_a_fifth_of_a_second(app, football, c
     ):
         seat = puppet(lambda m, a=before, b=after: a if m.tick < change_at else b)
         match = Match(app, football, {"offence": seat})
-        run(match, change_at + 12)
+        advance(match, change_at + 12)
         assert match.get("offence", MotorStatus).motion == motion
 
 
@@ -86,7 +86,7 @@ def test_facing_answers_in_the_middle_of_a_motion_but_the_root_does_not(app, foo
     seat = puppet(lambda match: Intent(Steer((3, 0) if match.tick < 14 else (0, 3))))
     match = Match(app, football, {"offence": seat})
     at = match.get("offence", Spatial)
-    run(match, 15)
+    advance(match, 15)
     assert at.heading > 0.2
-    run(match, 6)
+    advance(match, 6)
     assert (at.heading, at.vy) == (math.pi / 2, 0)

@@ -11,8 +11,8 @@ from support.desktop import ROOT
 from support.playing import in_a_process
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.formats.log_reader import read_log
-from touchline.systems.animation.editor.document import Document
-from touchline.systems.animation.sources import open_motion
+from touchline.systems.app.editor.document import Document
+from touchline.systems.app.editor.sources import open_motion
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from support import evdev
 from support.desktop import ROOT, wait_for
 from support.evdev import EV_ABS, EV_KEY, FULL, HAT_X, HAT_Y, XBOX_BUTTONS
 from touchline.engine.errors import InputError
-from touchline.systems.devices.sdl_mapping import parse_mappings, users_mappings
+from touchline.systems.app.devices.sdl_mapping import parse_mappings, users_mappings
 
 UNKNOWN = "03000000efbe0000adde000001000000"
 OTHER_UNKNOWN = "03000000efbe0000aede000001000000"
@@ -26,7 +26,7 @@ class Rig:
         self.pads = None
 
     def start(self, mappings=None):
-        from touchline.systems.devices.pads import Pads
+        from touchline.systems.app.devices.pads import Pads
 
         self.pads = Pads(lambda pad, button: self.presses.append((pad.number, button)), mappings)
         return self.pads.connected
@@ -49,7 +49,7 @@ def rig(bus, monkeypatch):
     from pyglet.input import controller
 
     monkeypatch.setattr(controller, "mapping_list", list(controller.mapping_list))
-    monkeypatch.setattr("touchline.systems.devices.pads._SEARCH_EVERY", 0.01)
+    monkeypatch.setattr("touchline.systems.app.devices.pads._SEARCH_EVERY", 0.01)
     rig = Rig()
     yield rig
     if rig.pads:

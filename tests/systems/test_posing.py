@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import posing
-from support.playing import SCRIPTED, SCRIPTED_OPTIONS, puppet, run
+from support.playing import SCRIPTED, SCRIPTED_OPTIONS, advance, puppet
 from touchline.components.intent import IDLE, Intent, Steer
 from touchline.components.pose import Cue, Pose, Reach
 from touchline.components.spatial import Spatial
@@ -14,11 +14,11 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
 from touchline.engine.match import UNSEEN, Match
-from touchline.engine.replays.playback import Playback
+from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK, Stage
-from touchline.engine.setup import Recipe
-from touchline.systems.animation.sources import game_body
-from touchline.systems.rounds import Rounds
+from touchline.systems.app.editor.sources import game_body
+from touchline.systems.app.session.rounds import Rounds
 
 SCENE = """
 [scene.yard]
@@ -81,17 +81,17 @@ def test_a_body_that_spins_at_once_does_not_fling_its_arms(yard):
 
 
 def test_poses_change_nothing_and_are_not_made_unseen():
-    setup, endings = Recipe(seats=SCRIPTED).prepare(), []
+    run, endings = RunOptions(seats=SCRIPTED).prepare(), []
     for stages in (UNSEEN, frozenset(Stage)):
-        with setup.match(setup.lineup(), 2, None, stages) as match:
+        with run.match(run.lineup(), 2, None, stages) as match:
             endings.append((match.play(), match.tick, match.history[0]))
             assert bool(len(match.get("keeper", Pose).limbs)) == (Stage.POSE in stages)
     assert endings[0] == endings[1]
 
 
 def test_figures_posed_once_a_picture_look_as_if_posed_every_tick():
-    setup = Recipe(seed=2, seats=SCRIPTED).prepare()
-    fast, slow = (Rounds(setup, setup.lineup()) for _ in range(2))
+    run = RunOptions(seed=2, seats=SCRIPTED).prepare()
+    fast, slow = (Rounds(run, run.lineup()) for _ in range(2))
     gaps = []
     for _ in range(40):
         fast.tick()
@@ -107,8 +107,8 @@ def test_figures_posed_once_a_picture_look_as_if_posed_every_tick():
 
 
 def test_a_hopper_is_posed_only_in_a_replay_whose_joints_may_be_exported(app, tmp_path):
-    setup = Recipe("sprint", body="hopper", seconds=0.3).prepare(app)
-    rounds = Rounds(setup, setup.lineup(), tmp_path)
+    run = RunOptions("sprint", body="hopper", seconds=0.3).prepare(app)
+    rounds = Rounds(run, run.lineup(), tmp_path)
     live = []
     while rounds.match.outcome is None:
         rounds.tick()
@@ -166,10 +166,10 @@ def test_a_hand_goes_to_its_goal_and_comes_back(yard, goal):
 def test_a_cued_clip_holds_its_last_pose_until_it_is_lifted(yard):
     match, pose, _ = yard()
     pose.cue = Cue("sit")
-    run(match, 70)
+    advance(match, 70)
     assert pose.joints[0, 2] == pytest.approx(0.57, abs=0.01)
     pose.cue = None
-    run(match, 30)
+    advance(match, 30)
     assert pose.joints[0, 2] > 0.93
 
 
@@ -177,7 +177,7 @@ def test_a_bvh_file_can_be_a_node_of_the_tree(yard, cli, tmp_path):
     assert cli("motion", "mirror", "despair", "-o", tmp_path / "woe.bvh").status == 0
     more = '[clip.woe]\nfile = "woe.bvh"\nloop = true'
     match, pose, _ = yard(pose='{ clips.stand = "woe" }', more=more)
-    run(match, 10)
+    advance(match, 10)
     assert pose.palms[:, 2].min() > 1.6
 
 

@@ -4,7 +4,7 @@ import wave
 import numpy as np
 import pytest
 
-from touchline.systems.sound import RATE, SOUNDS, as_wav
+from touchline.systems.app.devices.sound import RATE, SOUNDS, as_wav
 
 
 def samples_of(name):

@@ -7,30 +7,30 @@ import pytest
 
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, TouchlineError
-from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import log_files, read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning.examples import examples_by_role
-from touchline.engine.replays.rewinding import Tape, corrections_in, resume
-from touchline.engine.replays.verify import verify
-from touchline.engine.setup import Recipe
-from touchline.engine.teaching import archive, clones
-from touchline.engine.teaching.drilling import drills_for
-from touchline.engine.teaching.training import by_teacher
-from touchline.engine.teaching.weak_spots import weak_spots
-from touchline.systems.casting import Casting
-from touchline.systems.devices.controls import Controls
-from touchline.systems.devices.latching import Person, person_seat
-from touchline.systems.rounds import Rounds
-from touchline.systems.takeover import Corrections, Hands
+from touchline.engine.players import archive, clones
+from touchline.engine.players.drilling import drills_for
+from touchline.engine.players.weak_spots import weak_spots
+from touchline.engine.runs.rewinding import MemoryLog, corrections_in, resume
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.training import by_teacher
+from touchline.engine.runs.verify import verify
+from touchline.systems.app.session.rounds import Rounds
+from touchline.systems.app.session.seat_choices import SeatChoices
+from touchline.systems.app.session.takeover import Corrections, TakeoverControls
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person, person_seat
 
 LEFT, RIGHT = 2.2, -2.2
 
 
 @pytest.fixture
-def setup(app):
-    return Recipe().prepare(app)
+def run(app):
+    return RunOptions().prepare(app)
 
 
 @pytest.fixture
@@ -38,13 +38,13 @@ def pad():
     return Controls("pad", "Pad 1")
 
 
-def play(setup, lineup, game, each_tick=lambda match: None, journal=None):
-    tape = Tape(journal)
-    with setup.match(lineup, game, tape) as match:
+def play(run, lineup, game, each_tick=lambda match: None, journal=None):
+    memory_log = MemoryLog(journal)
+    with run.match(lineup, game, memory_log) as match:
         while match.outcome is None:
             each_tick(match)
             match.step()
-    return tape.log()
+    return memory_log.log()
 
 
 def shoots(pad, button, beyond):
@@ -61,142 +61,147 @@ def shoots(pad, button, beyond):
     return hand
 
 
-def record(setup, name, folder, games):
+def record(run, name, folder, games):
     """Someone who runs straight on and always shoots left, with nobody to tackle them."""
     pad = Controls("pad", "Pad 1")
     pad.move_stick(0, 1)
     lineup = {"offence": [person_seat(Person(name, pad))]}
     for game in range(games):
-        play(setup, lineup, game, shoots(pad, "x", -14), LogWriter(folder))
+        play(run, lineup, game, shoots(pad, "x", -14), LogWriter(folder))
 
 
-def refresh(setup, owner, folder):
-    return clones.refresh(setup.app, setup.scene, owner, archive.list_rounds([folder], "football"))
+def refresh(run, owner, folder):
+    return clones.refresh(run.app, run.scene, owner, archive.list_rounds([folder], "football"))
 
 
-def first_shots(setup, lineup):
-    logs = (play(setup, lineup, game) for game in range(100, 130))
+def first_shots(run, lineup):
+    logs = (play(run, lineup, game) for game in range(100, 130))
     aims = ([row.intents["offence"].target for row in log.rows] for log in logs)
     return Counter(next((aim[1] for aim in each if aim), None) for each in aims)
 
 
-def test_a_stick_takes_over_and_letting_go_hands_back(setup, pad):
-    hands = Hands(setup.scene, {"keeper": Person("Ada", pad)})
-    lineup = hands.seat(setup.lineup())
-    pad.on_press = lambda controls, button: hands.reach(controls)
-    log = play(setup, lineup, 0, lambda match: pad.move_stick(30 <= match.tick < 90, 0))
+def test_a_stick_takes_over_and_letting_go_takeover_back(run, pad):
+    takeover = TakeoverControls(run.scene, {"keeper": Person("Ada", pad)})
+    lineup = takeover.seat(run.lineup())
+    pad.on_press = lambda controls, button: takeover.reach(controls)
+    log = play(run, lineup, 0, lambda match: pad.move_stick(30 <= match.tick < 90, 0))
     taken = [row.tick for row in log.rows if row.intents["keeper"].source == "correction"]
     assert taken == list(range(30, 90))
     assert log.rows[80].state["keeper"][5] == pytest.approx(-2.8)
     assert list(corrections_in(log)) == ["keeper"]
-    assert log.header.seats["keeper"][0] == Sitter("correction", clones.HOUSE)
-    assert verify(setup.app, log) is None
+    assert log.header.seats["keeper"][0] == StoredSeat("correction", clones.HOUSE)
+    assert verify(run.app, log) is None
 
 
-def test_a_second_pad_leaves_a_steered_clone_alone(setup, pad):
-    hands, other = Hands(setup.scene, {}), Controls("pad", "Pad 2")
-    hands.seat(setup.lineup())
+def test_a_second_pad_leaves_a_steered_clone_alone(run, pad):
+    takeover, other = TakeoverControls(run.scene, {}), Controls("pad", "Pad 2")
+    takeover.seat(run.lineup())
     pad.move_stick(0, 1)
-    hands.reach(pad)
-    hands.reach(other)
-    assert [hands.holders[role].controls for role in ("offence", "defence")] == [pad, other]
+    takeover.reach(pad)
+    takeover.reach(other)
+    assert [takeover.holders[role].controls for role in ("offence", "defence")] == [pad, other]
 
 
-def test_a_rewound_round_repeats_exactly_and_its_repeat_teaches_nothing(setup, pad):
-    first = play(setup, setup.lineup(), 3)
-    hands, tape = Hands(setup.scene, {}), Tape()
-    with resume(setup.app, first, 120, hands.seat(setup.lineup()), tape) as match:
+def test_a_rewound_round_repeats_exactly_and_its_repeat_teaches_nothing(run, pad):
+    first = play(run, run.lineup(), 3)
+    takeover, memory_log = TakeoverControls(run.scene, {}), MemoryLog()
+    with resume(run.app, first, 120, takeover.seat(run.lineup()), memory_log) as match:
         pad.move_stick(-1, 0)
-        hands.reach(pad)
+        takeover.reach(pad)
         assert match.play() == "out"
-    second = tape.log()
+    second = memory_log.log()
     assert [row.state for row in second.rows[:121]] == [row.state for row in first.rows[:121]]
     assert {row.intents["offence"].source for row in second.rows[:120]} == {"replay"}
-    examples = examples_by_role(second, setup.scene)["offence"]
+    examples = examples_by_role(second, run.scene)["offence"]
     assert min(each.tick for each in by_teacher(examples, None, from_brains=True)) >= 120
-    assert verify(setup.app, second) is None
+    assert verify(run.app, second) is None
 
 
 def test_a_directed_take_is_rewound_exactly(app):
-    setup, tape = Recipe("matchday", seconds=1).prepare(app), Tape()
-    first = play(setup, setup.lineup(), 0)
-    with resume(app, first, 50, setup.lineup(), tape) as match:
+    run, memory_log = RunOptions("matchday", seconds=1).prepare(app), MemoryLog()
+    first = play(run, run.lineup(), 0)
+    with resume(app, first, 50, run.lineup(), memory_log) as match:
         match.play()
     assert first.rows[50].state["striker"] != first.rows[0].state["striker"]
-    assert [row.state for row in tape.log().rows[:51]] == [row.state for row in first.rows[:51]]
+    assert [row.state for row in memory_log.log().rows[:51]] == [
+        row.state for row in first.rows[:51]
+    ]
 
 
-def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(setup, pad, tmp_path):
-    record(setup, "Ada", tmp_path, 20)
-    assert set(refresh(setup, "Ada", tmp_path)) == {"defence", "keeper"}
-    casting = Casting(setup, setup.lineup())
-    lineup = {"offence": casting.clone("ada", "offence"), "defence": [], "keeper": []}
+def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(run, pad, tmp_path):
+    record(run, "Ada", tmp_path, 20)
+    assert set(refresh(run, "Ada", tmp_path)) == {"defence", "keeper"}
+    seat_choices = SeatChoices(run, run.lineup())
+    lineup = {"offence": seat_choices.clone("ada", "offence"), "defence": [], "keeper": []}
     original = lineup["offence"][0].brain.path.read_bytes()
-    assert first_shots(setup, lineup)[LEFT] >= 29
+    assert first_shots(run, lineup)[LEFT] >= 29
 
-    hands, corrections = Hands(setup.scene, {}), Corrections(setup.scene, casting, lineup, tmp_path)
-    seated = hands.seat(lineup)
-    hands.reach(pad)
+    takeover, corrections = (
+        TakeoverControls(run.scene, {}),
+        Corrections(run.scene, seat_choices, lineup, tmp_path),
+    )
+    seated = takeover.seat(lineup)
+    takeover.reach(pad)
     for game in range(20, 50):  # in some rounds the clone shoots before the hand does
         if len(corrections.made) < 10:
-            corrections.keep(play(setup, seated, game, shoots(pad, "b", -14.2)))
+            corrections.keep(play(run, seated, game, shoots(pad, "b", -14.2)))
     assert len(corrections.made) == 10
-    refresh(setup, "Ada", tmp_path)
+    refresh(run, "Ada", tmp_path)
     alone = {"defence": [], "keeper": []}
-    assert first_shots(setup, corrections.after() | alone)[RIGHT] >= 27
+    assert first_shots(run, corrections.after() | alone)[RIGHT] >= 27
     assert corrections.after()["offence"][0].name == "Clone of Ada"
 
     while corrections.made:
         corrections.undo()
-    refresh(setup, "Ada", tmp_path)
+    refresh(run, "Ada", tmp_path)
     assert lineup["offence"][0].brain.path.read_bytes() == original
 
 
-def test_a_bundled_brain_is_corrected_in_a_copy(setup, pad, tmp_path):
-    lineup = setup.lineup()
-    hands = Hands(setup.scene, {})
-    corrections = Corrections(setup.scene, Casting(setup, lineup), lineup, tmp_path)
-    seated = hands.seat(lineup)
-    assert not corrections.keep(play(setup, seated, 0))
+def test_a_bundled_brain_is_corrected_in_a_copy(run, pad, tmp_path):
+    lineup = run.lineup()
+    takeover = TakeoverControls(run.scene, {})
+    corrections = Corrections(run.scene, SeatChoices(run, lineup), lineup, tmp_path)
+    seated = takeover.seat(lineup)
+    assert not corrections.keep(play(run, seated, 0))
     assert not log_files([tmp_path])
-    hands.choose("keeper", pad)
+    takeover.choose("keeper", pad)
     pad.move_stick(1, 0)
-    assert corrections.keep(play(setup, seated, 0))
-    refresh(setup, clones.HOUSE, tmp_path)
+    assert corrections.keep(play(run, seated, 0))
+    refresh(run, clones.HOUSE, tmp_path)
     after = corrections.after()
     assert after["keeper"][0].name == "Clone of a script, corrected"
     assert after["keeper"][0].brain.path != lineup["keeper"][0].brain.path
     assert after["offence"] == lineup["offence"]
     corrections.undo()
-    refresh(setup, clones.HOUSE, tmp_path)
+    refresh(run, clones.HOUSE, tmp_path)
     assert corrections.after() == lineup
 
 
-def test_each_name_gets_a_clone_that_follows_its_rounds(setup, tmp_path, home):
+def test_each_name_gets_a_clone_that_follows_its_rounds(run, tmp_path, home):
     logs, names = tmp_path / "logs", ["Zoë", "../up"]
     for name in names:
-        record(setup, name, logs, 2)
+        record(run, name, logs, 2)
     (logs / "junk.jsonl").write_bytes(b"\xff{")
     rounds = archive.list_rounds([logs], "football")
     assert clones.owners_in(rounds) == names[::-1]
     for name in names:
-        refresh(setup, name, logs)
-    casting = Casting(setup, setup.lineup())
-    offered = {seats[0].name for seats in casting.choices("offence")}
+        refresh(run, name, logs)
+    seat_choices = SeatChoices(run, run.lineup())
+    offered = {seats[0].name for seats in seat_choices.choices("offence")}
     assert offered >= {"Clone of Zoë", "Clone of ../up", "winger"}
     assert len(list(home.glob("brains/football/*/offence.brain"))) == 2
 
-    zoe = casting.clone("Zoë", "offence")
-    refresh(setup, "Zoë", logs)
-    assert casting.latest("offence", zoe) is zoe  # nothing changed, so nothing was learned
+    zoe = seat_choices.clone("Zoë", "offence")
+    refresh(run, "Zoë", logs)
+    assert seat_choices.latest("offence", zoe) is zoe  # nothing changed, so nothing was learned
     dropped = [archive.drop(each.path) for each in rounds if each.teaches == ["Zoë"]]
     assert len(log_files([logs])) == 3
-    refresh(setup, "Zoë", logs)
-    assert casting.clone("Zoë", "offence") == []
+    refresh(run, "Zoë", logs)
+    assert seat_choices.clone("Zoë", "offence") == []
     for path in dropped:
         archive.restore(path)
-    refresh(setup, "Zoë", logs)
-    assert casting.clone("Zoë", "offence")[0].brain.manifest == zoe[0].brain.manifest
+    refresh(run, "Zoë", logs)
+    assert seat_choices.clone("Zoë", "offence")[0].brain.manifest == zoe[0].brain.manifest
 
 
 def test_restoring_a_round_overwrites_nothing(one_log):
@@ -207,28 +212,28 @@ def test_restoring_a_round_overwrites_nothing(one_log):
     assert one_log.read_text() == "another"
 
 
-def test_weak_spots_lie_away_from_the_recorded_rounds(setup, tmp_path):
-    record(setup, "Ada", tmp_path, 2)
+def test_weak_spots_lie_away_from_the_recorded_rounds(run, tmp_path):
+    record(run, "Ada", tmp_path, 2)
     rounds = archive.list_rounds([tmp_path], "football")
     with pytest.raises(TouchlineError, match="no clone"):
-        weak_spots(setup, {"offence": "Ada"}, rounds, lambda doing, share: None)
-    refresh(setup, "Ada", tmp_path)
-    drill, *_ = weak_spots(setup, {"offence": "Ada"}, rounds, lambda doing, share: None)
+        weak_spots(run, {"offence": "Ada"}, rounds, lambda doing, share: None)
+    refresh(run, "Ada", tmp_path)
+    drill, *_ = weak_spots(run, {"offence": "Ada"}, rounds, lambda doing, share: None)
     stood = [read_log(each.path).rows[0].state["defence"][:2] for each in rounds]
     assert min(math.dist(drill.places["defence"], at) for at in stood) > 2
 
 
-def test_rounds_start_from_each_drill_in_turn(setup, tmp_path):
+def test_rounds_start_from_each_drill_in_turn(run, tmp_path):
     places = [(-8.0, 6.0), (-15.0, -7.5)]
     write_drills(tmp_path / "d.json", "football", [Drill("wide", {"offence": at}) for at in places])
-    drills = drills_for(setup.scene, tmp_path / "d.json")
-    rounds = Rounds(setup, setup.lineup(), tmp_path, drills=drills)
+    drills = drills_for(run.scene, tmp_path / "d.json")
+    rounds = Rounds(run, run.lineup(), tmp_path, drills=drills)
     while len(rounds.recorded) < 3:
         rounds.tick()
     rounds.close()
     logs = [read_log(path) for path in rounds.recorded]
     assert [log.rows[0].state["offence"][:2] for log in logs] == [*places, places[0]]
-    assert verify(setup.app, logs[1]) is None
+    assert verify(run.app, logs[1]) is None
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Coaching in the real window, with a synthetic mouse and keys."""
 
 from support.desktop import wait_for
-from touchline.systems.coaching.film_study import open_man_table
+from touchline.content.coverage.tracking.learn_from_tracking import open_man_table
 
 
 def test_drag_undo_draw_and_crash(launch, home):

@@ -5,12 +5,12 @@ import time
 
 from support.desktop import wait_for
 from support.small_window import shrink
-from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.rewinding import corrections_in
-from touchline.engine.replays.verify import verify
-from touchline.engine.teaching.archive import list_rounds
+from touchline.engine.players.archive import list_rounds
+from touchline.engine.runs.rewinding import corrections_in
+from touchline.engine.runs.verify import verify
 
 DOWN = (0, -1)
 
@@ -149,11 +149,11 @@ def test_someone_drills_against_their_own_clone_which_goes_on_learning(launch, h
 
     def against_the_clone():
         latest = list_rounds([home / "logs"], "football")[0]
-        return latest.end and latest.players["defence"] == Sitter("keyboard", "Fox") and latest
+        return latest.end and latest.players["defence"] == StoredSeat("keyboard", "Fox") and latest
 
     latest = wait_for(against_the_clone, "a round against the clone")
     game.do("keyup", "w")
-    assert latest.players["offence"] == Sitter("brain", "Clone of Fox")
+    assert latest.players["offence"] == StoredSeat("brain", "Clone of Fox")
     assert read_log(latest.path).rows[0].state["offence"][:2] == (-14, -6)
 
 

@@ -5,8 +5,8 @@ import time
 from support.desktop import wait_for
 from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.formats.control_log import Sitter
-from touchline.engine.teaching.archive import list_rounds
+from touchline.engine.formats.control_log import StoredSeat
+from touchline.engine.players.archive import list_rounds
 
 
 def test_the_menu_seats_a_real_persons_clone(launch, home):
@@ -19,7 +19,7 @@ def test_the_menu_seats_a_real_persons_clone(launch, home):
     game.keys("space")
     game.wait_until_on("Playing")
     (point,) = wait_for(lambda: list_rounds([home / "logs"], "duel"), "the kick-off")
-    assert point.players["red"] == Sitter("keyboard", "Fox")
+    assert point.players["red"] == StoredSeat("keyboard", "Fox")
     assert point.players["blue"].name.startswith("Clone of p")
 
 
@@ -44,7 +44,7 @@ def test_the_final_whistle_offers_ones_own_clone_by_the_chosen_method(launch, ho
     game.keys("Return")
     game.wait_until_on("Playing")
     rounds = wait_for(lambda: list_rounds([home / "logs"], "duel")[:-1], "the next match")
-    assert rounds[0].players["blue"] == Sitter("brain", "Clone of Player 1")
+    assert rounds[0].players["blue"] == StoredSeat("brain", "Clone of Player 1")
 
     game.do("keydown", "d", "sleep", 2.5, "keyup", "d", "key", "Escape")
     game.wait_until_on("Paused")

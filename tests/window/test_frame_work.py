@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 from support.children import Child
-from touchline.engine.setup import Recipe
-from touchline.systems.display import open_window
-from touchline.systems.render.camera import Camera
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.devices.display import open_window
+from touchline.systems.app.render.camera import Camera
 
 
 def print_three_frames():
-    window = open_window()
-    from touchline.systems.screens.screen import Screen
-    from touchline.systems.screens.shell import Shell
+    native = open_window()
+    from touchline.systems.app.screens.game_window import GameWindow
+    from touchline.systems.app.screens.screen import Screen
 
     class Telling(Screen):
         def update(self, seconds):
@@ -21,11 +21,11 @@ def print_three_frames():
         def draw(self, seconds):
             print("draw", end=" ")
 
-    shell = Shell(window)
-    for shell.overlaps in (False, True):
-        shell.push(Telling(shell))
+    window = GameWindow(native)
+    for window.overlaps in (False, True):
+        window.push(Telling(window))
         for _ in range(3):
-            shell.frame(1 / 60)
+            window.frame(1 / 60)
         print()
 
 
@@ -38,7 +38,7 @@ def test_either_way_a_screen_is_updated_once_a_frame_and_before_it_is_seen(displ
 
 @pytest.mark.parametrize("size", [(1280, 720), (600, 900)])
 def test_the_sky_is_left_out_only_where_turf_covers_every_corner(app, size):
-    camera = Camera(Recipe().prepare(app).scene.view)
+    camera = Camera(RunOptions().prepare(app).scene.view)
     camera.size = size
     camera.follow([(-10, -5, 0), (0, 5, 2)], 1)
     corners = [camera.to_ground(x, y) for x in (0, size[0]) for y in (0, size[1])]

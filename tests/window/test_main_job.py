@@ -6,9 +6,9 @@ import time
 from support.desktop import wait_for
 from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.formats.control_log import Sitter
+from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.verify import verify
 
 
 def finished_logs(home):
@@ -73,7 +73,7 @@ def test_three_pads_join_play_learn_and_watch(launch, bus, home, app):
     wait_for(lambda: game.screenshot("clones") != before, "the clones to move")
 
     names = {"offence": "Fox", "defence": "B", "keeper": "Hawk"}
-    assert logs[0].header.seats == {role: [Sitter("pad", name)] for role, name in names.items()}
+    assert logs[0].header.seats == {role: [StoredSeat("pad", name)] for role, name in names.items()}
     assert logs[0].rows[30].state["offence"][4] > 3  # up on the stick is toward the goal
     assert logs[0].rows[30].pads["offence"].stick[1] > 0.99
     assert verify(app, logs[0]) is None
@@ -102,7 +102,7 @@ def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game.do("keyup", "a", "keyup", "Right", "keyup", "k")
 
     assert log.outcome == "out"
-    assert log.header.seats["offence"] == [Sitter("keyboard", "Zoe M")]
+    assert log.header.seats["offence"] == [StoredSeat("keyboard", "Zoe M")]
     intents = log.rows[-1].intents
     assert intents["offence"].velocity == (0, 3.2)
     assert intents["defence"].velocity == (0, -2.8)

@@ -5,7 +5,7 @@ import pytest
 
 from support.desktop import wait_for
 from touchline.engine.formats.plants_file import read_plants
-from touchline.systems.animation.sources import open_motion
+from touchline.systems.app.editor.sources import open_motion
 
 RULER, FLAT_CURVE, FIRST_LANE = 70, 427, 599
 RIGHT_HAND = (265, 399)  # of the standing figure

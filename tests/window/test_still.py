@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from touchline.engine.setup import Recipe
-from touchline.systems.render.camera import Camera
+from touchline.engine.runs.run import RunOptions
+from touchline.systems.app.render.camera import Camera
 
 TWO_PICTURES = """
 import sys
-from touchline.systems.display import SIZE, open_hidden_window
+from touchline.systems.app.devices.display import SIZE, open_hidden_window
 with open_hidden_window():
-    from touchline.engine.setup import Recipe
-    from touchline.systems.render.gpu import capture
-    from touchline.systems.render.picture import Picture
-    from touchline.systems.render.renderer import Renderer
-    from touchline.systems.rounds import Rounds
+    from touchline.engine.runs.run import Recipe
+    from touchline.systems.app.render.gpu import capture
+    from touchline.systems.app.render.picture import Picture
+    from touchline.systems.app.render.renderer import Renderer
+    from touchline.systems.app.session.rounds import Rounds
 
     setup = Recipe("football_crowd").prepare()
     match = Rounds(setup, setup.lineup()).match
@@ -43,7 +43,7 @@ def test_copied_scenery_looks_as_drawn_and_still_hides_what_is_behind_it(opengl,
 
 @pytest.mark.parametrize("characters", [5, 22, 60])
 def test_a_crowds_camera_rests_until_someone_leaves_the_picture(app, characters):
-    scene = Recipe("football_crowd", settings={"characters": characters}).prepare(app).scene
+    scene = RunOptions("football_crowd", settings={"characters": characters}).prepare(app).scene
     home = [(x, y, z) for x, y in scene.view.keep for z in (0, 2)]
     goals = [scene.resolved["entities"][f"goal_{n + 1}"] for n in range(-(-characters // 11))]
     corners = [

@@ -12,9 +12,9 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.anatomy import recognise
 from touchline.engine.animation.retarget import retarget
 from touchline.engine.errors import InputError
-from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, Layout, read_bvh
+from touchline.engine.formats.bvh import POSITIONS, ROTATIONS, BvhLayout, read_bvh
 from touchline.engine.formats.bvh_writer import write_bvh
-from touchline.systems.animation.sources import game_body, open_motion
+from touchline.systems.app.editor.sources import game_body, open_motion
 
 ARM = """HIERARCHY
 ROOT base
@@ -86,7 +86,7 @@ def test_every_rotation_order_is_written_so_that_bvhio_agrees(tmp_path, order):
     rotations = take.rotations.copy()
     rotations[0, 1:4] = quat.about(np.eye(3), [np.pi / 2] * 3)  # gimbal lock, whatever the order
     take = take.changed(rotations, take.translations)
-    layout = Layout((POSITIONS + order,) + (order,) * (len(take.skeleton) - 1))
+    layout = BvhLayout((POSITIONS + order,) + (order,) * (len(take.skeleton) - 1))
     write_bvh(tmp_path / "dive.bvh", take, layout)
     theirs, ours = (
         bvhio.readAsHierarchy(str(tmp_path / "dive.bvh")),

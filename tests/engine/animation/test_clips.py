@@ -11,7 +11,7 @@ from touchline.engine.animation.compose import Mode
 from touchline.engine.animation.gait import Gait
 from touchline.engine.animation.skeleton import twin_name
 from touchline.engine.errors import InputError
-from touchline.systems.animation.sources import game_body, open_motion
+from touchline.systems.app.editor.sources import game_body, open_motion
 
 FRAME = 1 / 60
 

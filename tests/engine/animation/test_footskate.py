@@ -12,7 +12,7 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.anatomy import recognise
 from touchline.engine.animation.plants import BALL, HEEL, Floor, Plant, find_plants, sole_points
 from touchline.engine.animation.walking import perform, plan_walk
-from touchline.systems.animation.sources import game_body, open_motion
+from touchline.systems.app.editor.sources import game_body, open_motion
 
 
 def assert_clean(before, after, anatomy):

@@ -7,7 +7,7 @@ from support import mocap
 from touchline.engine.animation.gait import Gait
 from touchline.engine.animation.walking import perform, plan_walk
 from touchline.engine.errors import InputError
-from touchline.systems.animation.sources import game_body, open_motion
+from touchline.systems.app.editor.sources import game_body, open_motion
 
 FRAME = 1 / 60
 

@@ -8,9 +8,9 @@ import pytest
 from touchline.engine.animation import coach_trainee, ik
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.coach_trainee import Cylinder, Plane, Sphere
-from touchline.engine.animation.skeleton import Take
+from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.errors import InputError
-from touchline.systems.animation.sources import game_body
+from touchline.systems.app.editor.sources import game_body
 
 FRAME = 1 / 240
 
@@ -74,7 +74,9 @@ def swing():
     turns = np.zeros((len(times), len(body.skeleton), 3))
     turns[:, body.shoulders[0], 1] = -1.1 * np.sin(np.pi * np.clip((times - 0.1) / 1.3, 0, 1)) ** 2
     turns[:, body.elbows[0], 1] = -0.5
-    return Take.rigid(body.skeleton, FRAME, quat.from_vector(turns), body.skeleton.offsets[0])
+    return SampledMotion.rigid(
+        body.skeleton, FRAME, quat.from_vector(turns), body.skeleton.offsets[0]
+    )
 
 
 SPACES = {

@@ -15,9 +15,9 @@ from support.inputs import FIXTURES
 from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.frames.library import Library
-from touchline.engine.frames.tables import Place
-from touchline.engine.setup import Recipe
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.tables import Location
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")
@@ -33,9 +33,9 @@ def test_inheritance_is_as_deep_in_whichever_order_frames_are_asked_for(tmp_path
     library = Library()
     library.add_files([tmp_path / "chain.toml"])
     for generation in range(65):
-        library.frame("object", f"o{generation}", Place(""))
+        library.frame("object", f"o{generation}", Location(""))
     with pytest.raises(InputError, match="over 64 deep"):
-        library.frame("object", "o65", Place(""))
+        library.frame("object", "o65", Location(""))
 
 
 @pytest.fixture
@@ -49,8 +49,8 @@ def trap(tmp_path, monkeypatch):
 
 
 def test_a_log_runs_reads_and_writes_nothing_that_it_names(cli, app, trap, tmp_path):
-    setup = Recipe("floorplan", seconds=0.05).prepare(app)
-    with setup.match(setup.lineup(), 0, recorded := LogWriter(tmp_path / "first")) as match:
+    run = RunOptions("floorplan", seconds=0.05).prepare(app)
+    with run.match(run.lineup(), 0, recorded := LogWriter(tmp_path / "first")) as match:
         match.play()
     log = read_log(recorded.path)
     scene = log.header.scene

@@ -9,9 +9,9 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.navigation.ground import Ground
-from touchline.engine.replays.verify import verify
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import SIMULATION_VERSION
-from touchline.engine.setup import Recipe
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,6 @@ def test_a_map_does_not_grow_without_bound():
 )
 def test_a_script_that_does_not_fit_its_scene_is_refused(tmp_path, change, words):
     (path := tmp_path / "mine.toml").write_text(f'[scene.mine]\nis_a = "football"\n{change}')
-    setup = Recipe(str(path), seats={"offence": "scripted"}).prepare(fresh_app())
+    run = RunOptions(str(path), seats={"offence": "scripted"}).prepare(fresh_app())
     with pytest.raises(InputError, match=words):
-        setup.lineup()
+        run.lineup()

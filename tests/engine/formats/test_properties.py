@@ -18,9 +18,9 @@ from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.formats.bvh import ROTATIONS, read_bvh
 from touchline.engine.formats.bvh_writer import write_bvh
 from touchline.engine.formats.documents import MAX_NESTING, check_bulk
-from touchline.engine.frames.library import Library
-from touchline.engine.frames.tables import Place
 from touchline.engine.planning.english import parse
+from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.tables import Location
 
 ODD_WORDS = ["", "0", "-1", "1e308", "nan", "9" * 30, "{", "}", '"', "\n", "\x00", "é", "[]", "@"]
 
@@ -135,7 +135,7 @@ def test_a_command_is_read_as_the_clauses_that_it_was_made_of(orders, joint, cas
 @pytest.fixture(scope="module")
 def director():
     take = Take("robot")
-    yield take.production.director
+    yield take.directed.director
     take.match.close()
 
 
@@ -169,4 +169,4 @@ def test_two_parents_merge_in_either_order_unless_they_disagree_unheard(tmp_path
     unheard = any(one[key] != two[key] for key in (one.keys() & two.keys()) - own.keys())
     for child in ("ab", "ba"):
         with pytest.raises(InputError, match="disagree") if unheard else contextlib.nullcontext():
-            assert library.frame("object", child, Place("")).table("inner") == one | two | own
+            assert library.frame("object", child, Location("")).table("inner") == one | two | own

@@ -9,9 +9,9 @@ import unicodedata
 import pytest
 
 from support.inputs import FIXTURES, KINDS, MESH, PAIRS, PLANTS, TRACKING, fresh_app
+from touchline.content.coverage.tracking.pairs import read_pairs
 from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import log_files
-from touchline.engine.formats.pairs import read_pairs
 from touchline.engine.formats.text import read_text
 from touchline.engine.games import open_scene
 from touchline.engine.seats import make_lineup

@@ -12,8 +12,8 @@ from touchline.engine.formats.control_log import CORRECTION
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
+from touchline.engine.runs.training import train
 from touchline.engine.seats import brain_seat
-from touchline.engine.teaching.training import train
 
 APP = load_app()
 SCENE = open_scene(APP, settings={"defence_y": [9.0, 9.5]})  # nobody sits there, or in goal

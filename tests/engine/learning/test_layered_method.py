@@ -14,14 +14,14 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, load_game, open_scene
 from touchline.engine.learning.brain import open_brain
+from touchline.engine.learning.feature_sets import FeatureSet, features_of, senses_of
 from touchline.engine.learning.joint import JointSvm
 from touchline.engine.learning.memory import Memory
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
-from touchline.engine.learning.senses import Senses, features_of, senses_of
 from touchline.engine.match import Match
+from touchline.engine.runs.training import train
 from touchline.engine.seats import make_lineup, make_seat
-from touchline.engine.teaching.training import train
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 IN_RANGE = [-5.5, 1, 3.2, 0, -9, 0, 0, 0, -1.5, 0.2, 0, 0, -5.7, 1, 3.2, 0]
@@ -174,11 +174,11 @@ def test_a_scene_borrows_senses_only_about_its_own_subjects(app, football):
     assert (
         senses_of(app.library, replace(football, name="five_a_side"), app.features)
         == own
-        != Senses()
+        != FeatureSet()
     )
     other = replace(football, name="tag", observe=("offence", "defence"))
-    assert senses_of(app.library, other, app.features) == Senses()
-    assert len(features_of(Senses(), other, "offence")) == 7
+    assert senses_of(app.library, other, app.features) == FeatureSet()
+    assert len(features_of(FeatureSet(), other, "offence")) == 7
 
 
 @pytest.mark.parametrize("name", ["sampling-v1.brain", "joint-v1.brain"])

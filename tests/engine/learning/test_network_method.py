@@ -15,12 +15,12 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
-from touchline.engine.replays.rewinding import Tape
+from touchline.engine.players import archive, clones
+from touchline.engine.runs.rewinding import MemoryLog
+from touchline.engine.runs.training import train
 from touchline.engine.seats import brain_seat, make_lineup
-from touchline.engine.teaching import archive, clones
-from touchline.engine.teaching.training import train
-from touchline.systems.devices.controls import Controls
-from touchline.systems.devices.latching import Person, correction_seat, person_seat
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person, correction_seat, person_seat
 
 APP = load_app()
 SCENE = open_scene(APP, settings={"time_limit": 4})
@@ -97,14 +97,14 @@ def test_the_chosen_method_relearns_a_clone_and_nothing_else_does(zigzags):
 
 @pytest.mark.parametrize("tick", [30, 33, 35])
 def test_a_tap_over_a_brain_that_waits_for_its_motions_is_a_correction(tick):
-    pad, lineup, tape = Controls("pad", "Simulated"), make_lineup(APP, SCENE), Tape()
+    pad, lineup, memory_log = Controls("pad", "Simulated"), make_lineup(APP, SCENE), MemoryLog()
     lineup["offence"].insert(0, correction_seat(Person("Ada", pad)))
-    with Match(APP, SCENE, lineup, journal=tape) as match:
+    with Match(APP, SCENE, lineup, journal=memory_log) as match:
         match.skip(tick)
         pad.press("b")
         pad.release("b")
         match.skip(30)
-    examples = examples_by_role(tape.log(), SCENE)["offence"]
+    examples = examples_by_role(memory_log.log(), SCENE)["offence"]
     (tap,) = (each for each in examples if each.teacher.source == "correction")
     assert (tap.tick, tap.action, tap.previous is None) == (30, "shoot_right", False)
 

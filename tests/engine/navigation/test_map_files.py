@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.chart_file import read_chart, write_chart
 from touchline.engine.formats.grid_map import read_grid_map
+from touchline.engine.formats.map_file import read_graph, write_graph
 
 FIXTURE = Path(__file__).parents[2] / "fixtures" / "map-v1.json"
 HEADER = "type octile\nheight 2\nwidth 3\nmap\n"
@@ -55,10 +55,10 @@ def test_blocks_cover_exactly_the_blocked_cells_of_a_real_map(shared_data):
 
 
 def test_a_version_1_map_opens_whole_and_saves_the_same(tmp_path):
-    chart = read_chart(FIXTURE)
-    way = chart.way(chart.place_named("clubhouse.gym").centre, chart.place_named("pitch").centre)
+    graph = read_graph(FIXTURE)
+    way = graph.way(graph.place_named("clubhouse.gym").centre, graph.place_named("pitch").centre)
     assert way == ["clubhouse.gym", "clubhouse.corridor", "clubhouse.tunnel", "pitch"]
-    write_chart(tmp_path / "again.json", chart)
+    write_graph(tmp_path / "again.json", graph)
     assert json.loads((tmp_path / "again.json").read_text()) == json.loads(FIXTURE.read_text())
 
 
@@ -74,11 +74,11 @@ def test_a_version_1_map_opens_whole_and_saves_the_same(tmp_path):
 def test_a_damaged_saved_map_is_refused(tmp_path, change, problem):
     (path := tmp_path / "map.json").write_text(json.dumps(json.loads(FIXTURE.read_text()) | change))
     with pytest.raises(InputError, match=problem):
-        read_chart(path)
+        read_graph(path)
 
 
 def test_a_map_replaces_no_other_kind_of_file(tmp_path):
     (path := tmp_path / "notes.json").write_text("my notes")
     with pytest.raises(InputError, match="will not be replaced"):
-        write_chart(path, read_chart(FIXTURE))
+        write_graph(path, read_graph(FIXTURE))
     assert path.read_text() == "my notes"

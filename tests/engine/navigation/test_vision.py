@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from touchline.components.sight import Eye
-from touchline.engine.navigation.senses import Body, Sort, column_rays, object_id
+from touchline.engine.navigation.senses import BodyState, Sort, column_rays, object_id
 from touchline.engine.navigation.surroundings import Surroundings
 from touchline.engine.navigation.vision import Faces, Pillars, faces_of_line, sense
 
@@ -25,7 +25,7 @@ def pillar(id_, centre, radius=0.25, height=1.8):
 
 
 def look(*solids, time=0.0, heading=0.0, **eye):
-    return sense(time, Eye(**eye), Body(ME, 0j, heading, 0j, 0.25), solids)
+    return sense(time, Eye(**eye), BodyState(ME, 0j, heading, 0j, 0.25), solids)
 
 
 def seen(*solids, **options):

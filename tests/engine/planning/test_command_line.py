@@ -1,4 +1,4 @@
-from touchline.engine.planning.prompt import Prompt
+from touchline.systems.app.screens.directing.prompt import Prompt
 
 
 def typed(text, history=()):

@@ -13,7 +13,7 @@ from touchline.engine.games import open_scene
 from touchline.engine.learning.likeness import energy_gap, likeness, share_gap, wilson_interval
 from touchline.engine.match import Match
 from touchline.engine.report.comparison import compare
-from touchline.engine.report.curve import Step, has_enough
+from touchline.engine.report.curve import CurvePoint, has_enough
 from touchline.engine.seats import make_seat
 
 NAME = '<script>alert("Zoë")</script> & $x^{$'
@@ -117,9 +117,9 @@ def test_the_statistics_match_worked_values():
 def test_enough_means_levelled_off_and_alike():
     same = np.random.default_rng(0).random((40, 2))
     alike, unlike = likeness(same, same, energy_gap), likeness(same, same + 5, energy_gap)
-    assert has_enough([Step(10, 0.70, alike), Step(20, 0.71, alike)])
-    assert not has_enough([Step(10, 0.60, alike), Step(20, 0.71, alike)])
-    assert not has_enough([Step(10, 0.70, alike), Step(20, 0.71, unlike)])
+    assert has_enough([CurvePoint(10, 0.70, alike), CurvePoint(20, 0.71, alike)])
+    assert not has_enough([CurvePoint(10, 0.60, alike), CurvePoint(20, 0.71, alike)])
+    assert not has_enough([CurvePoint(10, 0.70, alike), CurvePoint(20, 0.71, unlike)])
 
 
 def test_released_drills_open_whole_and_are_written_alike(tmp_path):

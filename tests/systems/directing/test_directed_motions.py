@@ -166,8 +166,8 @@ def test_stop_empties_the_queue():
     take = on_the_pitch()
     tasks = take.say("striker, walk 5 metres then fetch the ball")
     take.run(until=lambda: take.match.seconds > 1)
-    assert take.production.director.queues.of("striker")
+    assert take.directed.director.queues.of("striker")
     take.do("stop")
     assert [task.node.state for task in tasks] == ["dropped", "dropped"]
-    assert take.production.director.queues.of("striker") == []
+    assert take.directed.director.queues.of("striker") == []
     assert (take.at("striker").vx, take.at("striker").x < 6) == (pytest.approx(0), True)

@@ -72,18 +72,18 @@ def test_commands_are_understood_as_people_type_them(text, meant):
 )
 def test_a_refusal_says_why_and_changes_nothing(text, status, message):
     take = Take()
-    known = take.production.knowledge.things.copy()
+    known = take.directed.knowledge.things.copy()
     with pytest.raises(TouchlineError) as refusal:
         take.say(text)
     assert message in str(refusal.value)
     assert refusal.value.exit_status == status
-    assert (take.production.director.tasks, take.production.knowledge.things) == ([], known)
+    assert (take.directed.director.tasks, take.directed.knowledge.things) == ([], known)
     with pytest.raises(TouchlineError, match="who should"):
         take.say("stand up")
 
 
 def test_every_example_on_offer_is_accepted():
-    examples = Take().production.director.examples()
+    examples = Take().directed.director.examples()
     assert len(examples) > 5
     for example in examples:
         assert Take().say(example)
@@ -110,6 +110,6 @@ def test_no_jumble_of_words_crashes_it():
 
 def test_a_long_typed_command_is_planned_a_clause_a_tick():
     take = Take()
-    take.production.typed.append("striker, turn left, turn right, sit down and stand up")
-    take.run(until=lambda: take.production.tasks)
-    assert (take.match.tick, len(take.production.tasks)) == (4, 4)
+    take.directed.typed.append("striker, turn left, turn right, sit down and stand up")
+    take.run(until=lambda: take.directed.tasks)
+    assert (take.match.tick, len(take.directed.tasks)) == (4, 4)

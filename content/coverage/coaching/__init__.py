@@ -1,0 +1,1 @@
+"""Coaching a defender with the mouse."""

@@ -1,0 +1,1 @@
+"""Real plays, from NFL player-tracking tables."""

@@ -1,0 +1,218 @@
+"""Tracked pairs in the game's terms: metres from midfield, with the offence attacking +x."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from touchline.content.coverage.tracking import pairs, tables
+from touchline.content.coverage.tracking.pairing import NoPairError, find_pairs
+from touchline.content.coverage.tracking.pairs import Pair
+from touchline.content.coverage.tracking.tables import (
+    FIELD,
+    MAX_GAP,
+    YARD,
+    TrackedPlay,
+    read_tracking,
+)
+from touchline.engine.errors import InputError
+from touchline.engine.formats.paths import exists, files_in, named_in
+from touchline.engine.formats.tabular import open_sheet
+from touchline.engine.learning.knn import Floats
+from touchline.engine.runs.training import Progress
+
+_MIDFIELD = np.array(FIELD) / 2
+
+
+class UnusableError(InputError):
+    """A pair whose players are there, but not over its window."""
+
+
+@dataclass(frozen=True, slots=True)
+class TrackedPair:
+    """One defender on one receiver, at each frame from the window's first."""
+
+    pair: Pair
+    number: int  # of the pair, counted from 0
+    game: str
+    name: str  # the source of its examples
+    about: str
+    facing: float  # -1 if the play has been turned round
+    receiver: Floats
+    defender: Floats  # it may end sooner than the receiver's, but has two frames
+
+    @classmethod
+    def of(cls, pair: Pair, play: TrackedPlay, number: int = 0) -> Self:
+        players = play.players[pair.defender], play.players[pair.receiver]
+        defender, receiver = runs = [track.run(pair.first, pair.last) for track in players]
+        for track, run in zip(players, runs, strict=True):
+            if len(run) < 2:
+                raise UnusableError(
+                    f"{pair.place}: {track.id} is not tracked at frames {pair.first} and "
+                    f"{pair.first + 1} of {pair.file}; check first_frame"
+                )
+        # Without a stated direction: at the snap, a defender is on the side that he defends.
+        leftward = defender[0, 0] < receiver[0, 0] if play.leftward is None else play.leftward
+        facing = -1.0 if leftward else 1.0
+        return cls(
+            pair,
+            number,
+            play.game or str(pair.file),
+            f"{play.name}, {pair.name}",
+            " on ".join(track.name or track.id for track in players),
+            facing,
+            to_metres(receiver, facing),
+            to_metres(defender[: len(receiver)], facing),
+        )
+
+    def receiver_throughout(self) -> Floats:
+        """To the window's end: if his track stops short he runs on as over a gap, then stands."""
+        missing = self.pair.last - self.pair.first + 1 - len(self.receiver)
+        steps = np.minimum(np.arange(1, missing + 1), MAX_GAP)[:, None]
+        before, last = self.receiver[-2:]
+        return np.vstack([self.receiver, last + steps * (last - before)])
+
+    def to_yards(self, places: Floats) -> Floats:
+        """Back to the tracking file's own units and axes."""
+        yards: Floats = places * self.facing / YARD + _MIDFIELD
+        return yards
+
+
+def game_in(name: str) -> str:
+    """The part of a duel's name that says which game it is from, or else which file."""
+    return name.rpartition(", ")[0].partition(" play ")[0]
+
+
+def to_metres(yards: Floats, facing: float) -> Floats:
+    metres: Floats = (yards - _MIDFIELD) * YARD * facing
+    return metres
+
+
+@dataclass(slots=True)
+class FoundPairs:
+    duels: list[TrackedPair] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)  # of tracking data, that were read
+    searched: int = 0  # plays in which pairs were looked for, not given
+    passed_over: Counter[str] = field(default_factory=Counter)  # those with none, by reason
+
+    @property
+    def reasons(self) -> str:
+        return "; ".join(f"{count} {why}" for why, count in self.passed_over.most_common())
+
+
+def kind_of_table(path: Path) -> str:
+    """`pairs`, `tracking` or `companion`: whichever its header is most like."""
+    with open_sheet(path, {**tables.TRACKING_COLUMNS, **pairs.PAIR_COLUMNS}) as sheet:
+        if sum(map(sheet.has, pairs.ESSENTIAL)) >= 2:
+            return "pairs"
+        listing = sheet.has("player", "position") or sheet.has("possession")
+        return "companion" if listing and not any(map(sheet.has, "xy")) else "tracking"
+
+
+def gather_duels(
+    paths: Sequence[Path],
+    progress: Progress = lambda doing, share: None,
+    warn: Callable[[str], None] = lambda message: None,
+) -> FoundPairs:
+    """The duels that pairs files list or, given none, those found in tracking files."""
+    named = ", ".join(map(str, paths[:3])) + (" and others" if len(paths) > 3 else "")
+    kinds = {path: kind_of_table(path) for path in paths if not path.is_dir()}
+    found = FoundPairs()
+    if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
+        listed = [pair for path in lists for pair in pairs.read_pairs(path)]
+        found.files = list({_file_of(pair) for pair in listed})
+        read = {file.resolve() for file in found.files}
+        for path, kind in kinds.items():
+            if kind == "tracking" and path.resolve() not in read:
+                warn(f"Skipped {path}: no pair is listed in it; give it without a pairs file.")
+        found.duels = sorted(_listed(listed, progress, warn), key=lambda duel: duel.number)
+        cause = "no window is tracked; check first_frame and last_frame"
+    else:
+        files = [path for path, kind in kinds.items() if kind == "tracking"]
+        files += [file for path in paths if path.is_dir() for file in _tracking_in(path, warn)]
+        files = found.files = list({file.resolve(): file for file in files}.values())
+        for index, file in enumerate(files):
+            progress("Finding pairs", index / len(files))
+            _search(file, found, warn)
+        cause = (
+            f"its plays are {found.reasons}; list the pairs in a pairs file"
+            if files
+            else "there is no tracking table; give one with the columns nflId, frame, x and y"
+        )
+    if not found.duels:
+        raise InputError(f"{named}: there is no usable pair: {cause}")
+    return found
+
+
+def read_listed(pair: Pair, only: set[str] | None = None) -> list[TrackedPlay]:
+    return read_tracking(_file_of(pair), only)
+
+
+def _file_of(pair: Pair) -> Path:
+    """It may have been packed or unpacked since it was listed."""
+    file = pair.file
+    other = file.stem if file.suffix.lower() == ".gz" else f"{file.name}.gz"
+    for found in (file, named_in(file.parent, other)):
+        if exists(found) and found.is_file():
+            return found
+    raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
+
+
+def _listed(
+    listed: list[Pair], progress: Progress, warn: Callable[[str], None]
+) -> Iterator[TrackedPair]:
+    by_file: dict[Path, dict[int, Pair]] = defaultdict(dict)
+    for number, pair in enumerate(listed):
+        by_file[pair.file][number] = pair
+    for index, group in enumerate(by_file.values()):
+        progress("Reading", index / len(by_file))
+        wanted = {player for pair in group.values() for player in (pair.defender, pair.receiver)}
+        plays = read_listed(next(iter(group.values())), wanted)
+        plays_of: dict[str, dict[int, TrackedPlay]] = defaultdict(dict)
+        for order, play in enumerate(plays):
+            for player in play.players:
+                plays_of[player][order] = play
+        for number, pair in group.items():
+            theirs = plays_of[pair.defender] | plays_of[pair.receiver]
+            try:
+                duel = TrackedPair.of(pair, pair.play_among([*theirs.values()]), number)
+            except UnusableError as error:
+                warn(f"Skipped {error}")
+                continue
+            if (end := pair.first + len(duel.defender) - 1) < pair.last:
+                lost = pair.defender if len(duel.defender) < len(duel.receiver) else pair.receiver
+                warn(
+                    f"{pair.place}: {lost}'s track ends at frame {end}, before {pair.last}; "
+                    "later frames are neither learned from nor scored."
+                )
+            yield duel
+
+
+def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
+    for path in files_in(folder, tables.TABLE_SUFFIXES, below=True):
+        if path.is_file():
+            try:
+                if kind_of_table(path) == "tracking":
+                    with open_sheet(path, tables.TRACKING_COLUMNS) as sheet:
+                        sheet.require(*tables.ESSENTIAL)
+                    yield path
+            except InputError as error:
+                warn(f"Skipped {error}")
+
+
+def _search(file: Path, found: FoundPairs, warn: Callable[[str], None]) -> None:
+    plays = read_tracking(file)
+    if not any(track.position for play in plays for track in play.players.values()):
+        warn(f"{file} gives no positions, so they are guessed; put the players file beside it.")
+    for play in plays:
+        found.searched += 1
+        try:
+            for pair in find_pairs(play):
+                found.duels.append(TrackedPair.of(pair, play, len(found.duels)))
+        except NoPairError as reason:
+            found.passed_over[str(reason)] += 1
+        except UnusableError:
+            found.passed_over["with a gap in a track at the snap"] += 1

@@ -1,1 +1,0 @@
-"""Many matches: on other processes or machines, resumably, and as tournaments."""

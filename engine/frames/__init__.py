@@ -1,1 +1,0 @@
-"""Content files: inheritance, parts, parameters and validation."""

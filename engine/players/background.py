@@ -1,0 +1,137 @@
+"""Learning clones in a child process, so that a window neither stalls nor imports scikit-learn."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import NamedTuple
+
+from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.drills import Drill
+from touchline.engine.players import clones
+from touchline.engine.players.archive import list_rounds
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.support.plugin_errors import blaming_plugins
+
+if sys.platform == "win32":
+    from multiprocessing.connection import PipeConnection as Connection
+else:
+    from multiprocessing.connection import Connection
+
+
+class _TrainingJob(NamedTuple):
+    options: RunOptions
+    folders: Sequence[Path]  # of logs
+    only: Sequence[str]
+    drills_for: Mapping[str, str] | None
+
+
+class BackgroundTrainer:
+    """Ask for a `refresh` whenever the rounds have changed, and `poll` each frame."""
+
+    def __init__(self, options: RunOptions, folders: Sequence[Path]) -> None:
+        self.doing, self.share = "", 0.0
+        self.advice: dict[str, dict[str, str]] = {}  # by owner, then by a role that has no brain
+        self.drills: list[Drill] = []
+        self.error: str | None = None
+        self._options, self._folders = options, folders
+        self._job: tuple[BaseProcess, Connection] | None = None
+        self._again = False
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def refresh(
+        self, only: Sequence[str] = (), drills_for: Mapping[str, str] | None = None
+    ) -> None:
+        """Bring every clone up to date when there is time, or `only` some, at once.
+
+        With `drills_for`, people by role, it goes on to find `drills` for them.
+        """
+        if self._job is not None and not only:
+            self._again = True
+            return
+        self.close()
+        self.doing, self.share, self.error = "Starting", 0.0, None
+        self.advice, self.drills, self._again = {}, [], False
+        # A forked child would share the window's GL context and its pads.
+        context = multiprocessing.get_context("spawn")
+        inbox, outbox = context.Pipe(duplex=False)
+        order = _TrainingJob(self._options, self._folders, only, drills_for)
+        child = context.Process(target=_work, args=(outbox, order), daemon=True)
+        # Ctrl-C is the parent's to answer, and the child inherits this from its first import on.
+        answer = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            child.start()
+        finally:
+            signal.signal(signal.SIGINT, answer)
+        outbox.close()
+        self._job = child, inbox
+
+    def poll(self, wait: float = 0.0) -> None:
+        """Take in the child's news, after waiting up to `wait` seconds for some."""
+        while self._job is not None:
+            try:
+                if not self._job[1].poll(wait):  # on Windows this too raises if the child has died
+                    return
+                news = self._job[1].recv()
+            except (EOFError, OSError):
+                self.error, news = "Learning stopped early. Run `touchline train` to see why.", None
+            wait = 0.0
+            if news is not None:
+                vars(self).update(news)
+                continue
+            self.close()
+            if self._again:
+                self.refresh()
+
+    def close(self) -> None:
+        """Brains are renamed into place when whole, so stopping at any moment is safe."""
+        if self._job is not None:
+            (child, inbox), self._job = self._job, None
+            child.terminate()
+            inbox.close()
+
+
+def _work(outbox: Connection, order: _TrainingJob) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
+    if hasattr(os, "nice") and not order.only:
+        os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
+    with suppress(BrokenPipeError):  # the window has gone
+        try:
+            with blaming_plugins():
+                _refresh(outbox, order)
+        except TouchlineError as error:
+            outbox.send({"error": str(error)})
+        outbox.send(None)
+
+
+def _refresh(outbox: Connection, order: _TrainingJob) -> None:
+    run = order.options.prepare()
+    rounds = list_rounds(order.folders, run.scene.name)
+    owners = order.only or clones.owners_in(rounds)
+    advice = {}
+    for index, owner in enumerate(owners):
+
+        def report(doing: str, share: float, index: int = index) -> None:
+            outbox.send({"doing": doing, "share": (index + share) / len(owners)})
+
+        try:
+            advice[owner] = clones.refresh(run.app, run.scene, owner, rounds, report)
+        except TouchlineError as error:
+            outbox.send({"error": str(error)})
+    outbox.send({"advice": advice})
+    if order.drills_for:
+        # Only the child needs the report's parts.
+        from touchline.engine.players.weak_spots import weak_spots
+
+        def tell(doing: str, share: float) -> None:
+            outbox.send({"doing": doing, "share": share})
+
+        outbox.send({"drills": weak_spots(run, order.drills_for, rounds, tell)})

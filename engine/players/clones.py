@@ -1,0 +1,177 @@
+"""Each person's clone: a folder of brains, kept in step with the rounds that teach it."""
+
+import bisect
+import zlib
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+
+from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
+from touchline.engine.formats.files import MB, read_bytes, replacing, unwritable
+from touchline.engine.formats.text import read_text
+from touchline.engine.learning.methods import DEFAULT_METHOD
+from touchline.engine.players.archive import RecordedRound
+from touchline.engine.players.home import brains_folder, clone_folder, home
+from touchline.engine.plugins import App
+from touchline.engine.runs.training import Progress, Trained, train
+from touchline.engine.scenes.scene import Scene
+
+EVERYONE = ""
+"""The owner of the brains that learn from all the rounds, when no person has played any."""
+
+HOUSE = "The house"
+"""The owner of the corrections of bundled brains."""
+
+MAX_ROUNDS = 200  # the latest of a person's, so that a refresh stays a matter of seconds
+_BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
+_MOST_BYTES = 100 * MB  # of those rounds' logs, or about 45 minutes
+_METHOD = "method.txt"
+_RECEIPT = ".learned.json"
+
+
+class _LearnedFrom(msgspec.Struct):
+    """Spares a refresh that would change nothing. It can be deleted."""
+
+    rounds: int  # a checksum of their names and sizes
+    advice: dict[str, str]
+    method: str | None = None  # as it was chosen in the game
+
+
+def chosen_method(app: App) -> str | None:
+    """`None` until someone chooses."""
+    try:
+        method = read_text(home() / _METHOD).strip().lower()
+    except InputError:
+        return None
+    return method if method in app.methods else None
+
+
+def method_in_use(app: App) -> str:
+    return chosen_method(app) or DEFAULT_METHOD
+
+
+def choose_method(method: str) -> None:
+    with replacing(home() / _METHOD) as temporary:
+        temporary.write_text(f"{method}\n", encoding="utf-8")
+
+
+def clone_file(scene: Scene, owner: str, role: str) -> Path:
+    return _folder(scene, owner) / f"{role}{BRAIN_SUFFIX}"
+
+
+def base_file(scene: Scene, owner: str, role: str) -> Path:
+    return _folder(scene, owner) / f"{role}{_BASE_SUFFIX}"
+
+
+def clone_files(scene: Scene, role: str) -> list[Path]:
+    """Everyone's clone for a role: first the scene's own, then other scenes', which may fit."""
+    own = brains_folder(scene.name)
+    files = own.parent.glob(f"*/*/{role}{BRAIN_SUFFIX}")
+    return sorted(files, key=lambda path: (path.parent.parent != own, path))
+
+
+def owner_of(scene: Scene, brain: BrainFile) -> str | None:
+    """The person whose clone this is, if it is one of those kept here."""
+    folder = brain.path.parent
+    return next((name for name in brain.manifest.teachers if _folder(scene, name) == folder), None)
+
+
+def corrector_of(scene: Scene, brain: BrainFile) -> str:
+    """The name under which corrections of any brain are recorded."""
+    if owner := owner_of(scene, brain):
+        return owner
+    if brain.path.parent == scene.bundled_brains:
+        return HOUSE
+    return f"Guest {zlib.crc32(msgspec.json.encode(brain.manifest)):08x}"
+
+
+def adopt(scene: Scene, role: str, brain: BrainFile) -> None:
+    """Keep a copy of a brain that is nobody's clone, so that its own file is never changed."""
+    if owner_of(scene, brain) is None:
+        write_brain(base_file(scene, corrector_of(scene, brain), role), brain)
+
+
+def label_of(scene: Scene, brain: BrainFile) -> str:
+    manifest, owner = brain.manifest, owner_of(scene, brain)
+    others = [name for name in manifest.teachers if name.casefold() != (owner or "").casefold()]
+    if owner and others:
+        return f"{msgspec.structs.replace(manifest, teachers=others).label}, corrected"
+    return manifest.label if others else f"Clone of {owner}"
+
+
+def owners_in(rounds: Sequence[RecordedRound]) -> list[str]:
+    names: dict[str, str] = {}
+    for each in rounds:
+        for name in each.teaches:
+            names.setdefault(name.casefold(), name)
+    return list(names.values())
+
+
+def refresh(
+    app: App,
+    scene: Scene,
+    owner: str,
+    rounds: Sequence[RecordedRound],
+    progress: Progress = lambda doing, share: None,
+) -> dict[str, str]:
+    """Learn a clone again if its rounds have changed. Returns advice for the roles it lacks."""
+    theirs = [
+        each
+        for each in rounds
+        if owner == EVERYONE or owner.casefold() in map(str.casefold, each.teaches)
+    ]
+    kept = [each for each in theirs if not each.dropped][:MAX_ROUNDS]
+    kept = kept[: 1 + bisect.bisect([*accumulate(each.size for each in kept)], _MOST_BYTES)]
+    method = chosen_method(app)
+    folder = _folder(scene, owner)
+    checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())
+    with suppress(TouchlineError, ValueError):
+        receipt = msgspec.json.decode(read_bytes(folder / _RECEIPT), type=_LearnedFrom)
+        if (receipt.rounds, receipt.method) == (checksum, method):
+            for role in scene.roles.keys() - receipt.advice.keys():
+                read_brain(clone_file(scene, owner, role))  # a lost or damaged one is learned again
+            return receipt.advice
+
+    trained = Trained(advice=dict.fromkeys(scene.roles, "Every round of theirs is dropped."))
+    if kept:
+        bases = {role: base_file(scene, owner, role) for role in scene.roles}
+        trained = train(
+            app,
+            [each.path for each in kept],
+            method=method,
+            player=owner or None,
+            base={role: path for role, path in bases.items() if path.exists()},
+            progress=progress,
+        )
+    for role, brain in list(trained.brains.items()):
+        if owner != EVERYONE and owner.casefold() not in map(str.casefold, brain.manifest.teachers):
+            trained.advice[role] = f"Nobody has corrected {role}."
+            del trained.brains[role]
+    trained.save(folder)
+    dropped = {each.path.name for each in theirs if each.dropped}
+    for role in trained.advice:
+        _forget(clone_file(scene, owner, role), dropped)
+    with replacing(folder / _RECEIPT) as temporary:
+        temporary.write_bytes(msgspec.json.encode(_LearnedFrom(checksum, trained.advice, method)))
+    return trained.advice
+
+
+def _folder(scene: Scene, owner: str) -> Path:
+    return brains_folder(scene.name) if owner == EVERYONE else clone_folder(scene.name, owner)
+
+
+def _forget(brain: Path, dropped: Collection[str]) -> None:
+    """Only a brain of dropped rounds goes, since restoring them brings it back."""
+    try:
+        logs = read_brain(brain).manifest.logs
+    except InputError:
+        return
+    if any(log in dropped for log in logs):
+        try:
+            brain.unlink()
+        except OSError as error:
+            raise unwritable(brain, error) from error

@@ -1,0 +1,1 @@
+"""Running matches without a window: series, tournaments, replays, checks and training."""

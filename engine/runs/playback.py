@@ -1,0 +1,83 @@
+"""Showing a log again. It reads the stored state, so it outlives changes to the physics."""
+
+import bisect
+
+from touchline.components.intent import Actor
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.spatial import Name, Spatial, Tracked
+from touchline.engine.errors import InputError
+from touchline.engine.formats.control_log import Log
+from touchline.engine.match import Match
+from touchline.engine.plugins import App
+from touchline.engine.scenes.blueprints import compile_scene
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.tables import Location, placed
+from touchline.engine.schedule import Stage, to_ticks
+
+_RUN_THROUGH = 30  # ticks
+
+
+def recorded_scene(app: App, log: Log, *, playable: bool = False) -> Scene:
+    """The scene in a log's header. Nothing that it names is imported."""
+    table = placed(log.header.scene, Location(f"{log.path}, line 1", "scene"))
+    scene = compile_scene(app, table, playable=False)
+    if not playable:
+        return scene
+    wanted = {name for entity in scene.entities.values() for name in entity.components}
+    if missing := sorted(wanted - set(app.components)):
+        raise InputError(
+            f"{log.path}, line 1: its game has the components {', '.join(missing)}, which are "
+            "not loaded; give the game's folder with --game"
+        )
+    return compile_scene(app, table)
+
+
+class Playback:
+    """A match in which only poses are computed; the rest is set from the log's rows."""
+
+    def __init__(self, app: App, log: Log) -> None:
+        self.log = log
+        self.match = Match(app, recorded_scene(app, log), {}, log.header.seed, stages={Stage.POSE})
+        self._starts: dict[str, list[int]] = {}
+        for row in log.rows:
+            for actor in row.started:
+                self._starts.setdefault(actor, []).append(row.tick)
+        self.tick = 0
+        self._show(0)
+
+    def run_to(self, tick: int) -> None:
+        """Show a tick. Poses follow on from each other, so a short way ahead is gone through."""
+        tick = max(0, min(tick, len(self.log.rows) - 1))
+        if tick != self.tick:
+            for each in range(
+                self.tick + 1 if 0 < tick - self.tick < _RUN_THROUGH else tick, tick + 1
+            ):
+                self._show(each)
+
+    def _show(self, tick: int) -> None:
+        match = self.match
+        self.tick = match.tick = tick
+        row = self.log.rows[self.tick]
+        for name, at, _ in match.world.query(Name, Spatial, Tracked):
+            if placement := row.state.get(name.text):
+                at.x, at.y, at.z, at.heading, at.vx, at.vy = placement
+        for name, actor, motor, status in match.world.query(Name, Actor, Motor, MotorStatus):
+            if stored := row.intents.get(name.text):
+                actor.intent, actor.source = stored.restore(), stored.source
+            starts = self._starts.get(name.text, [])
+            if earlier := bisect.bisect_right(starts, self.tick):
+                start = self.log.rows[starts[earlier - 1]]
+                status.motion = start.started[name.text]
+                status.act = start.intents[name.text].restore().act
+                status.elapsed = self.tick - start.tick + 1
+                if motion := motor.tree.motions.get(status.motion):
+                    status.duration = max(1, to_ticks(motion.duration))
+        match.history.appendleft(self.log.rows[max(0, self.tick - 1)].state)
+        match.events[:] = row.events
+        match.notes = dict(row.notes)
+        match.outcome = self.log.outcome if row is self.log.rows[-1] else None
+        for pose in match.systems:
+            pose()
+
+    def close(self) -> None:
+        self.match.close()

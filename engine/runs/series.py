@@ -1,0 +1,130 @@
+"""Sharing games among workers. Where they are played changes nothing but the time taken."""
+
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from touchline.components.intent import Actor
+from touchline.engine.errors import InputError
+from touchline.engine.formats.log_writer import store_log
+from touchline.engine.runs.run import Run
+from touchline.engine.runs.simulation import Result, play_game
+from touchline.engine.runs.worker_payload import Origin, blaming_the_original, pack, unpack
+from touchline.engine.runs.workers import Workers
+from touchline.engine.seats import Lineup
+from touchline.engine.support.plugin_errors import blaming_plugins
+
+_GAMES_PER_TASK = 25  # enough to dwarf the cost of sending a task
+_ACTOR_SECONDS_PER_TASK = 1500  # so that long or crowded games are not held back in dozens
+_ONE_AT_A_TIME = threading.Lock()  # esper's state is global, and a Dask worker may have threads
+
+_inherited: dict[bytes, "Series"] = {}  # by parcel; a forked worker finds these ready to play
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """A run with its brains read, once for all its games."""
+
+    run: Run
+    lineup: Lineup
+    payload: bytes
+    time_limit: float  # s
+
+    @classmethod
+    def of(cls, run: Run) -> Self:
+        """Refuses whatever would only fail, or never end, once the games had begun."""
+        if run.scene.time_limit is None:
+            raise InputError(f"{run.options.scene}: this scene has no time limit; give --seconds")
+        lineup = run.lineup()
+        return cls(run, lineup, pack(run, lineup), run.scene.time_limit)
+
+    def games_per_task(self) -> int:
+        actors = sum(Actor in blueprint.components for blueprint in self.run.scene.blueprints)
+        affordable = _ACTOR_SECONDS_PER_TASK / max(1.0, actors * self.time_limit)
+        return max(1, min(_GAMES_PER_TASK, int(affordable)))
+
+
+class _Played(NamedTuple):
+    result: Result
+    log: tuple[str, bytes] | None  # its name and content
+
+
+def play_series(
+    work: Sequence[tuple[Series, range]], workers: Workers, on_progress: Callable[[float], None]
+) -> Iterator[Result]:
+    """The results of each series' games, in order. Logs are always written by this process.
+
+    While it also plays them, `on_progress` is told how far it is: 2.5 is half way through game 2.
+    """
+    if workers.in_this_process:
+        for series, games in work:
+            yield from _play_here(series, games, on_progress)
+    else:
+        yield from _share_out(work, workers)
+
+
+def _play_here(
+    series: Series, games: range, on_progress: Callable[[float], None]
+) -> Iterator[Result]:
+    def on_second(game: int, seconds: float) -> None:
+        on_progress(game + seconds / series.time_limit)
+
+    for game in games:
+        yield play_game(series.run, series.lineup, game, series.run.options.logs, on_second)
+
+
+def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterator[Result]:
+    left = sum(len(games) for _, games in work)
+    tasks, folders = [], []
+    for series, games in work:
+        logs, most = series.run.options.logs, series.games_per_task()
+        origin = Origin.of(series.run, at_hand=workers.cluster is None)
+        while games:
+            # Tasks shrink toward the end, so that the workers finish together.
+            size = max(1, min(most, len(games), left // (4 * max(2, workers.jobs))))
+            tasks.append((series.payload, origin, games[:size], logs is not None))
+            folders.append(logs)
+            games, left = games[size:], left - size
+    with _bequeathing([series for series, _ in work]), workers.map(_play_task, tasks) as batches:
+        for batch, folder in zip(batches, folders, strict=True):
+            for result, log in batch:
+                if folder and log:
+                    store_log(folder, *log)
+                yield result
+
+
+@contextmanager
+def _bequeathing(every: Sequence[Series]) -> Iterator[None]:
+    _inherited.update({series.payload: series for series in every})
+    try:
+        yield
+    finally:
+        _inherited.clear()
+
+
+def _play_task(
+    payload: bytes, origin: Origin | None, games: range, recorded: bool
+) -> list[_Played]:
+    with _ONE_AT_A_TIME, blaming_plugins():
+        if series := _inherited.get(payload):
+            return _play_games(series.run, series.lineup, games, recorded)
+        copy = unpack(payload, origin)
+        with blaming_the_original(Path(copy.folder.name), origin):
+            return _play_games(copy.run, copy.lineup, games, recorded)
+
+
+def _play_games(run: Run, lineup: Lineup, games: range, recorded: bool) -> list[_Played]:
+    played = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for game in games:
+            result = play_game(run, lineup, game, Path(scratch) if recorded else None)
+            log = None
+            for path in Path(scratch).iterdir():
+                log = path.stem, path.read_bytes()
+                path.unlink()
+            played.append(_Played(result, log))
+    return played

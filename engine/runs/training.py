@@ -1,0 +1,210 @@
+"""From control logs to a brain for each role."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from touchline.engine.errors import InputError, suggest
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
+from touchline.engine.formats.log_reader import read_logs
+from touchline.engine.games import open_scene
+from touchline.engine.learning.columns import from_other_side
+from touchline.engine.learning.examples import REPLAYED, Example, examples_by_role
+from touchline.engine.learning.feature_sets import senses_of
+from touchline.engine.learning.memory import Memory, remembered_examples
+from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
+from touchline.engine.learning.seated_network import SeatedNetwork
+from touchline.engine.plugins import App
+from touchline.engine.runs.playback import recorded_scene
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.seats import bundled_prior
+
+MIN_EXAMPLES = 20  # about four seconds of play
+
+Progress = Callable[[str, float], None]
+"""Told what is being done, and the share of the whole job that is complete."""
+
+_READING_SHARE = 0.1
+_BY_HAND = (*PEOPLE, CORRECTION)
+_ITSELF = StoredSeat("brain", "")  # with no name, since it adds no teacher
+
+
+@dataclass(slots=True)
+class Trained:
+    brains: dict[str, BrainFile] = field(default_factory=dict)
+    advice: dict[str, str] = field(default_factory=dict)  # what to record, for roles without one
+
+    def save(self, folder: Path) -> dict[str, Path]:
+        paths = {role: folder / f"{role}{BRAIN_SUFFIX}" for role in self.brains}
+        for role, path in paths.items():
+            write_brain(path, self.brains[role])
+        return paths
+
+
+def train(
+    app: App,
+    logs: Iterable[Path],
+    *,
+    method: str | None = None,
+    player: str | None = None,
+    from_brains: bool = False,
+    base: Mapping[str, Path] | None = None,
+    progress: Progress = lambda doing, share: None,
+    warn: Callable[[str], None] = lambda message: None,
+) -> Trained:
+    """Learn each role from the people who played it or, where none did, from its other teachers.
+
+    Corrections always count. A role in `base` also learns what that brain remembers; from the
+    logs it then takes only what people did and the brain has not seen. Unless `method` says
+    otherwise, it keeps that brain's method.
+    """
+    if method and method not in app.methods:
+        raise InputError(
+            f"--method {method}: there is no such method; {suggest(method, app.methods)}"
+        )
+    scene, examples = gather(app, list(logs), progress, warn)
+    check_player(examples, player)
+    if base and not base.keys() & scene.roles.keys():
+        warn(f"--base has no brain for {' or '.join(scene.roles)}, so it was not used.")
+    senses = senses_of(app.library, scene, app.features)
+    sides = scene.table.sides if player is not None else ()
+    examples |= {  # what a person did at either end teaches both
+        role: examples[role] + from_other_side(scene, by_teacher(examples[other], player, False))
+        for role, other in zip(sides, reversed(sides), strict=True)
+    }
+    trained = Trained()
+    for index, role in enumerate(examples):
+        chosen = by_teacher(examples[role], player, from_brains)
+        earlier = read_brain(base[role]) if base and role in base else None
+        prior = prior_of(app, scene, role)
+        if earlier and earlier.manifest.kind == DEFAULT_METHOD and not Memory.of(earlier, scene):
+            # It keeps no examples, so its own play in the corrected rounds stands in for them.
+            prior, rounds = earlier, {each.log for each in chosen}
+            chosen = [
+                each if each.teacher.source in _BY_HAND else replace(each, teacher=_ITSELF)
+                for each in examples[role]
+                if each.log in rounds
+            ]
+        elif earlier is not None:
+            chosen = _on_top_of(earlier, chosen, scene, role)
+        if advice := _what_to_record(scene, role, chosen, examples[role], player):
+            trained.advice[role] = advice
+            continue
+
+        def report(share: float, role: str = role, index: int = index) -> None:
+            done = (index + share) / len(examples)
+            progress(f"Learning {role}", _READING_SHARE + (1 - _READING_SHARE) * done)
+
+        manifest = earlier.manifest if earlier else None
+        lesson = Lesson(scene, role, chosen, app.features, report, senses, manifest, prior)
+        kept = manifest.method if manifest and manifest.method in app.methods else DEFAULT_METHOD
+        twin = trained.brains.get(sides[0]) if role in sides and not base else None
+        if twin and twin.manifest.kind == DEFAULT_METHOD:  # a network plays at either end
+            trained.brains[role] = twin
+        else:
+            trained.brains[role] = app.methods[method or kept](lesson)
+    return trained
+
+
+def prior_of(app: App, scene: Scene, role: str) -> BrainFile | None:
+    """The installed scene's, so that old logs gain from it, unless the logs' scene was another."""
+    if scene.name not in app.library.names("scene"):
+        return None
+    path = bundled_prior(open_scene(app, scene.name), role)
+    if path is None:
+        return None
+    prior = read_brain(path)
+    try:
+        SeatedNetwork(prior, scene, role)
+    except InputError:
+        return None
+    return prior
+
+
+def gather(
+    app: App,
+    paths: Sequence[Path],
+    progress: Progress,
+    warn: Callable[[str], None],
+    also: Callable[[Log, Scene], None] = lambda log, scene: None,
+) -> tuple[Scene, dict[str, list[Example]]]:
+    """The examples of whichever scene most of the logs are of. `also` sees each log."""
+    games = []
+    for log in read_logs(paths, warn, lambda share: progress("Reading", _READING_SHARE * share)):
+        try:
+            scene = recorded_scene(app, log)
+        except InputError as error:
+            warn(f"Skipped {error}")
+            continue
+        also(log, scene)
+        games.append((log.header.seed, log.path, scene, examples_by_role(log, scene)))
+    if not games:
+        raise InputError(f"{paths[0]}: no log has a scene that can be read; record new ones")
+    games.sort(key=lambda game: game[:2])  # so that the time of recording cannot change a brain
+    scenes = [scene for _, _, scene, _ in games]
+    votes = Counter((scene.name, _signature(scene)) for scene in scenes)
+    main = max(scenes, key=lambda scene: votes[scene.name, _signature(scene)])
+    examples: dict[str, list[Example]] = {role: [] for role in main.roles}
+    for _, path, scene, found in games:
+        if _signature(scene) != _signature(main):
+            warn(f"Skipped {path}: its scene is unlike '{main.name}'; train on it separately")
+            continue
+        for role in examples:
+            examples[role] += found[role]
+    return main, examples
+
+
+def _signature(scene: Scene) -> Hashable:
+    """What logs must share to be learned from together."""
+    return scene.observe, frozenset((name, *role.actions) for name, role in scene.roles.items())
+
+
+def check_player(examples: Mapping[str, Sequence[Example]], player: str | None) -> None:
+    names = {example.teacher.name for found in examples.values() for example in found}
+    if player is not None and player.casefold() not in map(str.casefold, names):
+        raise InputError(f"--player {player}: nobody of that name played; {suggest(player, names)}")
+
+
+def by_teacher(examples: Sequence[Example], player: str | None, from_brains: bool) -> list[Example]:
+    barred = (REPLAYED,) if from_brains else (REPLAYED, "brain")
+    usable = [each for each in examples if each.teacher.source not in barred]
+    if player is not None:
+        return [each for each in usable if each.teacher.name.casefold() == player.casefold()]
+    if from_brains or not any(each.teacher.source in PEOPLE for each in usable):
+        return usable
+    return [each for each in usable if each.teacher.source in _BY_HAND]
+
+
+def _on_top_of(brain: BrainFile, new: Sequence[Example], scene: Scene, role: str) -> list[Example]:
+    known = set(brain.manifest.logs)
+    return remembered_examples(brain, scene, role) + [
+        each for each in new if each.teacher.source in _BY_HAND and Path(each.log).name not in known
+    ]
+
+
+def _what_to_record(
+    scene: Scene, role: str, chosen: Sequence[Example], every: Sequence[Example], player: str | None
+) -> str | None:
+    if not chosen and player is not None:
+        return f"{player} never played {role}. Record some rounds in that seat."
+    if not chosen and every:
+        return (
+            f"Only brains played {role}. Record rounds with a person or `--seat {role}=scripted` "
+            "there, or pass --from-brains."
+        )
+    if chosen and all(each.teacher.source == CORRECTION for each in chosen):
+        return (
+            f"There are only corrections of {role}. Add the logs that its brain learned from, or "
+            "give that brain with --base."
+        )
+    if len(chosen) < MIN_EXAMPLES:
+        return (
+            f"There is too little of {role} to learn from: {len(chosen)} decisions, where "
+            f"{MIN_EXAMPLES} is the least. Record more rounds; twenty make a good clone."
+        )
+    runs = {name for name, action in scene.roles[role].actions.items() if action.direction}
+    if runs and not any(example.action in runs for example in chosen):
+        return f"The {role} never moved. Record some rounds in which that player runs."
+    return None

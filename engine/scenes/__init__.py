@@ -1,0 +1,1 @@
+"""From content files to scenes: inheritance, parts, parameters and validation."""

@@ -1,0 +1,171 @@
+"""From a scene's frame to a self-contained table: parameters set, parents merged, parts listed."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from touchline.components.motor import CUSTOM
+from touchline.components.spatial import Spatial
+from touchline.engine.errors import InputError, suggest
+from touchline.engine.formats.paths import exists, named_in
+from touchline.engine.scenes.blueprints import compile_scene
+from touchline.engine.scenes.expansion import Expansion
+from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.scene import MAX_ENTITIES, MAX_SECONDS, Scene
+from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table, merged, placed
+from touchline.engine.scenes.validation import build
+from touchline.engine.support.geometry import to_world
+
+if TYPE_CHECKING:
+    from touchline.engine.plugins import App
+
+
+def resolve_scene(
+    app: App, name: str, settings: Mapping[str, object], body: str | None, seconds: float | None
+) -> Scene:
+    frame = app.library.frame("scene", name, Location(name))
+    parameters = _parameters(name, frame.table("parameters"), settings)
+    if generator := frame.get("generator"):
+        place = frame.place_of("generator")
+        if str(generator) not in app.generators:
+            raise place.error(f"unknown generator; {suggest(str(generator), app.generators)}")
+        frame = merged(frame, placed(app.generators[generator](parameters), place))
+
+    own_keys = frame.without("entities", "generator", "brains", "parameters")
+    table: Table = app.library.expand(own_keys, parameters, frame.place)
+    table["name"] = name
+    table["parameters"] = placed(dict(parameters), frame.place_of("parameters"))
+    table["entities"] = entities = resolve_entities(app, frame.table("entities"), parameters)
+    if body is not None:
+        _replace_bodies(app, entities, body)
+    if seconds is not None:
+        if not 0 < seconds <= MAX_SECONDS:
+            raise InputError(f"--seconds {seconds}: give a number above zero, up to a million")
+        limit = table.get("time_limit", math.inf)
+        table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
+
+    scene = compile_scene(app, table)
+    if "brains" in frame:
+        scene.bundled_brains = named_in(
+            Path(frame.place_of("brains").file).parent, str(frame["brains"])
+        )
+        if not (exists(scene.bundled_brains) and scene.bundled_brains.is_dir()):
+            raise frame.place_of("brains").error("there is no such folder; make it, or remove this")
+    return scene
+
+
+class _Inheritor(NamedTuple):
+    """An entity, or a part of one, with what it inherits."""
+
+    name: str
+    place: Location
+    frame: Table  # without its parts
+    ancestors: tuple[str, ...]
+    parent: str | None
+    has_parts: bool
+
+
+def resolve_entities(app: App, declared: Table, parameters: Mapping[str, Any]) -> Table:
+    """Each entity, and then its parts as NAME.PART, placed relative to it."""
+    expansion, members = Expansion(app.library.frame, parameters), []
+    for member in _members(app.library, declared, None):
+        members.append(member)
+        if len(members) > MAX_ENTITIES:
+            raise declared.place.error(
+                f"with their parts they are over {MAX_ENTITIES:,}; use fewer"
+            )
+        expansion.admit(member.frame, member.place)
+
+    entities = Table(declared.place)
+    origins: dict[str | None, Spatial] = {}
+    for name, place, frame, ancestors, parent, has_parts in members:
+        entity: Table = expansion.expand(frame, frame.place)
+        own = entity.get("kinds", [])  # anything but a list is left for validation to refuse
+        entity["kinds"] = (
+            [name.rpartition(".")[2], *ancestors, *own] if isinstance(own, list) else own
+        )
+        entities.put(name, entity, place)
+        if parent is not None or has_parts:
+            origins[name] = _place_within(origins.get(parent), entity)
+        components = entity.table("components")
+        for kind, embed in app.embedders.items():
+            if kind in components:
+                embed(components.table(kind))
+                expansion.admit(components[kind], place)
+    return entities
+
+
+def _members(library: Library, declared: Table, parent: str | None) -> Iterator[_Inheritor]:
+    for key in declared:
+        name, own = key if parent is None else f"{parent}.{key}", declared.table(key)
+        if name.count(".") > MAX_DEPTH:
+            raise own.place.error(
+                f"parts contain themselves, or are over {MAX_DEPTH} deep; remove one"
+            )
+        frame, ancestors = library.inherit("object", own)
+        parts = frame.table("parts")
+        yield _Inheritor(name, own.place, frame.without("parts"), ancestors, parent, bool(parts))
+        yield from _members(library, parts, name)
+
+
+def _place_within(parent: Spatial | None, entity: Table) -> Spatial:
+    """Rewrite an entity's place from its parent's axes to the world's, and return it."""
+    components = entity["components"] = entity.table("components")
+    where = components["Spatial"] = components.table("Spatial")
+    spatial = build(Spatial, where)
+    if parent is not None:
+        spatial.x, spatial.y = to_world(parent, (spatial.x, spatial.y))
+        spatial.z += parent.z
+        spatial.heading += parent.heading
+        where.update(x=spatial.x, y=spatial.y, z=spatial.z, heading=spatial.heading)
+    return spatial
+
+
+def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> Table:
+    values = defaults.without()
+    for key, given in settings.items():
+        if key not in defaults:
+            raise InputError(
+                f"--set {key}: '{scene}' has no such parameter; {suggest(key, defaults)}"
+            )
+        default = defaults[key]
+        try:
+            values.put(key, _like(default, given), Location(f"--set {key}={given}"))
+        except msgspec.ValidationError as error:
+            raise InputError(
+                f"--set {key}={given}: {error}; give a value like {default}"
+            ) from error
+    return values
+
+
+def _like(default: Any, given: object) -> Any:
+    """A setting, read as the type of its default. A list is written `1,2`."""
+    if isinstance(default, list):
+        items = given.strip("[]()").split(",") if isinstance(given, str) else given
+        if not isinstance(items, list | tuple) or len(items) != len(default):
+            raise msgspec.ValidationError(f"expected {len(default)} values with commas between")
+        return [_like(sample, item) for sample, item in zip(default, items, strict=True)]
+    if isinstance(given, str) and not isinstance(default, str):
+        given = given.strip().lower()
+    value = msgspec.convert(given, type(default), strict=False)
+    if isinstance(value, float) and not math.isfinite(value):
+        raise msgspec.ValidationError("expected a finite number")
+    return value
+
+
+def _replace_bodies(app: App, entities: Table, body: str) -> None:
+    if body not in app.bodies:
+        raise InputError(f"--body {body}: there is no such body; {suggest(body, app.bodies)}")
+    for entity in entities.values():
+        if "Motor" in entity.table("components"):
+            motor = entity["components"].table("Motor")
+            if motor.get("kind") == CUSTOM:
+                raise InputError(
+                    f"--body {body}: this scene moves its players itself; leave it out"
+                )
+            motor["kind"] = body

@@ -1,0 +1,1 @@
+"""The application: commands, screens, the motion editor, drawing and devices."""

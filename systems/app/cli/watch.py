@@ -1,0 +1,59 @@
+"""`touchline watch`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from touchline.engine.errors import InputError
+from touchline.systems.app.cli import options
+from touchline.systems.app.cli.output import progress_bar
+from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
+from touchline.systems.app.cli.viewing import match_view_of
+from touchline.systems.app.cli.windowed import PadMappings, show_scene
+
+
+@runs_a_scene()
+def watch(
+    given: SceneOptions,
+    scene: options.SceneName = "football",
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="F.png", help="Save one picture; needs no display.")
+    ] = None,
+    at: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="When to take it.")] = 3.0,
+    video: Annotated[
+        Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
+    ] = None,
+    seconds: Annotated[
+        float | None,
+        typer.Option(min=0.05, metavar="S", help="The video's length; by default one round."),
+    ] = None,
+    pad_mappings: PadMappings = None,
+) -> None:
+    """Watch autonomous matches."""
+    run = given.prepare(scene)
+    if screenshot is None and video is None:
+        show_scene(run, pad_mappings, lobby=False)
+        return
+
+    from touchline.engine.scenes.scene import MAX_SECONDS
+    from touchline.systems.app.devices.display import open_hidden_window
+    from touchline.systems.app.render.video import check_picture_name, frame_rate
+
+    if not at + (seconds or 0) <= MAX_SECONDS:
+        raise InputError("--at and --seconds are too large; give at most a million seconds")
+    if screenshot:
+        check_picture_name(screenshot)
+    if video:
+        frame_rate(video)
+    with open_hidden_window(), progress_bar() as report:
+        from touchline.systems.app.render.canvas import Canvas
+        from touchline.systems.app.screens import filming
+
+        canvas = Canvas()
+        if screenshot:
+            filming.photograph(canvas, match_view_of(run, canvas), screenshot, at)
+        if video:
+            filming.film_match(canvas, match_view_of(run, canvas), video, seconds, report)
+    for path in filter(None, (screenshot, video)):
+        print(f"Wrote {path}")

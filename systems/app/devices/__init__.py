@@ -1,0 +1,1 @@
+"""Pads, the keyboard, the display and sound."""

@@ -1,0 +1,149 @@
+"""Panels and text over the picture, described afresh each frame and drawn in one call.
+
+Places are in units from the top left. At least 1280×720 units fit the window, whatever its pixels.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw
+from pyglet import gl
+from pyglet.image import Texture
+from pyglet.image.atlas import Allocator, AllocatorException
+
+from touchline.systems.app.render.gpu import Drawer
+from touchline.systems.app.render.palette import INK, font, rgba
+
+_ATLAS = 4096  # pixels each way
+_LAYOUT = {"box": 4, "source": 3, "colour": 4}
+_ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    def holds(self, x: float, y: float) -> bool:
+        return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+
+class Hotspot(NamedTuple):
+    box: Box
+    on_click: Callable[[], None]
+    on_hover: Callable[[], None] | None
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self.pixels = (1280, 720)
+        self.scale = 1.0  # pixels to a unit
+        self.width, self.height = 1280.0, 720.0
+        self._drawer = Drawer("canvas", "canvas", _LAYOUT, quads=True)
+        self._filler = Drawer("canvas", "panel", _LAYOUT, quads=True)
+        self._atlas = Texture.create(_ATLAS, _ATLAS, internalformat=gl.GL_R8, fmt=gl.GL_RED)
+        self._space = Allocator(_ATLAS, _ATLAS)
+        self._lettering: dict[tuple[str, str, int], tuple[int, int, int, int]] = {}
+        self._rows: list[tuple[float, ...]] = []
+        self._hotspots: list[Hotspot] = []
+
+    def begin(self, pixels: tuple[int, int]) -> None:
+        self.pixels = pixels
+        self.scale = min(pixels[0] / 1280, pixels[1] / 720)
+        self.width, self.height = pixels[0] / self.scale, pixels[1] / self.scale
+        self._hotspots.clear()
+
+    def flush(self) -> None:
+        self._atlas.bind()
+        gl.glEnable(gl.GL_BLEND)
+        self._drawer.draw(self._rows, screen=self.pixels)
+        self._rows.clear()
+
+    def panel(
+        self, box: Box, colour: str, opacity: float = 1.0, radius: float = 8, outline: float = 0
+    ) -> None:
+        form = (-1, outline * self.scale, min(radius, box.width / 2, box.height / 2) * self.scale)
+        pixels = [round(value * self.scale) for value in box]
+        row = (*pixels, *form, *rgba(colour)[:3], opacity)
+        if radius or outline:
+            self._rows.append(row)
+        else:
+            self.flush()
+            if opacity == 1:
+                gl.glDisable(gl.GL_BLEND)
+            self._filler.draw([row], screen=self.pixels)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float = 20,
+        colour: str = INK,
+        *,
+        weight: str = "Semibold",
+        align: str = "left",
+        opacity: float = 1.0,
+    ) -> float:
+        """One line, centred on the height `y`. Returns its width."""
+        left, top, width, height = self._lettered(text, weight, size)
+        corner = (
+            round(x * self.scale - width * _ALIGNMENTS[align]),
+            round(y * self.scale - height / 2),
+        )
+        self._rows.append((*corner, width, height, left, top, 0, *rgba(colour)[:3], opacity))
+        return width / self.scale
+
+    def measure(self, text: str, size: float = 20, weight: str = "Semibold") -> float:
+        return self._lettered(text, weight, size)[2] / self.scale
+
+    def paragraph(
+        self, text: str, box: Box, size: float = 20, colour: str = INK, align: str = "left"
+    ) -> float:
+        """Wrapped to the box's width and cut at its height. Returns the height used."""
+        lines = [""]
+        for word in text.split():
+            if lines[-1] and self.measure(f"{lines[-1]} {word}", size) > box.width:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".lstrip()
+        pitch = 1.35 * size
+        lines = lines[: max(1, int(box.height / pitch))]
+        x = box.x + box.width * _ALIGNMENTS[align]
+        for number, line in enumerate(lines):
+            self.text(line, x, box.y + (number + 0.5) * pitch, size, colour, align=align)
+        return len(lines) * pitch
+
+    def hotspot(
+        self, box: Box, on_click: Callable[[], None], on_hover: Callable[[], None] | None = None
+    ) -> None:
+        """Let the mouse use this box until the next frame. Later ones lie on top."""
+        self._hotspots.append(Hotspot(box, on_click, on_hover))
+
+    def hotspot_at(self, x: float, y: float) -> Hotspot | None:
+        return next((spot for spot in reversed(self._hotspots) if spot.box.holds(x, y)), None)
+
+    def _lettered(self, text: str, weight: str, size: float) -> tuple[int, int, int, int]:
+        """Where a line of text is in the atlas, after putting it there if need be."""
+        key = text, weight, max(1, round(size * self.scale))
+        if key not in self._lettering:
+            face = font(weight, key[2])
+            width = min(
+                _ATLAS, round(face.getlength(text) + 0.1 * key[2] * (weight == "BlackIt")) + 2
+            )
+            image = Image.new("L", (width, round(1.4 * key[2])))
+            ImageDraw.Draw(image).text((1, 1.03 * key[2]), text, 255, face, "ls")
+            try:
+                corner = self._space.alloc(*image.size)
+            except AllocatorException:
+                self.flush()
+                self._space, self._lettering = Allocator(_ATLAS, _ATLAS), {}
+                corner = self._space.alloc(*image.size)
+            self._atlas.bind()
+            gl.glPixelStorei(gl.GL_UNPACK_ALIGNMENT, 1)
+            place = (*corner, *image.size)
+            gl.glTexSubImage2D(
+                gl.GL_TEXTURE_2D, 0, *place, gl.GL_RED, gl.GL_UNSIGNED_BYTE, image.tobytes()
+            )
+            self._lettering[key] = place
+        return self._lettering[key]

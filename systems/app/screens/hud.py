@@ -1,0 +1,234 @@
+"""What is written over a match: the score, who controls whom, the recording light, the verdict."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+from touchline.components.intent import Actor
+from touchline.components.look import Look
+from touchline.components.spatial import Name
+from touchline.components.values import Point3
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, StoredSeat
+from touchline.engine.learning.examples import REPLAYED
+from touchline.engine.match import Match
+from touchline.engine.runs.playback import Playback
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.schedule import TICK
+from touchline.engine.seats import Seat
+from touchline.engine.support.wording import counted
+from touchline.systems.app.render.canvas import Box, Canvas
+from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, rgba
+from touchline.systems.app.render.picture import Picture
+from touchline.systems.app.render.sketch import Sketch
+from touchline.systems.app.screens import widgets
+from touchline.systems.app.session.rounds import Rounds
+
+Hint = tuple[str, str, Callable[[], None]]
+"""A key, what it does, and the same for the mouse."""
+
+Seating = Mapping[str, Sequence[Seat | StoredSeat]]
+
+_Control = tuple[str, Seat | StoredSeat, str]
+"""An actor's name, whoever decides for it at the moment, and its colour."""
+
+_MAX_LISTED = 5  # actors; a crowd is not listed one by one
+_TAG_HEIGHT = 2.2  # m
+_POINTED_AT = 30  # units from the middle of a figure
+_BY_HAND = (*PEOPLE, CORRECTION)
+CALL_SECONDS = 1.2
+
+
+def who(seat: Seat | StoredSeat) -> str:
+    if seat.source == CORRECTION:
+        return "Taken over"
+    return f"Scripted: {seat.name}" if seat.source == "scripted" else seat.name
+
+
+def spoken(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def caption(scene: Scene, outcome: str) -> str:
+    declared = scene.outcomes.get(outcome)
+    return (declared and declared.caption) or outcome.capitalize()
+
+
+def fitted(canvas: Canvas, text: str, size: float, width: float) -> str:
+    """The text, cut short if it is wider than `width`."""
+    text = text[:200]
+    while len(text) > 1 and (excess := canvas.measure(text, size) / width) > 1:
+        text = text[: max(0, int(len(text) / excess) - 2)] + "…"
+    return text
+
+
+def actor_at(
+    canvas: Canvas, picture: Picture, actors: Iterable[str], x: float, y: float
+) -> str | None:
+    """Whichever of the actors is under the pointer."""
+    pointer = x * canvas.scale, y * canvas.scale
+    gaps = {
+        actor: math.dist(picture.camera.to_pixels(picture.places[actor]), pointer)
+        for actor in actors
+        if actor in picture.places
+    }
+    near = [actor for actor, gap in gaps.items() if gap < _POINTED_AT * canvas.scale]
+    return min(near, key=gaps.__getitem__, default=None)
+
+
+def draw_clickable_hints(canvas: Canvas, hints: Sequence[Hint], x: float, y: float) -> None:
+    for key, what, action in hints:
+        width = widgets.hints_width(canvas, [(key, what)])
+        widgets.hints(canvas, [(key, what)], x, y)
+        canvas.hotspot(Box(x - 6, y - 17, width + 12, 34), action)
+        x += width + 18
+
+
+def _in_control(match: Match, seating: Seating) -> Iterator[_Control]:
+    for name, actor, look in match.world.query(Name, Actor, Look):
+        if seats := seating.get(name.text):
+            seat = seats[0] if len(seats) == 1 else _deciding(seats, actor.source)
+            yield name.text, seat, look.colour
+
+
+def _in_peoples_hands(match: Match, seating: Seating) -> list[_Control]:
+    return [control for control in _in_control(match, seating) if control[1].source in _BY_HAND]
+
+
+def _deciding(seats: Sequence[Seat | StoredSeat], source: str) -> Seat | StoredSeat:
+    return next((seat for seat in seats if seat.source == source != REPLAYED), seats[-1])
+
+
+def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
+    for actor, _, colour in _in_peoples_hands(match, seating):
+        sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
+
+
+def draw_players(
+    canvas: Canvas, picture: Picture, match: Match, seating: Seating, devices: Mapping[str, str]
+) -> None:
+    """A tag over each person, and a list of every seat. `devices` is by actor."""
+    for actor, seat, colour in _in_peoples_hands(match, seating):
+        x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
+        x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
+        canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
+        canvas.text(who(seat), x, y, 16, colour, align="centre")
+    controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
+    if len(controlled) > _MAX_LISTED:
+        return
+    for index, (actor, seat, colour) in enumerate(controlled):
+        y = canvas.height - 16 - 38 * (len(controlled) - index)
+        text = f"{who(seat)}  ·  {devices[actor]}" if actor in devices else who(seat)
+        canvas.panel(Box(16, y + 4, 128 + canvas.measure(text, 18), 34), NIGHT, 0.8)
+        canvas.panel(Box(24, y + 11, 6, 20), colour, 1, 3)
+        canvas.text(spoken(actor).upper(), 38, y + 21, 15, colour, weight="Bold")
+        canvas.text(text, 130, y + 21, 18)
+
+
+def draw_score(canvas: Canvas, rounds: Rounds) -> None:
+    scene, x = rounds.run.scene, 16.0
+    sides = list(scene.view.sides.items())
+    widths = [canvas.measure(side.upper(), 19, "Bold") + 72 for side, _ in sides]
+    canvas.panel(Box(x, 16, sum(widths) + 160, 44), NIGHT, 0.88)
+    for (side, colour), width in zip(sides, widths, strict=True):
+        canvas.text(side.upper(), x + 14, 38, 19, weight="Bold")
+        canvas.panel(Box(x + width - 48, 22, 44, 32), colour, 1, 6)
+        canvas.text(str(rounds.score[side]), x + width - 26, 38, 24, weight="Bold", align="centre")
+        x += width
+    played = rounds.match.seconds - rounds.since_outcome * TICK
+    clock = math.ceil(scene.time_limit - played - 1e-6) if scene.time_limit else int(played)
+    label = f"First to {scene.first_to}" if scene.first_to else f"Round {rounds.number}"
+    canvas.text(label, x + 14, 38, 18, MUTED)
+    hurry = scene.time_limit is not None and clock <= 3
+    canvas.text(
+        f"{clock // 60}:{clock % 60:02}", x + 148, 38, 20, ALERT if hurry else INK, align="right"
+    )
+
+
+def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
+    if rounds.log is None:
+        return
+    saved = len(rounds.recorded)
+    text = "Recording stopped" if rounds.log.failure else f"REC  ·  {counted(saved, 'round')} saved"
+    width = canvas.measure(text, 18) + 50
+    x = canvas.width - 16 - width
+    live = not (rounds.log.failure or rounds.waiting or rounds.match.outcome)
+    canvas.panel(Box(x, 16, width, 44), NIGHT, 0.88)
+    canvas.panel(Box(x + 14, 31, 14, 14), ALERT if live else MUTED, 1, 7)
+    canvas.text(text, x + 36, 38, 18)
+    if rounds.log.failure:
+        draw_notice(canvas, str(rounds.log.failure))
+
+
+def draw_get_ready(canvas: Canvas, drill: str) -> None:
+    """Low and to one side, since the middle is where people look for their characters."""
+    text = fitted(canvas, f"Get ready: {drill}" if drill else "Get ready", 32, 460)
+    width = canvas.measure(text, 32, "BlackIt") + 40
+    box = Box(canvas.width - 16 - width, canvas.height - 150, width, 52)
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.text(text, box.x + width / 2, box.y + 26, 32, ACCENT, weight="BlackIt", align="centre")
+
+
+def draw_learning(canvas: Canvas, share: float) -> None:
+    box = Box(canvas.width - 176, 66, 160, 30)
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.text("Clones are learning", box.x + 80, box.y + 13, 15, align="centre")
+    canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * share, 3), ACCENT, 1, 1)
+
+
+def draw_call(
+    canvas: Canvas, picture: Picture, scene: Scene, call: tuple[str, Point3], age: float
+) -> None:
+    """The outcome of one attack in a crowd, rising from where it ended."""
+    outcome, (x, y, z) = call
+    x, y = picture.camera.to_pixels((x, y, z + 1.4 + age))
+    x, y, text = x / canvas.scale, y / canvas.scale, caption(scene, outcome)
+    shown, width = min(1.0, 3 * (CALL_SECONDS - age)), canvas.measure(text, 16, "Bold") + 16
+    canvas.panel(Box(x - width / 2, y - 11, width, 22), _side_colour(scene, outcome), shown, 11)
+    canvas.text(text, x, y, 16, weight="Bold", align="centre", opacity=shown)
+
+
+def _side_colour(scene: Scene, outcome: str) -> str:
+    declared = scene.outcomes.get(outcome)
+    return scene.view.sides.get(declared.side or "", ACCENT) if declared else ACCENT
+
+
+def draw_notice(canvas: Canvas, text: str) -> None:
+    width = min(900.0, canvas.measure(text, 18) + 40)
+    box = Box((canvas.width - width) / 2, 72, width, 40 if width < 900 else 88)
+    canvas.panel(box, NIGHT, 0.88)
+    canvas.paragraph(text, Box(box.x + 12, 80, width - 24, 75), 18, align="centre")
+
+
+def draw_verdict(
+    canvas: Canvas, scene: Scene, outcome: str, age: float, *, low: bool = False
+) -> None:
+    """Beside the score or, if `low`, in a corner: clear of the play. `age` is in seconds."""
+    text, shown = caption(scene, outcome), min(1.0, age / 0.15)
+    width = (canvas.measure(text, 42, "BlackIt") + 64) * (0.6 + 0.4 * shown)
+    box = Box((canvas.width - width) / 2, 8, width, 60)
+    if low:
+        box = box._replace(x=canvas.width - 16 - width, y=canvas.height - 76)
+    canvas.panel(box, NIGHT, 0.92 * shown, 12)
+    canvas.panel(Box(box.x + 14, box.y + 52, width - 28, 4), _side_colour(scene, outcome), shown, 2)
+    middle = box.x + width / 2
+    canvas.text(text, middle, box.y + 27, 42, weight="BlackIt", align="centre", opacity=shown)
+
+
+def draw_playback(
+    canvas: Canvas,
+    picture: Picture,
+    playback: Playback,
+    blend: float,
+    seconds: float,
+    chosen: str = "",
+) -> None:
+    match, seating = playback.match, playback.log.header.seats
+    sketch = picture.sketch(match, blend)
+    ring_people(sketch, picture, match, seating)
+    if chosen in picture.places:
+        sketch.ring(picture.places[chosen][:2], 0.62, 0.1, rgba(INK))
+    picture.follow(canvas.pixels, seconds)
+    picture.draw(sketch)
+    draw_players(canvas, picture, match, seating, {})
+    if match.outcome not in (None, "abandoned"):
+        draw_verdict(canvas, match.scene, str(match.outcome), 1.0, low=True)

@@ -1,0 +1,1 @@
+"""The screens for characters that find their way by sight."""

@@ -1,0 +1,75 @@
+"""The pause while someone has no pad. Their seat, name and round are kept."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from touchline.systems.app.devices.pad import Pad
+from touchline.systems.app.render.canvas import Box
+from touchline.systems.app.render.palette import MUTED
+from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.screen import Screen
+from touchline.systems.input.controls import Controls
+from touchline.systems.input.latching import Person
+
+_SETTLE_SECONDS = 1.0  # B also shoots, and the others may still be pressing it
+
+
+class ReconnectScreen(Screen):
+    title = "Waiting for a pad"
+
+    def __init__(
+        self,
+        window: GameWindow,
+        people: Mapping[str, Person],
+        spare: Sequence[Pad],
+        backdrop: Callable[[float], None],
+    ) -> None:
+        """`spare` were here before any pad went, so none of them is the one that comes back."""
+        super().__init__(window)
+        self.people = people
+        self._backdrop = backdrop
+        self._spare = spare
+        self._shown_for = 0.0
+
+    def update(self, seconds: float) -> None:
+        self._shown_for += seconds
+        for pad in self.window.pads.connected:
+            owners = [
+                person
+                for person in self._waiting().values()
+                if isinstance(person.controls, Pad) and person.controls.guid == pad.guid
+            ]
+            # If identical pads are missing, only their holders know whose this one is.
+            if len(owners) == 1 and pad not in self._spare and self._is_free(pad):
+                owners[0].controls = pad
+        if not self._waiting():
+            self.window.pop()
+
+    def draw(self, seconds: float) -> None:
+        canvas, middle = self.canvas, self.canvas.width / 2
+        self._backdrop(seconds)
+        widgets.dim(canvas)
+        for role, person in list(self._waiting().items())[:1]:
+            widgets.heading(canvas, f"{person.name} needs a pad", 270)
+            canvas.text(f"The {role} seat is kept.", middle, 330, 24, align="centre")
+        advice = "Plug it in, or press A on a free pad, or Space to go on with the keyboard."
+        canvas.text(advice, middle, 370, 20, MUTED, align="centre")
+        widgets.button(
+            canvas, Box(middle - 150, 420, 300, 46), "Leave the match (B / Esc)", self.on_back
+        )
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        if button == "a" and self._is_free(controls) and (waiting := self._waiting()):
+            next(iter(waiting.values())).controls = controls
+        elif widgets.is_back(controls, button) and self._shown_for > _SETTLE_SECONDS:
+            self.on_back()
+
+    def on_back(self) -> None:
+        self.window.pop()
+        self.window.pop()
+
+    def _waiting(self) -> dict[str, Person]:
+        return {role: one for role, one in self.people.items() if not one.controls.connected}
+
+    def _is_free(self, controls: Controls) -> bool:
+        return all(person.controls is not controls for person in self.people.values())

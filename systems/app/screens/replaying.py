@@ -1,0 +1,199 @@
+"""A log played back, with pause, step, speed and scrubbing; it can be asked why, or taken over."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Self
+
+from touchline.components.intent import Actor
+from touchline.components.spatial import Name
+from touchline.engine.formats.control_log import Log
+from touchline.engine.plugins import App
+from touchline.engine.runs.playback import Playback
+from touchline.engine.schedule import TICK, TICK_RATE
+from touchline.engine.seats import Lineup
+from touchline.systems.app.render.canvas import Box
+from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, rgba
+from touchline.systems.app.render.picture import Picture
+from touchline.systems.app.screens import hud, widgets
+from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.why import Why
+from touchline.systems.input.controls import Controls
+
+SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0)
+_SCRUB_AFTER = 0.3  # s for which a direction is held before it scrubs
+_REWIND_STEP = 15  # ticks
+
+TakeOver = Callable[[Log, int, str, Controls | None], None]
+"""Given the log, the tick, the chosen actor and the controls that asked."""
+
+
+class ReplayScreen(Screen):
+    title = "Replay"
+
+    def __init__(
+        self, window: GameWindow, playback: Playback, lineup: Lineup | None = None
+    ) -> None:
+        """`lineup` has the brains to ask why."""
+        super().__init__(window)
+        self.playback = playback
+        self.picture = Picture(window.renderer, playback.match)
+        self.position = 0.0  # ticks
+        self.paused = False
+        self.speed = 1.0
+        self._last = len(playback.log.rows) - 1
+        self._held_for = 0.0
+        self._scrubbing = False
+        actors = playback.match.world.query(Name, Actor)
+        self.actors = [name.text for name, _ in actors]
+        brains = (name for name in self.actors if _is_a_brain(playback.log, name))
+        self.actor = next(brains, next(iter(self.actors), ""))
+        self.why: Why | None = None
+        self._lineup = lineup or {}
+        self._camera = self.picture.camera
+        self._take_over: TakeOver | None = None
+        self._takeable: Sequence[str] = ()
+
+    @classmethod
+    def of(cls, window: GameWindow, app: App, log: Log, lineup: Lineup) -> Self:
+        return cls(window, Playback(app, log), lineup)
+
+    def stop_at(self, tick: int) -> None:
+        self.paused = True
+        self._seek(tick)
+
+    def offer_takeover(self, actors: Sequence[str], take_over: TakeOver) -> None:
+        """The first of `actors` is chosen to begin with."""
+        self.title, self.actor, self._take_over = "Rewind", actors[0], take_over
+        self._takeable = actors
+
+    def ask_why(self) -> None:
+        """Open the overlay, or close it."""
+        self.why = None if self.why or not self.actor else Why(self.playback, self._lineup)
+        self.picture.camera = self.why.camera if self.why else self._camera
+        self.paused |= self.why is not None
+        self.title = "Why" if self.why else "Rewind" if self._take_over else "Replay"
+
+    def update(self, seconds: float) -> None:
+        everyone = [*self.window.keyboard.seats, *self.window.pads.connected]
+        push = sum(controls.held_direction[0] for controls in everyone)
+        self._held_for = self._held_for + seconds if push else 0.0
+        if self._held_for > _SCRUB_AFTER:
+            self._seek(self.position + 2 * push * seconds * TICK_RATE)
+        elif not self.paused and not self._scrubbing:
+            self._seek(self.position + self.speed * min(seconds, 0.1) * TICK_RATE)
+            self.paused = self.position == self._last
+
+    def draw(self, seconds: float) -> None:
+        canvas = self.canvas
+        blend = self.position % 1 or 1.0
+        if self.why is not None:
+            self._draw_why(self.why, blend, seconds)
+        else:
+            chosen = self.actor if self._take_over else ""
+            hud.draw_playback(canvas, self.picture, self.playback, blend, seconds, chosen)
+        canvas.panel(Box(16, 16, canvas.width - 32, 92), NIGHT, 0.88)
+        label = "Play" if self.paused else "Pause"
+        widgets.button(canvas, Box(28, 26, 84, 36), label, self._toggle, primary=True)
+        buttons = {"‹": "left", "›": "right", "−": "down", "+": "up"}
+        for index, (sign, button) in enumerate(buttons.items()):
+            widgets.button(
+                canvas, Box(120 + 42 * index, 26, 36, 36), sign, partial(self._act, button)
+            )
+        canvas.text(f"{self.speed:g}×", 294, 44, 20)
+        bar = self._bar()
+        reached = bar.width * self.position / max(1, self._last)
+        canvas.panel(bar, MUTED, 0.4, 4)
+        canvas.panel(bar._replace(width=reached), ACCENT, 1, 4)
+        canvas.panel(Box(bar.x + reached - 9, bar.y - 5, 18, 18), INK, 1, 9)
+        tick = self.playback.tick
+        canvas.text(
+            f"{tick * TICK:.2f} s  ·  tick {tick}", canvas.width - 30, 44, 18, align="right"
+        )
+        hud.draw_clickable_hints(canvas, self._hints(), 28, 86)
+        name = hud.fitted(canvas, self.playback.log.path.name, 15, 500)
+        canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        if widgets.is_back(controls, button):
+            self.on_back()
+        elif button == "a" and self._take_over:
+            self._play_on(controls)
+        else:
+            self._act(button)
+
+    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
+        buttons = {"TAB": "y", "P": "start"}
+        if key in buttons:
+            self._act(buttons[key])
+        return key in buttons
+
+    def on_mouse(self, phase: str, x: float, y: float) -> None:
+        bar = self._bar()
+        if phase == "press":
+            self._scrubbing = Box(bar.x - 12, bar.y - 16, bar.width + 24, 40).holds(x, y)
+            self.actor = hud.actor_at(self.canvas, self.picture, self.actors, x, y) or self.actor
+        if self._scrubbing:
+            self._seek(round((x - bar.x) / bar.width * self._last))
+            self._scrubbing = phase != "release"
+
+    def close(self) -> None:
+        self.playback.close()
+
+    def _bar(self) -> Box:
+        return Box(360, 40, self.canvas.width - 550, 8)
+
+    def _act(self, button: str) -> None:
+        step = 1 if button in ("right", "up") else -1
+        if button in ("a", "start"):
+            self._toggle()
+        elif button in ("left", "right"):
+            self.stop_at(self.playback.tick + step * (_REWIND_STEP if self._take_over else 1))
+        elif button == "x":
+            self.ask_why()
+        elif button == "y" and self.actors:
+            self.actor = self.actors[(self.actors.index(self.actor) + 1) % len(self.actors)]
+        elif button in ("up", "down"):
+            self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
+
+    def _toggle(self) -> None:
+        if self.paused and self.position == self._last:
+            self._seek(0)
+        self.paused = not self.paused
+
+    def _seek(self, position: float) -> None:
+        self.position = max(0, min(position, self._last))
+        self.playback.run_to(math.ceil(self.position))
+
+    def _play_on(self, controls: Controls | None = None) -> None:
+        if self._take_over:
+            self._take_over(self.playback.log, self.playback.tick, self.actor, controls)
+
+    def _draw_why(self, why: Why, blend: float, seconds: float) -> None:
+        why.ask(self.actor)
+        sketch = self.picture.sketch(self.playback.match, blend)
+        why.sketch(sketch)
+        sketch.ring(self.picture.places[self.actor][:2], 0.62, 0.12, rgba(INK))
+        why.frame(self.canvas, seconds)
+        self.picture.draw(sketch)
+        why.draw(self.canvas, top=116)
+
+    def _hints(self) -> list[hud.Hint]:
+        hints: list[hud.Hint] = [
+            ("Start / P" if self._take_over else "A / Space", "Play or pause", self._toggle),
+            ("← →", "Step; hold to scrub", partial(self._act, "right")),
+            ("X / Q", "Hide why" if self.why else "Why?", self.ask_why),
+        ]
+        if self._take_over:
+            what = f"Take over {self.actor}" if self.actor in self._takeable else "Play on"
+            hints.insert(0, ("A / Space", f"{what} from here", self._play_on))
+        else:
+            hints.insert(2, ("↑ ↓", "Speed", partial(self._act, "up")))
+        if self.why or self._take_over:
+            hints.append(("Y / Tab", "Character", partial(self._act, "y")))
+        return [*hints, ("B / Esc", "Close", self.on_back)]
+
+
+def _is_a_brain(log: Log, actor: str) -> bool:
+    return any(stored_seat.source == "brain" for stored_seat in log.header.seats.get(actor, ()))

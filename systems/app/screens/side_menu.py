@@ -1,0 +1,57 @@
+"""A menu in a panel down the left, in front of a match."""
+
+from collections.abc import Callable, Sequence
+
+from touchline.engine.errors import TouchlineError
+from touchline.systems.app.render.canvas import Box
+from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, NIGHT
+from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.widgets import ROW, Menu, hints, is_back
+from touchline.systems.input.controls import Controls
+
+_WIDTH = 460
+_MARGIN = 40
+_MENU_TOP = 206
+_FOOT = 124  # below the menu, for what the chosen item does and for the keys
+
+
+class SideMenu(Screen):
+    heading = ""
+    motto = ""
+    keys: Sequence[tuple[str, str]] = (("↑ ↓", "Move"), ("A / Enter", "Choose"), ("Esc", "Back"))
+    problem = ""  # why the last choice could not be opened
+    menu: Menu
+
+    def draw_backdrop(self, seconds: float, inset: float) -> None:
+        """`inset` is the share of the window's width that the panel hides."""
+        raise NotImplementedError
+
+    def draw(self, seconds: float) -> None:
+        canvas = self.canvas
+        with self.window.renderer.sparing(round(_WIDTH * canvas.scale)):
+            self.draw_backdrop(seconds, _WIDTH / canvas.width)
+        canvas.panel(Box(0, 0, _WIDTH, canvas.height), NIGHT, 1, 0)
+        canvas.text(self.heading, _MARGIN - 2, 88, 66, weight="BlackIt")
+        canvas.panel(Box(_MARGIN + 2, 126, 92, 6), ACCENT, 1, 3)
+        canvas.text(self.motto, _MARGIN, 160, 21, MUTED)
+        row = min(ROW, (canvas.height - _MENU_TOP - _FOOT) / len(self.menu.items))
+        self.menu.draw(canvas, _MARGIN, _MENU_TOP, _WIDTH - 2 * _MARGIN, row)
+        hints(canvas, self.keys, _MARGIN, canvas.height - 40)
+        if self.problem:
+            box = Box(_WIDTH + 20, 20, canvas.width - _WIDTH - 40, 96)
+            canvas.panel(box, NIGHT, 0.9)
+            canvas.paragraph(self.problem, Box(box.x + 14, 30, box.width - 28, 80), 18, ALERT)
+
+    def open(self, screen: Callable[[], Screen]) -> None:
+        """Show it, or else say why not."""
+        try:
+            self.window.push(screen())
+            self.problem = ""
+        except TouchlineError as error:
+            self.problem = str(error)
+
+    def on_press(self, controls: Controls, button: str) -> None:
+        if is_back(controls, button):
+            self.on_back()
+        else:
+            self.menu.on_press("a" if button == "start" else button)

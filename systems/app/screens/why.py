@@ -1,0 +1,268 @@
+"""The overlay that answers "why did it do that?" for one character at one tick of a playback."""
+
+import bisect
+import colorsys
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from touchline.components.intent import Actor
+from touchline.components.look import Look
+from touchline.components.values import Point
+from touchline.engine.errors import TouchlineError
+from touchline.engine.explaining import DecisionMap, Explainer, Explanation
+from touchline.engine.learning.examples import REPLAYED, Example, decisions
+from touchline.engine.learning.verdicts import Context
+from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, view_of
+from touchline.engine.runs.playback import Playback
+from touchline.engine.scenes.scene import Action
+from touchline.engine.schedule import TICK
+from touchline.engine.seats import Lineup
+from touchline.systems.app.render.camera import Camera
+from touchline.systems.app.render.canvas import Box, Canvas
+from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, PANEL, Rgba, rgba
+from touchline.systems.app.render.sketch import Sketch
+from touchline.systems.app.screens import hud
+from touchline.systems.app.session.seat_choices import brain_of
+
+PANEL_WIDTH = 372
+_TILT = 0.85  # rad; steep enough to read the map
+_COLUMNS = 36
+_ARROW_EVERY = 3  # cells
+_GHOSTS = 4
+_MAX_BARS = 12
+_WAYS = ("up", "up-left", "left", "down-left", "down", "down-right", "right", "up-right")
+_ACT_COLOURS = ("#ffffff", "#ffd9a8", "#c9b8ff")
+_STANDING = "#8b95a8"
+
+
+@dataclass(frozen=True, slots=True)
+class WhyAnswer:
+    explanation: Explanation
+    decisions: DecisionMap
+    subjects: tuple[str, ...]
+    taken: str  # the action
+    source: str  # of whoever took it
+
+
+def sketch_ghost(sketch: Sketch, at: Point, colour: Rgba) -> None:
+    sketch.bar([(*at, 0.3), (*at, 1.2)], 0.2, colour)
+    sketch.bar([(*at, 1.62)] * 2, 0.14, colour)
+
+
+class Why:
+    def __init__(self, playback: Playback, lineup: Lineup) -> None:
+        self._playback, self._lineup = playback, lineup
+        self._match, self._scene = playback.match, playback.match.scene
+        self._attention = Attention.of(self._scene)
+        self._decisions: dict[str, list[Example]] = {}  # by actor
+        for _, decision in decisions(playback.log, self._scene):
+            self._decisions.setdefault(decision.actor, []).append(decision)
+        self._explainers: dict[str, Explainer] = {}  # by role
+        self._asked: tuple[str, int] | None = None
+        self.camera = Camera(replace(self._scene.view, tilt=max(_TILT, self._scene.view.tilt)))
+        self.actor = self.role = ""
+        self.answer: WhyAnswer | None = None
+        self.problem = ""
+
+    def ask(self, actor: str) -> None:
+        """About the actor's latest decision."""
+        earlier = self._decisions.get(actor, [])
+        count = bisect.bisect(earlier, self._playback.tick, key=lambda each: each.tick)
+        tick = earlier[count - 1].tick if count else self._playback.tick
+        if self._asked == (actor, tick):
+            return
+        self._asked, self.actor, self.role = (
+            (actor, tick),
+            actor,
+            self._match.get(actor, Actor).role,
+        )
+        try:
+            self.answer, self.problem = self._explain(tick, earlier[:count]), ""
+        except TouchlineError as error:
+            self.answer, self.problem = None, str(error)
+
+    def frame(self, canvas: Canvas, seconds: float) -> None:
+        """Move the camera to take in the whole map, beside the panel."""
+        (x, y), (left, bottom, right, top) = self._origin, self._scene.bounds
+        self.camera.size, self.camera.inset = canvas.pixels, PANEL_WIDTH / canvas.width
+        corners = [(x + a, y + b, 0.0) for a in (left + 1, right + 3) for b in (bottom, top)]
+        self.camera.follow(corners, seconds)
+
+    def sketch(self, sketch: Sketch) -> None:
+        if self.answer is not None:
+            self._sketch_map(sketch, self.answer.decisions)
+            self._sketch_ghosts(sketch, self.answer)
+
+    def draw(self, canvas: Canvas, top: float) -> None:
+        canvas.panel(Box(16, top, PANEL_WIDTH, canvas.height - top - 16), NIGHT, 0.93)
+        colour, width = self._colour_of(self.actor), PANEL_WIDTH - 32
+        used = canvas.text(self.actor.upper(), 32, top + 26, 22, colour, weight="BlackIt")
+        if seats := self._lineup.get(self.role):
+            name = hud.fitted(canvas, hud.who(seats[-1]), 17, width - used - 12)
+            canvas.text(name, 32 + width, top + 27, 17, MUTED, align="right")
+        if self.answer is None:
+            canvas.paragraph(self.problem, Box(32, top + 56, width, 300), 18)
+            return
+        explanation, layers = self.answer.explanation, self._explainers[self.role].layers
+        heeded = ", ".join(
+            f"{thing} {share:.0%}" for thing, share in [*explanation.heeds.items()][:3]
+        )
+        if heeded:
+            canvas.text("A network", 32, top + 58, 17, ACCENT)
+        else:
+            canvas.text(f"Layer {explanation.depth + 1} of {len(layers)}", 32, top + 58, 17, ACCENT)
+            gamma = f"γ = {explanation.gamma:.3g}"
+            canvas.text(gamma, 32 + width, top + 58, 17, ACCENT, align="right")
+        heeds = hud.fitted(canvas, f"Heeds {heeded or explanation.layer}", 16, width)
+        canvas.text(heeds, 32, top + 80, 16)
+        y = top + 112
+        if explanation.under_way is not None:
+            canvas.text(f"Under way: {self._label(explanation.under_way)}", 32, top + 101, 16)
+            y += 18
+        y = self._draw_odds(canvas, self.answer, y)
+        canvas.text("NEAREST RECORDED MOMENTS", 32, y + 8, 14, MUTED, weight="Bold")
+        for number, moment in enumerate(explanation.moments, 1):
+            what = self._label(moment.action) + " (corrected)" * moment.corrected
+            canvas.text(
+                f"{number}   {what}", 32, y + 10 + 21 * number, 16, self._hue(moment.action)
+            )
+            when = f"{moment.tick * TICK:.1f} s into a round"
+            canvas.text(when, 32 + width, y + 10 + 21 * number, 15, MUTED, align="right")
+            x, height = self.camera.to_pixels((*self._place(moment.view, self._own), 2.1))
+            canvas.text(str(number), x / canvas.scale, height / canvas.scale, 14, align="centre")
+        if not explanation.moments:
+            canvas.text("This brain keeps none.", 32, y + 31, 16)
+        key = "The map: what it would do at each place, moving as it is, with the others unmoved."
+        canvas.paragraph(key, Box(32, canvas.height - 66, width, 44), 15, MUTED)
+
+    @property
+    def _origin(self) -> Point:
+        return self._attention.percepts[self.actor].origin
+
+    @property
+    def _own(self) -> int:
+        return self._scene.observe.index(self.role)
+
+    def _explain(self, tick: int, decided: Sequence[Example]) -> WhyAnswer:
+        actor, rows = self.actor, self._playback.log.rows
+        if self.role not in self._explainers:
+            brain = brain_of(self._lineup.get(self.role, ()))
+            if brain is None:
+                raise TouchlineError("No learned brain played here. Choose another character.")
+            self._explainers[self.role] = Explainer(self._match.app, self._scene, brain, self.role)
+        explainer, now = self._explainers[self.role], rows[tick].state
+        if actor not in rows[tick].intents:
+            raise TouchlineError("This character is not in play. Choose another.")
+        subjects = self._attention.subjects(actor, now)
+        context = Context(decided[:-1], rows[tick].readings.get(actor, {}))
+        earlier = rows[max(0, tick - explainer.delay)].state
+        view = view_of(actor, subjects, now, earlier, self._origin)
+        left, bottom, right, top = self._scene.bounds
+        rows_of_cells = max(2, min(60, round(_COLUMNS * (top - bottom) / (right - left))))
+        return WhyAnswer(
+            explainer.explain(view, _GHOSTS, context),
+            explainer.decision_map(view, columns=_COLUMNS, rows=rows_of_cells, context=context),
+            subjects,
+            decided[-1].action if decided else "",
+            rows[tick].intents[actor].source,
+        )
+
+    def _draw_odds(self, canvas: Canvas, answer: WhyAnswer, y: float) -> float:
+        """Returns the height below them."""
+        own = answer.source in ("brain", REPLAYED)
+        heading = "ODDS OF EACH MOTION" if own else "ITS ODDS, HAD IT BEEN PLAYING HERE"
+        canvas.text(heading, 32, y, 14, MUTED, weight="Bold")
+        odds = answer.explanation.odds
+        likeliest = sorted(odds, key=odds.__getitem__, reverse=True)[:_MAX_BARS]
+        for action in (each for each in odds if each in likeliest):
+            y += 22
+            if action == answer.taken:
+                canvas.panel(Box(24, y - 11, PANEL_WIDTH - 16, 22), ACCENT, 1, 6, outline=1.5)
+            canvas.panel(Box(32, y - 6, 12, 12), self._hue(action), 1, 6)
+            canvas.text(self._label(action), 52, y, 16, INK if odds[action] >= 0.005 else MUTED)
+            if action in answer.explanation.barred:
+                canvas.text("would cross the line", 174, y, 15, MUTED)
+            else:
+                canvas.panel(Box(174, y - 5, 150, 10), PANEL, 1, 5)
+                canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._hue(action), 1, 5)
+            canvas.text(f"{odds[action]:.0%}", PANEL_WIDTH, y, 16, align="right")
+        return y + 26
+
+    def _sketch_map(self, sketch: Sketch, grid: DecisionMap) -> None:
+        names, (x0, y0) = self._explainers[self.role].actions, self._origin
+        hues = [rgba(self._hue(name))[:3] for name in names]
+        step = float(min(grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]))
+        sketch.stroke([(x0, y0)] * 2, 200 * step, rgba(NIGHT, 0.6))  # colours fight with grass
+        sure, chosen, arrows = grid.confidence.tolist(), grid.actions.tolist(), []
+        for row, y in enumerate((grid.ys + y0).tolist()):
+            for column, x in enumerate((grid.xs + x0).tolist()):
+                action = chosen[row][column]
+                sketch.ring((x, y), 0.5 * step, 0, (*hues[action], 0.2 + 0.35 * sure[row][column]))
+                if row % _ARROW_EVERY == column % _ARROW_EVERY == 1:
+                    arrows.append(((x, y), names[action]))
+        for at, name in arrows:
+            self._sketch_arrow(sketch, at, name, 0.8 * step, rgba(NIGHT, 0.85))
+
+    def _sketch_ghosts(self, sketch: Sketch, answer: WhyAnswer) -> None:
+        for rank, moment in enumerate(answer.explanation.moments):
+            at = self._place(moment.view, self._own)
+            sketch_ghost(sketch, at, rgba(INK, 0.6))
+            self._sketch_arrow(sketch, at, moment.action, 1.6, rgba(INK), tail=0.0)
+            for slot, kind in enumerate(self._scene.observe):
+                if rank == 0 and slot != self._own and kind in self._scene.roles:
+                    colour = rgba(self._colour_of(answer.subjects[slot]), 0.45)
+                    sketch_ghost(sketch, self._place(moment.view, slot), colour)
+
+    def _sketch_arrow(
+        self, sketch: Sketch, at: Point, name: str, length: float, colour: Rgba, tail: float = 0.5
+    ) -> None:
+        """The way that an action runs, or aims."""
+        action, here = self._action(name), complex(*at)
+        way = complex(*action.direction or (0, 0))
+        if action.target is not None:
+            way = complex(*action.target) + complex(*self._origin) - here
+        if way:
+            way *= length / abs(way)
+            tip = here + (1 - tail) * way
+            barb = 0.3 * way / length
+            for start in (tip - way, tip - barb * (1 + 0.7j), tip - barb * (1 - 0.7j)):
+                sketch.stroke([(start.real, start.imag), (tip.real, tip.imag)], 0.04, colour)
+
+    def _place(self, view: list[float], slot: int) -> Point:
+        start, (x, y) = slot * VALUES_PER_SUBJECT, self._origin
+        return view[start] + x, view[start + 1] + y
+
+    def _colour_of(self, name: str) -> str:
+        look = self._match.world.find(self._match.entities[name], Look)
+        return look.colour if look else INK
+
+    def _action(self, name: str) -> Action:
+        return self._scene.roles[self.role].actions[name]
+
+    def _turn(self, direction: Point) -> float:
+        """Anticlockwise from up the screen, as a share of a whole turn."""
+        return (math.atan2(direction[1], direction[0]) - self._scene.view.yaw) / math.tau % 1
+
+    def _label(self, name: str) -> str:
+        action = self._action(name)
+        if action.direction is not None and (action.act is None or action.held):
+            verb = "Run" if action.act is None else hud.spoken(self._plain_act(action.act))
+            return f"{verb} {_WAYS[round(8 * self._turn(action.direction)) % 8]}"
+        return "Stand" if action == Action() else hud.spoken(name)
+
+    def _plain_act(self, act: str) -> str:
+        actions = self._scene.roles[self.role].actions
+        return next(name for name, action in actions.items() if action.act == act)
+
+    def _hue(self, name: str) -> str:
+        """Runs go round the colour wheel as they go round the compass."""
+        action = self._action(name)
+        if action.act is not None and not (action.held and action.direction):
+            acts = [key for key, each in self._scene.roles[self.role].actions.items() if each.act]
+            return _ACT_COLOURS[acts.index(name) % len(_ACT_COLOURS)]
+        if action.direction is None:
+            return _STANDING
+        depth = 0.25 if action.held else 0.6
+        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, depth, 1.0)
+        return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -1,1 +1,0 @@
-"""Pads and keyboards, reduced to one kind of latched control."""

@@ -1,0 +1,230 @@
+"""A match under direction: the planner's view of the world, and its hold on the actors."""
+
+import inspect
+import itertools
+import math
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+from touchline.components.intent import IDLE, Actor, Intent
+from touchline.components.screenplay import Screenplay
+from touchline.components.sight import Wayfinder
+from touchline.components.spatial import Name
+from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.match import Match
+from touchline.engine.planning.director import Director, Task
+from touchline.engine.planning.knowledge import ANY, BoundMotion, Knowledge, Motions, covers
+from touchline.engine.planning.strips import Fact
+from touchline.engine.plugins import App
+from touchline.engine.scenes.tables import Location
+from touchline.systems.directing import handling, transforming, walking
+from touchline.systems.directing.facts import PREDICATES
+from touchline.systems.directing.layout import SceneLayout
+from touchline.systems.directing.naming import things_in
+from touchline.systems.directing.order_runner import order_runner_of
+from touchline.systems.directing.orders import SAID, Finish, Order
+from touchline.systems.navigation.walker import walker_of
+
+SOURCE = "planner"
+DONE, FAILED = "done", "failed"
+
+PRIMITIVES: dict[str, Callable[..., Iterator[None]]] = {
+    primitive.__name__: primitive
+    for primitive in (
+        *(transforming.translate, transforming.rotate, transforming.scale),
+        *(walking.travel, walking.cross, walking.face, walking.line_up),
+        *(handling.reach, handling.grasp, handling.release, handling.strike, handling.settle),
+        *(handling.pose, handling.act, handling.wait, handling.hand_over),
+        *(handling.signal, handling.finish),
+    )
+}
+
+
+class DirectedMatch:
+    """The system that runs the director, and the `Stage` that the director is given."""
+
+    def __init__(self, match: Match) -> None:
+        world = match.world
+        self.match = match
+        self.order_runner = order_runner_of(match)
+        self.rig = self.order_runner.rig
+        self.screenplay = world.query(Screenplay)[0][0]
+        self.script = deque(self.screenplay.commands)
+        self.typed: deque[str] = deque()  # these do not wait for the last command to finish
+        self._listening = self._listen()
+        self.tasks: list[Task] = []  # every one so far
+        self.failure: TouchlineError | None = None  # the latest
+        self._predicates = PREDICATES | match.app.predicates
+        self._primitives = PRIMITIVES | match.app.primitives
+        self._memory: set[Fact] = set()
+        self._said: list[str] = []
+        self._intents: dict[str, Intent | None] = {}
+        self._actors = {name.text: actor for name, actor in world.query(Name, Actor)}
+        for name, actor in self._actors.items():
+            actor.deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
+        replayed = {
+            name for name, seats in match.seats.items() if seats and seats[-1].source == "replay"
+        }
+        self.walkers = {
+            name.text: walker_of(match, name.text)
+            for name, _, _ in world.query(Name, Actor, Wayfinder)
+            if name.text not in replayed
+        }
+        world.spawn(self)
+        world.flush()
+
+    @cached_property
+    def layout(self) -> SceneLayout:
+        return SceneLayout(self.match, self.rig)
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        things, self._memory = things_in(self.match, self.layout)
+        return Knowledge(motions_of(self.match.app, self.match.scene.parameters), things)
+
+    @cached_property
+    def director(self) -> Director:
+        return Director(self.knowledge, self)
+
+    def command(self, text: str) -> list[Task]:
+        """Give a command now. One that is refused raises, and changes nothing."""
+        first = len(self.tasks)
+        deque(self._consider(text), maxlen=0)
+        return self.tasks[first:]
+
+    def _consider(self, text: str) -> Iterator[None]:
+        self.tasks += yield from self.director.consider(text)
+        self._said.append(text)
+
+    def _listen(self) -> Iterator[None]:
+        """Take up each typed or scripted command as it falls due, planning a clause a tick."""
+        while True:
+            if self.typed:
+                first, self.failure = len(self.tasks), None
+                try:
+                    yield from self._consider(self.typed[0])
+                    if self.knowledge.frames[self.tasks[first].cue.motion].urgent:
+                        self.script.clear()
+                except TouchlineError as refusal:
+                    self.failure = refusal
+                self.typed.popleft()
+            elif self.script and not self.director.busy:
+                text = self.script[0]
+                try:
+                    yield from self._consider(text)
+                    if self.script:  # a failure meanwhile may have cleared it
+                        self.script.popleft()
+                except TouchlineError as refusal:
+                    self._fail(type(refusal)(f'"{text}": {refusal}'))
+            yield
+
+    def __call__(self) -> None:
+        match = self.match
+        self._intents.clear()
+        if match.recorded is not None:
+            return
+        director = self.director
+        if match.outcome is not None:
+            director.wrap()
+            return
+        next(self._listening)
+        active = director.tasks.copy()
+        for task in active:
+            self._intents[task.cue.performer] = IDLE
+        director.tick()
+        for task in active:
+            if task.failure:
+                self._fail(task.failure)
+        if self.screenplay.ends and not self.script and not director.busy and self._at_rest():
+            self.order(Finish("", DONE))
+        match.notes.pop(SAID, None)
+        if self._said:
+            match.notes[SAID], self._said = self._said, []
+
+    def holds(self, fact: Fact) -> bool:
+        predicate, *names = fact
+        if predicate == "not":
+            return not self.holds(fact[1:])
+        if (test := self._predicates.get(predicate)) is None:
+            return any(covers(fact, known) for known in self._memory)
+        if ANY in names:
+            everything = self.knowledge.of_kind("object")
+            choices = itertools.product(*(everything if name == ANY else [name] for name in names))
+            return any(self.holds((predicate, *chosen)) for chosen in choices)
+        return all(name in self.knowledge.things for name in names) and test(self, *names)
+
+    def remember(self, add: Iterable[Fact], delete: Iterable[Fact]) -> list[Fact]:
+        add, delete = list(add), list(delete)
+        self._memory = {f for f in self._memory if not any(covers(lost, f) for lost in delete)}
+        self._memory.update(fact for fact in add if fact[0] not in self._predicates)
+        promised = [*add, *(("not", *f) for f in delete if ANY not in f and f not in add)]
+        return [fact for fact in promised if not self.holds(fact)]
+
+    def distance(self, one: str, other: str) -> float:
+        return abs(self.layout.ground(one) - self.layout.ground(other))
+
+    def survey(self, spot: str) -> None:
+        if where := self.knowledge.things[spot].spot:
+            self.layout.spots[spot] = self.layout.locate(where)
+
+    def perform(self, primitive: BoundMotion) -> Iterator[None]:
+        if primitive.performer not in self.match.entities:
+            raise InputError(
+                f"a `{primitive.motion}` step names '{primitive.performer}', "
+                "which is not in the scene; correct it"
+            )
+        return self._primitives[primitive.motion](self, primitive)
+
+    def reference(self, cue: BoundMotion) -> str:
+        if (name := cue.roles.get("ref", "")) not in self.knowledge.things:
+            raise InputError(
+                f"a `{cue.motion}` step has no object as its `ref` ('{name}'); give it one"
+            )
+        return name
+
+    def intend(self, actor: str, intent: Intent | None) -> None:
+        """For this tick. `None` leaves the actor to whoever has its seat."""
+        self._intents[actor] = intent
+
+    def last_intent(self, actor: str) -> Intent:
+        latest = self._actors[actor]
+        return latest.intent if latest.source == SOURCE and latest.intent.act is None else IDLE
+
+    def order(self, order: Order) -> None:
+        self.order_runner.pending.append(order)
+
+    def _at_rest(self) -> bool:
+        """A take does not end in mid-stride, unless the actor's own seat has taken over."""
+        moving = (
+            math.hypot(at.vx, at.vy) > 0.05 and actor.intent == IDLE
+            for name, actor in self._actors.items()
+            if (at := self.rig.member(name).at)
+        )
+        return not any(moving) or self.match.tick % 60 == 0
+
+    def _fail(self, failure: TouchlineError) -> None:
+        self.failure = failure
+        self.script.clear()
+        if self.screenplay.ends:
+            self.order(Finish("", FAILED))
+
+
+def directed_of(match: Match) -> DirectedMatch:
+    return match.world.query(DirectedMatch)[0][0]
+
+
+def motions_of(app: App, parameters: Mapping[str, Any]) -> Motions:
+    library = app.library
+    # A motion may use the parameters of any scene, though only that one's can be set.
+    defaults = {
+        key: value
+        for scene in library.names("scene")
+        for key, value in library.frame("scene", scene, Location(scene)).table("parameters").items()
+    }
+    arities = {
+        name: len(inspect.signature(test).parameters) - 1
+        for name, test in (PREDICATES | app.predicates).items()
+    }
+    return Motions(library, {**defaults, **parameters}, PRIMITIVES | app.primitives, arities)

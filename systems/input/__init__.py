@@ -1,0 +1,1 @@
+"""People's controls, read once a tick."""
