@@ -89,7 +89,7 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     layers: Annotated[list[_StoredLayer], Meta(min_length=1)]
     delay: Annotated[int, Meta(ge=0)] = 0
     sampling: Sampling | None = None
-    limits: RunLimits | None = None
+    limits: RunLimits | None = msgspec.field(default=None, name="course")
 
 
 class LayeredSvm:

@@ -40,11 +40,11 @@ class Release(_Order, frozen=True):
     velocity: tuple[Number, Number] = (0.0, 0.0)
 
 
-class PlayClip(_Order, frozen=True):
+class PlayClip(_Order, frozen=True, tag="play"):
     clip: str  # held until the next; empty for none
 
 
-class TouchThing(_Order, frozen=True):
+class TouchThing(_Order, frozen=True, tag="touch"):
     """For this tick only."""
 
     limb: str

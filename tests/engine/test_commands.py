@@ -36,7 +36,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_playing_brains_does_not_import_scikit_learn():
-    code = "from touchline.engine.runs.run import *; import sys; s = Recipe().prepare(); "
+    code = "from touchline.engine.runs.run import *; import sys; s = RunOptions().prepare(); "
     code += "s.match(s.lineup(), 0, None).play(); sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

@@ -80,7 +80,7 @@ def first_shots(run, lineup):
     return Counter(next((aim[1] for aim in each if aim), None) for each in aims)
 
 
-def test_a_stick_takes_over_and_letting_go_takeover_back(run, pad):
+def test_a_stick_takes_over_and_letting_go_hands_back(run, pad):
     takeover = TakeoverControls(run.scene, {"keeper": Person("Ada", pad)})
     lineup = takeover.seat(run.lineup())
     pad.on_press = lambda controls, button: takeover.reach(controls)

@@ -15,14 +15,14 @@ TWO_PICTURES = """
 import sys
 from touchline.systems.app.devices.display import SIZE, open_hidden_window
 with open_hidden_window():
-    from touchline.engine.runs.run import Recipe
+    from touchline.engine.runs.run import RunOptions
     from touchline.systems.app.render.gpu import capture
     from touchline.systems.app.render.picture import Picture
     from touchline.systems.app.render.renderer import Renderer
     from touchline.systems.app.session.rounds import Rounds
 
-    setup = Recipe("football_crowd").prepare()
-    match = Rounds(setup, setup.lineup()).match
+    run = RunOptions("football_crowd").prepare()
+    match = Rounds(run, run.lineup()).match
     picture = Picture(Renderer(), match)
     for path in sys.argv[1:]:
         sketch = picture.sketch(match, 1.0)
