@@ -17,11 +17,11 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.match import Match
 from touchline.engine.runs.playback import Playback
 from touchline.engine.runs.run import Run
-from touchline.engine.schedule import TICK, Stage, to_ticks
+from touchline.engine.schedule import Stage, to_ticks
+from touchline.systems.app.pacer import MAX_CATCH_UP, Pacer
 
 SPEEDS = (0.1, 0.25, 0.5, 0.75, 1.0)
 READY = 1.2  # s of real time before each snap
-_MAX_CATCH_UP = 0.1  # s
 _SAVE_EVERY = to_ticks(0.25)  # of play, during a drag
 _SHORTEST_ROUTE = 2.0  # m
 _UNSEEN_TRIES = 200
@@ -74,7 +74,7 @@ class CoachingSession:
         self._coach, self._stages = coach, stages
         self._logs = run.options.logs
         self._others = run.lineup(without=[ROLE])
-        self._owed = 0.0  # s of play that no tick has covered yet
+        self._pacer = Pacer()
         self._unsaved = 0  # ticks of dragging
         self.take = Attempt(self.playlist.call(), self._others, brain, stages=stages)
         self.seen_before = self.take.source in brain.plays_seen()
@@ -93,24 +93,22 @@ class CoachingSession:
 
     @property
     def blend(self) -> float:
-        return min(1.0, self._owed / TICK) if self.running else 1.0
+        return self._pacer.blend if self.running else 1.0
 
     def advance(self, seconds: float) -> None:
         """Let this much real time pass."""
-        seconds = min(seconds, _MAX_CATCH_UP)
         if not self.running:
-            self.ready -= 0 if self.paused else seconds
+            self.ready -= 0 if self.paused else min(seconds, MAX_CATCH_UP)
             return
-        self._owed += seconds * self.speed
-        while self._owed >= TICK and not self.take.over:
-            self._owed -= TICK
+        for _ in range(self._pacer.due(seconds, self.speed)):
             self.take.step()
             self._unsaved += self.take.hand is not None
             if self._unsaved >= _SAVE_EVERY:
                 self._save()
-        if self.take.over:
-            self._end_stroke()
-            self._record()
+            if self.take.over:
+                self._end_stroke()
+                self._record()
+                return
 
     def press(self, point: Point) -> None:
         """Take the defender over, from the moment on show."""
@@ -223,7 +221,7 @@ class CoachingSession:
         self.release()
         take = Attempt(call, self._others, self.brain, self.take.rows[:tick], self._stages)
         self._close_take()
-        self.take, self.review, self.paused, self._owed = take, None, False, 0.0
+        self.take, self.review, self.paused, self._pacer = take, None, False, Pacer()
         self.ready = 0.0 if tick else READY
         if not tick:
             self.seen_before = take.source in self.brain.plays_seen()

@@ -11,11 +11,12 @@ from touchline.components.look import Look
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
 from touchline.engine.runs.run import Run
-from touchline.engine.schedule import TICK, to_ticks
+from touchline.engine.schedule import to_ticks
+from touchline.systems.app.pacer import Pacer
 
 _ROUNDS = 3
 _COLUMNS, _LINES = 60, 17
-_TICKS_PER_FRAME = 4
+_FRAME = 1 / 15  # s
 _LONGEST = to_ticks(20)  # for a scene with no end of its own
 
 
@@ -31,11 +32,14 @@ def play_in_terminal(run: Run) -> None:
             run.match(lineup, game, None) as match,
             Live(console=console, transient=True) as live,
         ):
+            pacer, due, drawn = Pacer(), 0, time.monotonic()
             while match.outcome is None and match.tick < _LONGEST:
-                match.step()
-                if console.is_terminal and match.tick % _TICKS_PER_FRAME == 0:
+                while console.is_terminal and match.tick >= due:
                     live.update(_pitch(match), refresh=True)
-                    time.sleep(_TICKS_PER_FRAME * TICK)
+                    time.sleep(_FRAME)
+                    before, drawn = drawn, time.monotonic()
+                    due += pacer.due(drawn - before)
+                match.step()
         console.print(
             f"Round {game + 1}: {match.outcome or 'unfinished'} after {match.seconds:.1f} s"
         )

@@ -7,7 +7,8 @@ from touchline.components.values import Point
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
 from touchline.engine.runs.rewinding import resume
-from touchline.engine.schedule import TICK, Stage, to_ticks
+from touchline.engine.schedule import Stage, to_ticks
+from touchline.systems.app.pacer import Pacer
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, MUTED, NIGHT, rgba
 from touchline.systems.app.render.picture import Picture
@@ -40,9 +41,7 @@ class BeforeAndAfterScreen(Screen):
         self.picture = Picture(window.renderer, self.matches[self.shown])
 
     def update(self, seconds: float) -> None:
-        self._owed += min(seconds, 0.1)
-        while self._owed >= TICK:
-            self._owed -= TICK
+        for _ in range(self._pacer.due(seconds)):
             self._tick()
 
     def draw(self, seconds: float) -> None:
@@ -104,7 +103,7 @@ class BeforeAndAfterScreen(Screen):
             for side, match in self.matches.items()
         }
         self._routes: dict[str, list[Point]] = {s: [(at.x, at.y)] for s, at in self._bodies.items()}
-        self._owed, self._opening, self._closing = 0.0, _OPENING, _CLOSING
+        self._pacer, self._opening, self._closing = Pacer(), _OPENING, _CLOSING
 
     def _tick(self) -> None:
         if self._opening:

@@ -1,6 +1,5 @@
 """A log played back, with pause, step, speed and scrubbing; it can be asked why, or taken over."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
@@ -10,8 +9,9 @@ from touchline.components.spatial import Name
 from touchline.engine.formats.control_log import Log
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import Playback
-from touchline.engine.schedule import TICK, TICK_RATE
+from touchline.engine.schedule import TICK
 from touchline.engine.seats import Lineup
+from touchline.systems.app.pacer import Pacer
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, rgba
 from touchline.systems.app.render.picture import Picture
@@ -39,7 +39,7 @@ class ReplayScreen(Screen):
         super().__init__(window)
         self.playback = playback
         self.picture = Picture(window.renderer, playback.match)
-        self.position = 0.0  # ticks
+        self._pacer = Pacer()
         self.paused = False
         self.speed = 1.0
         self._last = len(playback.log.rows) - 1
@@ -61,7 +61,7 @@ class ReplayScreen(Screen):
 
     def stop_at(self, tick: int) -> None:
         self.paused = True
-        self._seek(tick)
+        self.playback.run_to(tick)
 
     def offer_takeover(self, actors: Sequence[str], take_over: TakeOver) -> None:
         """The first of `actors` is chosen to begin with."""
@@ -80,14 +80,16 @@ class ReplayScreen(Screen):
         push = sum(controls.held_direction[0] for controls in everyone)
         self._held_for = self._held_for + seconds if push else 0.0
         if self._held_for > _SCRUB_AFTER:
-            self._seek(self.position + 2 * push * seconds * TICK_RATE)
+            self.playback.run_to(self.playback.tick + self._pacer.due(seconds, 2 * push))
         elif not self.paused and not self._scrubbing:
-            self._seek(self.position + self.speed * min(seconds, 0.1) * TICK_RATE)
-            self.paused = self.position == self._last
+            self.playback.run_to(self.playback.tick + self._pacer.due(seconds, self.speed))
+            self.paused = self.playback.tick == self._last
+        else:
+            self._pacer.blend = 1.0  # so that play goes on from the whole tick on show
 
     def draw(self, seconds: float) -> None:
         canvas = self.canvas
-        blend = self.position % 1 or 1.0
+        blend = 1.0 if self.paused else self._pacer.blend
         if self.why is not None:
             self._draw_why(self.why, blend, seconds)
         else:
@@ -103,7 +105,7 @@ class ReplayScreen(Screen):
             )
         canvas.text(f"{self.speed:g}×", 294, 44, 20)
         bar = self._bar()
-        reached = bar.width * self.position / max(1, self._last)
+        reached = bar.width * self.playback.tick / max(1, self._last)
         canvas.panel(bar, MUTED, 0.4, 4)
         canvas.panel(bar._replace(width=reached), ACCENT, 1, 4)
         canvas.panel(Box(bar.x + reached - 9, bar.y - 5, 18, 18), INK, 1, 9)
@@ -135,7 +137,7 @@ class ReplayScreen(Screen):
             self._scrubbing = Box(bar.x - 12, bar.y - 16, bar.width + 24, 40).holds(x, y)
             self.actor = hud.actor_at(self.canvas, self.picture, self.actors, x, y) or self.actor
         if self._scrubbing:
-            self._seek(round((x - bar.x) / bar.width * self._last))
+            self.playback.run_to(round((x - bar.x) / bar.width * self._last))
             self._scrubbing = phase != "release"
 
     def close(self) -> None:
@@ -158,13 +160,9 @@ class ReplayScreen(Screen):
             self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
 
     def _toggle(self) -> None:
-        if self.paused and self.position == self._last:
-            self._seek(0)
+        if self.paused and self.playback.tick == self._last:
+            self.playback.run_to(0)
         self.paused = not self.paused
-
-    def _seek(self, position: float) -> None:
-        self.position = max(0, min(position, self._last))
-        self.playback.run_to(math.ceil(self.position))
 
     def _play_on(self, controls: Controls | None = None) -> None:
         if self._take_over:

@@ -13,10 +13,10 @@ from touchline.engine.match import Match, game_seed
 from touchline.engine.players.drilling import drill_scene
 from touchline.engine.runs.rewinding import MemoryLog, resume
 from touchline.engine.runs.run import Run
-from touchline.engine.schedule import TICK, Stage, to_ticks
+from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup
+from touchline.systems.app.pacer import Pacer
 
-_MAX_CATCH_UP = 0.1  # s; after a longer stall the game slows instead of jumping
 _REWOUND_WAIT = to_ticks(1.2)
 _EVERY_STAGE = frozenset(Stage)
 _CALLS = 12
@@ -52,7 +52,7 @@ class Rounds:
         self._scene = run.scene  # with whatever the last outcome has set
         self._logs, self._taped = logs, taped
         self._ready_ticks = to_ticks(ready_seconds)
-        self._owed = 0.0  # s of real time that no tick has covered yet
+        self._pacer = Pacer()
         # The first time, people have yet to find their character.
         self.waiting = 2 * self._ready_ticks
         self._begin()
@@ -60,7 +60,7 @@ class Rounds:
     @property
     def blend(self) -> float:
         """How far real time has come through the latest tick."""
-        return 1.0 if self.waiting else min(1.0, self._owed / TICK)
+        return 1.0 if self.waiting else self._pacer.blend
 
     @property
     def winner(self) -> str | None:
@@ -71,10 +71,8 @@ class Rounds:
         )
 
     def advance(self, seconds: float) -> None:
-        self._owed += min(seconds, _MAX_CATCH_UP)
-        while self._owed >= TICK:
-            self._owed -= TICK
-            self.tick(shown=self._owed < TICK)
+        for left in reversed(range(self._pacer.due(seconds))):
+            self.tick(shown=not left)
 
     def tick(self, *, shown: bool = True) -> None:
         if self.waiting:
