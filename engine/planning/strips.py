@@ -36,26 +36,6 @@ def suppliers_of(problem: Problem) -> dict[Fact, list[int]]:
     return suppliers
 
 
-def without_irrelevant(problem: Problem) -> Problem:
-    """Only the operators and effects that can lead to the goal."""
-    suppliers = suppliers_of(problem)
-    wanted, useful = set(problem.goal), set()
-    agenda = list(problem.goal)
-    while agenda:
-        for number in suppliers.get(agenda.pop(), ()):
-            if number not in useful:
-                useful.add(number)
-                fresh = problem.operators[number].needs.keys() - wanted
-                wanted |= fresh
-                agenda += fresh
-    keep = wanted.__contains__
-    operators = [
-        Operator(name, needs, tuple(filter(keep, add)), tuple(filter(keep, delete)))
-        for name, needs, add, delete in map(problem.operators.__getitem__, sorted(useful))
-    ]
-    return Problem(operators, problem.initial & wanted, problem.goal)
-
-
 def members(bits: int) -> Iterator[int]:
     """The numbers in a set that is held as the bits of an integer, lowest first."""
     while bits:

@@ -2,7 +2,8 @@
 
 python tests/benchmarks/plan_pddl.py DOMAIN PROBLEM [--levels]
 
---levels also shows the derived criticalities and the plan at each level, on stderr.
+PDDL gives preconditions no priorities, so the planner searches on one level. --levels first derives
+priorities, which the game never does, and shows the plan at each level on stderr.
 Exit status: 0 a plan, 1 none, 2 a file that cannot be read.
 """
 
@@ -10,17 +11,17 @@ import gc
 import sys
 
 from pddl_grounding import ground
+from pddl_levels import with_derived_priorities, without_irrelevant
 from pddl_reader import PddlError, read_task
 
 from touchline.engine.planning.abstrips import solve
-from touchline.engine.planning.criticality import with_derived_priorities
-from touchline.engine.planning.strips import without_irrelevant
 
 BUDGET = 1_000_000  # states
 
 
-def prepared(domain, problem):
-    return with_derived_priorities(without_irrelevant(ground(read_task(domain, problem))))
+def prepared(domain, problem, levels=False):
+    plain = ground(read_task(domain, problem))
+    return with_derived_priorities(without_irrelevant(plain)) if levels else plain
 
 
 def written(operator):
@@ -39,12 +40,13 @@ def show_levels(problem, solution):
 
 
 def main(arguments):
+    levels = "--levels" in arguments
     paths = [argument for argument in arguments if argument != "--levels"]
     if len(paths) != 2:
         print(__doc__, file=sys.stderr)
         return 0 if "--help" in paths else 2
     try:
-        problem = prepared(*paths)
+        problem = prepared(*paths, levels)
     except PddlError as error:
         print(f"{error}.", file=sys.stderr)
         return 2
@@ -53,7 +55,7 @@ def main(arguments):
         reason = f"none was found in {BUDGET:,} states" if solution.gave_up else "it is unsolvable"
         print(f"{paths[1]}: no plan; {reason}.", file=sys.stderr)
         return 1
-    if "--levels" in arguments:
+    if levels:
         show_levels(problem, solution)
     for step in solution.steps:
         print(written(step))

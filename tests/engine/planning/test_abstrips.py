@@ -86,10 +86,11 @@ def test_no_plan_is_told_apart_from_no_time():
     assert solve(problem, 5)[::3] == (None, True)
 
 
-def test_competition_problems_get_valid_short_plans(shared_data, plan_pddl):
+@pytest.mark.parametrize("levels", [False, True], ids=["as published", "with derived priorities"])
+def test_competition_problems_get_valid_short_plans(shared_data, plan_pddl, levels):
     ratios = []
     for domain, problem, optimal in listed_problems(shared_data / "pddl"):
-        solution = solve(plan_pddl.prepared(domain, problem), plan_pddl.BUDGET)
+        solution = solve(plan_pddl.prepared(domain, problem, levels), plan_pddl.BUDGET)
         if optimal is None:
             assert (solution.steps, solution.gave_up) == (None, False)
             continue

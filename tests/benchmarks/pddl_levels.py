@@ -1,12 +1,33 @@
 """Priorities for a problem that comes without them (Knoblock's ordered hierarchies).
 
 Facts that change together share a level, and a precondition is never more critical than what its
-operator changes. Supplying a detail then cannot disturb the outline above it.
+operator changes. Supplying a detail then cannot disturb the outline above it. Only `plan_pddl.py
+--levels` uses this: in a game, the priorities are written in the verbs.
 """
 
-from touchline.engine.planning.strips import Fact, Needs, Problem, members
+from touchline.engine.planning.strips import Fact, Needs, Operator, Problem, members, suppliers_of
 
 MAX_LEVELS = 4  # deeper details share the last
+
+
+def without_irrelevant(problem: Problem) -> Problem:
+    """Only the operators and effects that can lead to the goal."""
+    suppliers = suppliers_of(problem)
+    wanted, useful = set(problem.goal), set()
+    agenda = list(problem.goal)
+    while agenda:
+        for number in suppliers.get(agenda.pop(), ()):
+            if number not in useful:
+                useful.add(number)
+                fresh = problem.operators[number].needs.keys() - wanted
+                wanted |= fresh
+                agenda += fresh
+    keep = wanted.__contains__
+    operators = [
+        Operator(name, needs, tuple(filter(keep, add)), tuple(filter(keep, delete)))
+        for name, needs, add, delete in map(problem.operators.__getitem__, sorted(useful))
+    ]
+    return Problem(operators, problem.initial & wanted, problem.goal)
 
 
 def with_derived_priorities(problem: Problem) -> Problem:
