@@ -8,8 +8,8 @@ from touchline.components.spatial import RigidBody
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import CORRECTION
 from touchline.engine.learning.memory import Memory, remembered_examples
-from touchline.engine.learning.svm import Floats, Integers
 from touchline.engine.learning.verdicts import Context, judge_of
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene

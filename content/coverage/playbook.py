@@ -10,8 +10,8 @@ from touchline.components.values import Point
 from touchline.content.coverage.brain import PERSON
 from touchline.content.coverage.plays import Play
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.learning.knn import Floats
 from touchline.engine.match import Match
+from touchline.engine.models.arrays import Floats
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK, System

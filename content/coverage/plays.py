@@ -13,7 +13,7 @@ from msgspec import Meta
 from touchline.components.values import NonNegative, Point
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import replacing
-from touchline.engine.learning.knn import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.scenes.toml_file import read_table
 from touchline.engine.scenes.validation import build
 from touchline.engine.schedule import TICK, to_ticks

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from touchline.components.values import Point
-from touchline.engine.learning.knn import Bits
+from touchline.engine.models.arrays import Bits
 
 State = tuple[float, float, float, float]
 """x, y, vx, vy."""

@@ -14,8 +14,8 @@ import numpy as np
 from touchline.engine.clone.losses import judge
 from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.formats.play_table import Rows
-from touchline.engine.models.network import Network, Singles
-from touchline.engine.models.schema import Floats
+from touchline.engine.models.arrays import Floats, Singles
+from touchline.engine.models.network import Network
 
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two rates of decay
 _WARM_UP = 0.03  # of the steps

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.clone.samples import EncodedRows
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.heads import CURVES, Head, heads_of
 from touchline.engine.models.inputs import Encoder
 from touchline.engine.models.network import Network, shapes_of
-from touchline.engine.models.schema import Floats, Schema
+from touchline.engine.models.schema import Schema
 
 WIDTH = 128  # of each hidden layer
 STYLES = 16

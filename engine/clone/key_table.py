@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.schema import Floats, Schema
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.schema import Schema
 
 _MOST_CONTEXTS = 4096  # with more ways to combine the choices, each follows only itself
 _ADDED = 0.5  # to every count

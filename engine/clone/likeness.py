@@ -14,9 +14,10 @@ from touchline.engine.clone.rehearsal import Rehearsal, Rollouts
 from touchline.engine.clone.samples import EncodedRows, TableArrays
 from touchline.engine.clone.training import Progress
 from touchline.engine.formats.play_table import PlayTable, check_rate
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.heads import LEAST_ODDS
 from touchline.engine.models.network import Network
-from touchline.engine.models.schema import SELF, ActionColumn, Floats
+from touchline.engine.models.schema import SELF, ActionColumn
 
 TAKE_SECONDS = 3.0
 _MOST_ROWS = 200_000

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.heads import LOG_WIDTHS, Head
-from touchline.engine.models.schema import Floats
 
 _STEADYING = 0.5  # a curve's width to this power damps its centre's slope (Seitzer's β-NLL)
 _WORST = 1e-12  # the least likelihood that counts

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.play_cells import MAX_NUMBER, key_of
 from touchline.engine.formats.play_table import plain
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.heads import LEAST_ODDS
 from touchline.engine.models.network import Network
-from touchline.engine.models.schema import ActionColumn, Floats, Value
+from touchline.engine.models.schema import ActionColumn, Value
 
 Row = Mapping[str, Any]
 Mask = Mapping[str, Iterable[Any] | None]

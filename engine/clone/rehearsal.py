@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.engine.clone.samples import TableArrays
-from touchline.engine.models.network import Network, Singles
-from touchline.engine.models.schema import SELF, Floats, Schema
+from touchline.engine.models.arrays import Floats, Singles
+from touchline.engine.models.network import Network
+from touchline.engine.models.schema import SELF, Schema
 
 ROWS = 20  # of each take-over
 _MOST_STARTS = 600

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from touchline.engine.clone.survey import actions_of, following, state_of
 from touchline.engine.formats.play_table import PlayTable, Rows, Segment
+from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.inputs import ROWS_REMEMBERED, Encoded, Encoder
-from touchline.engine.models.network import Singles, standardised
-from touchline.engine.models.schema import Floats, Schema
+from touchline.engine.models.network import standardised
+from touchline.engine.models.schema import Schema
 
 _MEASURED = 100_000  # rows from which the inputs' means and spreads are taken
 _PIECE, _SIDE_BY_SIDE = 200, 256  # rows, and pieces

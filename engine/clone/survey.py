@@ -13,16 +13,8 @@ from numpy.typing import NDArray
 from touchline.engine.errors import InputError
 from touchline.engine.formats.play_cells import Cells, key_of
 from touchline.engine.formats.play_table import PlayTable, check_rate, plain
-from touchline.engine.models.schema import (
-    SELF,
-    ActionColumn,
-    Amount,
-    Column,
-    Floats,
-    Schema,
-    Thing,
-    Value,
-)
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.schema import SELF, ActionColumn, Amount, Column, Schema, Thing, Value
 
 MAX_CHOICES = 16  # different whole numbers; with more, an action is an amount
 _RESTING = 0.03  # the share of rows from which an amount is said to rest on a value

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.features import FeatureKind, compile_features
-from touchline.engine.learning.layered import LayeredSvm
+from touchline.engine.learning.layered import restore_layered
+from touchline.engine.models.layered import LayeredSvm
 from touchline.engine.perception import View
 from touchline.engine.scenes.scene import Scene
 
@@ -24,7 +25,7 @@ class Brain:
 def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]) -> Brain:
     manifest = file.manifest
     try:
-        model = LayeredSvm.restore(
+        model = restore_layered(
             manifest.model, file.arrays, len(manifest.features), len(manifest.actions)
         )
     except (LookupError, TypeError, ValueError) as error:

@@ -7,7 +7,7 @@ import numpy as np
 from touchline.engine.errors import InputError
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.mirroring import Mirror
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 
 CORRECTION_WEIGHT = 3.0
 SPREAD = 1.5  # how far a correction carries, in typical gaps between games

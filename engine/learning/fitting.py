@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.learning.joint import JointSvm, sparsemax
 from touchline.engine.learning.run_limits import directions_of
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.models.joint import JointSvm, sparsemax
 from touchline.engine.scenes.scene import Scene
 
 VECTORS = 160

@@ -5,10 +5,11 @@ import numpy as np
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.fitting import class_weights
-from touchline.engine.learning.knn import Examples, KnnTable, moment_of
+from touchline.engine.learning.knn import store_examples
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
+from touchline.engine.models.knn import Examples, KnnTable, moment_of
 
 KIND = "knn"
 NEIGHBOURS = 8
@@ -53,5 +54,5 @@ def learn_a_table(lesson: Lesson) -> BrainFile:
         choices = [answer.action.argmax() for answer in answers]
         scores["accuracy"] = float(np.mean(choices == labels[:real][held_out]))
     model = {"neighbours": NEIGHBOURS, "delay": delay, "weights": weights.tolist()}
-    arrays = examples.store("recorded") | lesson.memory(np.arange(len(games)), delay)
+    arrays = store_examples(examples, "recorded") | lesson.memory(np.arange(len(games)), delay)
     return lesson.brain(KIND, "knn", features, scores, (model, arrays))

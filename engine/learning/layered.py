@@ -1,78 +1,20 @@
-"""The layered SVM (Oshita and Yoshiya): fewer features where data is thin, and a γ for each cell.
+"""The stored form of a layered SVM."""
 
-The paper's model votes, and uses a layer in the grid cells that held data. The `layered` method's
-model draws from odds, and uses a layer within `reach` of its support vectors. Its SVMs are joint
-ones; files with `sampling` hold pairwise ones instead.
-"""
-
-import math
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from touchline.engine.learning.joint import JointSampler, JointSvm
-from touchline.engine.learning.run_limits import RunLimits
-from touchline.engine.learning.sampling import Sampler, draw, odds_from, without_long_shots
-from touchline.engine.learning.svm import Floats, Integers, Machine, Svm, lift
+from touchline.engine.models.joint import JointSvm
+from touchline.engine.models.layered import Layer, LayeredSvm, Sampling
+from touchline.engine.models.run_limits import RunLimits
+from touchline.engine.models.svm import Svm
 
 KIND = "layered_svm"
-_BATCH = 32  # points from which one product for all beats one for each
 
-Cell = tuple[int, ...]
 _Factor = Annotated[float, Meta(ge=-1e6, le=1e6)]  # far beyond any fit, and far from overflow
-_Chooser = Callable[[list[float], Sequence[float], Random], int | None]
-"""Given a layer's part of a point and the whole, an action, unless the part is out of reach."""
-_Odds = Callable[[Machine, Floats, Integers], Floats]
-"""Given a layer's lifted part of some points, and their rows among all, the odds of each action."""
-
-
-def cell_of(point: Sequence[float], bins: int) -> Cell:
-    """Features run from 0 to 1; whatever lies outside belongs to the nearest cell."""
-    last = bins - 1
-    return tuple(
-        [0 if value <= 0 else last if value >= 1 else int(value * bins) for value in point]
-    )
-
-
-def members_by_cell(points: Floats, bins: int) -> dict[Cell, list[int]]:
-    members = defaultdict(list)
-    for index, cell in enumerate(np.clip(points * bins, 0, bins - 1).astype(int).tolist()):
-        members[tuple(cell)].append(index)
-    return members
-
-
-@dataclass(frozen=True, slots=True)
-class Layer:
-    """SVMs of several γ over some of the features."""
-
-    name: str
-    columns: list[int]
-    bins: int
-    cells: Mapping[Cell, Machine]  # only those with enough data
-    svms: Sequence[Machine]  # the first is the best over the whole layer
-    scales: list[float]  # how much each of `columns` matters
-    grid: list[int]  # the columns that cells divide
-    reach: float | None = None  # in scaled units; without it, the layer serves only its cells
-
-
-class Sampling(msgspec.Struct, frozen=True):
-    sharpness: Annotated[float, Meta(gt=0, le=100)]
-    floor: Annotated[float, Meta(gt=0, le=1)]
-
-
-class Verdicts(NamedTuple):
-    """For each of some points: the layer and γ that serve it, and the odds of each action."""
-
-    depths: Integers
-    gammas: Floats
-    odds: Floats
 
 
 class _StoredLayer(msgspec.Struct, omit_defaults=True):
@@ -92,150 +34,51 @@ class _Stored(msgspec.Struct, omit_defaults=True):
     limits: RunLimits | None = msgspec.field(default=None, name="course")
 
 
-class LayeredSvm:
-    def __init__(
-        self,
-        layers: list[Layer],
-        delay: int = 0,
-        sampling: Sampling | None = None,
-        limits: RunLimits | None = None,
-    ) -> None:
-        self.layers = layers  # most features first
-        self.delay = delay  # ticks by which it sees others late
-        self.sampling = sampling
-        self.limits = limits
-        self._actions = 1 + max(int(svm.classes.max()) for each in layers for svm in each.svms)
-        self._choosers = {
-            svm: self._chooser(svm, self._reach(layer)) for layer in layers for svm in layer.svms
-        }
-
-    def _chooser(self, svm: Machine, reach: float) -> _Chooser:
-        if isinstance(svm, JointSvm) and self.limits:
-            return JointSampler(svm, self.limits, reach).sample
-        assert isinstance(svm, Svm)
-        if self.sampling is None:
-            return lambda part, point, random: svm.predict_one(part)
-        sample = Sampler(svm, self.sampling.sharpness, self.sampling.floor, reach).sample
-        return lambda part, point, random: sample(part, random)
-
-    def decide(self, points: Sequence[Sequence[float]], randoms: Sequence[Random]) -> list[int]:
-        """An action for each point. A crowd costs one call to each SVM that is involved."""
-        if len(points) < _BATCH:
-            return [self.decide_one(*asked) for asked in zip(points, randoms, strict=True)]
-        odds = self.judge(np.array(points), self._actions).odds.tolist()
-        return [draw(*asked) for asked in zip(odds, randoms, strict=True)]
-
-    def decide_one(self, point: Sequence[float], random: Random) -> int:
-        for layer in self.layers:
-            svm = layer.cells.get(cell_of([point[column] for column in layer.grid], layer.bins))
-            if svm is None:
-                if layer.reach is None and layer is not self.layers[-1]:
-                    continue
-                svm = layer.svms[0]
-            part = [point[at] * scale for at, scale in zip(layer.columns, layer.scales)]  # noqa: B905
-            if (action := self._choosers[svm](part, point, random)) is not None:
-                return action
-        raise AssertionError("the last layer serves every point")
-
-    def judge(self, points: Floats, actions: int, gamma: float | None = None) -> Verdicts:
-        """What `decide` draws from. With `gamma`, each layer uses its SVM nearest to that one."""
-        count = len(points)
-        verdicts = Verdicts(np.full(count, -1), np.zeros(count), np.zeros((count, actions)))
-        odds_of, waiting = self._odds_for(points, actions), np.arange(count)
-        for depth, layer in enumerate(self.layers):
-            if not len(waiting):
-                break
-            asked, reach = points[waiting], self._reach(layer)
-            lifted = lift(asked[:, layer.columns] * layer.scales)
-            for svm, members in self._assign(layer, asked, gamma).items():
-                near = np.array(members)
-                if reach < math.inf:
-                    near = near[svm.gaps(lifted[near]) <= reach]
-                if len(served := waiting[near]):
-                    verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
-                    verdicts.odds[served] = odds_of(svm, lifted[near], served)
-            waiting = np.flatnonzero(verdicts.depths < 0)
-        return verdicts
-
-    def _odds_for(self, points: Floats, actions: int) -> _Odds:
-        def pairwise(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
-            assert isinstance(svm, Svm)
-            margins = svm.margins(lifted)
-            if self.sampling is None:
-                return np.eye(actions)[svm.vote(margins)]
-            odds = odds_from(svm, margins, self.sampling.sharpness, actions)
-            return without_long_shots(odds, self.sampling.floor)
-
-        def joint(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
-            assert isinstance(svm, JointSvm)
-            return svm.odds(lifted, under_way[rows], barred[rows])[:, :actions]
-
-        if self.limits is None:
-            return pairwise
-        under_way, barred = self.limits.under_way(points), self.limits.barred(points)
-        return joint
-
-    def _assign(
-        self, layer: Layer, points: Floats, gamma: float | None
-    ) -> dict[Machine, list[int]]:
-        everywhere = layer.reach is not None or layer is self.layers[-1]
-        fixed = gamma and min(layer.svms, key=lambda svm: abs(math.log(svm.gamma / gamma)))
-        assigned: dict[Machine, list[int]] = defaultdict(list)
-        for cell, members in members_by_cell(points[:, layer.grid], layer.bins).items():
-            if everywhere or cell in layer.cells:
-                assigned[fixed or layer.cells.get(cell, layer.svms[0])] += members
-        return assigned
-
-    def _reach(self, layer: Layer) -> float:
-        return math.inf if layer.reach is None or layer is self.layers[-1] else layer.reach
-
-    def store(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        """The `model` of a brain's manifest, and its arrays."""
-        stored, arrays = [], {}
-        for depth, each in enumerate(self.layers):
-            gammas = [svm.gamma for svm in each.svms]
-            stored.append(
-                _StoredLayer(
-                    each.name, each.columns, each.bins, gammas, each.scales, each.grid, each.reach
-                )
+def store_layered(model: LayeredSvm) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    """The `model` of a brain's manifest, and its arrays."""
+    stored, arrays = [], {}
+    for depth, each in enumerate(model.layers):
+        gammas = [svm.gamma for svm in each.svms]
+        stored.append(
+            _StoredLayer(
+                each.name, each.columns, each.bins, gammas, each.scales, each.grid, each.reach
             )
-            cells = [(*cell, each.svms.index(svm)) for cell, svm in each.cells.items()]
-            arrays[f"layer{depth}/cells"] = np.array(cells, int).reshape(-1, len(each.grid) + 1)
-            for index, svm in enumerate(each.svms):
-                for name in svm.ARRAYS:
-                    arrays[f"layer{depth}/svm{index}/{name}"] = getattr(svm, name)
-        return msgspec.to_builtins(_Stored(stored, self.delay, self.sampling, self.limits)), arrays
+        )
+        cells = [(*cell, each.svms.index(svm)) for cell, svm in each.cells.items()]
+        arrays[f"layer{depth}/cells"] = np.array(cells, int).reshape(-1, len(each.grid) + 1)
+        for index, svm in enumerate(each.svms):
+            for name in svm.ARRAYS:
+                arrays[f"layer{depth}/svm{index}/{name}"] = getattr(svm, name)
+    return msgspec.to_builtins(_Stored(stored, model.delay, model.sampling, model.limits)), arrays
 
-    @classmethod
-    def restore(
-        cls, model: dict[str, Any], arrays: dict[str, NDArray[Any]], features: int, actions: int
-    ) -> Self:
-        """Raises `ValueError`, `LookupError` or `TypeError` if the parts do not fit."""
-        stored = msgspec.convert(model, _Stored)
-        limits, layers = stored.limits, []
-        if limits and not (limits.fits(actions) and features >= 2):
-            raise ValueError("its course does not fit the listed features and actions")
-        kind = JointSvm if limits else Svm
-        for depth, each in enumerate(stored.layers):
-            svms = [
-                kind(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in kind.ARRAYS))
-                for index, gamma in enumerate(each.gammas)
-            ]
-            scales = each.scales or [1.0] * len(each.columns)
-            grid = each.columns if each.grid is None else each.grid
-            if (
-                not svms
-                or not {*each.columns, *grid} <= set(range(features))
-                or {len(scales), *(svm.vectors.shape[1] for svm in svms)} != {len(each.columns)}
-                or any(svm.classes.dtype.kind != "i" for svm in svms)
-                or any(not set(svm.classes.tolist()) <= set(range(actions)) for svm in svms)
-                or (limits and any(len(svm.intercepts) != actions for svm in svms))
-            ):
-                raise ValueError(f"layer {depth} does not fit the listed features and actions")
-            cells = {
-                tuple(row[:-1]): svms[row[-1]] for row in arrays[f"layer{depth}/cells"].tolist()
-            }
-            layers.append(
-                Layer(each.name, each.columns, each.bins, cells, svms, scales, grid, each.reach)
-            )
-        return cls(layers, stored.delay, stored.sampling, limits)
+
+def restore_layered(
+    model: dict[str, Any], arrays: dict[str, NDArray[Any]], features: int, actions: int
+) -> LayeredSvm:
+    """Raises `ValueError`, `LookupError` or `TypeError` if the parts do not fit."""
+    stored = msgspec.convert(model, _Stored)
+    limits, layers = stored.limits, []
+    if limits and not (limits.fits(actions) and features >= 2):
+        raise ValueError("its course does not fit the listed features and actions")
+    kind = JointSvm if limits else Svm
+    for depth, each in enumerate(stored.layers):
+        svms = [
+            kind(gamma, *(arrays[f"layer{depth}/svm{index}/{name}"] for name in kind.ARRAYS))
+            for index, gamma in enumerate(each.gammas)
+        ]
+        scales = each.scales or [1.0] * len(each.columns)
+        grid = each.columns if each.grid is None else each.grid
+        if (
+            not svms
+            or not {*each.columns, *grid} <= set(range(features))
+            or {len(scales), *(svm.vectors.shape[1] for svm in svms)} != {len(each.columns)}
+            or any(svm.classes.dtype.kind != "i" for svm in svms)
+            or any(not set(svm.classes.tolist()) <= set(range(actions)) for svm in svms)
+            or (limits and any(len(svm.intercepts) != actions for svm in svms))
+        ):
+            raise ValueError(f"layer {depth} does not fit the listed features and actions")
+        cells = {tuple(row[:-1]): svms[row[-1]] for row in arrays[f"layer{depth}/cells"].tolist()}
+        layers.append(
+            Layer(each.name, each.columns, each.bins, cells, svms, scales, grid, each.reach)
+        )
+    return LayeredSvm(layers, stored.delay, stored.sampling, limits)

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from touchline.engine.learning import fitting
 from touchline.engine.learning.features import Feature
 from touchline.engine.learning.fitting import Kinship, Samples
-from touchline.engine.learning.layered import Layer, members_by_cell
-from touchline.engine.learning.svm import Floats, Machine, lift
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.layered import Layer, members_by_cell
+from touchline.engine.models.svm import Machine, lift
 
 GAMMAS = (0.02, 0.04, 0.08)  # in the scaled space, where neighbours lie about 1 apart
 OWN_FREEDOM = 0.3  # of the second fit, to the player's own examples, beside that of the first

@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning import layered, layered_fitting
+from touchline.engine.learning import layered_fitting
 from touchline.engine.learning.correcting import CORRECTION_WEIGHT, overruled
 from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.features import Feature
 from touchline.engine.learning.fitting import Kinship, Samples, class_weights
+from touchline.engine.learning.layered import KIND, store_layered
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
-from touchline.engine.learning.run_limits import RunLimits, pace_features
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.learning.run_limits import fit_limits, pace_features
+from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.models.layered import Layer, LayeredSvm
 from touchline.engine.schedule import TICK_RATE
 
 METHOD = "layered"
@@ -41,7 +43,7 @@ def _learn(lesson: Lesson) -> BrainFile:
     features, pace = features_of(lesson.senses, scene, role), pace_features(role)
     labels, games, corrected = lesson.labels(), stretches_of(lesson), lesson.corrected()
     bearings = lesson.points([*features[:2], *pace])
-    limits, kinship = RunLimits.of(scene, role, bearings, labels), Kinship.of(scene, role)
+    limits, kinship = fit_limits(scene, role, bearings, labels), Kinship.of(scene, role)
     samples = Samples(
         np.zeros((len(labels), 0)),
         limits.under_way(bearings),
@@ -66,7 +68,7 @@ def _learn(lesson: Lesson) -> BrainFile:
         samples = max(samples, doubled, key=lambda it: _score(it.of_games(tried), scales, kinship))
 
     plan, tried_on = layered_fitting.layers_for(features, players, role), samples.of_games(tried)
-    fitted: list[tuple[layered.Layer, float]] = []
+    fitted: list[tuple[Layer, float]] = []
     for name, columns in plan.items():
         lesson.progress(0.3 + 0.7 * len(fitted) / len(plan))
         fitted.append(
@@ -77,15 +79,15 @@ def _learn(lesson: Lesson) -> BrainFile:
     lesson.progress(1.0)
     # Where the whole view is new, the layer that best foretold held-out games is asked next.
     fitted[1:-1] = sorted(fitted[1:-1], key=lambda each: -each[1])
-    model = layered.LayeredSvm([layer for layer, _ in fitted], delay, limits=limits)
+    model = LayeredSvm([layer for layer, _ in fitted], delay, limits=limits)
     scores = {"delay": delay / TICK_RATE, "mirrored": float(not samples.real.all())}
     if len(set(lesson.games().tolist())) >= layered_fitting.FOLDS:
         scores["accuracy"] = fitted[0][1]
     if corrected.any():
         scores |= {"corrections": int(corrected.sum()), "overruled": int((~valid).sum())}
-    table, arrays = model.store()
+    table, arrays = store_layered(model)
     arrays |= lesson.memory(rows, delay)
-    return lesson.brain(layered.KIND, METHOD, [*features, *pace], scores, (table, arrays))
+    return lesson.brain(KIND, METHOD, [*features, *pace], scores, (table, arrays))
 
 
 def _attention(lesson: Lesson, features: Sequence[Feature], samples: Samples) -> tuple[int, Floats]:

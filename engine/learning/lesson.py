@@ -16,7 +16,7 @@ from touchline.engine.learning.examples import Example
 from touchline.engine.learning.feature_sets import FeatureSet
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
 from touchline.engine.learning.memory import Memory, store_readings
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats
 
 MIN_ROUNDS = 4  # fewer cannot be split into halves that say anything
 _SPLITS = 200

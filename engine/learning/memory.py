@@ -14,7 +14,7 @@ from touchline.engine.formats.documents import decode
 from touchline.engine.learning.brain import STEADY, check_actions, misfit
 from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import Example
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene

@@ -7,7 +7,8 @@ from random import Random
 import numpy as np
 
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning import layered, layered_method, network_method, paper
+from touchline.engine.learning import layered_method, network_method, paper
+from touchline.engine.learning.layered import KIND, store_layered
 from touchline.engine.learning.lesson import Lesson
 
 __all__ = ["DEFAULT_METHOD", "METHODS", "Lesson"]
@@ -30,9 +31,9 @@ def learn_as_the_paper(lesson: Lesson) -> BrainFile:
         answers = trial.decide(points[held_out].tolist(), [Random(0)] * int(held_out.sum()))
         scores["accuracy"] = float(np.mean(answers == labels[held_out]))
     model = paper.fit_paper(points, labels, layers, fitted_one)
-    table, arrays = model.store()
+    table, arrays = store_layered(model)
     arrays |= lesson.memory(np.arange(len(labels)), 0)
-    return lesson.brain(layered.KIND, "paper", features, scores, (table, arrays))
+    return lesson.brain(KIND, "paper", features, scores, (table, arrays))
 
 
 METHODS: dict[str, Callable[[Lesson], BrainFile]] = {

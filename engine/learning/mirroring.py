@@ -8,7 +8,7 @@ import numpy as np
 
 from touchline.components.values import Point
 from touchline.engine.learning.examples import Example
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Action, Scene
 

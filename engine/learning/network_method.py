@@ -26,9 +26,9 @@ from touchline.engine.learning.lesson import Lesson, teacher_name
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.paper import position_features
 from touchline.engine.learning.relevance import Neighbours
-from touchline.engine.learning.run_limits import RunLimits, pace_features
+from touchline.engine.learning.run_limits import fit_limits, pace_features
 from touchline.engine.learning.seated_network import FENCES
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.schedule import ROW, TICK_RATE
 
@@ -57,7 +57,7 @@ def learn_a_network(lesson: Lesson) -> BrainFile:
     if not lesson.scene.table.sides:  # whose fences would be at the wrong end for the other side
         places = position_features([lesson.role], lesson.scene.bounds)
         bearings = lesson.points([*places, *pace_features(lesson.role)])
-        limits = RunLimits.of(lesson.scene, lesson.role, bearings, lesson.labels())
+        limits = fit_limits(lesson.scene, lesson.role, bearings, lesson.labels())
         model[FENCES] = dict(zip(lesson.actions, map(list, limits.fences), strict=True))
     arrays |= lesson.memory(rows, 0)
     scores = clone.scores | scores | {"decisions": len(lesson.examples)}

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.layered import Layer, LayeredSvm, members_by_cell
-from touchline.engine.learning.svm import Floats, Integers, Svm
+from touchline.engine.learning.svm import fit_svm
+from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.models.layered import Layer, LayeredSvm, members_by_cell
 
 GAMMAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
 PENALTY = 10.0
@@ -55,7 +56,7 @@ def fit_paper(
         part = np.ascontiguousarray(points[:, columns])
         svms = []
         for gamma in GAMMAS:
-            svms.append(Svm.fit(part, labels, gamma, PENALTY))
+            svms.append(fit_svm(part, labels, gamma, PENALTY))
             fitted_one()
         right = np.array([svm.predict(part) == labels for svm in svms])
         cells = {

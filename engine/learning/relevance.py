@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 
 START = 5.0  # the scale of a feature that runs from 0 to 1, before any evidence
 RESTRAINT = 2.0  # nats for each squared unit by which a scale's logarithm leaves its start

@@ -13,7 +13,7 @@ from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_table import plain
 from touchline.engine.learning.brain import STEADY, misfit
 from touchline.engine.learning.columns import Columns
-from touchline.engine.learning.svm import Floats, Integers
+from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.heads import Allowed
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT

@@ -12,12 +12,11 @@ from touchline.engine.learning import layered, network_method
 from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.features import FeatureKind
-from touchline.engine.learning.layered import Verdicts
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.seated_network import SeatedNetwork
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.inputs import ROWS_REMEMBERED
-from touchline.engine.models.network import Singles
+from touchline.engine.models.layered import Verdicts
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.actions import ActionSet

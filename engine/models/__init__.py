@@ -1,1 +1,1 @@
-"""Evaluating brains. These modules import numpy and nothing else of Touchline."""
+"""Evaluating brains, with numpy and the standard library alone."""

@@ -10,7 +10,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.schema import ActionColumn, Floats, Schema
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.schema import ActionColumn, Schema
 
 CURVES = 4
 LEAST_ODDS = 1e-7  # of any option that is allowed, beside the likeliest

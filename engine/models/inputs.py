@@ -18,8 +18,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.marks import Input, Marks, Sum, matrix_of
-from touchline.engine.models.schema import SELF, Floats, Schema, Thing
+from touchline.engine.models.schema import SELF, Schema, Thing
 
 ROWS_KEPT = 4  # of state
 _CHANGE_LAGS = (2, 4)  # rows; people answer a change late, so they need to know its age

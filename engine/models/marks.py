@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.schema import ActionColumn, Floats
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.schema import ActionColumn
 
 Sum = dict[int, float]
 """Readings by their index, each with its factor."""

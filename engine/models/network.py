@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.heads import Allowed, Head, heads_of, odds_of, within
 from touchline.engine.models.inputs import Encoded, Encoder
-from touchline.engine.models.schema import Floats, Schema
-
-Singles = NDArray[np.float32]
+from touchline.engine.models.schema import Schema
 
 FARTHEST = 5.0  # spreads from an input's mean; anything stranger counts as this
 

@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 from touchline.components.look import Look
 from touchline.components.spatial import Spatial
 from touchline.engine.explaining import DecisionMap
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.perception import VALUES_PER_SUBJECT, View
 from touchline.engine.report.coverage import Situation
 from touchline.engine.report.curve import CurvePoint

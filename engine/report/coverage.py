@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.engine.formats.drills import Drill
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.report.rounds import STRIDE, Round
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks

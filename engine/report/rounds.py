@@ -10,8 +10,8 @@ from touchline.components.intent import Actor
 from touchline.components.values import Point
 from touchline.engine.formats.control_log import Header, Row
 from touchline.engine.learning.examples import held_during
-from touchline.engine.learning.svm import Floats
 from touchline.engine.match import Match, game_seed
+from touchline.engine.models.arrays import Floats
 from touchline.engine.perception import Attention
 from touchline.engine.plugins import App
 from touchline.engine.scenes.actions import STANDING_SPEED, ActionSet

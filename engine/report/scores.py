@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from touchline.engine.learning.likeness import Likeness, energy_gap, likeness, mean_gap, share_gap
-from touchline.engine.learning.svm import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.report.rounds import ActorRecord, Round
 from touchline.engine.scenes.scene import Scene
 

@@ -9,7 +9,8 @@ from matplotlib.ticker import PercentFormatter
 
 from touchline.engine.clone.habits import Habits
 from touchline.engine.clone.likeness import TAKE_SECONDS, FieldMap, TableLikeness
-from touchline.engine.models.schema import ActionColumn, Floats
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.schema import ActionColumn
 from touchline.engine.report import habits
 from touchline.engine.report.layout import CLONE, INK, PERSON, badge, page, picture, svg
 from touchline.engine.report.markup import Content, table, tag

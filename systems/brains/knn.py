@@ -9,8 +9,9 @@ from touchline.components.percept import Percept
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.brain import check_actions, misfit
 from touchline.engine.learning.features import compile_features
-from touchline.engine.learning.knn import Examples, KnnTable
+from touchline.engine.learning.knn import restore_examples
 from touchline.engine.match import Match
+from touchline.engine.models.knn import KnnTable
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
@@ -32,7 +33,7 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     manifest = file.manifest
     try:
         model = msgspec.convert(manifest.model, _StoredKnn)
-        examples = Examples.restore(file.arrays, "recorded")
+        examples = restore_examples(file.arrays, "recorded")
         widths = len(manifest.features), len(manifest.actions), 0
         weights = np.array(model.weights or [1.0] * widths[0])
         if examples.widths != widths or len(weights) != widths[0] or model.delay < 0:

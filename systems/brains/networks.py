@@ -11,8 +11,8 @@ from touchline.components.percept import Percept
 from touchline.components.spatial import Name
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.seated_network import SeatedNetwork
-from touchline.engine.learning.svm import Floats
 from touchline.engine.match import Match
+from touchline.engine.models.arrays import Floats
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.scenes.actions import ActionSet

@@ -19,8 +19,8 @@ from touchline.content.coverage.brain import CoverBrain, Defender
 from touchline.content.coverage.coaching.session import CoachingSession
 from touchline.content.coverage.playbook import Playbook
 from touchline.content.coverage.senses import RouteMan
-from touchline.engine.learning.knn import Examples, KnnTable, moment_of
 from touchline.engine.match import UNSEEN
+from touchline.engine.models.knn import Examples, KnnTable, moment_of
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import TICK
 from touchline.systems.app.cli.output import print_table

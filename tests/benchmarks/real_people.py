@@ -31,9 +31,10 @@ from touchline.engine.clone.samples import TableArrays
 from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.learning.examples import Example
-from touchline.engine.learning.knn import Examples, KnnTable
+from touchline.engine.learning.knn import restore_examples
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.verdicts import judge_of
+from touchline.engine.models.knn import KnnTable
 from touchline.systems.app.cli.output import print_table, progress_bar
 
 DATA = Path(__file__).parents[3] / "shared/data/people"
@@ -114,7 +115,7 @@ def log_loss(brain, table):
     if brain.manifest.kind == "knn":
         model = brain.manifest.model
         points = lesson.points(brain.manifest.features) * model["weights"]
-        knn = KnnTable(Examples.restore(brain.arrays, "recorded"), None, model["neighbours"])
+        knn = KnnTable(restore_examples(brain.arrays, "recorded"), None, model["neighbours"])
         odds = np.array([knn.query(point).action for point in points])
         odds /= odds.sum(axis=1, keepdims=True)
     else:

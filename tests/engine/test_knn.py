@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
-from touchline.engine.learning.knn import Examples, KnnTable, fit_trend, moment_of
+from touchline.engine.learning.knn import fit_trend
+from touchline.engine.models.knn import Examples, KnnTable, moment_of
+from touchline.engine.models.nearest import NearestPoints
 
 
 def line(neighbours=2, priority=1.0):
@@ -65,3 +67,22 @@ def test_the_trend_is_not_bent_by_wild_examples():
     actions = np.hstack([2 * terms, -terms])
     actions[::10] += 30
     assert fit_trend(terms, actions, 0.01, 0.05)[0] == pytest.approx([2, -1], abs=0.05)
+
+
+@pytest.mark.parametrize("size", [700, 20_001])
+@pytest.mark.parametrize("count", [1, 10, 700])
+def test_the_search_is_exact_and_a_tie_goes_to_the_earlier_row(size, count):
+    random = np.random.default_rng(0)
+    points = random.integers(0, 12, (size, 3)) / 4 + 1000  # many ties, and far from the origin
+    search = NearestPoints(points)
+    for point in [*points[-5:], *points[:20] + 0.125, np.zeros(3)]:
+        squares = ((points - point) ** 2).sum(axis=1)
+        rows = squares.argsort(kind="stable")[:count]
+        np.testing.assert_array_equal(search.find(point, count), (squares[rows], rows))
+
+
+def test_only_finite_points_are_searched():
+    with pytest.raises(ValueError, match="finite"):
+        NearestPoints(np.array([[np.nan]]))
+    with pytest.raises(ValueError, match="finite"):
+        line().query([np.inf])

@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.learning import paper
-from touchline.engine.learning.svm import Svm
+from touchline.engine.learning.svm import fit_svm
 
 
 def clouds(classes, dimensions, count=240):
@@ -26,14 +26,14 @@ def test_every_answer_is_scikit_learns(classes, dimensions, gamma):
     points, labels = clouds(classes, dimensions)
     queries = np.vstack([points, np.random.default_rng(0).uniform(-0.5, 1.5, (300, dimensions))])
     expected = SVC(C=10, gamma=gamma).fit(points, labels).predict(queries).tolist()
-    svm = Svm.fit(points, labels, gamma, 10)
+    svm = fit_svm(points, labels, gamma, 10)
     assert svm.predict(queries).tolist() == expected
     assert [svm.predict_one(query) for query in queries.tolist()] == expected
 
 
 def test_one_class_is_always_the_answer():
     points, labels = clouds(1, 2)
-    svm = Svm.fit(points, labels, 1.0, 10)
+    svm = fit_svm(points, labels, 1.0, 10)
     assert svm.predict(points + 5).tolist() == [1] * len(points)
     assert svm.predict_one([0.5, 0.5]) == 1
 

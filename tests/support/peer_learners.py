@@ -16,7 +16,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.features import compile_features
-from touchline.engine.learning.sampling import draw
+from touchline.engine.models.sampling import draw
 from touchline.engine.perception import recall
 from touchline.engine.seats import Seat, action_set_of
 

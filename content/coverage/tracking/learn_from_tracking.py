@@ -23,7 +23,9 @@ from touchline.content.coverage.tracking.tracked_pairs import TrackedPair, game_
 from touchline.engine.dynamics.point_mass import advance_alone
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.learning.knn import Examples, Floats, KnnTable, fit_trend, moment_of
+from touchline.engine.learning.knn import fit_trend
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.knn import Examples, KnnTable, moment_of
 from touchline.engine.runs.training import Progress
 from touchline.engine.schedule import TICK
 

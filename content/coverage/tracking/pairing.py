@@ -7,7 +7,7 @@ import numpy as np
 
 from touchline.content.coverage.tracking.pairs import Pair
 from touchline.content.coverage.tracking.tables import FRAME_RATE, YARD, PlayerTrack, TrackedPlay
-from touchline.engine.learning.knn import Floats
+from touchline.engine.models.arrays import Floats
 
 _SNAPS = ("ball_snap", "autoevent_ballsnap", "snap_direct")
 _ENDS = ("pass_forward", "autoevent_passforward", "pass_shovel", "qb_sack", "qb_strip_sack", "run")

@@ -11,7 +11,7 @@ from touchline.content.coverage.tracking.tables import FRAME_RATE
 from touchline.content.coverage.tracking.tracked_pairs import TrackedPair
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import replacing
-from touchline.engine.learning.knn import Floats
+from touchline.engine.models.arrays import Floats
 
 SUFFIXES = (".png", ".svg", ".pdf")
 MAX_PANELS = 24

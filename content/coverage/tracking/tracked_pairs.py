@@ -21,7 +21,7 @@ from touchline.content.coverage.tracking.tables import (
 from touchline.engine.errors import InputError
 from touchline.engine.formats.paths import exists, files_in, named_in
 from touchline.engine.formats.tabular import open_sheet
-from touchline.engine.learning.knn import Floats
+from touchline.engine.models.arrays import Floats
 from touchline.engine.runs.training import Progress
 
 _MIDFIELD = np.array(FIELD) / 2

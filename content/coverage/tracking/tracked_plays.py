@@ -18,7 +18,7 @@ from touchline.content.coverage.tracking.tracked_pairs import (
     to_metres,
 )
 from touchline.engine.errors import InputError
-from touchline.engine.learning.knn import Floats
+from touchline.engine.models.arrays import Floats
 
 GHOST = "ghost"
 BALL = "ball"

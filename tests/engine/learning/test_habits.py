@@ -10,9 +10,9 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning import fitting
 from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.fitting import Kinship, Samples
-from touchline.engine.learning.run_limits import RunLimits
-from touchline.engine.learning.svm import lift
+from touchline.engine.learning.run_limits import fit_limits
 from touchline.engine.match import Match
+from touchline.engine.models.svm import lift
 from touchline.engine.runs.training import train
 
 STAND, AHEAD, HALF_LEFT, LEFT, RIGHT = 0, 1, 2, 3, 7
@@ -47,7 +47,7 @@ def test_a_run_is_kept_up_as_often_as_the_teacher_kept_it(football, keeps):
 def test_a_line_bars_only_runs_over_it_that_the_teacher_never_made(football):
     by_the_left, by_the_right = [0.5, 0.98, 3, 0], [0.5, 0.02, 0, -3]
     points = np.array([by_the_left, by_the_right, [0.5, 0.5, 0.1, 0]])
-    course = RunLimits.of(football, "defence", points, np.array([AHEAD, RIGHT, STAND]))
+    course = fit_limits(football, "defence", points, np.array([AHEAD, RIGHT, STAND]))
     assert [np.flatnonzero(row).tolist() for row in course.barred(points)] == [[2, 3, 4], [], []]
     assert course.under_way(points).tolist() == [AHEAD, RIGHT, STAND]
     assert [course.under_way_at(point) for point in points] == [AHEAD, RIGHT, STAND]

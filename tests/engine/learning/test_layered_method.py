@@ -15,11 +15,11 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, load_game, open_scene
 from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.feature_sets import FeatureSet, features_of, senses_of
-from touchline.engine.learning.joint import JointSvm
 from touchline.engine.learning.memory import Memory
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
 from touchline.engine.match import Match
+from touchline.engine.models.joint import JointSvm
 from touchline.engine.runs.training import train
 from touchline.engine.seats import make_lineup, make_seat
 

@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.learning.run_limits import RunLimits
-from touchline.engine.learning.sampling import draw
-from touchline.engine.learning.svm import Floats, Integers, Machine
+from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.models.run_limits import RunLimits
+from touchline.engine.models.sampling import draw
+from touchline.engine.models.svm import Machine
 
 _BARRED = 100.0  # off a score; a gap of 1 already leaves no chance
 

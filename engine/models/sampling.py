@@ -5,7 +5,8 @@ from random import Random
 
 import numpy as np
 
-from touchline.engine.learning.svm import Floats, Svm
+from touchline.engine.models.arrays import Floats
+from touchline.engine.models.svm import Svm
 
 _SURE = 30.0  # a logit beyond this is certainty, and its exponential would soon overflow
 
