@@ -3,12 +3,16 @@
 import codecs
 import gzip
 import io
+import itertools
 import re
 import unicodedata
 import zlib
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
+
+import chardet
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import MB, opened, too_large
@@ -19,21 +23,18 @@ MAX_EXPANSION = 200  # of a gzipped file; tracking tables shrink about tenfold
 TITLE_LINES = 30  # within which a format's own header must start
 
 _BLOCK = 1 << 16  # bytes
-_MARKS = {  # UTF-32's first, because one of them starts with UTF-16's
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_NOT_PLAIN_TEXT = {
+_SAMPLE = 500  # blocks (32 MB) from which the encoding is told, so that memory stays bounded
+_HEADER = 64  # bytes; a log's header is longer, so a line that ends sooner is a blank one
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_PADDING = "\x00\x1a"  # as a crash leaves, and DOS's end-of-file mark
+_OTHER_FORMATS = {
     rb"(?s)PK\x03\x04.{26}manifest\.json": "a brain; check that it is the file you meant",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0": "a workbook, a document or a ZIP; save it as CSV or text",
+    rb"Kaydara FBX Binary": "FBX, not text; export it as BVH or OBJ",
     rb"\{\\rtf": "rich text; save it as plain text",
     rb"(?i)\s*<(!doctype )?html": "a web page; download the raw file instead",
     rb"version \S+git-lfs": "a Git LFS pointer; fetch the file itself with `git lfs pull`",
-    rb"[^\n]{0,31}\x00": "not text; check that it is the file you meant",
 }
-_NOT_UTF8 = re.compile("[\udc80-\udcff]+")  # as `surrogateescape` leaves such bytes
 _ODD_SPACE = re.compile("[\u00a0\u2007\u2009\u202f]")
 _INVISIBLE = re.compile("[\u200b\ufeff]")
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
@@ -53,7 +54,7 @@ def open_lines(
     It may be in UTF-8, UTF-16, UTF-32 or Windows-1252. Unless `verbatim`, accents are composed,
     and what copying from a web page leaves is cleared away. No line changes its number.
     """
-    with closing(_passages(path, max_bytes, max_line)) as passages:
+    with closing(_passages(path, max_bytes, max_line, verbatim)) as passages:
         yield (
             line
             for passage in passages
@@ -70,11 +71,11 @@ def has_over(path: Path, lines: int, max_bytes: int) -> bool:
     return False
 
 
-def _passages(path: Path, max_bytes: int, max_line: int) -> Generator[str]:
+def _passages(path: Path, max_bytes: int, max_line: int, verbatim: bool = False) -> Generator[str]:
     """The text in pieces that hold whole lines."""
     unended: list[str] = []
     number, length = 1, 0
-    with closing(_blocks(path, max_bytes)) as blocks:
+    with closing(_blocks(path, max_bytes, verbatim)) as blocks:
         for block in blocks:
             whole, ending, rest = block.rpartition("\n")
             length += block.index("\n") if ending else len(block)
@@ -87,19 +88,21 @@ def _passages(path: Path, max_bytes: int, max_line: int) -> Generator[str]:
                 yield "".join([*unended, whole, ending])
                 unended, number, length = [], number + block.count("\n"), len(rest)
             unended.append(rest)
-    if last := "".join(unended).rstrip("\x00\x1a"):  # padding, or DOS's end-of-file mark
+    if last := "".join(unended).rstrip(_PADDING):
         yield last
 
 
-def _blocks(path: Path, max_bytes: int) -> Generator[str]:
+def _blocks(path: Path, max_bytes: int, verbatim: bool = False) -> Generator[str]:
     """The text in pieces of about one size, with every line ending made a line feed."""
-    decoder = None
     with closing(_unpacked(path, max_bytes)) as blocks:
-        for block in blocks:
-            decoder = decoder or _decoder(path, block)
-            yield _with_windows_accents(decoder.decode(block))
-    if decoder is not None:
-        yield _with_windows_accents(decoder.decode(b"", final=True))
+        start = b"".join(itertools.islice(blocks, 1 if verbatim else _SAMPLE))
+        # Of a log only the header counts, so that damage further in is reported by its line.
+        length = start.find(b"\n", _HEADER) if verbatim else len(start.rstrip(_PADDING.encode()))
+        codec = codecs.getincrementaldecoder(_encoding(path, start, length))
+        decoder = io.IncrementalNewlineDecoder(codec("replace"), translate=True)
+        for block in itertools.chain(iter(partial(io.BytesIO(start).read, _BLOCK), b""), blocks):
+            yield decoder.decode(block)
+        yield decoder.decode(b"", final=True)
 
 
 def _unpacked(path: Path, max_bytes: int) -> Generator[bytes]:
@@ -122,33 +125,16 @@ def _unpacked(path: Path, max_bytes: int) -> Generator[bytes]:
             raise InputError(f"{path}: the file is damaged ({error}); fetch it again") from error
 
 
-def _decoder(path: Path, start: bytes) -> io.IncrementalNewlineDecoder:
-    if encoding := _wide_encoding(start):
-        decoder = codecs.getincrementaldecoder(encoding)("replace")
-    else:
-        for pattern, what in _NOT_PLAIN_TEXT.items():
-            if re.match(pattern, start):
-                raise InputError(f"{path}: this is {what}")
-        decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
-    return io.IncrementalNewlineDecoder(decoder, translate=True)
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    for mark, encoding in _MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    if re.match(rb"([\t-~]\x00){4}", start):
-        return "utf-16-le"
-    return "utf-16-be" if re.match(rb"(\x00[\t-~]){4}", start) else None
-
-
-def _with_windows_accents(text: str) -> str:
-    """Bytes that are not UTF-8 are taken as Windows-1252, however late in the file they come."""
-
-    def recoded(run: re.Match[str]) -> str:
-        return run[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-
-    return text if text.isascii() else _NOT_UTF8.sub(recoded, text)
+def _encoding(path: Path, sample: bytes, length: int) -> str:
+    for pattern, what in _OTHER_FORMATS.items():
+        if re.match(pattern, sample):
+            raise InputError(f"{path}: this is {what}")
+    found = chardet.detect(
+        sample, max_bytes=length if length > 0 else _BLOCK, include_encodings=_ENCODINGS
+    )
+    if found["encoding"] is None:
+        raise InputError(f"{path}: this is not text; check that it is the file you meant")
+    return found["encoding"].replace("ascii", "utf-8")  # accents may yet follow the sample
 
 
 def _tidied(text: str) -> str:

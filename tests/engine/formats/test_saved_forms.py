@@ -4,15 +4,18 @@ import codecs
 import gzip
 import re
 import shutil
+import tracemalloc
 import unicodedata
+from collections import deque
 
 import pytest
 
 from support.inputs import FIXTURES, KINDS, MESH, PAIRS, PLANTS, TRACKING, fresh_app
 from touchline.content.coverage.tracking.pairs import read_pairs
 from touchline.engine.errors import InputError
+from touchline.engine.formats.files import MB
 from touchline.engine.formats.log_reader import log_files
-from touchline.engine.formats.text import read_text
+from touchline.engine.formats.text import open_lines, read_text
 from touchline.engine.games import open_scene
 from touchline.engine.seats import make_lineup
 
@@ -101,6 +104,9 @@ def test_another_way_of_typing_it_means_the_same(read, kind, old, new):
         ("pads", "\n<!DOCTYPE html>\n<html>", "a web page"),
         ("bvh", "version https://git-lfs.example/spec/v1\n", "git lfs pull"),
         ("bvh", b"Kaydara FBX Binary  \x00\x1a\x00\xe8", "not text"),
+        ("tracking", b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not text"),
+        ("pairs", bytes(range(256)) * 9, "not text"),
+        ("log", bytes(range(256)) * 9, "not text"),
         ("play", "[play.a]\nabout = “Out”", "line 2.* straight quotes"),
         ("play", "[play.a]\nseconds = 2,5", "line 2.* decimal point"),
         ("play", "[play.a]\nmirror = True", "line 2.* lower case"),
@@ -112,6 +118,54 @@ def test_another_way_of_typing_it_means_the_same(read, kind, old, new):
 def test_what_cannot_be_read_safely_is_refused_with_its_cause(read, kind, content, cause):
     with pytest.raises(InputError, match=cause):
         read(kind, content)
+
+
+SHAPES = [
+    "{}",
+    "{}\n",
+    "Anna\n{}\n",
+    "name,x,y\n{},1,2\n",
+    "name,x,y\n{},1,22\n",
+    "# The {} room\n########\n#......#\n",
+    "id,name\n" + "1,Ann\n" * 50_000 + "2,{}\n",
+]
+WESTERN = ["Ann", "Zoé", "José", "Müller", "Åsa", "É", "Šimon", "O’Neil", "€", "°", "½"]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_one_name_is_read_rightly_in_a_file_of_any_length(tmp_path, encoding):
+    names = WESTERN + ["Łukasz", "李", "Иван", "😀"] * (encoding != "cp1252")
+    shapes = SHAPES[2:] if encoding.endswith("e") else SHAPES  # with no mark, ASCII must come first
+    for text in (shape.format(name) for shape in shapes for name in names):
+        (path := tmp_path / "names.txt").write_bytes(text.encode(encoding))
+        assert read_text(path) == text
+
+
+@pytest.mark.parametrize("tail", [b"\x1a", bytes(4096)])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_padding_does_not_make_a_short_file_binary(tmp_path, encoding, tail):
+    (path := tmp_path / "padded.txt").write_bytes("Zoé, sit\n".encode(encoding) + tail)
+    assert read_text(path) == "Zoé, sit\n"
+
+
+@pytest.mark.parametrize("tail", [b'{"notes":"Zo\xc3', bytes(4096), b"\xff\x01" * 2000])
+def test_a_torn_end_does_not_change_how_a_log_is_decoded(tmp_path, tail):
+    whole = ['{"about":"' + "x" * 99 + '"}', '{"notes":"Zoé"}']
+    (path := tmp_path / "torn.jsonl").write_bytes("\n".join([*whole, ""]).encode() + tail)
+    with open_lines(path, verbatim=True) as lines:
+        assert list(lines)[:2] == whole
+
+
+def test_a_large_file_is_read_in_bounded_memory(tmp_path):
+    (path := tmp_path / "large.csv").write_bytes((b"x" * 999 + b"\n") * 150_000 + "Zoé".encode())
+    tracemalloc.start()
+    with open_lines(path, 200 * MB) as lines:
+        (last,) = deque(lines, maxlen=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (last, peak < 120 * MB) == ("Zoé", True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
