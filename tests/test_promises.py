@@ -1,11 +1,9 @@
-"""What every later release must keep: the files that 0.1 wrote, and the public Python names.
+"""What every later release must keep: stored files, public Python names, commands and flags.
 
-Nothing under `fixtures/release-0.1` is ever written again. No test here re-simulates a log, since
-the arithmetic may change.
+Nothing under `fixtures/release-*` or `fixtures/public-api` is ever written again. No test here
+re-simulates a log, since the arithmetic may change.
 """
 
-import functools
-import importlib
 import json
 import re
 import shutil
@@ -16,6 +14,7 @@ import numpy as np
 import pytest
 
 from support.desktop import ROOT
+from support.public_api import broken, describe_commands, describe_names, names_in
 from touchline.components.biped import Biped
 from touchline.components.intent import Actor
 from touchline.components.pose import Pose
@@ -32,7 +31,7 @@ from touchline.engine.formats.plants_file import read_plants
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
 from touchline.engine.players import archive, clones
-from touchline.engine.players.drilling import drills_for
+from touchline.engine.players.drilling import drill_scene, drills_for
 from touchline.engine.players.home import logs_folder
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import Playback
@@ -44,7 +43,9 @@ from touchline.systems.app.devices.sdl_mapping import users_mappings
 from touchline.systems.app.editor.sources import open_motion
 from touchline.systems.app.session.seat_choices import SeatChoices
 
-RELEASE = ROOT / "tests/fixtures/release-0.1"
+FIXTURES = ROOT / "tests/fixtures"
+RELEASE = FIXTURES / "release-0.1"
+LATER = FIXTURES / "release-f7ed2f6"  # made by that commit; `tag` is its tutorial's listings
 GUEST = "Guest 4c5af16e"
 CORRECTED = "home/logs/football/football-20261225-083543207-seed837385959364.jsonl"
 ZOES = "home/brains/football/zo-c79eed14/offence.brain"
@@ -80,6 +81,8 @@ def holds(opened, stored):
         ("logs/man_drill.jsonl", 30, "brain route", ""),
         ("logs/sighted.jsonl", 30, "vision", "dla"),
         ("logs/take.jsonl", 39, "planner vision", "orders said"),
+        (LATER / "football.jsonl", 114, "scripted", ""),
+        (LATER / "tag.jsonl", 116, "scripted", ""),
     ],
 )
 def test_a_log_opens_whole_and_plays_back(app, name, ticks, sources, notes):
@@ -109,6 +112,11 @@ def test_a_log_opens_whole_and_plays_back(app, name, ticks, sources, notes):
         ("brains/knn/offence.brain", "knn", "knn", 21),
         ("home/brains/man_drill/defender.brain", "coverage", "default", 85),
         ("home/brains/zone_drill/defender.brain", "coverage", "default", 12),
+        (LATER / "layered.brain", "layered_svm", "layered", 175),
+        (LATER / "paper.brain", "layered_svm", "paper", 97),
+        (LATER / "knn.brain", "knn", "knn", 175),
+        (LATER / "man.brain", "coverage", "default", 73),
+        (LATER / "zone.brain", "coverage", "default", 1224),
     ],
 )
 def test_a_brain_opens_whole_and_plays(app, name, kind, method, decisions):
@@ -193,10 +201,14 @@ def test_a_home_keeps_its_names_and_its_commands(old_home, bus):  # screens impo
     assert _earlier_commands() == ["striker, fetch the ball", "give it to the keeper"]
 
 
-def test_drills_open_whole(football):
-    drills = drills_for(football, RELEASE / "report.drills.json")
+@pytest.mark.parametrize("release", [RELEASE, LATER], ids=lambda folder: folder.name)
+def test_drills_open_whole_and_start_rounds(app, football, release):
+    drills = drills_for(football, release / "report.drills.json")
     assert len(drills) == 6
-    assert holds(drills, json.loads((RELEASE / "report.drills.json").read_text())["drills"])
+    assert holds(drills, json.loads((release / "report.drills.json").read_text())["drills"])
+    for drill in drills:
+        with Match(app, drill_scene(app, football, drill), make_lineup(app, football)) as match:
+            assert match.play() in football.outcomes
 
 
 def test_an_interrupted_table_is_carried_on(tmp_path):
@@ -235,29 +247,62 @@ def test_a_game_written_for_that_release_still_plays(app):
         assert match.play() == "tagged"
 
 
-def public_names():
-    """Each row of the manual's table, as its module and the dotted names in it."""
-    table = (ROOT / "docs/content.md").read_text("utf-8").partition("## Public Python names")[2]
-    for module, cell in re.findall(r"^\| `([\w.]+)` \| (.*) \|$", table, re.M):
-        names = []
-        for owner, members in re.findall(r"`(\w+)`(?: \(([^)]*)\))?", cell):
-            names += [owner, *(f"{owner}.{each}" for each in re.findall(r"`(\w+)`", members))]
-        yield module, names
+def test_the_released_tutorials_game_runs_unchanged_with_its_clone_and_its_log(cli, tmp_path):
+    game, results = LATER / "tag", tmp_path / "results.csv"
+    assert cli("check", game).status == 0
+    clone = f"chaser={LATER / 'chaser.brain'}"
+    cli("simulate", game, "--games=20", "--seed=5", "--seat", clone, "--results", results)
+    assert results.read_text().count("tagged") > 10  # "most of them", as the tutorial says
+    cli("simulate", game, "--games=3", "--logs", tmp_path / "rounds")
+    cli("train", tmp_path / "rounds", LATER / "tag.jsonl", "--method=knn", "-o", tmp_path)
+    assert len(read_brain(tmp_path / "chaser.brain").manifest.logs) == 4
 
 
-def test_every_public_name_imports(app, football):
-    listed = dict(public_names())
-    importlib.import_module("touchline.engine.clone")  # as `from touchline.engine import` does
-    assert len(listed) > 20
-    with Match(app, football, {}) as match:
-        for module, names in listed.items():
-            found = vars(importlib.import_module(f"touchline.{module}")).copy()
-            made = {"App": app, "Match": match}  # their attributes are set when they are made
-            found |= {name: made[name] for name in made.keys() & found.keys()}
-            for name in names:
-                owner, *members = name.split(".")
-                assert owner in found, f"{module}.{name}"
-                functools.reduce(getattr, members, found[owner])
+def test_a_saved_map_opens_whole_and_guides_a_walker(cli, tmp_path):
+    stored = LATER / "floorplan.json"
+    write_graph(tmp_path / "again.json", read_graph(stored))
+    assert holds(json.loads((tmp_path / "again.json").read_text()), json.loads(stored.read_text()))
+    assert "arrived" in cli("simulate", "floorplan", "--set", f"load_map={stored}").out
+
+
+@pytest.mark.parametrize("release", ["8f62cd1", "f7ed2f6", "131b9ff"])
+def test_every_released_name_and_command_can_be_used_as_it_was(release):
+    released = json.loads((FIXTURES / f"public-api/{release}.json").read_text())
+    today = describe_names([name for name in released if ":" in name]) | describe_commands()
+    assert broken(released, today) == []
+
+
+@pytest.mark.parametrize(
+    ("parameters", "fields", "faults"),
+    [
+        ("a b= * c=", "x y", 0),
+        ("a b= d= * c= e=", "x z y", 0),
+        ("a= b= c=", "x y", 0),
+        ("a * c=", "x y", 1),
+        ("a b=", "x y", 1),
+        ("a d= b= * c=", "x y", 1),
+        ("a * b= c=", "x y", 1),
+        ("a b * c=", "x y", 1),
+        ("a b= * c= d", "x y", 1),
+        ("z b= * c=", "x", 2),
+    ],
+)
+def test_only_an_optional_addition_keeps_a_promise(parameters, fields, faults):
+    released = {"f": {"parameters": "a b= * c=", "fields": "x y"}}
+    assert len(broken(released, {"f": {"parameters": parameters, "fields": fields}})) == faults
+    assert broken(released, {}) == ["f is gone"]
+
+
+def listed_names():
+    return names_in((ROOT / "docs/content.md").read_text("utf-8"))
+
+
+def test_the_manual_lists_every_released_name_and_none_that_is_missing():
+    released = json.loads((FIXTURES / "public-api/131b9ff.json").read_text())
+    listed = listed_names()
+    assert {name for name in released if ":" in name} <= set(listed)
+    absent = ["engine.match:Absent", "engine.match:Match.absent", "engine.absent:Match"]
+    assert list(describe_names(listed + absent)) == listed
 
 
 def test_the_manual_gives_every_registry():
@@ -268,8 +313,8 @@ def test_the_manual_gives_every_registry():
 
 
 def test_the_manuals_own_examples_use_only_public_names():
-    listed = dict(public_names())
+    listed = set(listed_names())
     for page in (ROOT / "docs").glob("*.md"):
         imports = re.findall(r"^from touchline\.(\S+) import (.*)$", page.read_text("utf-8"), re.M)
         for module, names in imports:
-            assert set(names.split(", ")) <= set(listed.get(module, ())), f"{page.name}: {module}"
+            assert {f"{module}:{name}" for name in names.split(", ")} <= listed, page.name
