@@ -20,7 +20,9 @@ from threadpoolctl import threadpool_limits
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support import people, teachers
+import held_out_teachers
+
+from support import people
 from support.peer_learners import PEERS, peer_seat
 from touchline.components.intent import IDLE
 from touchline.engine.formats.log_writer import LogWriter
@@ -35,8 +37,8 @@ TEACHER = "teacher"
 METHODS = ("network", "layered", "paper", "knn", *PEERS)
 OUTCOMES = ("goal", "tackled", "saved", "out", "timeout")
 HABITS = (
-    ("lefty", "shepherd", "leaner"),
-    ("lefty", "erratic", "rusher"),
+    ("curler", "shepherd", "leaner"),
+    ("curler", "erratic", "rusher"),
     ("moody", "shepherd", "rusher"),
     ("moody", "erratic", "leaner"),
 )
@@ -72,7 +74,7 @@ def teaching(styles):
             return make_seat(APP, SCENE, role, f"scripted:{style}")
         if style in people.PEOPLE:
             return people.seat(style)
-        return teachers.seat(getattr(teachers, style))
+        return held_out_teachers.seat(getattr(held_out_teachers, style))
 
     return {role: [seat(role, style)] for role, style in zip(SCENE.roles, styles, strict=True)}
 

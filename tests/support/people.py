@@ -1,4 +1,4 @@
-"""Teachers with people's habits, for tuning the default method. `teachers.py` is for judging it.
+"""Teachers with people's habits, for tests and for tuning. Others are held out for judging.
 
 Each sees late by a delay that varies from round to round, holds an analog stick that drifts, and
 keeps to what it has begun. Places and velocities are complex numbers; the goal's centre is 0.
@@ -109,6 +109,22 @@ class Hugger(Attacker):
 
     def run(self, play, now):
         return self.dodging(play, self.wing(play, self.lane, self.cuts_in), 3)
+
+
+class LeftWinger(Person):
+    """Keeps to the left wing, and nearly always shoots across the keeper. He is in no match-up."""
+
+    delay, drift = (0.2, 0.45), 0.25
+
+    def plan(self):
+        self.lane, self.line = self.random.uniform(4, 7), self.random.uniform(-7.5, -4.5)
+        self.shot = "shoot_right" if self.random.random() < 0.85 else "shoot_left"
+
+    def wish(self, play, now):
+        if play.offence.real > self.line:
+            return self.shot
+        crowded = abs(play.defence - play.offence) < 3.5 and play.defence.real > play.offence.real
+        return complex(2, min(8.5, self.lane + 3 * crowded) - play.offence.imag)
 
 
 class Gambler(Attacker):
@@ -326,9 +342,12 @@ MATCHUPS = (
 )
 
 
-def seat(name):
+def seat(kind, name=None, source="pad"):
+    """`kind` is a name in `PEOPLE`, or a subclass of `Person`."""
+    kind = PEOPLE.get(kind, kind)
+
     def build(match, actor):
-        person = PEOPLE[name](match.random(f"person in {actor}"))
+        person = kind(match.random(f"person in {actor}"))
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
         action_set, intent = action_set_of(match, actor), IDLE
 
@@ -345,4 +364,4 @@ def seat(name):
 
         return decide
 
-    return Seat("pad", name, build)
+    return Seat(source, name or kind.__name__.lower(), build)

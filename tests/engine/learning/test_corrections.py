@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from support import teachers
+from support import people
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
@@ -22,15 +22,20 @@ SCENE = open_scene(APP, settings={"defence_y": [9.0, 9.5]})  # nobody sits there
 def shooter(line, shot):
     """Runs straight, and shoots on crossing `line`."""
 
-    def habit(random):
-        at = line + random.uniform(-0.7, 0.7)
-        return lambda play: 0j if play.shot_is_on else shot if play.offence.real > at else 1 + 0j
+    class Shooter(people.Person):
+        wakes = (0.0, 0.0)
 
-    return habit
+        def plan(self):
+            self.line = line + self.random.uniform(-0.7, 0.7)
+
+        def wish(self, play, now):
+            return 0j if play.shot_is_on else shot if play.offence.real > self.line else 1 + 0j
+
+    return Shooter
 
 
 def taking_over(habit, beyond, source=CORRECTION):
-    seat = teachers.seat(habit, source, "Ada")
+    seat = people.seat(habit, "Ada", source)
 
     def build(match, actor):
         decide, at = seat.build(match, actor), match.get(actor, Spatial)
@@ -66,7 +71,7 @@ def method(request):
 def hasty(tmp_path_factory, method):
     """Twenty rounds in which Ada shoots from fourteen metres, and her clone."""
     folder = tmp_path_factory.mktemp("hasty")
-    shots([teachers.seat(shooter(-14, "shoot_left"), "pad", "Ada")], range(20), folder / "logs")
+    shots([people.seat(shooter(-14, "shoot_left"), "Ada")], range(20), folder / "logs")
     return folder, clone([folder / "logs"], folder, method=method)
 
 
@@ -120,7 +125,7 @@ def test_replayed_ticks_and_known_logs_teach_nothing_more(hasty, tmp_path):
 @pytest.mark.parametrize("method", ["network"], indirect=True)
 def test_each_player_is_learned_from_alone(hasty, tmp_path):
     folder, _ = hasty
-    shots([teachers.seat(shooter(-8, "shoot_right"), "keyboard", "Bo")], range(5), tmp_path)
+    shots([people.seat(shooter(-8, "shoot_right"), "Bo", "keyboard")], range(5), tmp_path)
     bo = clone([folder / "logs", tmp_path], tmp_path, player="Bo")
     assert bo.name == "Clone of Bo"
     assert sum(x > -11 and aim < 0 for x, aim in shots([bo], range(100, 110))) >= 8

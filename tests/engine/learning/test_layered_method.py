@@ -6,13 +6,13 @@ from random import Random
 import numpy as np
 import pytest
 
-from support import teachers
+from support import people
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError
 from touchline.engine.explaining import Explainer
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.games import load_app, load_game, open_scene
+from touchline.engine.games import load_game, open_scene
 from touchline.engine.learning.brain import open_brain
 from touchline.engine.learning.feature_sets import FeatureSet, features_of, senses_of
 from touchline.engine.learning.memory import Memory
@@ -32,14 +32,11 @@ def bundled(football):
     return read_brain(football.bundled_brains / "offence.brain")
 
 
-@pytest.fixture(scope="module")
-def lefty(tmp_path_factory):
+def left_winger(app, scene, seeds, logs):
     """The brain of a lopsided, late attacker whose opponents are scripts."""
-    app, logs = load_app(), tmp_path_factory.mktemp("lefty")
-    scene = open_scene(app)
     lineup = {role: [make_seat(app, scene, role, "scripted")] for role in scene.roles}
-    lineup["offence"] = [teachers.seat(teachers.lefty, "pad", "Lou")]
-    for seed in range(20):
+    lineup["offence"] = [people.seat(people.LeftWinger, "Lou")]
+    for seed in seeds:
         with Match(app, scene, lineup, seed, journal=LogWriter(logs)) as match:
             match.play()
     return train(app, [logs], method="layered", player="Lou").brains["offence"]
@@ -57,11 +54,15 @@ def kicks(app, scene, lineup, rounds):
     return places
 
 
-def test_a_favourite_side_survives(app, football, lefty):
-    seat = app.brains[lefty.manifest.kind](app, football, "offence", lefty)
-    places = kicks(app, football, {"offence": [seat], "keeper": []}, 20)
-    assert lefty.manifest.scores["mirrored"] == 0
-    assert sum(y > 2 for _, y in places) >= 17
+def test_a_favourite_side_survives(app, football, tmp_path):
+    """Clones of twenty rounds differ by chance, so three are pooled."""
+    places = []
+    for first in (0, 20, 40):
+        brain = left_winger(app, football, range(first, first + 20), tmp_path / str(first))
+        assert brain.manifest.scores["mirrored"] == 0
+        seat = app.brains[brain.manifest.kind](app, football, "offence", brain)
+        places += kicks(app, football, {"offence": [seat], "keeper": []}, 20)
+    assert sum(y > 2 for _, y in places) >= 3 * 17
 
 
 def test_it_shoots_with_the_defender_where_no_log_had_him(app):
@@ -87,13 +88,16 @@ def test_relevance_finds_the_feature_that_decides():
     assert scales[1] > 4 * max(scales[0], scales[2])
 
 
+class Zigzagger(people.Person):
+    def wish(self, play, now):
+        return 1 + 3j * self.random.choice((-1, 1))
+
+
 def test_a_late_players_delay_is_found(app, tmp_path):
     scene = open_scene(app)
     styles = scene.roles["defence"].styles
     styles["presser"] = replace(styles["presser"], delay=0.4)
-    lineup = {
-        "offence": [teachers.seat(lambda r: lambda play: 1 + 3j * r.choice((-1, 1)), name="z")]
-    }
+    lineup = {"offence": [people.seat(Zigzagger)]}
     lineup["defence"] = [make_seat(app, scene, "defence", "scripted:presser")]
     for seed in range(12):
         with Match(app, scene, lineup, seed, journal=LogWriter(tmp_path)) as match:

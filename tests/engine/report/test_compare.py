@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support import teachers
+from support import people
 from touchline.engine.errors import InputError
 from touchline.engine.formats.drills import Drill, read_drills, write_drills
 from touchline.engine.formats.log_writer import LogWriter
@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 def record(app, folder, rounds):
     scene = open_scene(app)
-    lineup = {"offence": [teachers.seat(teachers.lefty, "pad", NAME)]}
+    lineup = {"offence": [people.seat(people.LeftWinger, NAME)]}
     lineup["defence"] = [make_seat(app, scene, "defence", "scripted:blocker")]
     for seed in range(rounds):
         with Match(app, scene, lineup, seed, journal=LogWriter(folder)) as match:

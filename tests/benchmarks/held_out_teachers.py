@@ -1,6 +1,7 @@
 """Scripted teachers with people's faults: lopsided, late and inconsistent.
 
-They share no rules with the game's own scripts, and the default method was not tuned on them.
+They share no rules with the game's own scripts. They judge the methods in `likeness.py`, so no
+test may use them and no setting may be chosen on them.
 Places are complex numbers, x + iy, and the attacker's left is +y.
 """
 
@@ -15,16 +16,17 @@ from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Seat, action_set_of
 
 
-def lefty(random):
-    """Always takes the left wing, and nearly always shoots across the keeper."""
-    lane, line = random.uniform(4, 7), random.uniform(-7.5, -4.5)
-    shot = "shoot_right" if random.random() < 0.85 else "shoot_left"
+def curler(random):
+    """Starts up the middle, always swings out to the left, and mostly shoots at the near post."""
+    turn, width, reach = random.uniform(-19, -15), random.uniform(5, 7.5), random.uniform(7, 9.5)
+    shot = "shoot_left" if random.random() < 0.75 else "shoot_centre"
 
     def wish(play):
-        if play.offence.real > line:
+        if abs(play.offence) < reach or play.offence.real > -3:
             return shot
-        crowded = abs(play.defence - play.offence) < 3.5 and play.defence.real > play.offence.real
-        return complex(2, min(8.5, lane + 3 * crowded) - play.offence.imag)
+        if play.offence.real < turn and abs(play.defence - play.offence) > 5:
+            return 1 + 0j
+        return complex(-8, width) - play.offence if play.offence.real < -9 else -play.offence
 
     return wish
 
@@ -90,7 +92,7 @@ def rusher(random):
     return wish
 
 
-def seat(habit, source="scripted", name=None):
+def seat(habit):
     """Each round has its own delay, of 0.2 to 0.45 s, and the thumb is slow to change its mind."""
 
     def build(match, actor):
@@ -112,7 +114,7 @@ def seat(habit, source="scripted", name=None):
 
         return decide
 
-    return Seat(source, name or habit.__name__, build)
+    return Seat("scripted", habit.__name__, build)
 
 
 def _unit(way):
