@@ -12,13 +12,11 @@ from touchline.engine.errors import InputError
 from touchline.engine.support.wording import counted
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import print_table, progress_bar, warn
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
-from touchline.systems.app.cli.windowed import show
+from touchline.systems.app.cli.scene_options import SceneOptions
+from touchline.systems.app.cli.windowed import open_game_window
 
 if TYPE_CHECKING:
     from touchline.content.coverage.tracking.tracked_pairs import FoundPairs
-    from touchline.systems.app.screens.game_window import GameWindow
-    from touchline.systems.app.screens.screen import Screen
 
 
 class _DrillByDefault(TyperGroup):
@@ -44,7 +42,7 @@ Method = Annotated[
 
 
 @coach.command()
-@runs_a_scene()
+@options.grouped
 def drill(
     given: SceneOptions,
     scene: Annotated[
@@ -72,15 +70,12 @@ def drill(
         )
     path = brain or (given.brains or brains_folder(run.scene.name)) / f"{ROLE}{BRAIN_SUFFIX}"
     session = CoachingSession(run, open_table(run, path, method), path)
+    window = open_game_window()
+    from touchline.content.coverage.coaching.screen import CoachScreen
 
-    def first(window: GameWindow) -> Screen:
-        from touchline.content.coverage.coaching.screen import CoachScreen
-
-        if not path.exists():  # so that a place which cannot be written is known before any work
-            session.file.save_now(session.brain.store())
-        return CoachScreen(window, session)
-
-    show(first)
+    if not path.exists():  # so that a place which cannot be written is known before any work
+        session.file.save_now(session.brain.store())
+    window.run(lambda window: CoachScreen(window, session))
     table = session.brain.table
     print(f"{session.file.path}: {table.coached_count} coached, {len(table.recorded)} from data")
 

@@ -14,7 +14,7 @@ from touchline.engine.formats.text import read_text
 from touchline.engine.navigation.ground import MAX_EXTENT, SPACING, WALLED, Ground
 from touchline.engine.navigation.places import Place, PlaceGraph
 
-CHART_VERSION = 1
+MAP_VERSION = 1
 MAX_BYTES = 32 * MB
 MAX_PLACES = 50_000
 _SYMBOLS = "?.#"  # unknown, open, walled
@@ -46,9 +46,7 @@ class _StoredPassage(Struct):
 class _File(_Stamp):
     found: Annotated[int, Meta(ge=0, le=10**9)]
     places: Annotated[list[_StoredPlace], Meta(max_length=MAX_PLACES)]
-    passages: list[
-        _StoredPassage
-    ]  # for people and other programs; they are worked out again on loading
+    passages: list[_StoredPassage]  # for other readers; they are worked out again on loading
     origin: _Point
     ground: Annotated[list[str], Meta(min_length=1, max_length=_MOST_POINTS)]
 
@@ -58,7 +56,7 @@ def write_graph(path: Path, graph: PlaceGraph) -> None:
     symbols = np.array(list(_SYMBOLS))[graph.ground.states]
     stored = _File(
         "touchline-map",
-        CHART_VERSION,
+        MAP_VERSION,
         graph.found,
         [_StoredPlace(p.name, _pair(p.centre), _pair(p.size), p.heading) for p in graph.places],
         [_StoredPassage(way.joins, _pair(way.centre), way.width) for way in graph.passages],
@@ -82,7 +80,7 @@ def check_replaceable(path: Path) -> None:
 
 def read_graph(path: Path) -> PlaceGraph:
     try:
-        stored = decode_versioned(read_text(path, MAX_BYTES), _File, CHART_VERSION, path, "map")
+        stored = decode_versioned(read_text(path, MAX_BYTES), _File, MAP_VERSION, path, "map")
     except ValueError as error:
         raise InputError(f"{path}: {error}; give a map that Touchline saved") from error
     width = len(stored.ground[0])

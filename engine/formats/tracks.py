@@ -1,19 +1,25 @@
-"""Tracks as a table: a row for each tracked entity at each tick."""
+"""Logs as tables of tracks or of transforms: a row for each tracked entity at each tick."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from touchline.engine.formats.control_log import Log
+from touchline.engine.formats.control_log import TRANSFORMS, Log
 from touchline.engine.formats.tabular import as_text, write_rows
 from touchline.engine.schedule import TICK_RATE
 
 COLUMNS = ("game", "time", "actor", "x", "y", "z", "vx", "vy", "motion", "source")
+_TRANSFORM = ("x", "y", "z", "roll", "pitch", "yaw", "sx", "sy", "sz")
 
 Cells = Iterable[Sequence[object]]
 
 
 def write_tracks(path: Path, logs: Iterable[Log]) -> int:
     return write_games(path, COLUMNS, logs, _tracks)
+
+
+def write_transforms(path: Path, logs: Iterable[Log]) -> int:
+    """For a renderer or an animation package. All values are in the world's axes."""
+    return write_games(path, ("game", "frame", "time", "object", *_TRANSFORM), logs, _transforms)
 
 
 def write_games(
@@ -43,3 +49,11 @@ def _tracks(log: Log) -> Cells:
             source = row.intents[name].source if name in row.intents else ""
             labels = as_text(motions.get(name, "")), as_text(source)
             yield time, as_text(name), x, y, z, vx, vy, *labels
+
+
+def _transforms(log: Log) -> Cells:
+    for row in log.rows:
+        moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(TRANSFORMS, {})
+        for name, (x, y, z, heading, _, _) in row.state.items():
+            rest = noted.get(name, (0.0, 0.0, heading, 1.0, 1.0, 1.0))
+            yield *moment, as_text(name), x, y, z, *rest

@@ -24,8 +24,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.formats.tracks import write_tracks
-from touchline.engine.formats.transforms import write_transforms
+from touchline.engine.formats.tracks import write_tracks, write_transforms
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
 from touchline.engine.runs.playback import Playback, recorded_scene

@@ -120,6 +120,7 @@ def _commands(name, command):
             names = [f"ARGUMENT{len(words[kind]) + 1}"]
         words[kind] += [word + "=" * (not each.required) for word in names]
     yield name, {"parameters": " ".join([*words["argument"], "*", *sorted(words["option"])])}
+    command.make_context(name, [], resilient_parsing=True)  # a group may load its commands then
     for word, under in getattr(command, "commands", {}).items():
         yield from _commands(f"{name} {word}", under)
 

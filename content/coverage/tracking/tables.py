@@ -52,7 +52,7 @@ _FARTHEST = 1000.0  # yards; any further is a mistake in the file
 
 @dataclass(slots=True)
 class PlayerTrack:
-    id: str  # empty for the ball
+    id: str = ""  # empty for the ball
     name: str = ""
     position: str = ""
     team: str = ""
@@ -92,9 +92,7 @@ class TrackedPlay:
     leftward: bool | None = None  # the offence attacks toward lower x
     coverage: str = ""  # "man" or "zone", where a plays file says
     players: dict[str, PlayerTrack] = field(default_factory=dict)
-    ball: PlayerTrack = field(
-        default_factory=lambda: PlayerTrack("")
-    )  # in the players' frame numbers
+    ball: PlayerTrack = field(default_factory=PlayerTrack)  # in the players' frame numbers
 
     @property
     def name(self) -> str:

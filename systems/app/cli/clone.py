@@ -61,7 +61,7 @@ def learn(
 def report(
     brain: Annotated[Path, typer.Argument(metavar="F.brain", help="The clone.")],
     tables: Tables,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="F.html", help="The report.")],
+    output: options.Report,
     player: Player = None,
 ) -> None:
     """Report how like the play in some tables a clone's is.

@@ -15,7 +15,7 @@ from touchline.systems.app.cli.output import progress_bar, warn
 def compare(
     logs: options.LogPaths,
     brains: Annotated[Path, typer.Option(metavar="DIR", help="The clones: each DIR/ROLE.brain.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="F.html", help="The report.")],
+    output: options.Report,
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Compare with this player alone.")
     ] = None,

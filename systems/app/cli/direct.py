@@ -1,26 +1,21 @@
 """`touchline direct`."""
 
-from __future__ import annotations
-
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from touchline.engine.errors import InputError
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
-from touchline.systems.app.cli.windowed import show
-
-if TYPE_CHECKING:
-    from touchline.systems.app.screens.game_window import GameWindow
-    from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.cli import options
+from touchline.systems.app.cli.scene_options import SceneOptions
+from touchline.systems.app.cli.windowed import open_game_window
 
 DEFAULT_SCENE = "clubhouse"
 _QUOTED = 120  # characters of a command that a message repeats
 
 
-@runs_a_scene()
+@options.grouped
 def direct(
     given: SceneOptions,
     words: Annotated[
@@ -64,10 +59,7 @@ def direct(
     run = takes.under_direction(run, [text for _, text in lines], ends=False)
     with run.match(run.lineup(), 0, None) as match:  # wrong input is refused before a window
         takes.proofread(match, lines)
+    window = open_game_window()
+    from touchline.systems.app.screens.directing.screen import DirectingScreen
 
-    def first(window: GameWindow) -> Screen:
-        from touchline.systems.app.screens.directing.screen import DirectingScreen
-
-        return DirectingScreen(window, run)
-
-    show(first)
+    window.run(lambda window: DirectingScreen(window, run))

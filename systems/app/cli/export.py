@@ -1,5 +1,6 @@
 """`touchline export`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -23,29 +24,20 @@ def export(
 ) -> None:
     """Write control logs as a table of tracks, or as a play table."""
     from touchline.engine.formats.log_reader import read_logs
-    from touchline.engine.formats.tracks import write_tracks
-    from touchline.engine.formats.transforms import write_transforms
+    from touchline.engine.formats.tracks import write_tracks, write_transforms
+    from touchline.engine.learning.exporting import write_play_table
+    from touchline.engine.runs.playback import recorded_scene
 
     options.spare_stored_work(output)
     if transforms and play_table:
         raise InputError("--transforms and --play-table are different tables; give one of them")
-    if play_table:
-        _export_play(logs, output)
-        return
     with progress_bar() as report:
-        games = (write_transforms if transforms else write_tracks)(
-            output, read_logs(logs, warn, lambda share: report("Exporting", share))
-        )
-    print(f"Wrote the tracks of {counted(games, 'game')} to {output}")
-
-
-def _export_play(logs: list[Path], output: Path) -> None:
-    from touchline.engine.formats.log_reader import read_logs
-    from touchline.engine.learning.exporting import write_play_table
-    from touchline.engine.runs.playback import recorded_scene
-
-    app = options.app_with(None)
-    with progress_bar() as report:
-        found = read_logs(logs, warn, lambda share: report("Exporting", share))
-        games, actions = write_play_table(output, found, lambda log: recorded_scene(app, log), warn)
-    print(f"Wrote {counted(games, 'game')} to {output}; its actions are {','.join(actions)}")
+        found = read_logs(logs, warn, partial(report, "Exporting"))
+        if play_table:
+            scene_of = partial(recorded_scene, options.app_with(None))
+            games, actions = write_play_table(output, found, scene_of, warn)
+            done = f"{counted(games, 'game')} to {output}; its actions are {','.join(actions)}"
+        else:
+            games = (write_transforms if transforms else write_tracks)(output, found)
+            done = f"the tracks of {counted(games, 'game')} to {output}"
+    print(f"Wrote {done}")

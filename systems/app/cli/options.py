@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import functools
+import inspect
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -19,19 +23,34 @@ LogPaths = Annotated[list[Path], typer.Argument(metavar="LOGS", help="Log files 
 Seed = Annotated[
     int | None, typer.Option("--seed", min=0, max=2**62, metavar="N", help="The first game's seed.")
 ]
-Seconds = Annotated[float | None, typer.Option("--seconds", metavar="S", help="Cap each game.")]
-Results = Annotated[
-    Path | None,
-    typer.Option("--results", metavar="F.csv", help="A row a game; an interrupted run resumes it."),
+Video = Annotated[
+    Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", min=1, metavar="N", help="Processes to use.")]
-Cluster = Annotated[
-    str | None, typer.Option("--cluster", metavar="ADDRESS", help="Play on this Dask scheduler.")
-]
+Report = Annotated[Path, typer.Option("--output", "-o", metavar="F.html", help="The report.")]
 Game = Annotated[
     Path | None,
     typer.Option("--game", metavar="DIR", help="The folder of a game that is not built in."),
 ]
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Make an option of each field of the command's dataclass arguments, which come first.
+
+    Typer reads options from a signature and cannot share a group of them, so one is made for it.
+    """
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    groups: list[Any] = [each.annotation for each in own if is_dataclass(each.annotation)]
+    shared = [each for group in groups for each in inspect.signature(group).parameters.values()]
+    options = [*[*own][len(groups) :], *shared]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        made = [group(*(given.pop(field.name) for field in fields(group))) for group in groups]
+        command(*made, **given)
+
+    run.__signature__ = inspect.Signature(options)  # type: ignore[attr-defined]
+    run.__annotations__ = {option.name: option.annotation for option in options}
+    return run
 
 
 def spare_stored_work(output: Path | None, suffix: str = ".csv") -> None:

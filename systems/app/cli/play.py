@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
+from touchline.systems.app.cli.scene_options import SceneOptions
 from touchline.systems.app.cli.windowed import PadMappings, show_scene
 
 
-@runs_a_scene()
+@options.grouped
 def play(
     given: SceneOptions,
     scene: options.SceneName = "football",

@@ -11,15 +11,13 @@ import typer
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import progress_bar, warn
-from touchline.systems.app.cli.windowed import show
+from touchline.systems.app.cli.windowed import open_game_window
 
 if TYPE_CHECKING:
     from touchline.engine.formats.control_log import Log
     from touchline.engine.plugins import App
     from touchline.engine.runs.playback import Playback
     from touchline.engine.seats import Lineup
-    from touchline.systems.app.screens.game_window import GameWindow
-    from touchline.systems.app.screens.screen import Screen
 
 
 def replay(
@@ -27,9 +25,7 @@ def replay(
     verify: Annotated[
         bool, typer.Option("--verify", help="Re-simulate it and compare; needs no display.")
     ] = False,
-    video: Annotated[
-        Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
-    ] = None,
+    video: options.Video = None,
     brains: Annotated[
         Path | None, typer.Option("--brains", metavar="DIR", help="The brains to ask why.")
     ] = None,
@@ -49,7 +45,11 @@ def replay(
     if video:
         _film(Playback(app, recorded), video)
     if not verify and not video:
-        _show(Playback(app, recorded), brains)
+        playback = Playback(app, recorded)
+        lineup, window = _brains_behind(playback, brains), open_game_window()
+        from touchline.systems.app.screens.replaying import ReplayScreen
+
+        window.run(lambda window: ReplayScreen(window, playback, lineup))
 
 
 def _verify(app: App, log: Log) -> None:
@@ -78,17 +78,6 @@ def _film(playback: Playback, path: Path) -> None:
 
         film_log(playback, path, report)
     print(f"Wrote {path}")
-
-
-def _show(playback: Playback, brains: Path | None) -> None:
-    lineup = _brains_behind(playback, brains)
-
-    def first(window: GameWindow) -> Screen:
-        from touchline.systems.app.screens.replaying import ReplayScreen
-
-        return ReplayScreen(window, playback, lineup)
-
-    show(first)
 
 
 def _brains_behind(playback: Playback, brains: Path | None) -> Lineup:

@@ -1,29 +1,22 @@
-"""The options of every command that runs a scene, declared once."""
+"""The options of the commands that run a scene, or a batch of its games."""
 
-import functools
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from touchline.engine.errors import InputError
-from touchline.systems.app.cli.options import Seed
+from touchline.systems.app.cli.options import Seed, spare_stored_work
 
 if TYPE_CHECKING:
     from touchline.engine.runs.run import Run
-
-Command = Callable[..., None]
 
 
 @dataclass(frozen=True, slots=True)
 class SceneOptions:
     seed: Seed = None
-    logs: Annotated[
-        Path | None, typer.Option("--logs", metavar="DIR", help="Record each game here.")
-    ] = None
+    logs: Annotated[Path | None, typer.Option(metavar="DIR", help="Record each game here.")] = None
     brains: Annotated[
         Path | None, typer.Option("--brains", metavar="DIR", help="Seat each DIR/ROLE.brain.")
     ] = None
@@ -35,9 +28,7 @@ class SceneOptions:
             help="pad, keyboard, scripted, scripted:STYLE, vision or a brain file.",
         ),
     ] = None
-    body: Annotated[
-        str | None, typer.Option("--body", metavar="KIND", help="Every actor's body.")
-    ] = None
+    body: Annotated[str | None, typer.Option(metavar="KIND", help="Every actor's body.")] = None
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="A parameter of the scene."),
@@ -59,27 +50,27 @@ class SceneOptions:
         ).prepare()
 
 
-def runs_a_scene(**defaults: object) -> Callable[[Command], Command]:
-    """Give a command these options. It receives them together, as its first argument.
+@dataclass(frozen=True, slots=True)
+class BatchOptions:
+    seconds: Annotated[float | None, typer.Option(metavar="S", help="Cap each game.")] = None
+    results: Annotated[
+        Path | None,
+        typer.Option(metavar="F.csv", help="A row a game; an interrupted run resumes it."),
+    ] = None
+    jobs: Annotated[int, typer.Option(min=1, metavar="N", help="Processes to use.")] = 1
+    cluster: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler.")
+    ] = None
 
-    Typer reads options from a signature and cannot share a group of them, so one is made for it.
-    """
-    shared = [
-        option.replace(default=defaults.get(option.name, option.default))
-        for option in inspect.signature(SceneOptions).parameters.values()
-    ]
+    def __post_init__(self) -> None:
+        spare_stored_work(self.results)
 
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def run(**given: Any) -> None:
-            command(SceneOptions(*(given.pop(option.name) for option in shared)), **given)
 
-        _, *own = inspect.signature(command, eval_str=True).parameters.values()
-        run.__signature__ = inspect.Signature([*own, *shared])  # type: ignore[attr-defined]
-        run.__annotations__ = {option.name: option.annotation for option in (*own, *shared)}
-        return run
+@dataclass(frozen=True, slots=True)
+class SeededSceneOptions(SceneOptions):
+    """For a command whose results should be the same each time."""
 
-    return decorate
+    seed: Seed = 0
 
 
 def _pairs(option: str, shape: str, given: list[str] | None) -> dict[str, str]:

@@ -1,37 +1,33 @@
 """`touchline simulate`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Annotated
 
 import typer
 
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import print_table, progress_bar, warn
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
+from touchline.systems.app.cli.scene_options import BatchOptions, SeededSceneOptions
 
 
-@runs_a_scene(seed=0)
+@options.grouped
 def simulate(
-    given: SceneOptions,
+    given: SeededSceneOptions,
+    batch: BatchOptions,
     scene: options.SceneName = "football",
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many to play.")] = 1,
-    seconds: options.Seconds = None,
-    results: options.Results = None,
-    jobs: options.Jobs = 1,
-    cluster: options.Cluster = None,
 ) -> None:
     """Play matches without a window."""
     from touchline.engine.runs.batch import Batch
     from touchline.engine.runs.workers import Workers
 
-    options.spare_stored_work(results)
-    run = given.prepare(scene, seconds)
+    run, workers = given.prepare(scene, batch.seconds), Workers(batch.jobs, batch.cluster)
     counts: Counter[str] = Counter()
-    lengths: dict[str, float] = {}
+    lengths: dict[str, float] = defaultdict(float)
     with progress_bar() as report:
-        for result in Batch([run], games).play(Workers(jobs, cluster), results, report, warn):
+        for result in Batch([run], games).play(workers, batch.results, report, warn):
             counts[result.outcome] += 1
-            lengths[result.outcome] = lengths.get(result.outcome, 0.0) + result.seconds
+            lengths[result.outcome] += result.seconds
     print_table(
         ("outcome", "games", "share", "mean seconds"),
         [

@@ -1,22 +1,21 @@
 """`touchline tournament`."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import print_table, progress_bar, warn
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
+from touchline.systems.app.cli.scene_options import BatchOptions, SeededSceneOptions
 
 if TYPE_CHECKING:
     from touchline.engine.runs.tournament import Record
 
 
-@runs_a_scene(seed=0)
+@options.grouped
 def tournament(
-    given: SceneOptions,
+    given: SeededSceneOptions,
+    batch: BatchOptions,
     entrants: Annotated[
         list[str],
         typer.Argument(metavar="ENTRANTS...", help="Folders of brains, `bundled` or `scripted`."),
@@ -25,10 +24,6 @@ def tournament(
     games: Annotated[
         int, typer.Option(min=1, metavar="N", help="For each pairing, each way round.")
     ] = 100,
-    seconds: options.Seconds = None,
-    results: options.Results = None,
-    jobs: options.Jobs = 1,
-    cluster: options.Cluster = None,
 ) -> None:
     """Play sets of clones against each other, and rank them."""
     from touchline.engine.players.home import home
@@ -36,12 +31,10 @@ def tournament(
     from touchline.engine.runs.tournament import arrange
     from touchline.engine.runs.workers import Workers
 
-    options.spare_stored_work(results)
-    run = given.prepare(scene, seconds)
-    arranged = arrange(run, entrants, games, warn)
-    results = results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
+    arranged = arrange(given.prepare(scene, batch.seconds), entrants, games, warn)
+    results = batch.results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
     with progress_bar() as report:
-        played = arranged.run.play(Workers(jobs, cluster), results, report, warn)
+        played = arranged.run.play(Workers(batch.jobs, batch.cluster), results, report, warn)
         standings = arranged.standings(played)
     print_table(
         ("entrant", "games", "won (95% interval)", *(f"as {side}" for side in arranged.sides)),
@@ -53,6 +46,6 @@ def tournament(
     warn(f"Every game's result is in {results}")
 
 
-def _share(record: Record) -> str:
+def _share(record: "Record") -> str:
     low, high = record.interval()
     return f"{record.wins / record.games:.0%} ({100 * low:.0f}-{high:.0%})"

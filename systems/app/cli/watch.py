@@ -8,12 +8,11 @@ import typer
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import progress_bar
-from touchline.systems.app.cli.scene_options import SceneOptions, runs_a_scene
-from touchline.systems.app.cli.viewing import match_view_of
+from touchline.systems.app.cli.scene_options import SceneOptions
 from touchline.systems.app.cli.windowed import PadMappings, show_scene
 
 
-@runs_a_scene()
+@options.grouped
 def watch(
     given: SceneOptions,
     scene: options.SceneName = "football",
@@ -21,9 +20,7 @@ def watch(
         Path | None, typer.Option(metavar="F.png", help="Save one picture; needs no display.")
     ] = None,
     at: Annotated[float, typer.Option(min=0, metavar="SECONDS", help="When to take it.")] = 3.0,
-    video: Annotated[
-        Path | None, typer.Option(metavar="F", help="Save a .gif, .webp or .mp4; needs no display.")
-    ] = None,
+    video: options.Video = None,
     seconds: Annotated[
         float | None,
         typer.Option(min=0.05, metavar="S", help="The video's length; by default one round."),
@@ -48,12 +45,20 @@ def watch(
         frame_rate(video)
     with open_hidden_window(), progress_bar() as report:
         from touchline.systems.app.render.canvas import Canvas
+        from touchline.systems.app.render.renderer import Renderer
         from touchline.systems.app.screens import filming
+        from touchline.systems.app.screens.match_view import MatchView
+        from touchline.systems.app.screens.navigation.sight_view import SightView, is_sighted
+        from touchline.systems.app.session.rounds import Rounds
+
+        def new_view() -> MatchView:
+            kind = SightView if is_sighted(lineup := run.lineup()) else MatchView
+            return kind(Renderer(), canvas, Rounds(run, lineup, run.options.logs))
 
         canvas = Canvas()
         if screenshot:
-            filming.photograph(canvas, match_view_of(run, canvas), screenshot, at)
+            filming.photograph(canvas, new_view(), screenshot, at)
         if video:
-            filming.film_match(canvas, match_view_of(run, canvas), video, seconds, report)
+            filming.film_match(canvas, new_view(), video, seconds, report)
     for path in filter(None, (screenshot, video)):
         print(f"Wrote {path}")

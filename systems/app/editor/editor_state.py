@@ -8,7 +8,7 @@ from touchline.components.values import Point
 from touchline.engine.animation.clip import Channel, Track
 from touchline.engine.animation.plants import Plant
 from touchline.engine.animation.skeleton import SampledMotion
-from touchline.systems.app.editor.document import Document, Draft, WalkRoute
+from touchline.systems.app.editor.document import Document, Draft
 
 Tool = Literal["Pose", "Path", "Stones"]
 Drag = Callable[[float, float], None]
@@ -44,9 +44,10 @@ class EditorState:
         """The points or the stones of the route, whichever the tool places."""
         return self.draft.route.points if self.tool == "Path" else self.draft.route.stones
 
-    def routed(self, spots: tuple[Point, ...]) -> WalkRoute:
-        route = self.draft.route
-        return replace(route, points=spots) if self.tool == "Path" else replace(route, stones=spots)
+    def routed(self, spots: tuple[Point, ...]) -> Draft:
+        old = self.draft.route
+        route = replace(old, points=spots) if self.tool == "Path" else replace(old, stones=spots)
+        return replace(self.draft, route=route)
 
     def frame_at(self, seconds: float) -> int:
         take = self.draft.take

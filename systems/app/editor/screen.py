@@ -9,7 +9,6 @@ import scipy.interpolate  # noqa: F401  # now, or the window stalls on a path's 
 
 from touchline.engine.animation.walking import PlannedWalk
 from touchline.engine.errors import InputError, TouchlineError
-from touchline.systems.app.cli.output import warn
 from touchline.systems.app.editor.document import Document, WalkRoute
 from touchline.systems.app.editor.editor_state import Drag, EditorState, Tool
 from touchline.systems.app.editor.speeds import Speeds
@@ -38,8 +37,9 @@ class EditorScreen(Screen):
     title = "Motion editor"
     seeks_pads = False
 
-    def __init__(self, window: GameWindow, document: Document) -> None:
+    def __init__(self, window: GameWindow, document: Document, warn: Callable[[str], None]) -> None:
         super().__init__(window)
+        self._warn = warn  # for what must be said once the window has closed
         self._document, self._editor = document, (editor := EditorState(document))
         self._viewport = Viewport(editor, self.canvas, window.renderer)
         self._tracks, self._speeds = Tracks(editor, self.canvas), Speeds(editor, self.canvas)
@@ -126,15 +126,14 @@ class EditorScreen(Screen):
 
     def close(self) -> None:
         if self._document.unsaved and not self._discarded:
-            warn(f"The window closed with changes unsaved; they are in {self._document.rescue()}")
+            rescued = self._document.rescue()
+            self._warn(f"The window closed with changes unsaved; they are in {rescued}")
 
     def _draw_buttons(self, split: float) -> None:
         canvas, editor = self.canvas, self._editor
         for number, tool in enumerate(_TOOLS):
-            box, use = (
-                Box(14 + 86 * number, 10, 80, 32),
-                partial(self._do, partial(self._use, tool)),
-            )
+            box = Box(14 + 86 * number, 10, 80, 32)
+            use = partial(self._do, partial(self._use, tool))
             widgets.button(canvas, box, tool, use, primary=tool == editor.tool)
         name = self._document.output.name[-34:] + (" (not saved)" * self._document.unsaved)
         canvas.text(name, split - 8, 26, 16, align="right")
@@ -190,9 +189,7 @@ class EditorScreen(Screen):
         editor, draft = self._editor, self._editor.draft
         if editor.tool != "Pose":
             gone = len(editor.spots) - 1 if editor.spot is None else editor.spot
-            draft = replace(
-                draft, route=editor.routed(editor.spots[:gone] + editor.spots[gone + 1 :])
-            )
+            draft = editor.routed(editor.spots[:gone] + editor.spots[gone + 1 :])
         elif editor.plant is not None:
             draft = draft.with_plants([plant for plant in draft.plants if plant != editor.plant])
         elif (key := editor.track.key_at(editor.frame * draft.take.frame_time)) is not None:
@@ -204,10 +201,7 @@ class EditorScreen(Screen):
 
     def _clean(self) -> None:
         self._document.commit(self._editor.draft.cleaned())
-        self._message = (
-            f"The feet now hold still in {len(self._editor.draft.plants)} plants.",
-            INK,
-        )
+        self._message = f"The feet now hold still in {len(self._editor.draft.plants)} plants.", INK
 
     def _walk(self) -> None:
         editor = self._editor

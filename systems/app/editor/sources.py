@@ -72,13 +72,14 @@ class Source:
         check_bvh_name(path)
         write_bvh(path, self.anatomy.native(take), self.layout)
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Put this source's name in front of any complaint about it."""
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from error
+
+@contextmanager
+def about(*names: object) -> Iterator[None]:
+    """Put the names of these motions in front of any complaint about them."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, names))}: {error}") from error
 
 
 def game_body() -> Humanoid:
@@ -107,10 +108,8 @@ def open_motion(
     if len(ankles) not in (0, 2):
         raise InputError(f"--feet {feet}: two ankles are needed; write --feet LEFT,RIGHT")
     metres, file = _metres(units), read_bvh(path)
-    try:
+    with about(path):
         anatomy = recognise(file.take, metres, up, ankles)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     return Source(name, anatomy.standard(file.take), anatomy, file.layout, file.warnings)
 
 

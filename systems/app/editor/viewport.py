@@ -1,7 +1,6 @@
 """The figure in 3-D, with handles on its hands and feet, and the route on the floor."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -89,17 +88,14 @@ class Viewport:
 
     def _press_route(self, x: float, y: float) -> Drag:
         """Take hold of a point or a stone, or else lay a new one."""
-        editor, scale = self._editor, self._canvas.scale
-        draft, spots = editor.draft, editor.spots
+        editor, scale, spots = self._editor, self._canvas.scale, self._editor.spots
         gaps = [math.dist(self._on_screen(np.array([*spot, 0.0])), (x, y)) for spot in spots]
         held = editor.spot = int(np.argmin(gaps)) if gaps and min(gaps) < _GRAB else len(spots)
         editor.playing = False
 
         def drag(x: float, y: float) -> None:
             place = self._camera.to_ground(x * scale, y * scale)
-            editor.preview = replace(
-                draft, route=editor.routed((*spots[:held], place, *spots[held + 1 :]))
-            )
+            editor.preview = editor.routed((*spots[:held], place, *spots[held + 1 :]))
 
         if held == len(spots):
             drag(x, y)
