@@ -10,6 +10,9 @@ Placement = tuple[float, float, float, float, float, float]
 Snapshot = dict[str, Placement]
 """Every tracked entity at one moment, by name."""
 
+ABSENT = ""
+"""Among an actor's subjects, it stands for a kind of which there is none to see."""
+
 
 @dataclass(slots=True)
 class Percept:
@@ -18,5 +21,6 @@ class Percept:
     origin: Point = (0.0, 0.0)  # of its view, of its actions' targets and of the scene's bounds
     owns: tuple[str, ...] = ()  # entities that whoever attends to this actor attends to as well
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`
+    fields: tuple[float, ...] = field(default=(), init=False)  # one for each of `scene.fields`
     readings: dict[str, str | float | None] = field(default_factory=dict, init=False)
     """The scene's `table.readings`, which a game's own system sets in `Stage.PERCEIVE`."""

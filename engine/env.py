@@ -1,7 +1,8 @@
 """A match for outside agents: every seat through PettingZoo, or one through Gymnasium."""
 
 import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,17 +11,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.components.intent import IDLE, Act, Actor, Intent
+from touchline.components.intent import IDLE, Actor, Hold, Intent
 from touchline.components.motor import Motor, MotorStatus
-from touchline.components.percept import Percept
+from touchline.components.percept import ABSENT, Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError, TouchlineError, suggest
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
-from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, snapshot, view_of
+from touchline.engine.perception import Attention, snapshot, stand_ins, view_of
+from touchline.engine.runs.observing import field_reader
 from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, action_set_of
+from touchline.engine.seats import Seat, action_set_of, role_of
 from touchline.engine.support.extras import needs_extra
 
 try:
@@ -51,28 +53,32 @@ class _Orders:
         self._motions = match.get(actor, Motor).tree.motions
         self._facts = match.get(actor, Actor).facts
         self._run = IDLE
-        self._act: Act | None = None
+        self._waiting: Intent | None = None
 
     def give(self, action: int) -> None:
         intent = self._intents[action]
         if intent.act is None or self._actions[action].held:
             self._run = intent
-        elif self._may(intent.act):
-            self._act = intent.act
+        elif self._may(intent):
+            self._waiting = intent
 
     def __call__(self) -> Intent:
-        if self._act is None or not self._status.ready:
+        if self._waiting is None or not self._status.ready:
             return self._run
-        act, self._act = self._act, None
-        return Intent(self._run.move, act=act) if self._may(act) else self._run
+        intent, self._waiting = self._waiting, None
+        if not self._may(intent):
+            return self._run
+        return replace(intent, move=self._run.move) if isinstance(intent.move, Hold) else intent
 
-    def _may(self, act: Act) -> bool:
-        needs = self._motions[act.name].needs
+    def _may(self, intent: Intent) -> bool:
+        needs = self._motions[intent.act.name].needs if intent.act else None
         return needs is None or needs in self._facts
 
 
 class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     """Each actor whose role has actions is an agent, unless `agents` or `seats` say otherwise.
+
+    One that is spawned joins `agents`, and one that is deleted is terminated and leaves.
 
     `seats`, `brains`, `body`, `settings` and `seconds` are the options of `touchline simulate`.
     `name` is the agents' name in the logs, for `touchline train --player`.
@@ -110,20 +116,17 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             seconds,
         ).prepare()
         self.scene = self._run.scene
-        self._roles = self._choose_agents(agents)
-        self.possible_agents = list(self._roles)
+        self._stand_ins = np.array(stand_ins(self.scene), np.float32)
+        self._roles: dict[str, str] = {}
+        self.possible_agents: list[str] = []
         self.agents: list[str] = []
-        shape = (VALUES_PER_SUBJECT * len(self.scene.observe),)
-        self.observation_spaces = {
-            agent: Box(-_FARTHEST, _FARTHEST, shape, np.float32) for agent in self._roles
-        }
-        self.action_spaces: dict[str, Discrete[Any]] = {
-            agent: Discrete(len(self.action_names(agent))) for agent in self._roles
-        }
-        seat = Seat("agent", name, self._seat)
-        self._lineup = self._run.lineup() | {agent: [seat] for agent in self._roles}
-        self._attention = Attention.of(self.scene)
+        self.observation_spaces: dict[str, Box] = {}
+        self.action_spaces: dict[str, Discrete[Any]] = {}
+        self._usual = self._run.lineup()
+        self._open = dict.fromkeys(self._open_seats(agents), (Seat("agent", name, self._seat),))
+        self._lineup: dict[str, Sequence[Seat]] = {}
         self._orders: dict[str, _Orders] = {}
+        self._observations: dict[str, Observation] = {}  # the latest
         self._match: Match | None = None
         self._log: LogWriter | None = None
         self._game = 0
@@ -147,10 +150,12 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             self._run, self._game = replace(self._run, options=reseeded), 0
         logs = self._run.options.logs
         self._log = LogWriter(logs) if logs else None
+        self._lineup = {**self._usual, **self._open}
+        self._orders.clear()
         self._match = self._run.match(self._lineup, self._game, self._log)
         self._game += 1
-        self.agents = list(self.possible_agents)
-        return self._observe(self._match), {agent: {} for agent in self.agents}
+        self.agents = [agent for agent in self.possible_agents if agent in self._orders]
+        return self._observe(self._match)
 
     def step(
         self, actions: Mapping[str, Any]
@@ -158,29 +163,36 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]
     ]:
         """An agent that is left out of `actions` carries on."""
-        match, agents = self._match, self.agents
+        match = self._match
         if match is None:
             raise TouchlineError("no match is under way; call reset() first")
         checked = {agent: self._checked(agent, action) for agent, action in actions.items()}
-        for agent, action in checked.items():
-            self._orders[agent].give(action)
-        rewards = dict.fromkeys(agents, 0.0)
+        for agent in checked.keys() & self._orders.keys():
+            self._orders[agent].give(checked[agent])
+        rewards: dict[str, float] = {}
         for _ in range(to_ticks(STEP)):
             match.step()
             for event in match.events:  # in a crowd, outcomes come to a few and play goes on
                 self._pay(rewards, event.name, (event.actor, event.other))
             if match.outcome is not None:
-                self._pay(rewards, match.outcome, agents)
+                self._pay(rewards, match.outcome, self._orders)
                 break
-        observations, outcome = self._observe(match), match.outcome
-        if outcome is not None or (self._log and self._log.failure):
+        came = self._orders.keys() & match.seats.keys() - {*self.agents}
+        agents = self.agents = [*self.agents, *filter(came.__contains__, self.possible_agents)]
+        (observations, infos), outcome = self._observe(match), match.outcome
+        gone = {agent for agent in agents if agent not in match.seats}
+        for agent in gone:  # PettingZoo lets no agent return, so a namesake gets the usual player
+            self._lineup[agent] = self._usual[self._roles[agent]]
+            del self._orders[agent]
+        self.agents = [agent for agent in agents if agent not in gone]
+        if outcome is not None or not self.agents or (self._log and self._log.failure):
             self.close()
         return (
             observations,
-            rewards,
-            dict.fromkeys(agents, outcome not in (None, "timeout")),
-            dict.fromkeys(agents, outcome == "timeout"),
-            {agent: {"outcome": outcome} if outcome else {} for agent in agents},
+            {agent: rewards.get(agent, 0.0) for agent in agents},
+            {agent: agent in gone or outcome not in (None, "timeout") for agent in agents},
+            {agent: agent not in gone and outcome == "timeout" for agent in agents},
+            {agent: infos[agent] | ({"outcome": outcome} if outcome else {}) for agent in agents},
         )
 
     def render(self) -> None:
@@ -194,30 +206,40 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         if log and log.failure:
             raise log.failure
 
-    def _choose_agents(self, wanted: Sequence[str] | None) -> dict[str, str]:
-        """The role of each."""
-        scene = self.scene
-        able = {
-            each.name: role
-            for each in scene.blueprints
-            if Actor in each.components
-            and scene.roles[role := each.components[Actor]["role"]].actions
-        }
+    def _open_seats(self, wanted: Sequence[str] | None) -> list[str]:
+        """The actors that are asked for, or else whole roles. Their agents are admitted."""
+        scene, taken = self.scene, self._run.options.seats
+        roles = [name for name, role in scene.roles.items() if role.actions]
+        able = {each.name: str(each.role) for each in scene.blueprints if each.role in roles}
         if wanted is None:
-            wanted = [name for name, role in able.items() if role not in self._run.options.seats]
-        elif isinstance(wanted, str):
-            wanted = [wanted]
-        for name in wanted:
-            if name not in able:
-                raise InputError(f"'{scene.name}' has no agent '{name}'; {suggest(name, able)}")
-        if not wanted or not scene.observe:
+            agents = [name for name, role in able.items() if not taken.keys() & {name, role}]
+            seats = [*(role for role in roles if role not in taken), *agents]
+        else:
+            agents = seats = [wanted] if isinstance(wanted, str) else list(wanted)
+        if not seats or not scene.columns:
             raise InputError(
                 f"'{scene.name}' has no seat for an agent; it needs an `observe` list, and a role "
                 "with `actions` that `seats` leaves open"
             )
-        return {name: able[name] for name in wanted}
+        for name in agents:
+            with suppress(InputError):  # it may be one that is yet to be spawned
+                if name not in (*able, *scene.roles) and role_of(scene, name) in roles:
+                    able[name] = role_of(scene, name)
+            if name not in able:
+                raise InputError(f"'{scene.name}' has no agent '{name}'; {suggest(name, able)}")
+            self._admit(name, able[name])
+        return seats
+
+    def _admit(self, agent: str, role: str) -> None:
+        if agent not in self._roles:
+            self._roles[agent] = role
+            self.possible_agents.append(agent)
+            shape = self._stand_ins.shape
+            self.observation_spaces[agent] = Box(-_FARTHEST, _FARTHEST, shape, np.float32)
+            self.action_spaces[agent] = Discrete(len(self.scene.roles[role].actions))
 
     def _seat(self, match: Match, actor: str) -> _Orders:
+        self._admit(actor, match.get(actor, Actor).role)
         self._orders[actor] = _Orders(match, actor)
         return self._orders[actor]
 
@@ -231,25 +253,28 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             )
         return int(value.item())
 
-    def _pay(self, rewards: dict[str, float], outcome: str, actors: Sequence[str]) -> None:
+    def _pay(self, rewards: dict[str, float], outcome: str, actors: Iterable[str]) -> None:
         if declared := self.scene.outcomes.get(outcome):
-            for actor in rewards.keys() & actors:
-                rewards[actor] += declared.rewards.get(self._roles[actor], 0.0)
+            for actor in self._orders.keys() & actors:
+                earned = declared.rewards.get(self._roles[actor], 0.0)
+                rewards[actor] = rewards.get(actor, 0.0) + earned
 
-    def _observe(self, match: Match) -> dict[str, Observation]:
+    def _observe(self, match: Match) -> tuple[dict[str, Observation], dict[str, Info]]:
+        """An agent that has been deleted keeps its last observation."""
         now = snapshot((name.text, at) for name, at, _ in match.world.query(Name, Spatial, Tracked))
-        views = [
-            view_of(
-                agent,
-                self._attention.subjects(agent, now),
-                now,
-                now,
-                match.get(agent, Percept).origin,
-            )
-            for agent in self.agents
-        ]
-        rows = np.array(views, np.float32).clip(-_FARTHEST, _FARTHEST)
-        return dict(zip(self.agents, rows, strict=True))
+        attention = match.world.resource(Attention)
+        read_fields, views = field_reader(match), {}
+        infos: dict[str, Info] = {agent: {} for agent in self.agents}
+        for agent in filter(match.seats.__contains__, self.agents):
+            subjects, origin = attention.subjects(agent, now), match.get(agent, Percept).origin
+            views[agent] = view_of(agent, subjects, now, now, origin, read_fields(agent, subjects))
+            if ABSENT in subjects:
+                named = zip(self.scene.subjects, subjects, strict=True)
+                infos[agent]["absent"] = [subject for subject, name in named if name == ABSENT]
+        rows = np.array([*views.values()], np.float32).reshape(-1, len(self._stand_ins))
+        rows = np.where(np.isnan(rows), self._stand_ins, rows).clip(-_FARTHEST, _FARTHEST)
+        self._observations.update(zip(views, rows, strict=True))
+        return {agent: self._observations[agent] for agent in self.agents}, infos
 
 
 class SeatEnv(gymnasium.Env[NDArray[Any], Any]):

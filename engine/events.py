@@ -10,3 +10,7 @@ class Event(Struct, frozen=True, omit_defaults=True):
     actor: str = ""
     other: str = ""
     strength: float = 0.0  # for a contact, the closing speed in m/s
+
+
+class Events(list[Event]):
+    """The resource that holds those of the latest tick."""

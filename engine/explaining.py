@@ -10,7 +10,7 @@ from touchline.engine.formats.control_log import CORRECTION
 from touchline.engine.learning.memory import Memory, remembered_examples
 from touchline.engine.learning.verdicts import Context, judge_of
 from touchline.engine.models.arrays import Floats, Integers
-from touchline.engine.perception import VALUES_PER_SUBJECT, View
+from touchline.engine.perception import View, subjects_in
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 
@@ -21,7 +21,7 @@ _CARRIED = 2.0  # m; a carried thing is seen late, so it can seem this far from 
 class Moment:
     """A recorded decision that the brain learned from."""
 
-    view: View  # x, y, vx, vy of each of `scene.observe`, as the player saw them
+    view: View  # as the player had it
     action: str
     log: str
     tick: int
@@ -101,12 +101,11 @@ class Explainer:
         left, bottom, right, top = self._scene.bounds
         xs = left + (np.arange(columns) + 0.5) * (right - left) / columns
         ys = bottom + (np.arange(rows) + 0.5) * (top - bottom) / rows
-        subjects = np.array(view, float).reshape(-1, VALUES_PER_SUBJECT)
-        own = self._scene.observe.index(self._role)
-        shifts = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 1, 2) - subjects[own, :2]
-        views = np.tile(subjects, (rows * columns, 1, 1))
-        views[:, self._moving_with(own, subjects[:, :2]), :2] += shifts
-        depths, gammas, odds = self._judge.judge(views.reshape(rows * columns, -1), context, gamma)
+        views = np.tile(np.array(view, float), (rows * columns, 1))
+        subjects, own = subjects_in(self._scene, views), self._scene.observe.index(self._role)
+        shifts = np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 1, 2) - subjects[0, own, :2]
+        subjects[:, self._moving_with(own, subjects[0, :, :2]), :2] += shifts
+        depths, gammas, odds = self._judge.judge(views, context, gamma)
         odds = odds.reshape(rows, columns, -1)
         serving = depths.reshape(rows, columns), gammas.reshape(rows, columns)
         return DecisionMap(xs, ys, odds.argmax(axis=2), odds.max(axis=2), *serving)

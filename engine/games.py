@@ -122,7 +122,7 @@ def _run_plugin(app: App, file: Path) -> None:
         register = getattr(module, "register", None)
         if not callable(register) or not _takes_one_argument(register):
             raise InputError(f"{file}: it has no register(app); define that function")
-        register(app)
+        app.register_game(file.resolve(), register)
 
 
 def _takes_one_argument(function: Callable[..., object]) -> bool:

@@ -1,26 +1,23 @@
 """One scene, running: step it, read it, close it."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
 from random import Random
-from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from touchline.components.intent import Actor
-from touchline.components.percept import Snapshot
+from touchline.components.motor import Motor
+from touchline.components.resources import Clock, History, Notes, Result
 from touchline.components.spatial import Name, Scatter, Spatial
-from touchline.engine.events import Event
+from touchline.engine.errors import suggest
+from touchline.engine.events import Events
+from touchline.engine.formats.control_log import Journal
+from touchline.engine.plugins import App, SystemEntry
+from touchline.engine.scenes.resolve import template_of
 from touchline.engine.scenes.scene import MAX_DELAY, Blueprint, Scene
 from touchline.engine.schedule import TICK_RATE, Stage, System, to_ticks
+from touchline.engine.seats import Lineup, Seating
 from touchline.engine.world import World
-
-if TYPE_CHECKING:
-    from touchline.engine.formats.control_log import Journal
-    from touchline.engine.plugins import App
-    from touchline.engine.seats import Lineup, Seat
 
 T = TypeVar("T")
 
@@ -29,7 +26,10 @@ UNSEEN = frozenset(Stage) - {Stage.POSE}
 
 
 class Match:
-    """A function of its scene, its seed and its deciders: no wall clock, no shared generator."""
+    """A world, and the systems that run over it. Its other members are the world's resources.
+
+    It is a function of its scene, its seed and its deciders: no wall clock, no shared generator.
+    """
 
     def __init__(
         self,
@@ -41,55 +41,79 @@ class Match:
         journal: Journal | None = None,
         stages: Collection[Stage] = UNSEEN,
     ) -> None:
-        self.app = app
-        self.scene = scene
-        self.seed = seed
-        self.journal = journal
-        self.world = World()
-        self.tick = 0
-        self.shown = True
-        """False when another tick will follow before the next picture, so posing may wait."""
-        self.outcome: str | None = None
-        self.events: list[Event] = []  # of the latest tick
-        self.notes: dict[str, Any] = {}  # plain data that systems want in this tick's log row
-        self.recorded: dict[str, Any] | None = None
-        """While a log is re-simulated, its notes for this tick: inputs other than intents."""
-        self.history: deque[Snapshot] = deque(maxlen=to_ticks(MAX_DELAY) + 1)  # newest first
-        self.entities: dict[str, int] = {}
-        self.seats: dict[str, list[Seat]] = {}  # by actor
-        self._last_tick = max(1, to_ticks(scene.time_limit)) - 1 if scene.time_limit else None
-
+        self.app, self.scene, self.seed, self.journal = app, scene, seed, journal
+        self.stages = stages
+        self.world = world = World()
+        self.entities = world.entities
+        self.clock, self._result = world.resource(Clock), world.resource(Result)
+        self.events, self._notes = world.resource(Events), world.resource(Notes)
+        self.seats = world.resource(Seating, lambda: Seating(lineup)).by_actor
+        past = History(deque(maxlen=to_ticks(MAX_DELAY) + 1))
+        self.history = world.resource(History, lambda: past).snapshots
         for blueprint in scene.blueprints:
-            self.spawn(blueprint)
-        for name, actor in list(self.world.query(Name, Actor)):
-            seats = self.seats[name.text] = list(lineup.get(name.text, lineup.get(actor.role, ())))
-            actor.deciders = [(seat.source, seat.build(self, name.text)) for seat in seats]
-        self.world.flush()
-        self.schedule = {
-            name: system for stage in Stage if stage in stages for name, system in self._of(stage)
-        }
-        self.systems = list(self.schedule.values())  # a stopwatch may wrap these
+            self.build(blueprint)
+        world.flush()
+
+        self._entries = [each for each in app.systems_in_order() if each.stage in stages]
+        self._built: dict[SystemEntry, System | None] = {}
+        self._wrap: Callable[[SystemEntry, System], System] | None = None
+        self._systems: list[System] = []
+        self._unposed: list[System] = []
+        self._bodies: set[str] = set()
+        world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
+        self._build_systems()
+
+    @property
+    def tick(self) -> int:
+        return self.clock.tick
+
+    @tick.setter
+    def tick(self, tick: int) -> None:
+        self.clock.tick = tick
 
     @property
     def seconds(self) -> float:
-        return self.tick / TICK_RATE
+        return self.clock.tick / TICK_RATE
 
-    def step(self, *, shown: bool = True) -> None:
+    @property
+    def outcome(self) -> str | None:
+        return self._result.outcome
+
+    @outcome.setter
+    def outcome(self, outcome: str | None) -> None:
+        self._result.outcome = outcome
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        return self._notes.current
+
+    @notes.setter
+    def notes(self, notes: dict[str, Any]) -> None:
+        self._notes.current = notes
+
+    @property
+    def is_playback(self) -> bool:
+        """Whether it only shows a log, with nobody deciding and no rules."""
+        return Stage.DECIDE not in self.stages
+
+    def step(self, *, shown: bool = True, posed: bool = True) -> None:
         """Advance one tick. After the outcome the scene plays on, undirected and unrecorded."""
-        self.shown = shown
+        self.clock.shown = shown
         self.events.clear()
-        for system in self.systems:
-            system()
-        self.tick += 1
+        self.run_systems(posed=posed)
+        self.clock.tick += 1
+        self.flush()
 
-    def skip(self, ticks: int) -> None:
-        """Step without posing, for a stretch that nobody will see."""
-        posing = {name for name, entry in self.app.systems.items() if entry.stage is Stage.POSE}
-        every = self.systems
-        self.systems = [system for name, system in self.schedule.items() if name not in posing]
-        for _ in range(ticks):
-            self.step()
-        self.systems = every
+    def run_systems(self, *, posed: bool = True) -> None:
+        """The work of a tick, with the clock left where it is."""
+        self.flush()
+        for system in self._systems if posed else self._unposed:
+            system()
+
+    def flush(self) -> None:
+        """Let spawns and deletions reach the queries, and start the systems that they call for."""
+        if self.world.flush():
+            self._build_systems()
 
     def play(self) -> str:
         """Step until there is an outcome."""
@@ -102,23 +126,51 @@ class Match:
         if self.outcome is None:
             self.outcome = outcome
 
-    def spawn(self, blueprint: Blueprint) -> int:
-        components = {kind: kind(**values) for kind, values in blueprint.components.items()}
+    def spawn(self, what: str, *components: object, name: str | None = None) -> int:
+        """Make one more of the scene's entity `what`, or else of that object, as `what_1` onward.
+
+        `components` join those that content gives it, or replace them.
+        """
+        template = template_of(self.app, self.scene, what)
+        name = name or self.world.numbered(what)
+        return self.build(Blueprint(name, template.kinds, template.components), *components)
+
+    def build(self, blueprint: Blueprint, *given: object) -> int:
+        components = blueprint.instances()
         if scatter := components.get(Scatter):
-            random = self.random(f"start of {blueprint.name}")
+            # A later entity of the same name starts somewhere else.
+            random = self.random(f"start of {blueprint.name}{self.tick or ''}")
             components[Spatial].x = random.uniform(*scatter.x)
             components[Spatial].y = random.uniform(*scatter.y)
-        entity = self.world.spawn(Name(blueprint.name, blueprint.kinds), *components.values())
-        self.entities[blueprint.name] = entity
-        return entity
+        return self.world.spawn(Name(blueprint.name, blueprint.kinds), *components.values(), *given)
 
     def get(self, name: str, kind: type[T]) -> T:
-        """A named entity's component. It is a look-up: call it when a system is built."""
-        return self.world.get(self.entities[name], kind)
+        """A named entity's component. Raises `KeyError` if either is missing."""
+        if (component := self.find(name, kind)) is not None:
+            return component
+        if name in self.entities:
+            raise KeyError(f"'{name}' has no {kind.__name__}; give it that component")
+        raise KeyError(f"no entity is called '{name}'; {suggest(name, self.entities)}")
+
+    def find(self, name: str, kind: type[T]) -> T | None:
+        """A named entity's component, or `None` if either is missing."""
+        entity = self.entities.get(name)
+        return None if entity is None else self.world.find(entity, kind)
 
     def random(self, purpose: str) -> Random:
         """A generator of its own for each purpose, so that no draw shifts another's."""
         return Random(f"{self.seed}/{purpose}")
+
+    def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
+        """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""
+        self._wrap = wrap
+        running = [
+            (entry.stage, wrap(entry, system) if wrap else system)
+            for entry in self._entries
+            if (system := self._built.get(entry)) is not None
+        ]
+        self._systems = [system for _, system in running]
+        self._unposed = [system for stage, system in running if stage is not Stage.POSE]
 
     def close(self) -> None:
         if self.journal is not None:
@@ -128,26 +180,24 @@ class Match:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _of(self, stage: Stage) -> Iterator[tuple[str, System]]:
-        entries = [(name, each) for name, each in self.app.systems.items() if each.stage is stage]
-        for name, entry in sorted(entries, key=lambda named: named[1].order):
-            if entry.when is not None and not self.world.query(entry.when):
-                continue
-            if (system := entry.build(self)) is not None:
-                yield name, system
-        if stage is Stage.RULES:
-            yield "call_time", self._call_time
-        if stage is Stage.FLUSH:
-            yield "flush", self.world.flush
+    def _build_systems(self) -> None:
+        """Each once, when what it waits for is there. Building one may bring that for another."""
+        before, count = len(self._built), -1
+        while count < (count := len(self._built)):
+            for entry in self._entries:
+                if entry not in self._built and any(map(self._is_present, entry.when)):
+                    self._built[entry] = entry.build(self)
+                    self.world.flush()
+        if count > before:
+            self.wrap_systems(self._wrap)
 
-    def _call_time(self) -> None:
-        if self.tick == self._last_tick:
-            self.finish("timeout")
+    def _is_present(self, condition: type | str | None) -> bool:
+        if isinstance(condition, str):
+            return condition in self._bodies
+        return condition is None or bool(self.world.query(condition))
 
 
 def game_seed(seed: int, game: int) -> int:

@@ -1,18 +1,26 @@
 """The view that deciders and training share, so that a brain plays on what it learned from."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Self
+from collections.abc import Collection, Iterable, Sequence
 
-from touchline.components.percept import Percept, Snapshot
-from touchline.components.spatial import Spatial, Tracked
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.components.percept import ABSENT, Percept, Snapshot
+from touchline.components.spatial import Spatial
 from touchline.components.values import Point
-from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Scene
 
 View = list[float]
-"""x, y, vx, vy of each subject, in the order of the scene's `observe`."""
+"""x, y, vx, vy of each subject in the order of the scene's `observe`, and then its `fields`.
 
-VALUES_PER_SUBJECT = 4
+What is absent is NaN.
+"""
+
+_UNSEEN = (math.nan,) * VALUES_PER_SUBJECT
+
+_Pools = dict[str, dict[str, None]]
+"""By kind, the names of its entities, oldest first."""
 
 
 def snapshot(tracked: Iterable[tuple[str, Spatial]]) -> Snapshot:
@@ -20,62 +28,62 @@ def snapshot(tracked: Iterable[tuple[str, Spatial]]) -> Snapshot:
 
 
 class Attention:
-    """Chooses the few entities that matter to each actor, one of each observed kind.
+    """Chooses the few entities that matter to each actor. Tell it of each that comes or goes.
 
     An actor looks among those that share its origin, so the work grows only as the crowd does.
     """
 
-    def __init__(
-        self,
-        observe: Sequence[str],
-        kinds: Mapping[str, frozenset[str]],
-        percepts: Mapping[str, Percept],
-    ) -> None:
-        """`kinds` has every tracked entity, and `percepts` every actor."""
-        self.percepts = percepts
-        homes = {
-            name: percept.origin
-            for actor, percept in percepts.items()
-            for name in (actor, *percept.owns)
-        }
-        groups: dict[Point, list[str]] = {origin: [] for origin in homes.values()}
-        for name in kinds:
-            for origin in [homes[name]] if name in homes else groups:
-                groups[origin].append(name)
-        self._pools = {
-            origin: [[name for name in group if kind in kinds[name]] for kind in observe]
-            for origin, group in groups.items()
-        }
-        self.contested = any(len(pool) > 1 for pools in self._pools.values() for pool in pools)
+    def __init__(self, observe: Sequence[str]) -> None:
+        self._observe = observe
+        self.percepts: dict[str, Percept] = {}
+        self._homes: dict[str, Point] = {}  # of actors and what they own; all see the rest
+        self._shared: _Pools = {kind: {} for kind in observe}
+        self._pools: dict[Point, _Pools] = {}  # by origin
 
-    @classmethod
-    def of(cls, scene: Scene) -> Self:
-        blueprints = scene.blueprints
-        return cls(
-            scene.observe,
-            {each.name: each.kinds for each in blueprints if Tracked in each.components},
-            {
-                b.name: Percept(**b.components[Percept])
-                for b in blueprints
-                if Percept in b.components
-            },
-        )
+    @property
+    def contested(self) -> bool:
+        """Whether anyone has a choice, which may change as things move."""
+        return any(len(pool) > 1 for pools in self._pools.values() for pool in pools.values())
+
+    def add(
+        self, name: str, kinds: Collection[str], percept: Percept | None = None, role: str = ""
+    ) -> None:
+        """An actor that is of no observed kind counts as of its role's."""
+        if percept is not None:
+            self.percepts[name], origin = percept, percept.origin
+            if origin not in self._pools:
+                self._pools[origin] = {kind: pool.copy() for kind, pool in self._shared.items()}
+            self._homes[name] = origin
+            for owned in percept.owns:
+                known_as = self._withdraw(owned)
+                self._homes[owned] = origin
+                self._offer(owned, known_as)
+        self._offer(name, self._shared.keys() & kinds or self._shared.keys() & {role})
+
+    def remove(self, name: str) -> None:
+        self._withdraw(name)
+        if self.percepts.pop(name, None):
+            del self._homes[name]
 
     def subjects(self, actor: str, now: Snapshot) -> tuple[str, ...]:
         """Of each kind: itself, else what it or an earlier subject owns, else the nearest.
 
-        It also stands in for a kind of which none is left, so that a view keeps its shape.
+        A kind that is named again is the next by that rule, and `ABSENT` if there is none.
         """
         percepts = self.percepts
         x, y = now[actor][:2]
-        favoured = [actor, *percepts[actor].owns]
-        chosen = []
-        for pool in self._pools[percepts[actor].origin]:
+        favoured, pools = [actor, *percepts[actor].owns], self._pools[self._homes[actor]]
+        chosen: list[str] = []
+        for slot, kind in enumerate(self._observe):
+            pool: Collection[str] = pools[kind]
+            if self._observe.index(kind) < slot:
+                taken = [name for name, its in zip(chosen, self._observe) if its == kind]  # noqa: B905
+                pool = [name for name in pool if name not in taken]
             for subject in favoured:
                 if subject in pool and subject in now:
                     break
             else:
-                subject, least = actor, math.inf
+                subject, least = ABSENT, math.inf
                 for name in pool:
                     if (at := now.get(name)) and (gap := math.hypot(at[0] - x, at[1] - y)) < least:
                         subject, least = name, gap
@@ -84,6 +92,24 @@ class Attention:
             chosen.append(subject)
         return tuple(chosen)
 
+    def _seen_from(self, name: str) -> list[_Pools]:
+        home = self._homes.get(name)
+        return [self._shared, *self._pools.values()] if home is None else [self._pools[home]]
+
+    def _offer(self, name: str, kinds: Collection[str]) -> None:
+        for pools in self._seen_from(name):
+            for kind in kinds:
+                pools[kind][name] = None
+
+    def _withdraw(self, name: str) -> list[str]:
+        """Returns the kinds that it was of."""
+        everywhere = self._seen_from(name)
+        kinds = [kind for kind, pool in everywhere[0].items() if name in pool]
+        for pools in everywhere:
+            for kind in kinds:
+                del pools[kind][name]
+        return kinds
+
 
 def view_of(
     actor: str,
@@ -91,22 +117,34 @@ def view_of(
     now: Snapshot,
     earlier: Snapshot,
     origin: Point = (0.0, 0.0),
+    fields: Sequence[float] = (),
 ) -> View:
     """People know where they are, but see others late: those come from `earlier`."""
     view: View = []
     origin_x, origin_y = origin
     for name in subjects:
-        x, y, _, _, vx, vy = now[name] if name == actor else earlier.get(name) or now[name]
-        view += (x - origin_x, y - origin_y, vx, vy)
+        if at := now[name] if name == actor else earlier.get(name) or now.get(name):
+            view += (at[0] - origin_x, at[1] - origin_y, at[4], at[5])
+        else:
+            view += _UNSEEN
+    view += fields
     return view
 
 
-def recall(
-    actor: str,
-    subjects: Sequence[str],
-    history: Sequence[Snapshot],
-    delay: int,
-    origin: Point = (0.0, 0.0),
-) -> View:
+def recall(actor: str, percept: Percept, history: Sequence[Snapshot], delay: int = 0) -> View:
     """The view of an actor that reacts `delay` ticks late. `history` is newest first."""
-    return view_of(actor, subjects, history[0], history[min(delay, len(history) - 1)], origin)
+    earlier = history[min(delay, len(history) - 1)]
+    return view_of(actor, percept.subjects, history[0], earlier, percept.origin, percept.fields)
+
+
+def stand_ins(scene: Scene) -> View:
+    """For whatever cannot take NaN: an absent subject rests far away, and an absent field is 0."""
+    left, bottom, right, top = scene.bounds
+    far = [2 * right - left, 2 * top - bottom, 0.0, 0.0]
+    return far * len(scene.observe) + [0.0] * len(scene.fields)
+
+
+def subjects_in(scene: Scene, views: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The subjects' part of some views, as [view, subject, value]. It shares their memory."""
+    count = len(scene.observe)
+    return views[:, : count * VALUES_PER_SUBJECT].reshape(len(views), count, VALUES_PER_SUBJECT)

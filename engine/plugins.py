@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, is_dataclass
 from pathlib import Path
@@ -28,12 +30,29 @@ SceneGenerator = Callable[[Mapping[str, Any]], dict[str, Any]]
 """Makes part of a scene's table from its parameters, for what TOML cannot list in advance."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class SystemEntry:
     stage: Stage
     build: SystemFactory
-    when: type | None
+    when: list[type | str | None]  # any one of these starts it
     order: int
+    game: Path | None  # whose plugin added it
+
+    @property
+    def name(self) -> str:
+        return str(getattr(self.build, "__name__", type(self.build).__name__))
+
+
+@functools.cache
+def lazily(path: str) -> SystemFactory:
+    """The factory `module:name`, imported only when a match needs it, to keep start-up short."""
+
+    def build(match: Match) -> System | None:
+        factory: SystemFactory = pkgutil.resolve_name(path)
+        return factory(match)
+
+    build.__name__ = path.partition(":")[2]
+    return build
 
 
 class App:
@@ -43,7 +62,8 @@ class App:
         self.library = Library()
         self.loaded_games: list[Path] = []  # those that came from a path, not from a package
         self.components: dict[str, type] = {}
-        self.systems: dict[str, SystemEntry] = {}
+        self.systems: list[SystemEntry] = []
+        self._registering: Path | None = None
         self.bodies: set[str] = set()
         self.top_speeds: dict[str, float] = {}
         """m/s, of the kinds of body that cannot reach every `Motor.max_speed`."""
@@ -71,20 +91,35 @@ class App:
         self.components.update({kind.__name__: _dataclass(kind) for kind in kinds})
 
     def add_system(
-        self, stage: Stage, build: SystemFactory, *, when: type | None = None, order: int = 0
+        self, stage: Stage, build: SystemFactory, *, when: type | str | None = None, order: int = 0
     ) -> None:
-        """Run a system in every match, or in those that start with a `when` component.
+        """Run a system in every match, or from when a `when` component or kind of body appears.
 
-        Within a stage a lower `order` runs first, and equals run as they were added.
+        Within a stage a lower `order` runs first, and equals run as they were added. A function
+        that is added to a stage twice runs there once.
         """
-        self.systems[f"{build.__module__}.{build.__qualname__}"] = SystemEntry(
-            stage, build, when, order
-        )
+        for entry in self.systems:
+            if entry.build == build and entry.stage is stage:
+                entry.when, entry.order = [*entry.when, when], order
+                return
+        self.systems.append(SystemEntry(stage, build, [when], order, self._registering))
 
     def add_body(self, kind: str, build: SystemFactory) -> None:
         """Offer `kind` to `Motor.kind` and `--body`. Its system moves the bodies of that kind."""
         self.bodies.add(kind)
-        self.add_system(Stage.ACTUATE, build)
+        self.add_system(Stage.ACTUATE, build, when=kind)
+
+    def register_game(self, plugin: Path, register: Callable[[App], object]) -> None:
+        """Run a game's plugin. Its systems replace those that it added when it was last opened."""
+        self.systems = [entry for entry in self.systems if entry.game != plugin]
+        self._registering = plugin
+        try:
+            register(self)
+        finally:
+            self._registering = None
+
+    def systems_in_order(self) -> list[SystemEntry]:
+        return sorted(self.systems, key=lambda entry: (entry.stage.value, entry.order))
 
     def add_section(self, name: str, schema: type) -> None:
         """Let content files hold `[name.something]` tables, each a valid `schema` dataclass."""

@@ -7,7 +7,7 @@ TICK_RATE = 60  # Hz
 TICK = 1 / TICK_RATE  # s
 ROW = 6  # ticks from one row of a scene's play table to the next
 
-SIMULATION_VERSION = 3
+SIMULATION_VERSION = 4
 """Raised by any change to the arithmetic, after which older logs cannot be re-simulated."""
 
 System = Callable[[], None]
@@ -36,7 +36,7 @@ class Stage(Enum):
     RECORD = auto()
     """The state from before the step, with its intents and the events that followed."""
     FLUSH = auto()
-    """Spawns and deletions reach the queries."""
+    """After any systems here, spawns and deletions reach the queries."""
 
 
 def to_ticks(seconds: float) -> int:

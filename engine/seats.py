@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from touchline.engine.match import Match
     from touchline.engine.plugins import App
 
+_MOST_SUGGESTED = 24  # actors; a crowd is not listed
+
 
 @dataclass(frozen=True, slots=True)
 class Seat:
@@ -36,6 +38,14 @@ Lineup = Mapping[str, Sequence[Seat]]
 """Seats in order of precedence, by role or by an actor's own name."""
 
 
+@dataclass(slots=True)
+class Seating:
+    """The resource that says who plays."""
+
+    lineup: Lineup = field(default_factory=dict)
+    by_actor: dict[str, list[Seat]] = field(default_factory=dict)  # of those now in the match
+
+
 def action_set_of(match: Match, actor: str, *, interrupts: bool = False) -> ActionSet:
     role = match.scene.roles[match.get(actor, Actor).role]
     origin = match.get(actor, Percept).origin
@@ -43,40 +53,65 @@ def action_set_of(match: Match, actor: str, *, interrupts: bool = False) -> Acti
 
 
 def is_due(status: MotorStatus, tick: int, every: int) -> bool:
-    """Whether a brain that decides at a steady rate does so now. An act is left to finish."""
-    return not tick % every and (status.ready or status.yields)
+    """Whether a player decides now: every so many ticks or, with 0, as each motion ends.
+
+    An act is always left to finish.
+    """
+    return not tick % every and (status.ready or status.yields) if every else status.ready
 
 
 def make_lineup(
     app: App, scene: Scene, seats: Mapping[str, str] | None = None, brains: Path | None = None
 ) -> dict[str, list[Seat]]:
-    """Fill every role: from `seats`, else from the folder `brains`, else with its default."""
+    """Fill every role: from `seats`, else from the folder `brains`, else with its default.
+
+    `seats` and the files in `brains` may also name single actors.
+    """
     seats = seats or {}
     check_roles(scene, seats)
     files = {role: named_in(brains, role + BRAIN_SUFFIX) for role in scene.roles} if brains else {}
     found = {role: file for role, file in files.items() if file.exists()}
+    if brains and exists(brains) and brains.is_dir():
+        found |= {f.stem: f for f in files_in(brains, BRAIN_SUFFIX) if _actors_role(scene, f.stem)}
     if brains and not found:
         raise InputError(
             f"{brains}: none of {', '.join(file.name for file in files.values())} is there; "
             "give the folder that `touchline train -o` wrote"
         )
     lineup = {}
-    for role in scene.roles:
-        if role in seats:
-            lineup[role] = [make_seat(app, scene, role, seats[role])]
-        elif role in found:
-            lineup[role] = [brain_seat(app, scene, role, found[role])]
+    for key in dict.fromkeys([*scene.roles, *sorted({*seats, *found})]):
+        role = role_of(scene, key)
+        if key in seats:
+            lineup[key] = [make_seat(app, scene, role, seats[key])]
+        elif key in found:
+            lineup[key] = [brain_seat(app, scene, role, found[key])]
         else:
-            lineup[role] = _default_seats(app, scene, role)
+            lineup[key] = _default_seats(app, scene, role)
     return lineup
 
 
+def _actors_role(scene: Scene, name: str) -> str | None:
+    """For an actor at the start, or one that `Match.spawn` may name, such as `guard_3`."""
+    stem, _, number = name.rpartition("_")
+    if name in scene.entities and scene.entities[name].count is None:
+        return scene.templates[name].role
+    return scene.templates[stem].role if stem in scene.entities and number.isdecimal() else None
+
+
+def role_of(scene: Scene, seat: str) -> str:
+    """For the name of a role or of an actor."""
+    if role := seat if seat in scene.roles else _actors_role(scene, seat):
+        return role
+    actors = [each.name for each in scene.blueprints if each.role][:_MOST_SUGGESTED]
+    raise InputError(
+        f"--seat {seat}: '{scene.name}' has no such role or actor; "
+        + suggest(seat, {*scene.roles, *actors})
+    )
+
+
 def check_roles(scene: Scene, seats: Mapping[str, str]) -> None:
-    for role in seats:
-        if role not in scene.roles:
-            raise InputError(
-                f"--seat {role}: '{scene.name}' has no such role; {suggest(role, scene.roles)}"
-            )
+    for seat in seats:
+        role_of(scene, seat)
 
 
 def make_seat(app: App, scene: Scene, role: str, who: str) -> Seat:

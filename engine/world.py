@@ -1,57 +1,138 @@
-"""Entities and their components. This is the only module that imports esper."""
+"""Entities, their components and the resources of one match. Only this module imports esper."""
 
 import itertools
-from collections.abc import Callable
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+from operator import is_
 from typing import Any, TypeVar, overload
 
 import esper
+
+from touchline.components.spatial import Name
 
 A = TypeVar("A")
 B = TypeVar("B")
 C = TypeVar("C")
 D = TypeVar("D")
 E = TypeVar("E")
+K = TypeVar("K", bound=Hashable)
+
+_Watcher = Callable[[Any], object]
+_Calls = list[tuple[_Watcher, Any]]
 
 _context_numbers = itertools.count()
 
 
-class World:
-    """One esper context. esper's state is global, so use processes, not threads.
+@dataclass(slots=True, eq=False)
+class _Query:
+    kinds: tuple[type, ...]
+    entities: list[int]  # ascending, one for each row
+    rows: list[Any]
+    picks: list[tuple[Callable[[Any], Any], list[Any]]] = field(default_factory=list)
+    on_added: list[_Watcher] = field(default_factory=list)
+    on_removed: list[_Watcher] = field(default_factory=list)
 
-    Changes to the set of entities and components reach queries at the next `flush`, so a system
-    can spawn and delete while it loops.
+    def update(self, entity: int, has: Mapping[type, Any], gone: _Calls, new: _Calls) -> None:
+        """Bring one entity's row up to date, and list the calls that watchers are owed."""
+        at = bisect_left(self.entities, entity)
+        row = tuple(has[kind] for kind in self.kinds if kind in has)
+        belongs = len(row) == len(self.kinds)
+        if self.entities[at : at + 1] == [entity]:
+            if belongs and all(map(is_, row, self.rows[at])):
+                return
+            gone += [(watcher, self.rows[at]) for watcher in self.on_removed]
+            for column in (self.entities, self.rows, *(parts for _, parts in self.picks)):
+                del column[at]
+        if belongs:
+            self.entities.insert(at, entity)
+            self.rows.insert(at, row)
+            for part, parts in self.picks:
+                parts.insert(at, part(row))
+            new += [(watcher, row) for watcher in self.on_added]
+
+
+class World:
+    """All the state of one match.
+
+    Changes to entities and their components reach queries at the next `flush`, so a system can
+    spawn and delete while it loops. esper's context is global, so use processes, not threads.
     """
 
     def __init__(self) -> None:
+        self.entities: dict[str, int] = {}  # by name
         self._context = f"touchline-{next(_context_numbers)}"
-        self._queries: dict[tuple[type, ...], list[Any]] = {}
-        self._picks: list[tuple[list[Any], Callable[[Any], Any], list[Any]]] = []
+        self._resources: dict[type, Any] = {}
+        self._queries: dict[tuple[type, ...], _Query] = {}
+        self._by_rows: dict[int, _Query] = {}
+        self._by_kind: defaultdict[type, list[_Query]] = defaultdict(list)
+        self._changed: defaultdict[int, set[type]] = defaultdict(set)  # since the last flush
         self._doomed: set[int] = set()
-        self._changed = False
-        self.revision = 0  # rises whenever a flush has changed the queries
+        self._numbers: Counter[str] = Counter()
 
     def spawn(self, *components: object) -> int:
+        """A `Name` that is missing, or that another entity has, gets a number: `barrel_1`."""
         self._enter()
-        self._changed = True
-        return esper.create_entity(*components)
+        parts = {type(component): component for component in components}
+        name = parts.pop(Name, None)
+        if not isinstance(name, Name):
+            name = Name(self.numbered("entity"), frozenset())
+        elif name.text in self.entities and self.entities[name.text] not in self._doomed:
+            name = Name(self.numbered(name.text), name.kinds)
+        entity = self.entities[name.text] = esper.create_entity(name, *parts.values())
+        self._changed[entity].update(parts, [Name])
+        return entity
+
+    def numbered(self, stem: str) -> str:
+        """The next name of a series. No number is given out twice."""
+        while True:
+            self._numbers[stem] += 1
+            if (name := f"{stem}_{self._numbers[stem]}") not in self.entities:
+                return name
 
     def add(self, entity: int, component: object) -> None:
+        """It replaces any component of the same class."""
+        if isinstance(component, Name):
+            self._forget_name(entity)
+            self.entities[component.text] = entity
         self._enter()
-        self._changed = True
         esper.add_component(entity, component)
+        self._changed[entity].add(type(component))
+
+    def remove(self, entity: int, kind: type) -> None:
+        """Take a component away, if the entity has it."""
+        if self.find(entity, kind) is not None:
+            esper.remove_component(entity, kind)
+            self._changed[entity].add(kind)
 
     def delete(self, entity: int) -> None:
         """Remove an entity at the next flush. Deleting it again does nothing."""
-        self._doomed.add(entity)
-        self._changed = True
+        self._enter()
+        if esper.entity_exists(entity):
+            self._doomed.add(entity)
+            self._changed[entity].update(self.components(entity))
 
     def get(self, entity: int, kind: type[A]) -> A:
         self._enter()
         return esper.component_for_entity(entity, kind)
 
     def find(self, entity: int, kind: type[A]) -> A | None:
+        """`None` if the entity has no such component, or has been deleted."""
         self._enter()
-        return esper.try_component(entity, kind)
+        return esper.try_component(entity, kind) if esper.entity_exists(entity) else None
+
+    def components(self, entity: int) -> dict[type, Any]:
+        self._enter()
+        found: tuple[object, ...] = esper.components_for_entity(entity)
+        return {type(component): component for component in found}
+
+    def resource(self, kind: type[A], make: Callable[[], A] | None = None) -> A:
+        """The world's one instance of a class. The first call makes it, by default as `kind()`."""
+        if kind not in self._resources:
+            self._resources[kind] = (make or kind)()
+        found: A = self._resources[kind]
+        return found
 
     @overload
     def query(self, a: type[A], /) -> list[tuple[A]]: ...
@@ -73,8 +154,30 @@ class World:
         The list is kept up to date in place: ask once, when the system is built, and keep it.
         """
         if kinds not in self._queries:
-            self._queries[kinds] = self._select(kinds)
-        return self._queries[kinds]
+            self._enter()
+            # esper answers in set order, which depends on history; a match must not.
+            found: dict[int, Any] = dict(esper.get_components(*kinds))
+            entities = sorted(found)
+            query = _Query(kinds, entities, [found[entity] for entity in entities])
+            self._queries[kinds] = self._by_rows[id(query.rows)] = query
+            for kind in kinds:
+                self._by_kind[kind].append(query)
+        return self._queries[kinds].rows
+
+    def watch(
+        self,
+        rows: list[A],
+        added: Callable[[A], object] | None = None,
+        removed: Callable[[A], object] | None = None,
+    ) -> None:
+        """Call `added` with each row of a query, now and as rows come, and `removed` as they go."""
+        query = self._by_rows[id(rows)]
+        if removed:
+            query.on_removed.append(removed)
+        if added:
+            query.on_added.append(added)
+            for row in rows.copy():
+                added(row)
 
     def pick(self, rows: list[A], part: Callable[[A], B]) -> list[B]:
         """A part of each row of a query, kept up to date as the rows are.
@@ -82,34 +185,59 @@ class World:
         A crowd outgrows the processor's cache, so a loop over it should touch only what it needs.
         """
         parts = [part(row) for row in rows]
-        self._picks.append((rows, part, parts))
+        self._by_rows[id(rows)].picks.append((part, parts))
         return parts
 
-    def flush(self) -> None:
-        if not self._changed:
-            return
-        self._enter()
-        for entity in sorted(self._doomed):
-            if esper.entity_exists(entity):
-                esper.delete_entity(entity, immediate=True)
-        self._doomed.clear()
-        for kinds, rows in self._queries.items():
-            rows[:] = self._select(kinds)
-        for rows, part, parts in self._picks:
-            parts[:] = map(part, rows)
-        self._changed = False
-        self.revision += 1
+    def group(self, rows: list[A], key: Callable[[A], K]) -> Mapping[K, list[A]]:
+        """The rows of a query by a key that does not change, kept up to date as the rows are."""
+        groups: dict[K, list[A]] = {}
+        keys: dict[int, K] = {}
+
+        def add(row: A) -> None:
+            groups.setdefault(keys.setdefault(id(row), key(row)), []).append(row)
+
+        def remove(row: A) -> None:
+            its = keys.pop(id(row))
+            groups[its] = [other for other in groups[its] if other is not row]
+            if not groups[its]:
+                del groups[its]
+
+        self.watch(rows, add, remove)
+        return groups
+
+    def flush(self) -> bool:
+        """Update the queries, and then tell their watchers. Returns whether anything changed."""
+        changed = bool(self._changed)
+        while self._changed:  # watchers may change more
+            gone: _Calls = []
+            new: _Calls = []
+            for entity, has, kinds in self._take_changes():
+                for query in dict.fromkeys(q for kind in kinds for q in self._by_kind[kind]):
+                    query.update(entity, has, gone, new)
+            for watcher, row in gone + new:
+                watcher(row)
+        return changed
 
     def close(self) -> None:
         esper.switch_world("default")
         if self._context in esper.list_worlds():
             esper.delete_world(self._context)
 
-    def _select(self, kinds: tuple[type, ...]) -> list[Any]:
-        self._enter()
-        # esper answers in set order, which depends on history; a match must not.
-        found: dict[int, Any] = dict(esper.get_components(*kinds))
-        return [found[entity] for entity in sorted(found)]
+    def _take_changes(self) -> Iterator[tuple[int, Mapping[type, Any], list[type]]]:
+        """Each changed entity, what it now has, and the kinds that changed, in a fixed order."""
+        changed, self._changed = self._changed, defaultdict(set)
+        for entity in sorted(changed):
+            kinds = sorted(changed[entity], key=lambda kind: kind.__name__)
+            if entity in self._doomed:
+                self._forget_name(entity)
+                esper.delete_entity(entity, immediate=True)
+            yield entity, {} if entity in self._doomed else self.components(entity), kinds
+        self._doomed.clear()
+
+    def _forget_name(self, entity: int) -> None:
+        name = self.get(entity, Name).text
+        if self.entities.get(name) == entity:
+            del self.entities[name]
 
     def _enter(self) -> None:
         if esper.current_world != self._context:

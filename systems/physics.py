@@ -8,25 +8,14 @@ from touchline.engine.schedule import System
 
 def step_ground(match: Match) -> System:
     world = match.world
-    bodies = world.query(Name, Spatial, RigidBody)
-    obstacles = world.query(Name, Spatial, Obstacle)
-    movable = world.query(Name, Spatial, Obstacle, Tracked)  # such as doors
-    placed = {name.text: (at.x, at.y, at.heading) for name, at, _, _ in movable}
-    space, revision = GroundSpace(bodies, obstacles, match.events), world.revision
+    space = world.resource(GroundSpace, lambda: GroundSpace(match.events))
+    world.watch(world.query(Name, Spatial, RigidBody), space.add_body, space.remove_body)
+    world.watch(world.query(Name, Spatial, Obstacle), space.place_obstacle, space.remove_obstacle)
+    movable = world.pick(world.query(Name, Spatial, Obstacle, Tracked), lambda row: row[:3])
 
     def step() -> None:
-        nonlocal space, revision
-        # Spawns and deletions are rare, and the components hold all that a new space needs.
-        if revision != world.revision:
-            space, revision = GroundSpace(bodies, obstacles, match.events), world.revision
-        if movable:
-            follow_obstacles()
+        for row in movable:  # such as doors
+            space.place_obstacle(row)
         space.step()
-
-    def follow_obstacles() -> None:
-        for name, at, obstacle, _ in movable:
-            if placed.get(name.text) != (now := (at.x, at.y, at.heading)):
-                placed[name.text] = now
-                space.place_obstacle(name, at, obstacle)
 
     return step

@@ -1,25 +1,30 @@
 """The systems that every game gets, in the order in which they run."""
 
+import sys
+
 from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.motor import MotionTree, Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.pose import Pose
+from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
 from touchline.engine.learning import feature_sets, knn_method, layered, network_method
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Role
 from touchline.engine.schedule import FIRST, LAST, Stage
-from touchline.systems import physics, recording
+from touchline.systems import physics, recording, seating, time_limit
 from touchline.systems.brains import arbitration, knn, learned, networks, scripted
 from touchline.systems.input import latching
 from touchline.systems.locomotion import bodies, facing, motions
 from touchline.systems.perception import attention
 
+_OUTERMOST = sys.maxsize  # an order beyond any that a game gives
+
 
 def register(app: App) -> None:
     app.add_components(Spatial, Scatter, Tracked, RigidBody, Obstacle, Look, Pose)
-    app.add_components(Actor, Percept, Motor, MotorStatus)
+    app.add_components(Actor, Percept, Motor, MotorStatus, Label, Bar)
     app.add_section("tree", MotionTree)
     app.add_section("role", Role)
     app.add_section(feature_sets.SECTION, feature_sets.FeatureSet)
@@ -29,9 +34,11 @@ def register(app: App) -> None:
     app.brains[layered.KIND] = learned.learned_seat
     app.brains[network_method.METHOD] = networks.network_seat
 
+    app.add_system(Stage.INPUT, seating.seat_actors, order=-_OUTERMOST)
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
     app.add_system(Stage.PERCEIVE, attention.remember, order=FIRST)
     app.add_system(Stage.PERCEIVE, attention.attend, order=FIRST)
+    app.add_system(Stage.PERCEIVE, attention.read_fields, order=LAST)
     app.add_system(Stage.DECIDE, learned.think, when=learned.BrainState)
     app.add_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
     app.add_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
@@ -40,4 +47,5 @@ def register(app: App) -> None:
     app.add_body("motion_tree", bodies.move_motion_trees)
     app.add_body("point_mass", bodies.move_point_masses)
     app.add_system(Stage.PHYSICS, physics.step_ground)
+    app.add_system(Stage.RULES, time_limit.call_time, order=_OUTERMOST)
     app.add_system(Stage.RECORD, recording.record)

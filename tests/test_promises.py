@@ -132,7 +132,8 @@ def test_a_brain_opens_whole_and_plays(app, name, kind, method, decisions):
     scene = open_scene(app, manifest.scene)
     lineup = {manifest.role: [brain_seat(app, scene, manifest.role, RELEASE / name)]}
     with Match(app, scene, lineup) as match:
-        match.skip(30)
+        for _ in range(30):
+            match.step()
         assert match.get(manifest.role, Actor).source == "brain"
 
 
@@ -233,7 +234,8 @@ def test_tuned_gains_still_drive_a_body(app, tmp_path, body):
     (tmp_path / "mine.toml").write_text(f"{text}\n{scene}")
     scene = open_scene(app, str(tmp_path / "mine.toml"), body=body)
     with Match(app, scene, make_lineup(app, scene)) as match:
-        match.skip(90)
+        for _ in range(90):
+            match.step()
         gains, at = match.get("runner", Biped).gains, match.get("runner", Spatial)
         for name, values in re.findall(r"^(\w+) = (.*)$", text, re.M):
             assert list(gains[name]) == json.loads(values)
@@ -309,6 +311,7 @@ def test_the_manual_gives_every_registry():
     page = (ROOT / "docs/content.md").read_text("utf-8")
     members = {name for name in dir(App()) if not name.startswith("_")}
     kept_by_the_engine = {"bodies", "components", "library", "loaded_games", "systems"}
+    kept_by_the_engine |= {"register_game", "systems_in_order"}
     assert set(re.findall(r"`app\.(\w+)", page)) == members - kept_by_the_engine
 
 

@@ -11,11 +11,12 @@ import numpy as np
 
 from touchline.components.motor import MotorStatus
 from touchline.components.pose import Cue, Effector, Pose, Reach
-from touchline.components.spatial import Spatial
+from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point, Point3
-from touchline.content.football.rules import DRIBBLE_LEAD, Ball, Guard, Striker
+from touchline.content.football.components import Ball, Guard, Striker, Whistle
+from touchline.content.football.possession import DRIBBLE_LEAD
 from touchline.engine.match import Match
-from touchline.engine.schedule import TICK, to_ticks
+from touchline.engine.schedule import TICK, System, to_ticks
 
 _SURFACE = 0.17  # m from the ball's centre to a palm or boot that touches it
 _HEIGHT = 0.16  # m; of its centre, as it is drawn
@@ -43,31 +44,39 @@ class _Challenge:
     seconds: float  # from its start to the touch
 
 
-class Acting:
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._balls = match.world.query(Ball, Spatial)
-        self._strikers = match.world.query(Striker, Pose, Spatial, MotorStatus)
-        self._guards = match.world.query(Guard, Pose, Spatial)
-        self._challenges: dict[int, _Challenge] = {}  # by the guard's place in the query
-        self._settled = 0  # ticks since the outcome
-        for _, pose, _, _ in self._strikers:
-            pose.rehearsed = _DRIBBLING, _DESPAIR, Cue(pose.clips.get("shoot", "shoot"), True)
-        for _, pose, _ in self._guards:
-            pose.rehearsed = _CHALLENGES
+@dataclass(slots=True)
+class Challenger:
+    """Given to each guard that is shown."""
 
-    def __call__(self) -> None:
-        if not self._balls:
+    latest: _Challenge | None = None
+
+
+def act_out(match: Match) -> System:
+    world = match.world
+    balls = world.pick(world.query(Ball, Spatial), lambda row: row[1])
+    strikers = world.query(Striker, Pose, Spatial, MotorStatus)
+    guards = world.query(Guard, Pose, Spatial, Challenger)
+    whistle = world.resource(Whistle)
+
+    def prepare_striker(row: tuple[Striker, Pose, Spatial, MotorStatus]) -> None:
+        row[1].rehearsed = _DRIBBLING, _DESPAIR, Cue(row[1].clips.get("shoot", "shoot"), True)
+
+    def prepare_guard(row: tuple[Name, Guard, Pose]) -> None:
+        row[2].rehearsed = _CHALLENGES
+        world.add(match.entities[row[0].text], Challenger())
+
+    world.watch(strikers, prepare_striker)
+    world.watch(world.query(Name, Guard, Pose), prepare_guard)
+
+    def act() -> None:
+        outcome = whistle.outcome or match.outcome
+        whistle.ticks_ago = 0 if outcome is None else whistle.ticks_ago + 1
+        if not (balls and match.clock.shown):
             return
-        outcome = self._match.outcome
-        self._settled = 0 if outcome is None else self._settled + 1
-        if not self._match.shown:
-            return
-        sulking = self._settled > _SULK_AFTER
-        players = [row[2] for rows in (self._strikers, self._guards) for row in rows]
-        balls = iter(self._nearest_balls(players))
-        for _, pose, at, status in self._strikers:
-            ball = next(balls)
+        sulking = whistle.ticks_ago > _SULK_AFTER
+        nearest = iter(_nearest_balls(balls, [row[2] for row in (*strikers, *guards)]))
+        for _, pose, at, status in strikers:
+            ball = next(nearest)
             pose.goals.clear()
             if status.motion == "shoot":
                 _kick(pose, at, status, ball)
@@ -75,46 +84,52 @@ class Acting:
                 pose.cue = _DESPAIR
             else:
                 pose.cue = _DRIBBLING if outcome is None and _carries(at, ball) else None
-        for number, (guard, pose, at) in enumerate(self._guards):
-            pose.goals.clear()
-            pose.cue = _DESPAIR if sulking and outcome == "goal" else None
-            self._challenge(number, guard, pose, at, next(balls))
+        for row in guards:
+            row[1].goals.clear()
+            row[1].cue = _DESPAIR if sulking and outcome == "goal" else None
+            _go_for(next(nearest), row, match.clock.tick, playing=outcome is None)
 
-    def _nearest_balls(self, players: list[Spatial]) -> list[Spatial]:
-        balls = [ball for _, ball in self._balls]
-        if len(balls) == 1:
-            return balls * len(players)
-        x, y = np.array([[at.x for at in balls], [at.y for at in balls]])
-        places = np.array([[at.x for at in players], [at.y for at in players]])
-        # The squared distance, less the part that is the same for every ball.
-        gaps = places.T @ (-2 * x, -2 * y) + (x * x + y * y)
-        return [balls[nearest] for nearest in gaps.argmin(axis=1).tolist()]
+    return act
 
-    def _challenge(self, number: int, guard: Guard, pose: Pose, at: Spatial, ball: Spatial) -> None:
-        tick, challenge = self._match.tick, self._challenges.pop(number, None)
-        if challenge and not 0 <= tick - challenge.started < _LASTS[challenge.cue.clip]:
-            challenge = None
-        if challenge is None and self._match.outcome is None and _distance(at, ball) < _NEAR:
-            challenge = _chosen(guard, at, ball, tick)
-        if challenge is None:
-            return
-        self._challenges[number] = challenge
-        cue = pose.cue = challenge.cue
-        if tick - challenge.started > _HOLDS[cue.clip]:
-            return
-        if _carries(at, ball):
-            x, y = ball.x - at.x, ball.y - at.y
-        elif self._match.outcome is None and (meeting := _meeting(at, ball, guard.reach)):
-            x, y = meeting[1]
-        else:
-            return
-        bearing = math.atan2(y, x)
-        touches: dict[Effector, float] = {_FEET[cue.mirrored]: math.pi}
-        if cue.clip != "tackle":
-            touches = {"left_hand": 2.1, "right_hand": -2.1}
-        for effector, around in touches.items():
-            point = _on_ball((at.x + x, at.y + y), bearing + around, effector)
-            pose.goals[effector] = Reach(point, challenge.seconds)
+
+def _nearest_balls(balls: list[Spatial], players: list[Spatial]) -> list[Spatial]:
+    if len(balls) == 1:
+        return balls * len(players)
+    x, y = np.array([[at.x for at in balls], [at.y for at in balls]])
+    places = np.array([[at.x for at in players], [at.y for at in players]])
+    # The squared distance, less the part that is the same for every ball.
+    gaps = places.T @ (-2 * x, -2 * y) + (x * x + y * y)
+    return [balls[nearest] for nearest in gaps.argmin(axis=1).tolist()]
+
+
+def _go_for(
+    ball: Spatial, row: tuple[Guard, Pose, Spatial, Challenger], tick: int, *, playing: bool
+) -> None:
+    guard, pose, at, challenger = row
+    challenge = challenger.latest
+    if challenge and not 0 <= tick - challenge.started < _LASTS[challenge.cue.clip]:
+        challenge = None
+    if challenge is None and playing and _distance(at, ball) < _NEAR:
+        challenge = _chosen(guard, at, ball, tick)
+    challenger.latest = challenge
+    if challenge is None:
+        return
+    cue = pose.cue = challenge.cue
+    if tick - challenge.started > _HOLDS[cue.clip]:
+        return
+    if _carries(at, ball):
+        x, y = ball.x - at.x, ball.y - at.y
+    elif playing and (meeting := _meeting(at, ball, guard.reach)):
+        x, y = meeting[1]
+    else:
+        return
+    bearing = math.atan2(y, x)
+    touches: dict[Effector, float] = {_FEET[cue.mirrored]: math.pi}
+    if cue.clip != "tackle":
+        touches = {"left_hand": 2.1, "right_hand": -2.1}
+    for effector, around in touches.items():
+        point = _on_ball((at.x + x, at.y + y), bearing + around, effector)
+        pose.goals[effector] = Reach(point, challenge.seconds)
 
 
 def _kick(pose: Pose, at: Spatial, status: MotorStatus, ball: Spatial) -> None:

@@ -1,15 +1,19 @@
 """What football adds to the engine."""
 
-from touchline.content.football import acting, crowd, rules, scripts, sighted
+from touchline.content.football import acting, crowd, possession, rules, scripts, sighted
+from touchline.content.football.components import Ball, Goal, Guard, Striker
 from touchline.engine.plugins import App
 from touchline.engine.schedule import FIRST, LAST, Stage
 
 
 def register(app: App) -> None:
-    app.add_components(rules.Ball, rules.Goal, rules.Guard, rules.Striker)
-    app.add_system(Stage.DECIDE, rules.celebrate, when=rules.Ball, order=LAST + 1)
-    app.add_system(Stage.POSE, acting.Acting, when=rules.Ball, order=FIRST)
-    app.add_system(Stage.RULES, rules.Referee, when=rules.Ball)
+    app.add_components(Ball, Goal, Guard, Striker)
+    app.add_system(Stage.DECIDE, rules.celebrate, when=Ball, order=LAST + 1)
+    app.add_system(Stage.POSE, acting.act_out, when=Ball, order=FIRST)
+    app.add_system(Stage.RULES, rules.start_attacks, when=Ball)
+    app.add_system(Stage.RULES, possession.carry_balls, when=Ball)
+    app.add_system(Stage.RULES, rules.judge_attacks, when=Ball)
+    app.add_system(Stage.RULES, rules.end_attacks, when=Ball)
     app.generators["football_crowd"] = crowd.lay_out
     sighted.register(app)
     app.scripts.update(

@@ -13,7 +13,7 @@ from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import table_of
 from touchline.engine.match import Match
-from touchline.engine.runs.rewinding import MemoryLog
+from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.tables import Location
 from touchline.systems.app.cli.output import progress_bar

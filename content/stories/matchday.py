@@ -1,15 +1,13 @@
 """Football that waits for its kick-off, and runs on after the whistle so that a take has an end."""
 
-import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from touchline.components.intent import IDLE, Act, Actor, Intent
-from touchline.components.percept import Percept
 from touchline.components.pose import Pose
-from touchline.components.spatial import Name, Spatial
+from touchline.components.spatial import Name
 from touchline.components.values import NonNegative, Positive
-from touchline.content.football.acting import Acting
-from touchline.content.football.rules import Attack, Ball, Goal, Guard, Striker
+from touchline.content.football.components import Attack, Ball, Goal, Guard, Striker, Whistle
+from touchline.content.football.rules import WON, blow_the_whistle
 from touchline.engine.errors import InputError
 from touchline.engine.match import Match
 from touchline.engine.schedule import System, to_ticks
@@ -27,79 +25,65 @@ class KickOff:
 
     seconds: Positive  # that the attack then has
     aftermath: NonNegative = 1.2  # s from the whistle to the end of the match
+    due: int = field(default=0, init=False)  # the tick of full time, and then that of the end
 
 
 def hold_players(match: Match) -> System:
     """Brains think all along, but their players move only while the ball is in play."""
-    players = [row[0] for kind in (Striker, Guard) for row in match.world.query(Actor, kind)]
+    sides = match.world.query(Actor, Striker), match.world.query(Actor, Guard)
 
     def hold() -> None:
         if match.notes.get(NOTE) != PLAYING:
-            for actor in players:
+            for actor, _ in (*sides[0], *sides[1]):
                 if actor.source not in _DIRECTED:
-                    actor.intent, actor.source = _JOY if "won" in actor.facts else IDLE, ""
+                    actor.intent, actor.source = _JOY if WON in actor.facts else IDLE, ""
 
     return hold
 
 
-class MatchdayReferee:
-    def __init__(self, match: Match) -> None:
-        if not all(len(match.world.query(kind)) == 1 for kind in (KickOff, Striker, Goal)):
-            raise InputError(
-                f"scene.{match.scene.name}.entities: a kick-off needs exactly one KickOff, one "
-                "Striker and one Goal; add what is missing, or remove the extra ones"
-            )
-        self._match = match
-        self._ball, self._terms = match.world.query(Name, KickOff)[0]
-        self._attack: Attack | None = None
-        self._due = 0  # the tick of full time, and after the whistle that of the end
+def keep_time(match: Match) -> System:
+    """At the kick-off the ball becomes a `Ball`, which starts football's own systems."""
+    if not all(len(match.world.query(kind)) == 1 for kind in (KickOff, Striker, Goal)):
+        raise InputError(
+            f"scene.{match.scene.name}.entities: a kick-off needs exactly one KickOff, one "
+            "Striker and one Goal; add what is missing, or remove the extra ones"
+        )
+    balls = match.world.query(Name, KickOff)
 
-    def __call__(self) -> None:
-        match, attack = self._match, self._attack
-        if attack is None:
-            if any(event.name == "kick_off" for event in match.events):
-                self._kick_off()
-            return
-        attack.carry()
-        if match.notes[NOTE] != PLAYING:
-            if match.tick >= self._due:
-                match.finish(match.notes[NOTE])
-        elif outcome := attack.judge() or (match.tick >= self._due and "timeout"):
-            if attack.stopper or outcome == "goal":
-                (attack.stopper[3] if attack.stopper else attack.actor).facts.add("won")
-            match.notes[NOTE], self._due = outcome, match.tick + to_ticks(self._terms.aftermath)
+    def judge() -> None:
+        for name, terms in balls:
+            attack, time_is_up = match.find(name.text, Attack), match.tick >= terms.due
+            if attack is None:
+                if any(event.name == "kick_off" for event in match.events):
+                    match.world.add(match.entities[name.text], Ball(ends_match=False))
+                    match.notes[NOTE], terms.due = PLAYING, match.tick + to_ticks(terms.seconds)
+            elif match.notes[NOTE] != PLAYING:
+                if time_is_up:
+                    match.finish(match.notes[NOTE])
+            elif attack.outcome or time_is_up:
+                attack.outcome = match.notes[NOTE] = attack.outcome or "timeout"
+                blow_the_whistle(match, attack)
+                terms.due = match.tick + to_ticks(terms.aftermath)
 
-    def _kick_off(self) -> None:
-        match, world = self._match, self._match.world
-        _bring_into_play(match)
-        striker = world.query(Name, Striker)[0][0]
-        guards = world.query(Name, Guard, Spatial, Actor, Percept)
-        goal, shots = world.query(Goal, Spatial)[0], match.random("shots")
-        self._attack = Attack(match, striker.text, self._ball.text, goal, guards, shots)
-        match.notes[NOTE], self._due = PLAYING, match.tick + to_ticks(self._terms.seconds)
+    return judge
 
 
-def act_out(match: Match) -> System:
-    """Football's own kicks, tackles and dives, to which the whistle is the outcome."""
-    seen = copy.copy(match)
-    acting, was_on = Acting(seen), False
+def show_the_play(match: Match) -> System:
+    """From the notes alone, since in a replay no rule runs and time may be wound back."""
+    world = match.world
+    balls, poses, whistle = world.query(Name, KickOff), world.query(Pose), world.resource(Whistle)
 
-    def act() -> None:
-        nonlocal was_on
-        if (state := match.notes.get(NOTE)) is not None:
-            _bring_into_play(match)  # in a replay, no referee has
-            seen.tick, seen.outcome = match.tick, None if state == PLAYING else state
-            acting()
-        elif was_on:  # a replay has been wound back
-            for (pose,) in match.world.query(Pose):
-                pose.cue, pose.goals = None, {}
-        was_on = state is not None
+    def show() -> None:
+        state = match.notes.get(NOTE)
+        whistle.outcome = None if state == PLAYING else state
+        for name, _ in balls:
+            in_play = match.find(name.text, Ball) is not None
+            if state is not None and not in_play:
+                world.add(match.entities[name.text], Ball(ends_match=False))
+            elif state is None and in_play:
+                world.remove(match.entities[name.text], Ball)
+                for (pose,) in poses:
+                    pose.cue, pose.goals = None, {}
+        match.flush()  # only a replay has changed anything here, and it may now be paused
 
-    return act
-
-
-def _bring_into_play(match: Match) -> None:
-    """Any sooner, and football's own referee would have put the ball at the striker's feet."""
-    if not match.world.query(Ball):
-        match.world.add(match.entities[match.world.query(Name, KickOff)[0][0].text], Ball())
-        match.world.flush()
+    return show

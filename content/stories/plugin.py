@@ -8,5 +8,5 @@ from touchline.engine.schedule import FIRST, LAST, Stage
 def register(app: App) -> None:
     app.add_components(matchday.KickOff)
     app.add_system(Stage.DECIDE, matchday.hold_players, when=matchday.KickOff, order=LAST + 1)
-    app.add_system(Stage.RULES, matchday.MatchdayReferee, when=matchday.KickOff)
-    app.add_system(Stage.POSE, matchday.act_out, when=matchday.KickOff, order=FIRST)
+    app.add_system(Stage.RULES, matchday.keep_time, when=matchday.KickOff, order=1)
+    app.add_system(Stage.POSE, matchday.show_the_play, when=matchday.KickOff, order=FIRST - 1)

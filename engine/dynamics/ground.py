@@ -5,7 +5,6 @@ import math
 import struct
 import weakref
 from array import array
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pymunk
@@ -30,6 +29,7 @@ _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymu
 _spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
 
 BodyRow = tuple[Name, Spatial, RigidBody]
+ObstacleRow = tuple[Name, Spatial, Obstacle]
 
 
 @dataclass(slots=True, eq=False)
@@ -47,26 +47,57 @@ class GroundSpace:
     velocity that is set from outside carries a body into whatever it touches.
     """
 
-    def __init__(
-        self,
-        bodies: Sequence[BodyRow],
-        obstacles: Sequence[tuple[Name, Spatial, Obstacle]],
-        events: list[Event],
-    ) -> None:
+    def __init__(self, events: list[Event]) -> None:
         self._space = pymunk.Space(threaded=False)
         self._space.collision_slop = _SLOP
         self._owners: dict[pymunk.Shape, str] = {}
-        self._free = [self._add_body(*row) for row in bodies]  # in the space's own order
+        self._discs: dict[str, _GroundBody] = {}
+        self._free: list[_GroundBody] = []  # in the space's own order
         self._carried: list[_GroundBody] = []
-        self._fixtures: dict[str, list[pymunk.Shape]] = {}
-        for row in obstacles:
-            self.place_obstacle(*row)
+        self._fixtures: dict[str, tuple[tuple[float, ...], list[pymunk.Shape]]] = {}  # with places
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
         buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
         weakref.finalize(self, _spare_buffers.append, buffers)
         self._written, self._read = buffers
-        self._values = array("d", bytes(8 * 6 * (len(bodies) + 1)))
-        self._written.set_float_buf(self._values)
+        self._values = array("d")
+
+    def add_body(self, row: BodyRow) -> None:
+        name, spatial, rigid = row
+        body = pymunk.Body(rigid.mass, math.inf)
+        body.position = spatial.x, spatial.y
+        shape = pymunk.Circle(body, rigid.radius)
+        shape.elasticity = rigid.bounce
+        shape.friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
+        mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
+        shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
+        self._space.add(body, shape)
+        self._owners[shape] = name.text
+        disc = self._discs[name.text] = _GroundBody(spatial, rigid, body, shape)
+        self._free.append(disc)
+
+    def remove_body(self, row: BodyRow) -> None:
+        disc = self._discs.pop(row[0].text)
+        if disc not in self._carried:
+            self._take_out(disc)
+        self._carried.remove(disc)
+        del self._owners[disc.shape]
+
+    def place_obstacle(self, row: ObstacleRow) -> None:
+        """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
+        name, spatial, obstacle = row
+        place = spatial.x, spatial.y, spatial.heading
+        if name.text in self._fixtures:
+            if self._fixtures[name.text][0] == place:
+                return
+            self.remove_obstacle(row)
+        shapes = self._add_obstacle(spatial, obstacle)
+        self._fixtures[name.text] = place, shapes
+        self._owners.update(dict.fromkeys(shapes, name.text))
+
+    def remove_obstacle(self, row: ObstacleRow) -> None:
+        for shape in self._fixtures.pop(row[0].text)[1]:
+            self._space.remove(shape)
+            del self._owners[shape]
 
     def step(self) -> None:
         self._coast()
@@ -84,6 +115,9 @@ class GroundSpace:
         if not math.isfinite(sum(values)):
             raise self._not_finite(values)
         values += _AT_REST
+        if len(values) > len(self._values):
+            self._values = array("d", values)
+            self._written.set_float_buf(self._values)
         struct.pack_into(f"{len(values)}d", self._values, 0, *values)
         batch.set_space_bodies(self._space, _WRITTEN, self._written)
         self._space.step(TICK)
@@ -95,14 +129,6 @@ class GroundSpace:
             at.x, at.y, at.vx, at.vy = state
         for disc in picked_up:
             self._take_out(disc)
-
-    def place_obstacle(self, name: Name, spatial: Spatial, obstacle: Obstacle) -> None:
-        """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
-        for shape in self._fixtures.get(name.text, ()):
-            self._space.remove(shape)
-            del self._owners[shape]
-        shapes = self._fixtures[name.text] = self._add_obstacle(spatial, obstacle)
-        self._owners.update(dict.fromkeys(shapes, name.text))
 
     def _coast(self) -> None:
         """Carried bodies keep going until their carriers place them, or else rejoin the space."""
@@ -140,18 +166,6 @@ class GroundSpace:
         if first:
             spatial.x -= (1 - first.alpha) * dx + _BITE * first.normal.x
             spatial.y -= (1 - first.alpha) * dy + _BITE * first.normal.y
-
-    def _add_body(self, name: Name, spatial: Spatial, rigid: RigidBody) -> _GroundBody:
-        body = pymunk.Body(rigid.mass, math.inf)
-        body.position = spatial.x, spatial.y
-        shape = pymunk.Circle(body, rigid.radius)
-        shape.elasticity = rigid.bounce
-        shape.friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
-        mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
-        shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
-        self._space.add(body, shape)
-        self._owners[shape] = name.text
-        return _GroundBody(spatial, rigid, body, shape)
 
     def _add_obstacle(self, spatial: Spatial, obstacle: Obstacle) -> list[pymunk.Shape]:
         points = [to_world(spatial, point) for point in obstacle.points]

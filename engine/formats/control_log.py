@@ -1,12 +1,15 @@
 """The lines of a control log. `docs/formats.md` describes the file."""
 
+import functools
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Protocol, Self
 
+import numpy as np
 from msgspec import Meta, Struct
 
 from touchline.components.intent import Act, Hold, Intent, Move, Seek, Steer
+from touchline.components.readout import Bar, Label
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
 from touchline.engine.formats.files import MB
@@ -34,6 +37,14 @@ Six = tuple[Number, Number, Number, Number, Number, Number]
 class StoredSeat(Struct, frozen=True):
     source: str
     name: str
+
+
+class StoredEntity(Struct, frozen=True, omit_defaults=True):
+    """One that came in mid-match. Its components are written as in content."""
+
+    kinds: list[str]
+    components: dict[str, dict[str, Any]]
+    seats: list[StoredSeat] = []
 
 
 class Header(Struct, tag="touchline-log"):
@@ -100,6 +111,11 @@ class Row(Struct, tag="tick", omit_defaults=True, gc=False):
     events: list[Event] = []
     notes: dict[str, Any] = {}
     readings: dict[str, dict[str, str | Number | None]] = {}  # by actor, from before the tick
+    fields: dict[str, tuple[Number | None, ...]] = {}  # likewise: the scene's `fields`
+    spawned: dict[str, StoredEntity] = {}  # since the row before
+    deleted: list[str] = []
+    labels: dict[str, Label] = {}  # by entity
+    bars: dict[str, Bar] = {}
 
 
 class Checksum(Struct, tag="check"):
@@ -122,7 +138,7 @@ class Journal(Protocol):
         """Called at the outcome, and again when the match is closed."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Log:
     path: Path
     header: Header
@@ -130,3 +146,20 @@ class Log:
     outcome: str | None  # `None` when the log has no end row
     warnings: list[str] = field(default_factory=list)
     damage: InputError | None = None
+
+    @functools.cached_property
+    def seats(self) -> dict[str, list[StoredSeat]]:
+        """Those of the header, and of each actor that was spawned later."""
+        return self.header.seats | {
+            name: each.seats
+            for row in self.rows
+            for name, each in row.spawned.items()
+            if each.seats
+        }
+
+
+def plain_number(value: object) -> object:
+    """For msgspec, which does not know the numbers that a game's numpy code leaves behind."""
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"a log cannot hold a {type(value).__name__}; use plain data")

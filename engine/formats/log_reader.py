@@ -92,7 +92,7 @@ def _read(path: Path, lines: _Lines, edited: bool) -> Log:
 
 
 def _decoded(line: bytes) -> Row | Checksum | End:
-    if b'"notes"' in line:  # which alone may have any shape
+    if b'"notes"' in line or b'"spawned"' in line:  # which alone may have any shape
         check_bulk(line)
     item: Row | Checksum | End = _decode_line(line)
     if isinstance(item, Row) and TRANSFORMS in item.notes:

@@ -17,11 +17,12 @@ from touchline.engine.formats.control_log import (
     End,
     Header,
     Row,
+    plain_number,
 )
 from touchline.engine.formats.files import MB, safe_stem, unwritable
 from touchline.engine.schedule import TICK_RATE
 
-_encode = msgspec.json.Encoder().encode
+_encode = msgspec.json.Encoder(enc_hook=plain_number).encode
 
 
 class LogWriter:

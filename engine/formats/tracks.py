@@ -43,6 +43,8 @@ def write_games(
 def _tracks(log: Log) -> Cells:
     motions: dict[str, str] = {}
     for row in log.rows:
+        for name in row.spawned:
+            motions.pop(name, None)
         motions.update(row.started)
         time = round(row.tick / TICK_RATE, 6)
         for name, (x, y, z, _, vx, vy) in row.state.items():

@@ -31,11 +31,19 @@ def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, Fea
     except (LookupError, TypeError, ValueError) as error:
         raise file.damaged(error) from error
     try:
-        check_actions(file, scene, role)
-        measure = compile_features(manifest.features, scene.observe, kinds)
+        check_seat(file, scene, role)
+        measure = compile_features(manifest.features, scene, kinds)
         return Brain(model, measure, bool(manifest.model.get(STEADY)))
     except ValueError as error:
         raise misfit(file, scene, role, error) from error
+
+
+def check_seat(file: BrainFile, scene: Scene, role: str) -> None:
+    """For a brain whose features name their subjects, and so take one of them for itself."""
+    check_actions(file, scene, role)
+    own = file.manifest.role
+    if own != role and any(own in each.subjects for each in file.manifest.features):
+        raise ValueError(f"it would take '{own}' for itself")
 
 
 def check_actions(file: BrainFile, scene: Scene, role: str) -> None:

@@ -9,11 +9,10 @@ from touchline.engine.learning.examples import Example
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.models.arrays import Floats
 from touchline.engine.models.schema import SELF, Value
-from touchline.engine.perception import VALUES_PER_SUBJECT
-from touchline.engine.scenes.scene import Scene
+from touchline.engine.perception import subjects_in
+from touchline.engine.scenes.scene import VIEW_PARTS, Scene
 
 RIVAL = "rival"
-_PARTS = ("x", "y", "vx", "vy")
 
 
 class Columns:
@@ -22,14 +21,16 @@ class Columns:
     def __init__(self, scene: Scene, role: str) -> None:
         form = scene.table
         self.readings = form.readings
-        self._scene, self._units = scene, form.units
+        self._scene = scene
         self._turned = role in form.sides[1:]
         called = {role: SELF}
         if role in form.sides:
             called = dict(zip(form.sides, (SELF, RIVAL), strict=True))
-        things = [called.get(kind, kind) for kind in scene.observe]
-        self.names = [f"{thing}_{part}" for thing in things for part in _PARTS]
-        self.absent = [f"{role}_{part}" for part in _PARTS if role not in form.sides]
+        things = [called.get(subject, subject) for subject in scene.subjects]
+        self.names = [f"{thing}_{part}" for thing in things for part in VIEW_PARTS]
+        self._units: Floats = np.array([form.units] * len(self.names) + [1.0] * len(scene.fields))
+        self.names += [each.name for each in scene.fields]
+        self.absent = [f"{role}_{part}" for part in VIEW_PARTS if role not in form.sides]
         """What other roles' rows call this player."""
         cells = _action_cells(scene, role)
         twins = _change_of_ends(scene).twins if self._turned else range(len(cells))
@@ -43,13 +44,12 @@ class Columns:
 
 def other_side(scene: Scene, views: Floats) -> Floats:
     """The same moments, with the two `sides` having changed ends."""
-    first, second = scene.table.sides
-    swap = {first: second, second: first}
-    order = [scene.observe.index(swap.get(kind, kind)) for kind in scene.observe]
-    turned = views.reshape(len(views), -1, VALUES_PER_SUBJECT)[:, order] * (-1, 1, -1, 1)
-    turned[..., 0] += scene.bounds[0] + scene.bounds[2]
-    flat: Floats = turned.reshape(views.shape)
-    return flat
+    order = [*map(scene.columns.index, scene.columns_of_other_side)]
+    turned: Floats = np.ascontiguousarray(views[:, order])
+    subjects = subjects_in(scene, turned)
+    subjects *= (-1, 1, -1, 1)
+    subjects[..., 0] += scene.bounds[0] + scene.bounds[2]
+    return turned
 
 
 def from_other_side(scene: Scene, examples: Sequence[Example]) -> list[Example]:

@@ -1,19 +1,22 @@
 """Examples from control logs: what a player saw, and what they then did."""
 
+import math
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from touchline.components.intent import Actor
 from touchline.components.motor import MotionTree, Motor
-from touchline.components.percept import Snapshot
+from touchline.components.percept import Percept, Snapshot
+from touchline.components.spatial import Tracked
 from touchline.components.values import Point
 from touchline.engine.formats.control_log import Log, Row, StoredIntent, StoredSeat
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import Attention, View, view_of
 from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.spawns import actors_in, changes_in
 from touchline.engine.schedule import ROW
 
 REPLAYED = "replay"
@@ -35,12 +38,39 @@ class Example:
     held: int = 1  # for how many decisions running that had been chosen
     steady: bool = False  # it is a row of a play table, and not the start of a motion
     readings: Mapping[str, Value] = field(default_factory=dict)
+    fields: Sequence[float] = ()
 
     def view(self, delay: int = 0) -> View:
         if self.remembered is not None:
             return self.remembered
-        earlier = self.states[max(0, self.tick - delay)]
-        return view_of(self.actor, self.subjects, self.states[self.tick], earlier, self.origin)
+        now, earlier = self.states[self.tick], self.states[max(0, self.tick - delay)]
+        return view_of(self.actor, self.subjects, now, earlier, self.origin, self.fields)
+
+
+class LoggedAttention:
+    """What actors attended to in a log, as its entities came and went. Ask in order of time."""
+
+    def __init__(self, log: Log, scene: Scene) -> None:
+        self._attention = Attention(scene.observe)
+        self._changes = deque(changes_in(log, scene))
+
+    def subjects(self, actor: str, row: Row) -> tuple[str, ...] | None:
+        """`None` if it is not an actor at that tick."""
+        while self._changes and self._changes[0][0] <= row.tick:
+            _, name, entity = self._changes.popleft()
+            self._attention.remove(name)
+            if entity is not None and Tracked in entity.components:
+                values = entity.components.get(Percept)
+                percept = None if values is None else Percept(**values)
+                self._attention.add(name, entity.kinds, percept, entity.role or "")
+        playing = actor in self._attention.percepts and actor in row.intents
+        return self._attention.subjects(actor, row.state) if playing else None
+
+
+def logged_fields(scene: Scene, row: Row, actor: str) -> list[float]:
+    """With NaN for each that is absent."""
+    stored = (*row.fields.get(actor, ()), *[None] * len(scene.fields))[: len(scene.fields)]
+    return [math.nan if value is None else value for value in stored]
 
 
 def examples_by_role(log: Log, scene: Scene) -> dict[str, list[Example]]:
@@ -57,20 +87,20 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
     free. Anyone else decides where a motion starts. With `every_row`, all do so all the time, even
     an actor for which nobody is deciding.
     """
-    actors = {b.name: b.components for b in scene.blueprints if Actor in b.components}
-    roles = {actor: parts[Actor]["role"] for actor, parts in actors.items()}
-    attention, states = Attention.of(scene), [row.state for row in log.rows]
+    actors, states = actors_in(log, scene), [row.state for row in log.rows]
+    origins = {name: each.origin for name, each in actors.items()}
     action_sets = {
-        actor: ActionSet(scene.roles[role].actions, 1.0, attention.percepts[actor].origin)
-        for actor, role in roles.items()
-        if scene.roles[role].actions
+        actor: ActionSet(actions, 1.0, origins[actor])
+        for actor, each in actors.items()
+        if (actions := scene.roles[str(each.role)].actions)
     }
-    trees = {actor: actors[actor][Motor]["tree"] for actor in action_sets}
+    trees = {actor: actors[actor].components[Motor]["tree"] for actor in action_sets}
+    attention = LoggedAttention(log, scene)
     previous: dict[str, tuple[str | None, int]] = {}
     for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
-        stored_seats = (
-            each for each in log.header.seats.get(actor, []) if each.source == stored.source
-        )
+        if (subjects := attention.subjects(actor, row)) is None:
+            continue
+        stored_seats = (each for each in log.seats.get(actor, []) if each.source == stored.source)
         if (teacher := next(stored_seats, StoredSeat("", "") if every_row else None)) is None:
             continue
         action_set, (before, held) = action_sets[actor], previous.get(actor, (None, 1))
@@ -80,16 +110,17 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
             actor,
             teacher,
             action_set.names[action_set.label(stored.restore(), row.state[actor][:2])],
-            attention.subjects(actor, row.state),
+            subjects,
             states,
-            origin=attention.percepts[actor].origin,
+            origin=origins[actor],
             previous=before,
             held=held,
             steady=steady,
             readings=row.readings.get(actor, {}),
+            fields=logged_fields(scene, row, actor),
         )
         previous[actor] = example.action, 1 + held * (example.action == before)
-        yield roles[actor], example
+        yield str(actors[actor].role), example
 
 
 def _choices(

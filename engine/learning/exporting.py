@@ -1,6 +1,7 @@
 """Control logs as a play table: a row for each actor, ten times a second."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -16,14 +17,14 @@ from touchline.engine.learning.columns import Columns
 from touchline.engine.learning.examples import decisions
 from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import view_of
-from touchline.engine.scenes.scene import Action, Scene
+from touchline.engine.scenes.scene import VIEW_PARTS, Action, Scene
 from touchline.engine.schedule import TICK_RATE
 
 _DIGITS = 4
 _WAYS = {"E": (1, 0), "NE": (1, 1), "N": (0, 1), "NW": (-1, 1), "W": (-1, 0), "SW": (-1, -1)}
 _WAYS |= {"S": (0, -1), "SE": (1, -1)}
 _COMPASS = {"none": Action(), **{name: Action(way) for name, way in _WAYS.items()}}
-_OWN = [f"{SELF}_{part}" for part in ("x", "y", "vx", "vy")]
+_OWN = [f"{SELF}_{part}" for part in VIEW_PARTS]
 
 
 def write_play_table(
@@ -84,9 +85,7 @@ def _rows(log: Log, scene: Scene, names: list[str]) -> Cells:
     """A person goes by their name, and anything else by its actor's."""
     columns = {role: Columns(scene, role) for role in scene.roles}
     labels = {role: list(scene.roles[role].actions) for role in scene.roles}
-    people = {
-        a: row[-1].name for a, row in log.header.seats.items() if row and row[-1].source in PEOPLE
-    }
+    people = {a: row[-1].name for a, row in log.seats.items() if row and row[-1].source in PEOPLE}
     for role, each in decisions(log, scene, every_row=True):
         now = each.states[each.tick]
         own = np.multiply(
@@ -94,7 +93,8 @@ def _rows(log: Log, scene: Scene, names: list[str]) -> Cells:
         )
         cells: dict[str, Value] = dict(zip(_OWN, own.round(_DIGITS).tolist(), strict=True))
         seen = columns[role].state(np.array([each.view()]))[0].round(_DIGITS) + 0.0
-        cells.update(zip(columns[role].names, seen.tolist(), strict=True))
+        values_seen = [None if math.isnan(value) else value for value in seen.tolist()]
+        cells.update(zip(columns[role].names, values_seen, strict=True))
         cells |= {**each.readings, **columns[role].actions[labels[role].index(each.action)]}
         values = (people.get(each.actor, each.actor), *map(cells.get, names))
         yield (

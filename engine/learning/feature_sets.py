@@ -37,7 +37,7 @@ def senses_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) 
         frame = library.frame(SECTION, name, Location(name))
         senses = build(FeatureSet, library.expand(frame, {}, frame.place))
         seen = {s for listed in senses.features.values() for each in listed for s in each.subjects}
-        alike = senses.features.keys() == scene.roles.keys() and seen == set(scene.observe)
+        alike = senses.features.keys() == scene.roles.keys() and seen == set(scene.subjects)
         if name != scene.name and not alike:
             continue
         for role, features in senses.features.items():
@@ -45,7 +45,7 @@ def senses_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) 
             if role not in scene.roles:
                 raise place.error(f"there is no such role; {suggest(role, scene.roles)}")
             try:
-                compile_features(features, scene.observe, kinds)
+                compile_features(features, scene, kinds)
             except ValueError as error:
                 raise place.error(str(error)) from error
         return senses
@@ -59,7 +59,7 @@ def features_of(senses: FeatureSet, scene: Scene, role: str) -> list[Feature]:
 
 
 def _generic(scene: Scene, role: str) -> list[Feature]:
-    """Where each other subject is from the role, how far off, and how it moves."""
+    """Where each other subject is from the role, how far off and how it moves; and each field."""
     left, bottom, right, top = scene.bounds
     side = max(right - left, top - bottom)
     near, brisk = _NEAR * side, _BRISK * side
@@ -82,7 +82,10 @@ def _generic(scene: Scene, role: str) -> list[Feature]:
             saturate=True,
             unit="m/s" if kind == "velocity" else "m",
         )
-        for other in scene.observe
+        for other in scene.subjects
         if other != role
         for suffix, kind, axis, low, high in measures
+    ] + [
+        Feature(name=each.name, kind="field", of=each.name, low=each.low, high=each.high, unit="")
+        for each in scene.fields
     ]

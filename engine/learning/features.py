@@ -2,39 +2,47 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 
 from touchline.engine.errors import suggest
 from touchline.engine.models.features import Feature
-from touchline.engine.perception import VALUES_PER_SUBJECT, View
+from touchline.engine.perception import View, stand_ins
+from touchline.engine.scenes.scene import Scene
 
 __all__ = ["FEATURE_KINDS", "Feature", "FeatureKind", "compile_features"]
 
 Reading = Callable[[View], float]
 
 FeatureKind = Callable[[Feature, Mapping[str, int]], Reading]
-"""Builds a feature's unscaled reading, given where each subject's values start in a view."""
+"""Builds a feature's unscaled reading, given where each subject or field starts in a view."""
 
 
 def compile_features(
-    features: Sequence[Feature], observe: Sequence[str], kinds: Mapping[str, FeatureKind]
+    features: Sequence[Feature], scene: Scene, kinds: Mapping[str, FeatureKind]
 ) -> Callable[[View], list[float]]:
     """Raises `ValueError` if a feature does not fit what the scene observes."""
-    starts = {subject: index * VALUES_PER_SUBJECT for index, subject in enumerate(observe)}
+    starts = {subject: scene.start_of(subject) for subject in scene.subjects}
+    starts |= {each.name: scene.columns.index(each.name) for each in scene.fields}
     for feature in features:
         if feature.kind not in kinds:
             raise ValueError(
                 f"unknown feature kind '{feature.kind}'; {suggest(feature.kind, kinds)}"
             )
-        for subject in (feature.of, feature.origin):
-            if subject is not None and subject not in starts:
+        built_in = feature.kind in FEATURE_KINDS
+        for subject in sorted(feature.subjects):
+            if subject not in starts:
                 raise ValueError(f"the feature '{feature.name}' needs to observe '{subject}'")
+            if built_in and (feature.kind == "field") == (subject in scene.subjects):
+                raise ValueError(f"'{subject}' has no {feature.kind} for '{feature.name}' to read")
     readers = [
         (kinds[f.kind](f, starts), (f.low + f.high) / 2, 1 / (f.high - f.low), f.saturate)
         for f in features
     ]
-    tanh = math.tanh
+    tanh, spare = math.tanh, stand_ins(scene)
 
     def measure(view: View) -> list[float]:
+        if math.isnan(sum(view)):
+            view = [b if math.isnan(a) else a for a, b in zip(view, spare, strict=True)]
         return [
             0.5 + 0.5 * tanh(2 * (read(view) - middle) * scale)
             if saturate
@@ -73,4 +81,5 @@ FEATURE_KINDS: dict[str, FeatureKind] = {
     "velocity": _component(2),
     "distance": _length(0),
     "speed": _length(2),
+    "field": lambda feature, starts: itemgetter(starts[feature.of]),
 }

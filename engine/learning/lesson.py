@@ -17,7 +17,6 @@ from touchline.engine.learning.feature_sets import FeatureSet
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
 from touchline.engine.learning.memory import Memory, store_readings
 from touchline.engine.models.arrays import Floats, Integers
-from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene
 
 
@@ -59,7 +58,7 @@ class Lesson:
 
     def players(self) -> list[str]:
         """The observed roles, among which this one must be."""
-        players = [kind for kind in self.scene.observe if kind in self.scene.roles]
+        players = [kind for kind in self.scene.subjects if kind in self.scene.roles]
         if self.role not in players:
             raise InputError(
                 f"scene.{self.scene.name}.observe: '{self.role}' is not listed, so a brain could "
@@ -84,14 +83,14 @@ class Lesson:
 
     def places(self, views: Floats) -> Floats:
         """Where the role itself is in each view."""
-        start = self.scene.observe.index(self.role) * VALUES_PER_SUBJECT
+        start = self.scene.start_of(self.role)
         return views[:, start : start + 2]
 
     def points(self, features: Sequence[Feature], delay: int = 0) -> Floats:
         return self.measure(features, self.views(delay))
 
     def measure(self, features: Sequence[Feature], views: Floats) -> Floats:
-        measure = compile_features(features, self.scene.observe, self.feature_kinds)
+        measure = compile_features(features, self.scene, self.feature_kinds)
         return np.array([measure(view) for view in views.tolist()])
 
     def memory(self, rows: Integers, delay: int) -> dict[str, NDArray[Any]]:

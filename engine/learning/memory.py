@@ -16,10 +16,10 @@ from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import Example
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.schema import Value
-from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene
 
 _PER_METRE = 100  # views are stored in centimetres, which pack far smaller than floats
+_ABSENT = -(2**31)
 _REMEMBERED = "remembered"
 _READINGS = "memory/readings"
 
@@ -34,7 +34,8 @@ class Memory(NamedTuple):
     held: Integers  # for how many decisions
 
     def store(self) -> dict[str, NDArray[Any]]:
-        whole = self._replace(views=np.rint(self.views * _PER_METRE))
+        views = np.rint(self.views * _PER_METRE).clip(_ABSENT + 1, -_ABSENT - 1)
+        whole = self._replace(views=np.nan_to_num(views, nan=_ABSENT))
         return {
             f"memory/{name}": np.asfortranarray(values, np.int32)
             for name, values in zip(self._fields, whole, strict=True)
@@ -64,9 +65,10 @@ class Memory(NamedTuple):
             or not np.isin(logs, range(len(file.manifest.logs))).all()
         ):
             raise file.damaged("its examples do not fit its lists of actions and logs")
-        if views.shape[1] != VALUES_PER_SUBJECT * len(scene.observe):
+        if views.shape[1] != len(scene.columns):
             raise misfit(file, scene, file.manifest.role, "it observed other things")
-        return cls(views / _PER_METRE, actions, logs, ticks, corrected != 0, previous, held)
+        views = np.where(views == _ABSENT, np.nan, views / _PER_METRE)
+        return cls(views, actions, logs, ticks, corrected != 0, previous, held)
 
 
 def remembered_examples(file: BrainFile, scene: Scene, role: str) -> list[Example]:

@@ -9,7 +9,7 @@ import numpy as np
 from touchline.components.values import Point
 from touchline.engine.learning.examples import Example
 from touchline.engine.models.arrays import Floats, Integers
-from touchline.engine.perception import VALUES_PER_SUBJECT
+from touchline.engine.perception import subjects_in
 from touchline.engine.scenes.scene import Action, Scene
 
 LOPSIDED = 1.9  # standard errors of a lean, over games, from which it counts as a habit
@@ -17,6 +17,7 @@ LOPSIDED = 1.9  # standard errors of a lean, over games, from which it counts as
 
 @dataclass(frozen=True, slots=True)
 class Mirror:
+    scene: Scene
     axis: int  # 0 flips x and 1 flips y
     middle: float
     twins: Integers  # the mirror image of each action
@@ -29,13 +30,13 @@ class Mirror:
         axis = "xy".index(coordinate)
         middle = (scene.bounds[axis] + scene.bounds[axis + 2]) / 2
         twins = _twins(scene.roles[role].actions, axis, middle)
-        return None if twins is None else cls(axis, middle, twins)
+        return None if twins is None else cls(scene, axis, middle, twins)
 
     def views(self, views: Floats) -> Floats:
         flipped = views.copy()
-        places = flipped[:, self.axis :: VALUES_PER_SUBJECT]
-        places[:] = 2 * self.middle - places
-        flipped[:, self.axis + 2 :: VALUES_PER_SUBJECT] *= -1
+        subjects = subjects_in(self.scene, flipped)
+        subjects[..., self.axis] = 2 * self.middle - subjects[..., self.axis]
+        subjects[..., self.axis + 2] *= -1
         return flipped
 
     def examples(

@@ -16,7 +16,6 @@ from touchline.engine.learning.columns import Columns
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.heads import Allowed
 from touchline.engine.models.schema import Value
-from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks
 
@@ -42,7 +41,7 @@ class SeatedNetwork:
             if role not in scene.observe:
                 raise ValueError("the scene's `observe` does not list that role")
             self._columns = Columns(scene, role)
-            self._find_columns()
+            self._find_columns(any_role=not manifest.scene)
             self._find_actions()
         except ValueError as error:
             raise misfit(file, scene, role, error) from error
@@ -51,7 +50,7 @@ class SeatedNetwork:
         except msgspec.ValidationError as error:
             raise file.damaged(error) from error
         self._fences = np.array([fences.get(name, _OPEN) for name in scene.roles[role].actions])
-        own = VALUES_PER_SUBJECT * scene.observe.index(role)
+        own = scene.start_of(role)
         self._own, self._corner = slice(own, own + 2), np.array(scene.bounds[:2])
         self._size = scene.bounds[2:] - self._corner
 
@@ -89,10 +88,12 @@ class SeatedNetwork:
         )
         return odds
 
-    def _find_columns(self) -> None:
+    def _find_columns(self, *, any_role: bool) -> None:
+        """A table of several roles has each under its own name too, where another plays it."""
         columns = self._columns
         places = {plain(name): place for place, name in enumerate(columns.names)}
-        others = {plain(name): name for name in (*columns.readings, *columns.absent)}
+        extra = columns.absent if any_role else []
+        others = {plain(name): name for name in (*columns.readings, *extra)}
         self._places, self._others = [], []
         for index, column in enumerate(self.network.schema.columns):
             name = plain(column.name)

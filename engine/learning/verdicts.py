@@ -18,7 +18,6 @@ from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.models.layered import Verdicts
 from touchline.engine.models.schema import Value
-from touchline.engine.perception import VALUES_PER_SUBJECT
 from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
 
@@ -113,7 +112,7 @@ class _NetworkJudge:
         self._brain = SeatedNetwork(file, scene, role)
         self._network = network = self._brain.network
         self._action_set = ActionSet(scene.roles[role].actions, 1.0)
-        self._own = scene.observe.index(role) * VALUES_PER_SUBJECT
+        self._own = scene.start_of(role)
         topics = [each.about[-1] for each in network.encoder.inputs]
         self._topics = np.where(network.encoder.own_actions, "own keys", topics)
         self._remembered: Singles | None = None

@@ -38,7 +38,7 @@ def weak_spots(
     if not paths:
         raise TouchlineError("There is no clone to test yet. Play some more rounds first.")
     logs = read_logs(paths[: clones.MAX_ROUNDS], warn=lambda message: None)
-    theirs = [Round.of(scene, log.rows, log.outcome) for log in logs]
+    theirs = [Round.of(scene, log) for log in logs]
     trials = []
     lineup = run.lineup(without=scene.roles) | seats
     for each in play_rounds(app, [(scene, lineup)], _TRIALS, run.options.seed):

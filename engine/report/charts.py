@@ -13,7 +13,7 @@ from touchline.components.look import Look
 from touchline.components.spatial import Spatial
 from touchline.engine.explaining import DecisionMap
 from touchline.engine.models.arrays import Floats
-from touchline.engine.perception import VALUES_PER_SUBJECT, View
+from touchline.engine.perception import View, subjects_in
 from touchline.engine.report.coverage import Situation
 from touchline.engine.report.curve import CurvePoint
 from touchline.engine.report.layout import CLONE, FAINT, INK, PERSON, svg
@@ -83,10 +83,9 @@ def decisions(
     axes.quiver(
         chosen.xs[some], chosen.ys[some], *arrows, pivot="mid", scale=24, width=0.004, alpha=0.55
     )
-    for kind, (x, y, *_) in zip(
-        scene.observe, np.reshape(view, (-1, VALUES_PER_SUBJECT)), strict=True
-    ):
-        if kind in scene.roles and kind != role:
+    subjects = subjects_in(scene, np.array([view]))[0]
+    for kind, (x, y, *_) in zip(scene.subjects, subjects, strict=True):
+        if kind in scene.roles and kind != role and np.isfinite(x):
             _player(axes, scene, kind, x, y, labelled=True)
     return svg(axes)
 

@@ -77,7 +77,7 @@ def compare(
         # A corrected round is mostly a clone's own play.
         sources = {stored.source for row in log.rows for stored in row.intents.values()}
         if not sources & {CORRECTION, REPLAYED}:
-            recorded[str(log.path)] = log.header, Round.of(scene, log.rows, log.outcome)
+            recorded[str(log.path)] = log.header, Round.of(scene, log)
 
     scene, examples = gather(app, logs, progress, warn, keep)
     check_player(examples, player)

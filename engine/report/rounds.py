@@ -1,21 +1,22 @@
 """What the report keeps of a round, whether a person played it or a clone."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from touchline.components.intent import Actor
 from touchline.components.values import Point
-from touchline.engine.formats.control_log import Header, Row
+from touchline.engine.formats.control_log import Log, Row
 from touchline.engine.learning.examples import held_during
 from touchline.engine.match import Match, game_seed
 from touchline.engine.models.arrays import Floats
-from touchline.engine.perception import Attention
 from touchline.engine.plugins import App
+from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.scenes.actions import STANDING_SPEED, ActionSet
 from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import ROW, TICK_RATE
 from touchline.engine.seats import Lineup
 
@@ -49,17 +50,14 @@ class Round:
     parts: list[ActorRecord]
 
     @classmethod
-    def of(cls, scene: Scene, rows: Sequence[Row], outcome: str | None) -> "Round":
-        roles = {
-            b.name: b.components[Actor]["role"] for b in scene.blueprints if Actor in b.components
-        }
-        percepts = Attention.of(scene).percepts
+    def of(cls, scene: Scene, log: Log) -> "Round":
         parts = [
-            _part(scene, actor, role, percepts[actor].origin, rows)
-            for actor, role in roles.items()
-            if role in scene.roles and actor in rows[0].state
+            _part(scene, actor, str(each.role), each.origin, log.rows)
+            for actor, each in actors_in(log, scene).items()
+            if any(actor in row.intents for row in log.rows[::STRIDE])
         ]
-        return cls(None if outcome == "abandoned" else outcome, len(rows) / TICK_RATE, parts)
+        outcome = None if log.outcome == "abandoned" else log.outcome
+        return cls(outcome, len(log.rows) / TICK_RATE, parts)
 
 
 def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row]) -> ActorRecord:
@@ -86,29 +84,13 @@ def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row
     )
 
 
-@dataclass(slots=True)
-class _RoundRecorder:
-    """A journal in memory."""
-
-    rows: list[Row] = field(default_factory=list)
-
-    def begin(self, header: Header) -> None:
-        pass
-
-    def write(self, row: Row) -> None:
-        self.rows.append(row)
-
-    def end(self, outcome: str) -> None:
-        pass
-
-
 def play_rounds(
     app: App, settings: Sequence[tuple[Scene, Lineup]], count: int, seed: int
 ) -> Iterator[Round]:
     """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use."""
     for game in range(count):
         scene, lineup = settings[game % len(settings)]
-        notebook = _RoundRecorder()
-        with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=notebook) as match:
-            outcome = match.play()
-        yield Round.of(scene, notebook.rows, outcome)
+        journal = MemoryLog(room=math.inf)
+        with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=journal) as match:
+            match.play()
+        yield Round.of(scene, journal.log())

@@ -1,16 +1,18 @@
 """Showing a log again. It reads the stored state, so it outlives changes to the physics."""
 
 import bisect
+from operator import itemgetter
 
 from touchline.components.intent import Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError
-from touchline.engine.formats.control_log import Log
+from touchline.engine.formats.control_log import Log, Row
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
 from touchline.engine.scenes.blueprints import compile_scene
-from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.scene import Blueprint, Scene
+from touchline.engine.scenes.spawns import changes_in
 from touchline.engine.scenes.tables import Location, placed
 from touchline.engine.schedule import Stage, to_ticks
 
@@ -24,6 +26,7 @@ def recorded_scene(app: App, log: Log, *, playable: bool = False) -> Scene:
     if not playable:
         return scene
     wanted = {name for entity in scene.entities.values() for name in entity.components}
+    wanted |= {each.component for each in scene.fields}
     if missing := sorted(wanted - set(app.components)):
         raise InputError(
             f"{log.path}, line 1: its game has the components {', '.join(missing)}, which are "
@@ -42,8 +45,19 @@ class Playback:
         for row in log.rows:
             for actor in row.started:
                 self._starts.setdefault(actor, []).append(row.tick)
+        self._changes: list[tuple[int, str, Blueprint | None, Blueprint | None]] = []
+        """Each spawn or deletion: its tick, a name, and the entity before and after."""
+        present: dict[str, Blueprint | None] = {}
+        for tick, name, after in changes_in(log, self.match.scene, app.components):
+            self._changes.append((tick, name, present.get(name), after))
+            present[name] = after
+        self._applied = len(self.match.scene.blueprints)
         self.tick = 0
         self._show(0)
+
+    @property
+    def row(self) -> Row:
+        return self.log.rows[self.tick]
 
     def run_to(self, tick: int) -> None:
         """Show a tick. Poses follow on from each other, so a short way ahead is gone through."""
@@ -57,7 +71,8 @@ class Playback:
     def _show(self, tick: int) -> None:
         match = self.match
         self.tick = match.tick = tick
-        row = self.log.rows[self.tick]
+        row = self.row
+        self._change_entities()
         for name, at, _ in match.world.query(Name, Spatial, Tracked):
             if placement := row.state.get(name.text):
                 at.x, at.y, at.z, at.heading, at.vx, at.vy = placement
@@ -76,8 +91,20 @@ class Playback:
         match.events[:] = row.events
         match.notes = dict(row.notes)
         match.outcome = self.log.outcome if row is self.log.rows[-1] else None
-        for pose in match.systems:
-            pose()
+        match.run_systems()
+
+    def _change_entities(self) -> None:
+        """Forwards or backwards, to those of this tick."""
+        match, changes = self.match, self._changes
+        start, self._applied = self._applied, bisect.bisect(changes, self.tick, key=itemgetter(0))
+        wanted = {name: after for _, name, _, after in changes[start : self._applied]}
+        wanted |= {name: before for _, name, before, _ in changes[self._applied : start][::-1]}
+        for name, blueprint in wanted.items():
+            if name in match.entities:
+                match.world.delete(match.entities[name])
+            if blueprint is not None:
+                match.world.spawn(Name(name, blueprint.kinds), *blueprint.instances().values())
+        match.flush()
 
     def close(self) -> None:
         self.match.close()

@@ -1,79 +1,54 @@
 """Going back in a match. A physics space cannot be copied exactly, so it is played again."""
 
-from collections import deque
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from msgspec.structs import replace
-
-from touchline.components.intent import Actor, Decider, Intent
-from touchline.components.spatial import Tracked
-from touchline.engine.formats.control_log import CORRECTION, Header, Journal, Log, Row
+from touchline.components.intent import Decider, Intent
+from touchline.engine.formats.control_log import CORRECTION, Journal, Log, Row
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import UNSEEN, Match
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import recorded_scene
-from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import Stage, to_ticks
+from touchline.engine.schedule import Stage
 from touchline.engine.seats import Lineup, Seat
 
 _SETTLING = 12  # ticks before the moment in which figures are posed, so that they have their stride
-_ROOM = 60_000  # placements, or about 30 MB: four minutes of football, 30 s of a crowd of 22
+_REPLAY = Seat(REPLAYED, "Replay", lambda match, actor: lambda: None)
 
 
-class MemoryLog:
-    """A journal in memory, which forgets the start of a long match. It passes all to `also`."""
+def repeating(rows: Sequence[Row], seat: Seat = _REPLAY) -> Seat:
+    """While the rows last, it repeats their intents: all, or those that came from a given seat.
 
-    header: Header
+    That seat then plays on.
+    """
 
-    def __init__(self, also: Journal | None = None) -> None:
-        self._also = also
-        self._rows: deque[Row] = deque()
-        self._outcome: str | None = None
+    def build(match: Match, actor: str) -> Decider:
+        live = seat.build(match, actor)
 
-    def __len__(self) -> int:
-        return len(self._rows)
+        def decide() -> Intent | None:
+            if match.tick >= len(rows):
+                return live()
+            stored = rows[match.tick].intents.get(actor)
+            return stored.restore() if stored and seat.source in (stored.source, REPLAYED) else None
 
-    @property
-    def whole(self) -> bool:
-        return not self._rows or self._rows[0].tick == 0
+        return decide
 
-    def begin(self, header: Header) -> None:
-        self.header = header
-        if self._also:
-            self._also.begin(header)
-
-    def write(self, row: Row) -> None:
-        self._rows.append(row)
-        if len(self._rows) * len(row.state) > _ROOM:
-            self._rows.popleft()
-        if self._also:
-            self._also.write(row)
-
-    def end(self, outcome: str) -> None:
-        self._outcome = self._outcome or outcome
-        if self._also:
-            self._also.end(outcome)
-
-    def log(self, ticks: int | None = None) -> Log:
-        """What it holds, or the first `ticks` of that, numbered from 0."""
-        rows = [replace(row, tick=tick) for tick, row in enumerate(self._rows)][:ticks]
-        return Log(Path(), self.header, rows, self._outcome if len(rows) == len(self) else None)
+    return replace(seat, build=build)
 
 
-def fits_a_memory_log(scene: Scene) -> bool:
-    """Whether every match of the scene will be whole on a tape."""
-    tracked = sum(Tracked in each.components for each in scene.blueprints)
-    return scene.time_limit is not None and to_ticks(scene.time_limit) * tracked <= _ROOM
-
-
-def save(log: Log, folder: Path) -> Path:
+def write_log(log: Log, folder: Path) -> LogWriter:
     writer = LogWriter(folder)
     writer.begin(log.header)
     for row in log.rows:
         writer.write(row)
     writer.end(log.outcome or "abandoned")
+    return writer
+
+
+def save(log: Log, folder: Path) -> Path:
+    writer = write_log(log, folder)
     if writer.failure:
         raise writer.failure
     return writer.path
@@ -98,23 +73,9 @@ def resume(
     stages: Collection[Stage] = UNSEEN,
 ) -> Match:
     """The log's match as it stood before `tick`, with `lineup` to play on from there."""
-
-    def repeat(match: Match, actor: str) -> Decider:
-        def decide() -> Intent | None:
-            stored = log.rows[match.tick].intents.get(actor) if match.tick < tick else None
-            return stored.restore() if stored else None
-
-        return decide
-
-    scene = recorded_scene(app, log, playable=True)
-    earlier = Seat(REPLAYED, "Replay", repeat)
-    seats = {
-        each.name: [earlier, *lineup.get(each.name, lineup.get(actor["role"], ()))]
-        for each in scene.blueprints
-        if (actor := each.components.get(Actor))
-    }
+    scene, earlier = recorded_scene(app, log, playable=True), repeating(log.rows[:tick])
+    seats = {key: [earlier, *lineup.get(key, ())] for key in (*scene.roles, *lineup)}
     match = Match(app, scene, seats, log.header.seed, journal=journal, stages=stages)
-    match.skip(max(0, tick - _SETTLING))
     while match.tick < tick:
-        match.step()
+        match.step(posed=match.tick >= tick - _SETTLING)
     return match

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 
 from touchline.engine.match import Match
+from touchline.engine.plugins import SystemEntry
 from touchline.engine.schedule import System
 
 _SMOOTHING = 0.02  # about a second's ticks
@@ -11,8 +12,8 @@ _SMOOTHING = 0.02  # about a second's ticks
 
 class Stopwatch:
     def __init__(self) -> None:
-        self.seconds: dict[str, float] = {}  # a tick, by the name of the system
-        self._runs: Counter[str] = Counter()
+        self.seconds: dict[SystemEntry, float] = {}  # a tick, in the order in which they run
+        self._runs: Counter[SystemEntry] = Counter()
         self._match: Match | None = None
 
     def watch(self, match: Match | None) -> None:
@@ -20,19 +21,21 @@ class Stopwatch:
         if match is self._match:
             return
         if self._match is not None:
-            self._match.systems[:] = self._match.schedule.values()
-        self._match = match
+            self._match.wrap_systems(None)
+        self._match, earlier, self.seconds = match, self.seconds, {}
         if match is not None:
-            self.seconds = {name: self.seconds.get(name, 0.0) for name in match.schedule}
-            match.systems[:] = [self._timed(*named) for named in match.schedule.items()]
+            match.wrap_systems(self._timed)
+            self.seconds.update({entry: earlier.get(entry, 0.0) for entry in self.seconds})
 
-    def _timed(self, name: str, system: System) -> System:
+    def _timed(self, entry: SystemEntry, system: System) -> System:
+        self.seconds[entry] = self.seconds.pop(entry, 0.0)
+
         def run() -> None:
             start = time.perf_counter()
             system()
             took = time.perf_counter() - start
-            self._runs[name] += 1
-            weight = max(_SMOOTHING, 1 / self._runs[name])  # a plain mean until there are enough
-            self.seconds[name] += weight * (took - self.seconds[name])
+            self._runs[entry] += 1
+            weight = max(_SMOOTHING, 1 / self._runs[entry])  # a plain mean until there are enough
+            self.seconds[entry] += weight * (took - self.seconds[entry])
 
         return run

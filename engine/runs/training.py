@@ -158,7 +158,8 @@ def gather(
 
 def _signature(scene: Scene) -> Hashable:
     """What logs must share to be learned from together."""
-    return scene.observe, frozenset((name, *role.actions) for name, role in scene.roles.items())
+    actions = frozenset((name, *role.actions) for name, role in scene.roles.items())
+    return tuple(scene.columns), actions
 
 
 def check_player(examples: Mapping[str, Sequence[Example]], player: str | None) -> None:

@@ -8,15 +8,16 @@ from importlib.metadata import version
 
 import msgspec
 
-from touchline.components.intent import Decider, Intent
+from touchline.components.resources import Notes
 from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
 from touchline.engine.formats.control_log import Header, Log, Row
 from touchline.engine.match import Match
 from touchline.engine.plugins import App
+from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.playback import recorded_scene
+from touchline.engine.runs.rewinding import repeating
 from touchline.engine.schedule import SIMULATION_VERSION
-from touchline.engine.seats import Seat
 
 _PLACEMENT = ("x", "y", "z", "heading", "vx", "vy")
 
@@ -57,23 +58,14 @@ def _cannot_judge(log: Log, part: str) -> TouchlineError:
 
 def _first_divergence(app: App, log: Log) -> Divergence | None:
     scene = recorded_scene(app, log, playable=True)
-
-    def replay(match: Match, actor: str) -> Decider:
-        def decide() -> Intent | None:
-            stored = log.rows[match.tick].intents.get(actor)
-            return stored.restore() if stored else None
-
-        return decide
-
-    lineup = dict.fromkeys(scene.roles, (Seat("replay", log.path.name, replay),))
-    latest = _LatestRow()
+    lineup, latest = dict.fromkeys(scene.roles, (repeating(log.rows),)), MemoryLog(room=0)
     with Match(app, scene, lineup, log.header.seed, journal=latest) as match:
         for recorded in log.rows:
             if match.outcome is not None:
                 return Divergence(recorded.tick, f"the match had ended as {match.outcome}")
-            match.recorded = recorded.notes
+            match.world.resource(Notes).recorded = recorded.notes
             match.step()
-            if what := _difference(recorded, latest.row):
+            if what := _difference(recorded, latest.rows[-1]):
                 return Divergence(recorded.tick, what)
         if log.outcome not in (None, match.outcome or "abandoned"):
             return Divergence(
@@ -92,19 +84,6 @@ def environment_change(header: Header) -> str | None:
         if libraries.get(name) != used
     ]
     return f"It was recorded with {', '.join(changes)}." if changes else None
-
-
-class _LatestRow:
-    row: Row
-
-    def begin(self, header: Header) -> None:
-        pass
-
-    def write(self, row: Row) -> None:
-        self.row = row
-
-    def end(self, outcome: str) -> None:
-        pass
 
 
 def _difference(recorded: Row, simulated: Row) -> str | None:

@@ -32,14 +32,37 @@ class ActionSet:
         self.index_of = {name: index for index, name in enumerate(actions)}
         self.intents = [_intent(action, max_speed, interrupts) for action in self.actions]
         plain = [(i, action) for i, action in enumerate(self.actions) if action.act is None]
+        self._by_button: dict[str, list[int]] = {}
+        for index, action in enumerate(self.actions):
+            for button in action.buttons:
+                self._by_button.setdefault(button, []).append(index)
         self._runs = [(i, *_unit(action.direction)) for i, action in plain if action.direction]
-        self.stand = next((i for i, action in plain if action.direction is None), 0)
+        self._places = {a.target: i for i, a in reversed(plain) if a.target and not a.direction}
+        self.stand = next((i for i, a in plain if not (a.direction or a.target)), 0)
 
     def toward(self, x: float, y: float) -> int:
-        """The run that is nearest to a direction, or standing for (0, 0)."""
-        if not (x or y) or not self._runs:
+        """The run that is nearest to a direction, or standing for (0, 0) and for NaN."""
+        if not abs(x) + abs(y) > 0 or not self._runs:
             return self.stand
         return max(self._runs, key=lambda run: run[1] * x + run[2] * y)[0]
+
+    def pressed(self, button: str, run: int) -> Intent | None:
+        """What a button does during a run. Of its actions, the one most in line with that run.
+
+        One that has no direction of its own, or is held, leaves the player running.
+        """
+        x, y = self.actions[run].direction or (0.0, 0.0)
+
+        def alignment(index: int) -> tuple[float, int]:
+            way = self.actions[index].direction
+            return (way[0] * x + way[1] * y) / math.hypot(*way) if way else 0.0, index
+
+        if not (bound := self._by_button.get(button)):
+            return None
+        action, intent = self.actions[best := max(bound, key=alignment)], self.intents[best]
+        if action.act and (action.held or not action.direction):
+            return replace(self.intents[run], act=intent.act)
+        return intent
 
     def label(self, intent: Intent, position: Point) -> int:
         """The action that is most like any intent, whoever gave it."""
@@ -55,6 +78,8 @@ class ActionSet:
     def _run(self, move: Move, position: Point) -> int:
         if isinstance(move, Steer) and math.hypot(*move.velocity) >= STANDING_SPEED:
             return self.toward(*move.velocity)
+        if isinstance(move, Seek) and move.point in self._places:
+            return self._places[move.point]
         if isinstance(move, Seek) and math.dist(move.point, position) >= STANDING_DISTANCE:
             return self.toward(move.point[0] - position[0], move.point[1] - position[1])
         return self.stand
@@ -70,7 +95,8 @@ def _moved(action: Action, origin: Point) -> Action:
 def _intent(action: Action, max_speed: float, interrupts: bool) -> Intent:
     act = Act(action.act, action.target) if action.act else None
     if action.direction is None:
-        return Intent(Hold(), act=act, interrupts=interrupts)
+        move = Seek(action.target) if action.target and not act else Hold()
+        return Intent(move, act=act, interrupts=interrupts)
     x, y = _unit(action.direction)
     return Intent(Steer((x * max_speed, y * max_speed)), act=act, interrupts=interrupts)
 

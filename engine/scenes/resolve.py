@@ -1,11 +1,10 @@
 """From a scene's frame to a self-contained table: parameters set, parents merged, parts listed."""
 
-from __future__ import annotations
-
+import difflib
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,20 +12,28 @@ from touchline.components.motor import CUSTOM
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.paths import exists, named_in
-from touchline.engine.scenes.blueprints import compile_scene
+from touchline.engine.scenes.blueprints import (
+    Registries,
+    check_object,
+    compile_entity,
+    compile_scene,
+)
 from touchline.engine.scenes.expansion import Expansion
 from touchline.engine.scenes.library import Library
-from touchline.engine.scenes.scene import MAX_ENTITIES, MAX_SECONDS, Scene
+from touchline.engine.scenes.scene import MAX_ENTITIES, MAX_SECONDS, Blueprint, Scene
 from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table, merged, placed
 from touchline.engine.scenes.validation import build
 from touchline.engine.support.geometry import to_world
 
-if TYPE_CHECKING:
-    from touchline.engine.plugins import App
+_MISSPELT = 0.8  # likeness of two words, from which one is taken for a slip
 
 
 def resolve_scene(
-    app: App, name: str, settings: Mapping[str, object], body: str | None, seconds: float | None
+    app: Registries,
+    name: str,
+    settings: Mapping[str, object],
+    body: str | None,
+    seconds: float | None,
 ) -> Scene:
     frame = app.library.frame("scene", name, Location(name))
     parameters = _parameters(name, frame.table("parameters"), settings)
@@ -42,7 +49,9 @@ def resolve_scene(
     table["parameters"] = placed(dict(parameters), frame.place_of("parameters"))
     table["entities"] = entities = resolve_entities(app, frame.table("entities"), parameters)
     if body is not None:
-        _replace_bodies(app, entities, body)
+        table["body"] = body
+    if "body" in table:
+        _replace_bodies(app, entities, str(table["body"]))
     if seconds is not None:
         if not 0 < seconds <= MAX_SECONDS:
             raise InputError(f"--seconds {seconds}: give a number above zero, up to a million")
@@ -50,6 +59,7 @@ def resolve_scene(
         table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
 
     scene = compile_scene(app, table)
+    _check_spelling(app, scene, table.place_of("observe"))
     if "brains" in frame:
         scene.bundled_brains = named_in(
             Path(frame.place_of("brains").file).parent, str(frame["brains"])
@@ -57,6 +67,33 @@ def resolve_scene(
         if not (exists(scene.bundled_brains) and scene.bundled_brains.is_dir()):
             raise frame.place_of("brains").error("there is no such folder; make it, or remove this")
     return scene
+
+
+def template_of(app: Registries, scene: Scene, what: str) -> Blueprint:
+    """The scene's entity of that name, or else the object, checked when it is first asked for."""
+    if what not in scene.templates:
+        place, objects = Location(f"scene.{scene.name}"), app.library.names("object")
+        if what not in objects:
+            raise KeyError(f"cannot spawn '{what}'; {suggest(what, {*scene.templates, *objects})}")
+        entities = resolve_entities(app, placed({what: {"is_a": what}}, place), scene.parameters)
+        if len(entities) > 1:
+            raise place.error(f"cannot spawn '{what}', which has parts; spawn each by itself")
+        if scene.body is not None:
+            _replace_bodies(app, entities, scene.body)
+        check_object(app, entities[what])
+        scene.templates[what] = compile_entity(app, scene, what, entities[what], {}, True)
+    return scene.templates[what]
+
+
+def _check_spelling(app: Registries, scene: Scene, place: Location) -> None:
+    """An observed kind may be one that is spawned later, unless it is nearly another's name."""
+    kinds = {kind for each in scene.templates.values() for kind in each.kinds}
+    for kind in scene.observe:
+        known = kind in kinds or kind in scene.roles or kind in app.library.names("object")
+        if not known and (near := difflib.get_close_matches(kind, kinds, 1, _MISSPELT)):
+            raise place.error(
+                f"unknown kind '{kind}'; did you mean '{near[0]}'? If not, add [object.{kind}]"
+            )
 
 
 class _Inheritor(NamedTuple):
@@ -70,7 +107,7 @@ class _Inheritor(NamedTuple):
     has_parts: bool
 
 
-def resolve_entities(app: App, declared: Table, parameters: Mapping[str, Any]) -> Table:
+def resolve_entities(app: Registries, declared: Table, parameters: Mapping[str, Any]) -> Table:
     """Each entity, and then its parts as NAME.PART, placed relative to it."""
     expansion, members = Expansion(app.library.frame, parameters), []
     for member in _members(app.library, declared, None):
@@ -158,7 +195,7 @@ def _like(default: Any, given: object) -> Any:
     return value
 
 
-def _replace_bodies(app: App, entities: Table, body: str) -> None:
+def _replace_bodies(app: Registries, entities: Table, body: str) -> None:
     if body not in app.bodies:
         raise InputError(f"--body {body}: there is no such body; {suggest(body, app.bodies)}")
     for entity in entities.values():

@@ -1,13 +1,20 @@
 """What a scene declares. `docs/content.md` describes each key."""
 
-from dataclasses import dataclass, field
+import copy
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta
 
+from touchline.components.intent import Actor
+from touchline.components.percept import Percept
 from touchline.components.values import Colour, Fraction, Point, Positive
 
+SELF = "self"
+VIEW_PARTS = ("x", "y", "vx", "vy")  # of each subject
+VALUES_PER_SUBJECT = len(VIEW_PARTS)
 MAX_ENTITIES = 20_000
 MAX_SECONDS = 1e6
 MAX_DELAY = 0.5  # s; how far back a decider can look
@@ -20,7 +27,7 @@ class Action:
 
     direction: Point | None = None  # to run in, at top speed
     act: str | None = None
-    target: Point | None = None
+    target: Point | None = None  # of the act, or else the place to run to
     buttons: tuple[str, ...] = ()
     held: bool = False  # the act goes on for as long as its button is down
 
@@ -80,6 +87,26 @@ class TableForm:
 
 
 @dataclass(frozen=True, slots=True)
+class ObservedField:
+    """A number in a component, which actors observe."""
+
+    component: str
+    field: str
+    of: str = SELF  # or one of the scene's subjects
+    low: float = 0.0  # its usual range, by which features are scaled
+    high: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not self.high - self.low >= _NARROWEST:
+            raise ValueError("its range is empty; make `high` above `low`")
+
+    @property
+    def name(self) -> str:
+        """What features and play tables call it."""
+        return f"{self.of}_{self.component.lower()}_{self.field}"
+
+
+@dataclass(frozen=True, slots=True)
 class Entity:
     components: dict[str, dict[str, Any]] = field(default_factory=dict)
     kinds: tuple[str, ...] = ()
@@ -94,6 +121,27 @@ class Blueprint:
     kinds: frozenset[str]
     components: dict[type, dict[str, Any]]
 
+    @property
+    def role(self) -> str | None:
+        role: str | None = self.components.get(Actor, {}).get("role")
+        return role
+
+    @property
+    def origin(self) -> Point:
+        return Percept(**self.components.get(Percept, {})).origin
+
+    def instances(self) -> dict[type, Any]:
+        """Its components, sharing no list or table with another entity's or another match's."""
+        return {
+            kind: kind(
+                **{
+                    key: copy.deepcopy(value) if isinstance(value, list | dict | set) else value
+                    for key, value in values.items()
+                }
+            )
+            for kind, values in self.components.items()
+        }
+
 
 @dataclass(slots=True)
 class Scene:
@@ -105,6 +153,7 @@ class Scene:
         None  # s; then the outcome is `timeout`
     )
     observe: tuple[str, ...] = ()  # the kinds of entity in every actor's percept
+    fields: tuple[ObservedField, ...] = ()
     roles: dict[str, Role] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     view: View = field(default_factory=View)
@@ -113,17 +162,48 @@ class Scene:
     first_to: Annotated[int, Meta(ge=1)] | None = None  # points that win a match in the window
     aftermath: Annotated[float, Meta(ge=0, le=60)] = 1.5  # s shown after a round's outcome
     drills: bool = True  # whether a round can start with its actors placed anywhere
+    body: str | None = None  # a `Motor.kind` for every actor, as `--body` gives
     blueprints: list[Blueprint] = field(default_factory=list, init=False)
+    templates: dict[str, Blueprint] = field(default_factory=dict, init=False)  # to spawn from
+    subjects: list[str] = field(default_factory=list, init=False)
+    """A name for each of `observe`: `barrel`, and where that kind is named again, `barrel2`."""
+    columns: list[str] = field(default_factory=list, init=False)  # a name for each value of a view
+    columns_of_other_side: list[str] = field(default_factory=list, init=False)  # sides swapped
     resolved: dict[str, Any] = field(default_factory=dict, init=False)  # as a log stores it
     bundled_brains: Path | None = field(default=None, init=False)
 
     def __post_init__(self) -> None:
         if min(self.bounds[2] - self.bounds[0], self.bounds[3] - self.bounds[1]) < _NARROWEST:
             raise ValueError("`bounds` has no area; give [least x, least y, most x, most y]")
+        seen: Counter[str] = Counter()
+        for kind in self.observe:
+            seen[kind] += 1
+            self.subjects.append(f"{kind}{seen[kind]}" if seen[kind] > 1 else kind)
         sides = self.table.sides
+        self.columns = self._columns({})
+        self.columns_of_other_side = self._columns(dict(zip(sides, sides[::-1], strict=True)))
+        if twice := [name for name, count in Counter(self.columns).items() if count > 1]:
+            raise ValueError(f"two things in `observe` or `fields` are '{twice[0]}'; rename one")
         if sides and not (
             len(set(sides)) == len(sides) == 2
             and all(side in self.roles and side in self.observe for side in sides)
             and self.roles[sides[0]].actions == self.roles[sides[1]].actions
+            and set(self.columns_of_other_side) == set(self.columns)
         ):
-            raise ValueError("`table.sides` must be two observed roles with the same actions")
+            raise ValueError(
+                "`table.sides` must be two roles with the same actions, observed in the same way"
+            )
+
+    def start_of(self, subject: str) -> int:
+        """Where its values start in a view."""
+        return self.subjects.index(subject) * VALUES_PER_SUBJECT
+
+    def _columns(self, swaps: dict[str, str]) -> list[str]:
+        called = {
+            subject: swaps.get(kind, kind) + subject.removeprefix(kind)
+            for kind, subject in zip(self.observe, self.subjects, strict=True)
+        }
+        return [
+            *(f"{called[each]}_{part}" for each in self.subjects for part in VIEW_PARTS),
+            *(replace(each, of=called.get(each.of, each.of)).name for each in self.fields),
+        ]

@@ -38,33 +38,32 @@ class Poser:
     def __init__(self, match: Match) -> None:
         self._match = match
         self._posed = match.world.query(Name, Pose, Spatial)
-        self._names: list[str] = []
         self._groups: list[_FigureGroup] = []
-        self._revision = -1
         self._tick = match.tick
         self._owed = 0  # ticks since the figures were last posed
         self._afresh = False
+        self._stale = True
+        match.world.watch(self._posed, self._note_change, self._note_change)
         self()
+
+    def _note_change(self, row: object) -> None:
+        self._stale = True
 
     def __call__(self) -> None:
         match = self._match
-        if self._revision != match.world.revision:
-            self._revision = match.world.revision
+        if self._stale:
             self._cast()
         self._afresh |= not 0 <= match.tick - self._tick <= 1  # a replay was wound on or back
         self._tick = match.tick
         self._owed += 1
         for group in self._groups:
-            if not group.posed or (match.shown and group.in_use):
+            if not group.posed or (match.clock.shown and group.in_use):
                 group.pose(self._owed, self._afresh)
-        if match.shown:
+        if match.clock.shown:
             self._owed, self._afresh = 0, False
 
     def _cast(self) -> None:
-        names = [name.text for name, *_ in self._posed]
-        if names == self._names:
-            return
-        self._names = names
+        self._stale = False
         by_skeleton: dict[str, list[str]] = {}
         for name, pose, _ in self._posed:
             by_skeleton.setdefault(pose.skeleton, []).append(name.text)
@@ -78,7 +77,7 @@ class _FigureGroup:
         self.posed = False
         self._library = library = match.app.library
         # A log is shown without its game, whose own skeletons and clips may not be here.
-        self._forgiving = not any(match.seats.values())
+        self._forgiving = match.is_playback
         if self._forgiving and skeleton not in library.names("skeleton"):
             skeleton = DEFAULT_SKELETON
         self._clip_names = set(library.names("clip"))

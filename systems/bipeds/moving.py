@@ -18,12 +18,10 @@ class Bipeds:
         self._motors = match.world.query(Name, Motor)
         self.bodies: dict[str, BipedBody] = {}
         self._wanted: bool | None = None
-        self._cast()
+        match.world.watch(self._motors, self._add, lambda row: self.bodies.pop(row[0].text, None))
         self._note()
 
     def __call__(self) -> None:
-        if self._revision != self._match.world.revision:
-            self._cast()
         for body in self.bodies.values():
             try:
                 body.step()
@@ -37,10 +35,9 @@ class Bipeds:
         if self._wanted:
             self._note()
 
-    def _cast(self) -> None:
-        self._revision = self._match.world.revision
-        names = [name.text for name, motor in self._motors if motor.kind in RANGES]
-        self.bodies = {name: self.bodies.get(name) or self._body(name) for name in names}
+    def _add(self, row: tuple[Name, Motor]) -> None:
+        if row[1].kind in RANGES:
+            self.bodies[row[0].text] = self._body(row[0].text)
 
     def _body(self, name: str) -> BipedBody:
         try:

@@ -55,7 +55,7 @@ class BipedPoses:
         planted = shapes.foot_heights(kind, postures) < _ON_THE_GROUND
         speeds = vy * np.cos(headings) - vx * np.sin(headings)
         splays = self._side_step(kind, planted, speeds, stored[:, -1])
-        if not self._match.shown:
+        if not self._match.clock.shown:
             return
         # It rolls about the ground below it, and so stays on its feet.
         turn = quat.multiply(quat.about(quat.Z, headings), quat.about(quat.X, -rolls))

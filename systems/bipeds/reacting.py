@@ -52,7 +52,7 @@ class HitReactions:
         self._posed = match.world.query(Name, Pose)
         self._reeling: dict[str, HitRecovery] = {}
         self._skeletons = match.app.library.names("skeleton")
-        self._replay = not any(match.seats.values())
+        self._replay = match.is_playback
         self._tick = match.tick
 
     def __call__(self) -> None:
@@ -71,7 +71,7 @@ class HitReactions:
             if self._reeling and name.text in self._reeling:
                 by_skeleton.setdefault(pose.skeleton, []).append((pose, self._sampled(name.text)))
         library = match.app.library
-        for skeleton, figures in by_skeleton.items() if match.shown else ():
+        for skeleton, figures in by_skeleton.items() if match.clock.shown else ():
             known = skeleton in self._skeletons
             _bend(clip_cache(library, skeleton if known else DEFAULT_SKELETON).body, figures)
         if self._replay:  # no rules run, and the row's events are here already

@@ -7,7 +7,7 @@ from touchline.components.intent import IDLE, Decider, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning.brain import check_actions, misfit
+from touchline.engine.learning.brain import check_seat, misfit
 from touchline.engine.learning.features import compile_features
 from touchline.engine.learning.knn import restore_examples
 from touchline.engine.match import Match
@@ -44,8 +44,8 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     except (LookupError, ValueError) as error:
         raise file.damaged(error) from error
     try:
-        check_actions(file, scene, role)
-        measure = compile_features(manifest.features, scene.observe, app.features)
+        check_seat(file, scene, role)
+        measure = compile_features(manifest.features, scene, app.features)
     except ValueError as error:
         raise misfit(file, scene, role, error) from error
 
@@ -58,8 +58,8 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 
         def decide() -> Intent:
             nonlocal intent
-            if is_due(status, match.tick, ROW) if model.steady else status.ready:
-                view = recall(actor, percept.subjects, match.history, model.delay, percept.origin)
+            if is_due(status, match.tick, ROW if model.steady else 0):
+                view = recall(actor, percept, match.history, model.delay)
                 if answer := table.query(weights * measure(view)):
                     odds = answer.action * (answer.action >= _DOUBT * answer.action.max())
                     (intent,) = random.choices(intents, odds.tolist())

@@ -46,37 +46,21 @@ def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 
 
 def think(match: Match) -> System:
-    states = match.world.query(MotorStatus, BrainState, Name, Percept)
-    statuses = match.world.pick(states, lambda row: (row[0], row[1].brain.steady))
-    history = match.history
+    world, clock, history = match.world, match.clock, match.history
+    states = world.query(MotorStatus, BrainState, Name, Percept)
+    statuses = world.pick(states, lambda row: (row[0], ROW if row[1].brain.steady else 0))
 
-    def decide_each() -> None:
-        for status, state, name, percept in states:
-            brain = state.brain
-            if is_due(status, match.tick, ROW) if brain.steady else status.ready:
-                view = recall(
-                    name.text, percept.subjects, history, brain.model.delay, percept.origin
-                )
-                state.intent = state.intents[
-                    brain.model.decide_one(brain.measure(view), state.random)
-                ]
-
-    def decide_together() -> None:
+    def decide() -> None:
         asking: dict[Brain, tuple[list[BrainState], list[list[float]]]] = {}
-        due = [
-            is_due(status, match.tick, ROW) if steady else status.ready
-            for status, steady in statuses
-        ]
+        due = [is_due(status, clock.tick, every) for status, every in statuses]
         for _, state, name, percept in compress(states, due):
             brain = state.brain
             askers, points = asking.setdefault(brain, ([], []))
-            view = recall(name.text, percept.subjects, history, brain.model.delay, percept.origin)
             askers.append(state)
-            points.append(brain.measure(view))
+            points.append(brain.measure(recall(name.text, percept, history, brain.model.delay)))
         for brain, (askers, points) in asking.items():
             actions = brain.model.decide(points, [state.random for state in askers])
             for state, action in zip(askers, actions, strict=True):
                 state.intent = state.intents[action]
 
-    shared = len({state.brain for _, state, _, _ in states}) < len(states)
-    return decide_together if shared else decide_each
+    return decide

@@ -65,7 +65,7 @@ def run_networks(match: Match) -> System:
         asking: dict[SeatedNetwork, list[Row]] = {}
         for row in rows if match.outcome is None else ():
             status, brain = row[0], row[1].brain
-            if is_due(status, match.tick, brain.every) if brain.every else status.ready:
+            if is_due(status, match.clock.tick, brain.every):
                 asking.setdefault(brain, []).append(row)
         for brain, askers in asking.items():
             _ask(match, brain, askers)
@@ -76,7 +76,7 @@ def run_networks(match: Match) -> System:
 def _ask(match: Match, brain: SeatedNetwork, rows: list[Row]) -> None:
     views, lasts, dice, lacking = [], [], [], []
     for _, state, name, percept, actor in rows:
-        views.append(recall(name.text, percept.subjects, match.history, 0, percept.origin))
+        views.append(recall(name.text, percept, match.history))
         if actor.source not in (_SOURCE, ""):  # it goes on from what was really done
             place = match.history[0][name.text][:2]
             state.last = brain.codes[state.action_set.label(actor.intent, place)]

@@ -56,14 +56,14 @@ def _player(match: Match, actor: str, style: Style, place: Location) -> Decider:
     percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
     action_set = action_set_of(match, actor, interrupts=style.interrupts)
     delay = to_ticks(style.delay)
-    intent = IDLE
+    clock, every, intent = match.clock, ROW if style.interrupts else 0, IDLE
 
     def decide() -> Intent:
         nonlocal intent
-        due = is_due(status, match.tick, ROW) if style.interrupts else status.ready
+        due = is_due(status, clock.tick, every)
         if not due or (intent.act is None and random.random() < style.lapse):
             return intent
-        wish = script(recall(actor, percept.subjects, match.history, delay, percept.origin))
+        wish = script(recall(actor, percept, match.history, delay))
         if isinstance(wish, str):
             if (action := action_set.index_of.get(wish)) is None:
                 raise place.error(

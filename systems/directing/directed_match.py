@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from touchline.components.intent import IDLE, Actor, Intent
+from touchline.components.resources import Notes
 from touchline.components.screenplay import Screenplay
 from touchline.components.sight import Wayfinder
 from touchline.components.spatial import Name
@@ -123,7 +124,7 @@ class DirectedMatch:
     def __call__(self) -> None:
         match = self.match
         self._intents.clear()
-        if match.recorded is not None:
+        if match.world.resource(Notes).recorded is not None:
             return
         director = self.director
         if match.outcome is not None:

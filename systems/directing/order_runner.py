@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from touchline.components.resources import Notes
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
@@ -41,8 +42,8 @@ class OrderRunner:
 
     def __call__(self) -> None:
         match, given = self._match, self.pending
-        if match.recorded is not None:
-            given = orders.read_note(match.recorded, ORDERS, list[Order], [])
+        if (recorded := match.world.resource(Notes).recorded) is not None:
+            given = orders.read_note(recorded, ORDERS, list[Order], [])
         self.pending, self._touches = [], []
         for order in given:
             if order.name and order.name not in match.entities:

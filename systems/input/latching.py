@@ -1,6 +1,6 @@
 """Reads each person's controls once a tick, and seats people as deciders."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 
 from touchline.components.intent import Decider, Intent
@@ -74,23 +74,17 @@ def _play(person: Person, match: Match, actor: str) -> Decider:
     action_set = action_set_of(match, actor, interrupts=True)
     yaw = match.scene.view.yaw
     runs = {
-        (right, up): action_set.intents[action_set.toward(*rotated(up, -right, yaw))]
+        (right, up): action_set.toward(*rotated(up, -right, yaw))
         for right in (-1, 0, 1)
         for up in (-1, 0, 1)
-    }
-    acts = {
-        button: intent.act
-        for action, intent in zip(action_set.actions, action_set.intents, strict=True)
-        for button in action.buttons
     }
     lasting = [button for each in action_set.actions if each.held for button in each.buttons]
 
     def decide() -> Intent:
         run = runs[held.direction]
-        button = held.press
-        if button not in acts:
-            button = next((each for each in lasting if each in held.values.buttons), None)
-        # The run stays in, so that a shot which is refused does not stop the player.
-        return replace(run, act=acts[button]) if button in acts else run
+        for button in (held.press, *(each for each in lasting if each in held.values.buttons)):
+            if button and (intent := action_set.pressed(button, run)):
+                return intent
+        return action_set.intents[run]
 
     return decide

@@ -8,11 +8,9 @@ from touchline.engine.match import Match
 from touchline.engine.schedule import System
 
 
-def move_motion_trees(match: Match) -> System | None:
+def move_motion_trees(match: Match) -> System:
     """The root follows the motion under way."""
     bodies = match.world.query(Motor, MotorStatus, Spatial, RigidBody)
-    if not any(motor.kind == "motion_tree" for motor, *_ in bodies):
-        return None
 
     def move() -> None:
         for motor, status, at, body in bodies:
@@ -27,11 +25,9 @@ def move_motion_trees(match: Match) -> System | None:
     return move
 
 
-def move_point_masses(match: Match) -> System | None:
+def move_point_masses(match: Match) -> System:
     """The spring answers the intent at every tick, except while an act has the body."""
     bodies = match.world.query(Motor, MotorStatus, Actor, Spatial, RigidBody)
-    if not any(motor.kind == "point_mass" for motor, *_ in bodies):
-        return None
 
     def move() -> None:
         for motor, status, actor, at, body in bodies:

@@ -18,7 +18,7 @@ def turn_bodies(match: Match) -> System:
     """Facing answers the intent at once, whatever motion is under way."""
     bodies = match.world.query(Motor, MotorStatus, Actor, Spatial, Percept)
     history = match.history
-    slots = {kind: slot for slot, kind in enumerate(match.scene.observe)}
+    slots = {subject: slot for slot, subject in enumerate(match.scene.subjects)}
 
     def turn() -> None:
         for motor, status, actor, at, percept in bodies:
@@ -30,8 +30,8 @@ def turn_bodies(match: Match) -> System:
                 x, y = _way_to(move, at) if isinstance(move, Seek) else move.velocity
                 wanted = math.atan2(y, x) if x or y else None
             if wanted is None and motor.faces is not None:
-                watched = history[0][percept.subjects[slots[motor.faces]]]
-                wanted = math.atan2(watched[1] - at.y, watched[0] - at.x)
+                watched = history[0].get(percept.subjects[slots[motor.faces]])
+                wanted = math.atan2(watched[1] - at.y, watched[0] - at.x) if watched else None
             if wanted is not None and wanted != at.heading:
                 at.heading = turned_toward(at.heading, wanted, motor.turn_rate * TICK)
 

@@ -72,12 +72,17 @@ class Optics:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._revision = -1
+        self._stale = True
         self._tick = -1
+        for kind in (RigidBody, Obstacle):
+            match.world.watch(match.world.query(Name, Spatial, kind), self._forget, self._forget)
+
+    def _forget(self, row: object) -> None:
+        self._stale = True
 
     def look(self, name: str, eye: Eye) -> Senses:
         match = self._match
-        if self._revision != match.world.revision:
+        if self._stale:
             self._gather()
         if self._tick != match.tick:
             self._move()
@@ -87,7 +92,7 @@ class Optics:
 
     def _gather(self) -> None:
         match, world = self._match, self._match.world
-        self._revision, self._tick = world.revision, -1
+        self._stale, self._tick = False, -1
         self._bodies: dict[str, tuple[int, Spatial, float]] = {}
         self._sliding: list[tuple[int, Spatial, Obstacle, Silhouette]] = []
         self._slid_to: list[tuple[float, float, float]] | None = None

@@ -104,7 +104,7 @@ def seat(habit):
         def decide():
             nonlocal intent
             if status.ready and (intent.act or not match.tick or random.random() > 0.2):
-                wished = wish(Positions.of(recall(actor, percept.subjects, match.history, delay)))
+                wished = wish(Positions.of(recall(actor, percept, match.history, delay)))
                 if isinstance(wished, str):
                     intent = action_set.intents[action_set.index_of[wished]]
                 else:

@@ -92,14 +92,14 @@ def posing_part():
         run = RunOptions("football_crowd", settings={"characters": str(characters)}).prepare()
         spent = Counter()
         with run.match(run.lineup(), 0, None, frozenset(Stage)) as played:
-            played.systems = [partial(_timed, spent, *each) for each in played.schedule.items()]
+            played.wrap_systems(lambda *each, spent=spent: partial(_timed, spent, *each))
             for _ in range(TICKS):
                 played.step()
-        posers = [name for name, entry in run.app.systems.items() if entry.stage is Stage.POSE]
+        posers = [entry for entry in run.app.systems if entry.stage is Stage.POSE]
         rest = sum(seconds for name, seconds in spent.items() if name not in posers)
         for name in filter(spent.get, posers):
             print(
-                f"{characters} figures, {name}: {1000 * spent[name] / TICKS:.2f} ms a tick,",
+                f"{characters} figures, {name.name}: {1000 * spent[name] / TICKS:.2f} ms a tick,",
                 f"{spent[name] / rest:.1f}× the other stages",
             )
 

@@ -20,7 +20,8 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.match import Match
 from touchline.engine.players import archive, clones
-from touchline.engine.runs.rewinding import MemoryLog, resume
+from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.verify import verify
 from touchline.engine.seats import action_set_of, brain_seat, bundled_opponents

@@ -8,7 +8,7 @@ from support.playing import SCRIPTED, advance, puppet
 from touchline.components.intent import IDLE, Act, Actor, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
-from touchline.content.football.rules import Striker
+from touchline.content.football.components import Striker
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
 from touchline.engine.seats import make_lineup

@@ -22,6 +22,7 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.runs.backend import ExecutorBackend
 from touchline.engine.runs.batch import Batch
 from touchline.engine.runs.results_table import ResultsTable
+from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.series import Series
 from touchline.engine.runs.simulation import play_game, simulate
@@ -44,7 +45,8 @@ def test_a_payload_plays_the_same_after_its_files_are_gone(football, tmp_path):
     brain = shutil.copy(football.bundled_brains / "keeper.brain", tmp_path / "mine/odd.brain")
     recipes = (
         RunOptions(str(game), 3, settings={"reach": "2"}),
-        RunOptions(seats={"defence": str(brain)}),
+        RunOptions(seats={"keeper": str(brain)}),
+        RunOptions("football_crowd", seats={"keeper_2": str(brain), "keeper": "scripted"}, seconds=1),
     )
     runs = [options.prepare() for options in recipes]
     sent = [(Series.of(run).payload, list(simulate(run, 3))) for run in runs]
@@ -178,10 +180,12 @@ def test_another_runs_unfinished_table_is_set_aside(cli, tmp_path):
 
 
 def test_a_tournament_ranks_a_hopeless_entrant_last(cli, football, tmp_path):
-    hopeless = tmp_path / "keepers"  # who also defend, from the goal line
+    hopeless = tmp_path / "statues"
     hopeless.mkdir()
     for role in football.roles:
-        shutil.copy(football.bundled_brains / "keeper.brain", hopeless / f"{role}.brain")
+        brain = read_brain(football.bundled_brains / f"{role}.brain")
+        brain.manifest.actions = ["stand"] * len(brain.manifest.actions)
+        write_brain(hopeless / f"{role}.brain", brain)
     table = tmp_path / "results.csv"
     ran = cli("tournament", hopeless, "scripted", "bundled", "--games=6", "--results", table)
     rows = rows_in(table)
@@ -274,6 +278,9 @@ def test_a_stopwatch_times_every_system_and_changes_nothing():
     match = run.match(run.lineup(), 0, None)
     stopwatch.watch(match)
     assert (match.play(), round(match.seconds, 4)) == next(simulate(run, 1))[2:]
-    assert all(stopwatch.seconds[name] > 0 for name in match.schedule)
+    timed = stopwatch.seconds
+    assert {"think", "step_ground", "judge_attacks"} <= {entry.name for entry in timed}
+    assert min(timed.values()) > 0
     stopwatch.watch(None)
-    assert match.systems == list(match.schedule.values())
+    match.step()
+    assert not stopwatch.seconds

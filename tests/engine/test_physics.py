@@ -15,12 +15,21 @@ def name(text):
     return Name(text, frozenset())
 
 
+def ground(bodies, obstacles, events):
+    space = GroundSpace(events)
+    for row in bodies:
+        space.add_body(row)
+    for row in obstacles:
+        space.place_obstacle(row)
+    return space
+
+
 def hits_post(speed, start, offset, swept=True):
     events = []
     ball = Spatial(x=-3 - start, y=offset, vx=speed)
     body = RigidBody(radius=0.11, mass=0.43, bounce=0.9, swept=swept)
     post = (name("post"), Spatial(), Obstacle(radius=0.06, bounce=0.8))
-    space = GroundSpace([(name("ball"), ball, body)], [post], events)
+    space = ground([(name("ball"), ball, body)], [post], events)
     for _ in range(round(360 / speed)):
         space.step()
     return bool(events) and ball.vx < speed
@@ -64,7 +73,7 @@ def test_a_carried_body_meets_nothing_until_it_is_let_go():
     events, ball = [], Spatial(x=-1, vx=6)
     body = RigidBody(radius=0.11, mass=0.43, bounce=0.9)
     posts = [(name(f"post_{x}"), Spatial(x=x), Obstacle(radius=0.06, bounce=0.8)) for x in (0, 3)]
-    space = GroundSpace([(name("ball"), ball, body)], posts, events)
+    space = ground([(name("ball"), ball, body)], posts, events)
     for tick in range(45):
         body.carried = tick < 20
         space.step()
@@ -72,11 +81,15 @@ def test_a_carried_body_meets_nothing_until_it_is_let_go():
     assert ball.vx < 0
 
 
-def test_bodies_keep_their_own_masses_as_others_are_picked_up_and_let_go():
+def test_bodies_keep_their_own_masses_as_others_come_go_and_are_carried():
     random = np.random.default_rng(0)
     rows = [(name(str(n)), Spatial(y=n), RigidBody(radius=0.1, mass=n + 1)) for n in range(8)]
-    space = GroundSpace(rows, [], [])
-    for _ in range(50):
+    space = ground(rows, [], [])
+    for turn in range(8, 58):
+        space.remove_body(rows.pop(random.integers(len(rows))))
+        for n in range(turn * 2, turn * 2 + 1 + (turn % 5 == 0)):
+            rows.append((name(str(n)), Spatial(y=n), RigidBody(radius=0.1, mass=n + 1)))
+            space.add_body(rows[-1])
         for _, at, body in rows:
             body.carried, body.force_x, at.vx = random.random() < 0.4, 60.0, 0.0
         space.step()

@@ -18,7 +18,7 @@ RECIPES = {
 }
 MACHINE = "linux-x86_64", 3319225232
 CHECKSUMS = {
-    3: {"football": 3165660955, "crowd": 2265903112, "hopper": 2606327857, "jointed": 2543192752}
+    4: {"football": 3165660955, "crowd": 2265903112, "hopper": 2606327857, "jointed": 2543192752}
 }
 
 

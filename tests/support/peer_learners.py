@@ -79,7 +79,7 @@ PEERS = {"plain-knn": knn, "forest": forest, "mlp": mlp}
 
 def peer_seat(name, lesson):
     features = features_of(lesson.senses, lesson.scene, lesson.role)
-    measure = compile_features(features, lesson.scene.observe, lesson.feature_kinds)
+    measure = compile_features(features, lesson.scene, lesson.feature_kinds)
     points = lesson.points(features, DELAY)
     middle, spread = points.mean(axis=0), points.std(axis=0) + 1e-9
     points = (points - middle) / spread
@@ -95,7 +95,7 @@ def peer_seat(name, lesson):
         def decide():
             nonlocal intent
             if status.ready:
-                view = recall(actor, percept.subjects, match.history, DELAY)
+                view = recall(actor, percept, match.history, DELAY)
                 shares = odds((measure(view) - middle) / spread).tolist()
                 least = FLOOR * max(shares)
                 intent = intents[draw([share * (share >= least) for share in shares], random)]

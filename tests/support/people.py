@@ -354,7 +354,7 @@ def seat(kind, name=None, source="pad"):
         def decide():
             nonlocal intent
             if status.ready:
-                view = recall(actor, percept.subjects, match.history, person.late, percept.origin)
+                view = recall(actor, percept, match.history, person.late)
                 wish = person.stick(Positions.of(view), match.seconds)
                 if isinstance(wish, str):
                     intent = action_set.intents[action_set.index_of[wish]]

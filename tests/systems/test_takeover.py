@@ -15,7 +15,8 @@ from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.players import archive, clones
 from touchline.engine.players.drilling import drills_for
 from touchline.engine.players.weak_spots import weak_spots
-from touchline.engine.runs.rewinding import MemoryLog, corrections_in, resume
+from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.rewinding import corrections_in, resume
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.training import by_teacher
 from touchline.engine.runs.verify import verify

@@ -1,19 +1,21 @@
 """One run through a play with the coach's hand at the ready, kept so that it can be gone over."""
 
+import math
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from touchline.components.intent import Decider, Intent
+from touchline.components.intent import Actor, Intent
 from touchline.components.values import Point
 from touchline.content.coverage.brain import ROLE, TICKS_A_SAMPLE, CoverBrain
 from touchline.content.coverage.coaching.playlist import Call, source_of
 from touchline.content.coverage.playbook import Playbook
 from touchline.content.coverage.seats import Covering, seat_for
-from touchline.engine.formats.control_log import Header, Log, Row
+from touchline.engine.formats.control_log import Log, Row
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
+from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.playback import Playback
+from touchline.engine.runs.rewinding import repeating, write_log
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup, Seat
 
@@ -33,60 +35,46 @@ class Attempt:
     ) -> None:
         self.call = call
         self.hand: Point | None = None  # where the mouse is pulling the defender
-        self.rows: list[Row] = []
+        self._journal = MemoryLog(room=math.inf)
         self.shares: list[float] = []  # of each of the table's actions that came from coaching
-        self._so_far = so_far
         self._pull: Intent | None = None
-        seats = Seat(MOUSE, "The coach", lambda *_: self._drag), seat_for(brain, "The table")
-        lineup = {**others, ROLE: [self._repeating(seat) for seat in seats]}
-        run = call.run
-        self.match = Match(run.app, run.scene, lineup, call.seed, journal=self, stages=stages)
+        run, table = call.run, seat_for(brain, "The table")
+        self.actor = next(each.name for each in run.scene.blueprints if each.role == ROLE)
+        mouse = Seat(MOUSE, "The coach", lambda *_: self._drag)
+        # His team-mates share the table, but not the mouse.
+        lineup = {**others, ROLE: [table]}
+        lineup[self.actor] = [repeating(so_far, seat) for seat in (mouse, table)]
+        self.match = Match(
+            run.app, run.scene, lineup, call.seed, journal=self._journal, stages=stages
+        )
         self.drill: Playbook = self.match.world.query(Playbook)[0][0]
         self.source = source_of(self.drill)
         self.length = to_ticks(self.drill.play.seconds)
-        self.actor = next(name for name, sat in self.match.seats.items() if sat == lineup[ROLE])
         self.covering = self.match.get(self.actor, Covering)
-        self._catch_up()
+        for left in reversed(range(len(so_far))):  # poses are most of a tick's cost
+            self.step(posed=not left)
+
+    @property
+    def rows(self) -> list[Row]:
+        return list(self._journal.rows)
 
     @property
     def over(self) -> bool:
         return self.match.outcome is not None
 
-    def step(self) -> None:
+    def step(self, *, posed: bool = True) -> None:
         sampled = self.match.tick % TICKS_A_SAMPLE == 0
-        self.match.step()
+        self.match.step(posed=posed)
         answer = self.covering.defender.answer
-        if sampled and answer and self.rows[-1].intents[self.actor].source != MOUSE:
+        if sampled and answer and self.match.get(self.actor, Actor).source != MOUSE:
             self.shares.append(answer.coached_share)
 
     def playback(self) -> Playback:
-        return Playback(self.call.run.app, Log(Path("this take"), self._header, self.rows, None))
+        log = Log(Path("this attempt"), self._journal.header, self.rows, None)
+        return Playback(self.call.run.app, log)
 
     def record(self, folder: Path) -> LogWriter:
-        log = LogWriter(folder)
-        log.begin(self._header)
-        for row in self.rows:
-            log.write(row)
-        log.end(self.match.outcome or "abandoned")
-        return log
-
-    def begin(self, header: Header) -> None:
-        self._header = header
-
-    def write(self, row: Row) -> None:
-        self.rows.append(row)
-
-    def end(self, outcome: str) -> None:
-        """The rows are all that a take keeps."""
-
-    def _catch_up(self) -> None:
-        """Poses are most of a tick's cost, and nobody sees these."""
-        match, every = self.match, self.match.systems
-        posing = {name for name, entry in match.app.systems.items() if entry.stage is Stage.POSE}
-        unseen = [system for name, system in match.schedule.items() if name not in posing]
-        for left in reversed(range(len(self._so_far))):
-            match.systems = unseen if left else every
-            self.step()
+        return write_log(self._journal.log(), folder)
 
     def _drag(self) -> Intent | None:
         """The hand is read at the table's own rate, so that its examples repeat it exactly."""
@@ -96,19 +84,3 @@ class Attempt:
                 defender.learn(self.hand, self.source)
                 self._pull = self.covering.toward(defender.seek(self.hand))
         return self._pull
-
-    def _repeating(self, seat: Seat) -> Seat:
-        def build(match: Match, actor: str) -> Decider:
-            live = seat.build(match, actor)
-
-            def decide() -> Intent | None:
-                if actor != self.actor:  # his team-mates share the table, but not the mouse
-                    return None if seat.source == MOUSE else live()
-                if match.tick >= len(self._so_far):
-                    return live()
-                stored = self._so_far[match.tick].intents[actor]
-                return stored.restore() if stored.source == seat.source else None
-
-            return decide
-
-        return replace(seat, build=build)

@@ -35,11 +35,10 @@ class Picture:
         self.camera = Camera(match.scene.view)
         self.places: dict[str, Point3] = {}  # of tracked entities, as last drawn
         self._renderer = renderer
-        self._scenery = [
-            (replace(look), replace(at))
-            for name, look, at in match.world.query(Name, Look, Spatial)
-            if match.world.find(match.entities[name.text], Tracked) is None
-        ]
+        self._match: Match | None = None
+        self._scenery: list[tuple[Look, Spatial]] = []
+        self._added: list[tuple[Name, Look, Spatial]] = []  # untracked, but not there at the start
+        self._stale = True
         self._kept = [(x, y, 0.0) for x, y in match.scene.view.keep]
         self._ground = _with_head_room(self._kept) if len(self._kept) > 2 else None  # its outline
         self._baked: dict[float, Baked] = {}  # by grain
@@ -54,6 +53,9 @@ class Picture:
         """
         sketch = Sketch()
         self._renderer.subject = match
+        self._survey(match)
+        for _, look, at in self._added:
+            sketch_shape(sketch, look, at)
         before = match.history[0] if match.history else {}
         poses = {name.text: pose for name, pose in match.world.query(Name, Pose)}
         self.places, self._figures, self._balls = {}, [], {}
@@ -94,6 +96,26 @@ class Picture:
             return Baked.of(sketch)
 
         self._renderer.draw(self.camera, self._baked_scenery(sketch.grain), bake_cast)
+
+    def _survey(self, match: Match) -> None:
+        """Find the scenery of a new match, or again if any has come or gone."""
+        rows = match.world.query(Name, Look, Spatial)
+        if match is not self._match:
+            self._match, self._stale = match, True
+            match.world.watch(rows, self._note_change, self._note_change)
+            match.world.watch(match.world.query(Tracked), self._note_change, self._note_change)
+        if not self._stale:
+            return
+        self._stale, starters = False, {each.name for each in match.scene.blueprints}
+        untracked = [row for row in rows if not match.find(row[0].text, Tracked)]
+        self._added = [row for row in untracked if row[0].text not in starters]
+        scenery = [(look, at) for name, look, at in untracked if name.text in starters]
+        if scenery != self._scenery:
+            self._scenery = [(replace(look), replace(at)) for look, at in scenery]
+            self._baked.clear()
+
+    def _note_change(self, row: object) -> None:
+        self._stale = True
 
     def _baked_scenery(self, grain: float) -> Baked:
         grain = _FINE if grain < _FAR else 2.0 ** round(math.log2(grain))

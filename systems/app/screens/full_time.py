@@ -43,14 +43,14 @@ class FullTimeScreen(Screen):
         self._match_view.draw_pitch(seconds)
         widgets.dim(canvas, 0.78)
         canvas.text("FULL TIME", middle, 78, 20, MUTED, weight="Bold", align="centre")
-        winner = hud.fitted(canvas, self._names.get(self._winner, self._winner), 52, 800)
+        winner = widgets.fitted(canvas, self._names.get(self._winner, self._winner), 52, 800)
         widgets.heading(canvas, f"{winner} wins", 128)
         sides = self._session.run.scene.view.sides
         for place, (side, colour) in enumerate(sides.items()):
             x = middle + (place - (len(sides) - 1) / 2) * 250
             canvas.panel(Box(x - 48, 184, 96, 76), colour, 1, 10)
             canvas.text(str(self._score[side]), x, 222, 56, weight="Bold", align="centre")
-            name = hud.fitted(canvas, self._names.get(side, side), 19, 240)
+            name = widgets.fitted(canvas, self._names.get(side, side), 19, 240)
             canvas.text(name, x, 282, 19, align="centre")
         self.menu.draw(canvas, middle - 220, 330, 440)
         if self._session.trainer.busy:

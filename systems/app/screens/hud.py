@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
+from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Name
 from touchline.components.values import Point3
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE, StoredSeat
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Row, StoredSeat
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import Match
 from touchline.engine.runs.playback import Playback
@@ -21,6 +22,8 @@ from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGH
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens.readouts import draw_readouts
+from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.app.session.rounds import Rounds
 
 Hint = tuple[str, str, Callable[[], None]]
@@ -51,14 +54,6 @@ def spoken(name: str) -> str:
 def caption(scene: Scene, outcome: str) -> str:
     declared = scene.outcomes.get(outcome)
     return (declared and declared.caption) or outcome.capitalize()
-
-
-def fitted(canvas: Canvas, text: str, size: float, width: float) -> str:
-    """The text, cut short if it is wider than `width`."""
-    text = text[:200]
-    while len(text) > 1 and (excess := canvas.measure(text, size) / width) > 1:
-        text = text[: max(0, int(len(text) / excess) - 2)] + "…"
-    return text
 
 
 def actor_at(
@@ -104,10 +99,22 @@ def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating
 
 
 def draw_players(
-    canvas: Canvas, picture: Picture, match: Match, seating: Seating, devices: Mapping[str, str]
+    canvas: Canvas,
+    picture: Picture,
+    match: Match,
+    seating: Seating,
+    devices: Mapping[str, str],
+    logged: Row | None = None,
 ) -> None:
-    """A tag over each person, and a list of every seat. `devices` is by actor."""
-    for actor, seat, colour in _in_peoples_hands(match, seating):
+    """The game's labels and bars, a tag over each person, and a list of every seat.
+
+    `devices` is by actor. A replay gives the row that it shows.
+    """
+    people, query = _in_peoples_hands(match, seating), match.world.query
+    labels = logged.labels if logged else {name.text: each for name, each in query(Name, Label)}
+    bars = logged.bars if logged else {name.text: each for name, each in query(Name, Bar)}
+    draw_readouts(canvas, picture, labels, bars, {actor for actor, _, _ in people})
+    for actor, seat, colour in people:
         x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
         x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
         canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
@@ -222,13 +229,13 @@ def draw_playback(
     seconds: float,
     chosen: str = "",
 ) -> None:
-    match, seating = playback.match, playback.log.header.seats
+    match, seating = playback.match, playback.log.seats
     sketch = picture.sketch(match, blend)
     ring_people(sketch, picture, match, seating)
     if chosen in picture.places:
         sketch.ring(picture.places[chosen][:2], 0.62, 0.1, rgba(INK))
     picture.follow(canvas.pixels, seconds)
     picture.draw(sketch)
-    draw_players(canvas, picture, match, seating, {})
+    draw_players(canvas, picture, match, seating, {}, playback.row)
     if match.outcome not in (None, "abandoned"):
         draw_verdict(canvas, match.scene, str(match.outcome), 1.0, low=True)

@@ -9,9 +9,10 @@ from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.hud import fitted, who
+from touchline.systems.app.screens.hud import who
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.app.session.seat_choices import brain_of, identity
 from touchline.systems.input.controls import Controls
 

@@ -8,12 +8,13 @@ from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.hud import fitted, who
+from touchline.systems.app.screens.hud import who
 from touchline.systems.app.screens.lineup import LineupScreen, next_choice
 from touchline.systems.app.screens.naming import NameScreen, known_names, remember_names
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 

@@ -8,7 +8,7 @@ from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
 from touchline.engine.formats.drills import Drill
 from touchline.engine.players.archive import drop
-from touchline.engine.runs.rewinding import MemoryLog, fits_a_memory_log
+from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
 from touchline.systems.app.render.canvas import Box

@@ -97,7 +97,7 @@ class RecordingsScreen(Screen):
             (16, _when(each.created), MUTED),
             (160, outcome, INK),
             (275, f"{each.end.ticks * TICK:.1f} s" if each.end else "", MUTED),
-            (345, hud.fitted(canvas, _who(each), 18, 550), INK),
+            (345, widgets.fitted(canvas, _who(each), 18, 550), INK),
         )
         for x, text, colour in columns:
             canvas.text(text, box.x + x, y, 18, colour, opacity=faded)

@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Self
 
-from touchline.components.intent import Actor
-from touchline.components.spatial import Name
 from touchline.engine.formats.control_log import Log
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import Playback
+from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import TICK
 from touchline.engine.seats import Lineup
 from touchline.systems.app.pacer import Pacer
@@ -45,8 +44,7 @@ class ReplayScreen(Screen):
         self._last = len(playback.log.rows) - 1
         self._held_for = 0.0
         self._scrubbing = False
-        actors = playback.match.world.query(Name, Actor)
-        self.actors = [name.text for name, _ in actors]
+        self.actors = list(actors_in(playback.log, playback.match.scene))
         brains = (name for name in self.actors if _is_a_brain(playback.log, name))
         self.actor = next(brains, next(iter(self.actors), ""))
         self.why: Why | None = None
@@ -114,7 +112,7 @@ class ReplayScreen(Screen):
             f"{tick * TICK:.2f} s  ·  tick {tick}", canvas.width - 30, 44, 18, align="right"
         )
         hud.draw_clickable_hints(canvas, self._hints(), 28, 86)
-        name = hud.fitted(canvas, self.playback.log.path.name, 15, 500)
+        name = widgets.fitted(canvas, self.playback.log.path.name, 15, 500)
         canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)
 
     def on_press(self, controls: Controls, button: str) -> None:
@@ -172,7 +170,8 @@ class ReplayScreen(Screen):
         why.ask(self.actor)
         sketch = self.picture.sketch(self.playback.match, blend)
         why.sketch(sketch)
-        sketch.ring(self.picture.places[self.actor][:2], 0.62, 0.12, rgba(INK))
+        if self.actor in self.picture.places:
+            sketch.ring(self.picture.places[self.actor][:2], 0.62, 0.12, rgba(INK))
         why.frame(self.canvas, seconds)
         self.picture.draw(sketch)
         why.draw(self.canvas, top=116)
@@ -194,4 +193,4 @@ class ReplayScreen(Screen):
 
 
 def _is_a_brain(log: Log, actor: str) -> bool:
-    return any(stored_seat.source == "brain" for stored_seat in log.header.seats.get(actor, ()))
+    return any(stored_seat.source == "brain" for stored_seat in log.seats.get(actor, ()))

@@ -1,11 +1,12 @@
 """The F3 overlay: the time that each system takes, and the frame's."""
 
 from touchline.engine.match import Match
+from touchline.engine.plugins import SystemEntry
 from touchline.engine.runs.stopwatch import Stopwatch
-from touchline.engine.schedule import Stage
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT
-from touchline.systems.app.screens.hud import fitted, spoken
+from touchline.systems.app.screens.hud import spoken
+from touchline.systems.app.screens.widgets import fitted
 
 _REFRESH = 0.25  # s; numbers that changed every frame could not be read
 _WIDTH, _TOP, _LINE = 372, 104, 19  # units
@@ -17,8 +18,7 @@ class Timings:
     def __init__(self) -> None:
         self.shown = False
         self._stopwatch = Stopwatch()
-        self._lines: dict[str, float] = {}
-        self._stages: dict[str, str] = {}  # by system
+        self._lines: dict[SystemEntry, float] = {}
         self._headline = ""
         self._frames, self._elapsed, self._drawing = 0, 0.0, 0.0
 
@@ -32,9 +32,6 @@ class Timings:
             rate, each = self._frames / self._elapsed, 1000 * self._drawing / self._frames
             self._headline = f"{rate:.0f} frames a second  ·  {each:.1f} ms to draw"
             self._lines = dict(self._stopwatch.seconds)
-            systems = match.app.systems if match else {}
-            self._stages = {name: entry.stage.name for name, entry in systems.items()}
-            self._stages["flush"] = Stage.FLUSH.name  # the match's own
             self._frames, self._elapsed, self._drawing = 0, 0.0, 0.0
 
     def draw(self, canvas: Canvas) -> None:
@@ -47,11 +44,11 @@ class Timings:
         canvas.panel(Box(left, _TOP, _WIDTH, height), NIGHT, 0.94, 0)
         canvas.text(self._headline, left + _STAGE, _TOP + 22, 17, ACCENT)
         stage = ""
-        for index, (name, seconds) in enumerate(self._lines.items()):
+        for index, (entry, seconds) in enumerate(self._lines.items()):
             y = _TOP + 42 + pitch * (index + 0.5)
-            if stage != (stage := self._stages.get(name, stage)):
+            if stage != (stage := entry.stage.name):
                 canvas.text(stage, left + _STAGE, y, 12, MUTED, weight="Bold")
-            label = fitted(canvas, spoken(name.rpartition(".")[2]), 15, _BAR - _NAME - 6)
+            label = fitted(canvas, spoken(entry.name), 15, _BAR - _NAME - 6)
             canvas.text(label, left + _NAME, y, 15)
             width = max(1.0, _BAR_WIDTH * seconds / (max(self._lines.values()) or 1))
             canvas.panel(Box(left + _BAR, y - 3, width, 8), ACCENT, 0.8, 2)

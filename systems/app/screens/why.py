@@ -11,18 +11,25 @@ from touchline.components.look import Look
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.explaining import DecisionMap, Explainer, Explanation
-from touchline.engine.learning.examples import REPLAYED, Example, decisions
+from touchline.engine.learning.examples import (
+    REPLAYED,
+    Example,
+    LoggedAttention,
+    decisions,
+    logged_fields,
+)
 from touchline.engine.learning.verdicts import Context
-from touchline.engine.perception import VALUES_PER_SUBJECT, Attention, view_of
+from touchline.engine.perception import view_of
 from touchline.engine.runs.playback import Playback
-from touchline.engine.scenes.scene import Action
+from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Action
+from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import TICK
 from touchline.engine.seats import Lineup
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, PANEL, Rgba, rgba
 from touchline.systems.app.render.sketch import Sketch
-from touchline.systems.app.screens import hud
+from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.session.seat_choices import brain_of
 
 PANEL_WIDTH = 372
@@ -54,7 +61,7 @@ class Why:
     def __init__(self, playback: Playback, lineup: Lineup) -> None:
         self._playback, self._lineup = playback, lineup
         self._match, self._scene = playback.match, playback.match.scene
-        self._attention = Attention.of(self._scene)
+        self._actors = actors_in(playback.log, self._scene)
         self._decisions: dict[str, list[Example]] = {}  # by actor
         for _, decision in decisions(playback.log, self._scene):
             self._decisions.setdefault(decision.actor, []).append(decision)
@@ -99,7 +106,7 @@ class Why:
         colour, width = self._colour_of(self.actor), PANEL_WIDTH - 32
         used = canvas.text(self.actor.upper(), 32, top + 26, 22, colour, weight="BlackIt")
         if seats := self._lineup.get(self.role):
-            name = hud.fitted(canvas, hud.who(seats[-1]), 17, width - used - 12)
+            name = widgets.fitted(canvas, hud.who(seats[-1]), 17, width - used - 12)
             canvas.text(name, 32 + width, top + 27, 17, MUTED, align="right")
         if self.answer is None:
             canvas.paragraph(self.problem, Box(32, top + 56, width, 300), 18)
@@ -114,7 +121,7 @@ class Why:
             canvas.text(f"Layer {explanation.depth + 1} of {len(layers)}", 32, top + 58, 17, ACCENT)
             gamma = f"γ = {explanation.gamma:.3g}"
             canvas.text(gamma, 32 + width, top + 58, 17, ACCENT, align="right")
-        heeds = hud.fitted(canvas, f"Heeds {heeded or explanation.layer}", 16, width)
+        heeds = widgets.fitted(canvas, f"Heeds {heeded or explanation.layer}", 16, width)
         canvas.text(heeds, 32, top + 80, 16)
         y = top + 112
         if explanation.under_way is not None:
@@ -138,7 +145,7 @@ class Why:
 
     @property
     def _origin(self) -> Point:
-        return self._attention.percepts[self.actor].origin
+        return self._actors[self.actor].origin
 
     @property
     def _own(self) -> int:
@@ -152,12 +159,13 @@ class Why:
                 raise TouchlineError("No learned brain played here. Choose another character.")
             self._explainers[self.role] = Explainer(self._match.app, self._scene, brain, self.role)
         explainer, now = self._explainers[self.role], rows[tick].state
-        if actor not in rows[tick].intents:
+        subjects = LoggedAttention(self._playback.log, self._scene).subjects(actor, rows[tick])
+        if subjects is None:
             raise TouchlineError("This character is not in play. Choose another.")
-        subjects = self._attention.subjects(actor, now)
         context = Context(decided[:-1], rows[tick].readings.get(actor, {}))
         earlier = rows[max(0, tick - explainer.delay)].state
-        view = view_of(actor, subjects, now, earlier, self._origin)
+        fields = logged_fields(self._scene, rows[tick], actor)
+        view = view_of(actor, subjects, now, earlier, self._origin, fields)
         left, bottom, right, top = self._scene.bounds
         rows_of_cells = max(2, min(60, round(_COLUMNS * (top - bottom) / (right - left))))
         return WhyAnswer(
@@ -210,7 +218,8 @@ class Why:
             sketch_ghost(sketch, at, rgba(INK, 0.6))
             self._sketch_arrow(sketch, at, moment.action, 1.6, rgba(INK), tail=0.0)
             for slot, kind in enumerate(self._scene.observe):
-                if rank == 0 and slot != self._own and kind in self._scene.roles:
+                there = not math.isnan(moment.view[slot * VALUES_PER_SUBJECT])
+                if rank == 0 and there and slot != self._own and kind in self._scene.roles:
                     colour = rgba(self._colour_of(answer.subjects[slot]), 0.45)
                     sketch_ghost(sketch, self._place(moment.view, slot), colour)
 
@@ -234,7 +243,7 @@ class Why:
         return view[start] + x, view[start + 1] + y
 
     def _colour_of(self, name: str) -> str:
-        look = self._match.world.find(self._match.entities[name], Look)
+        look = self._match.find(name, Look)
         return look.colour if look else INK
 
     def _action(self, name: str) -> Action:

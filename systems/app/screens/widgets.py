@@ -94,3 +94,11 @@ def dim(canvas: Canvas, opacity: float = 0.7) -> None:
 
 def heading(canvas: Canvas, text: str, y: float) -> None:
     canvas.text(text, canvas.width / 2, y, 48, weight="BlackIt", align="centre")
+
+
+def fitted(canvas: Canvas, text: str, size: float, width: float) -> str:
+    """The text, cut short if it is wider than `width`."""
+    text = text[:200]
+    while len(text) > 1 and (excess := canvas.measure(text, size) / width) > 1:
+        text = text[: max(0, int(len(text) / excess) - 2)] + "…"
+    return text

@@ -11,7 +11,8 @@ from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match, game_seed
 from touchline.engine.players.drilling import drill_scene
-from touchline.engine.runs.rewinding import MemoryLog, resume
+from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import Run
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Lineup

@@ -8,6 +8,7 @@ from touchline.engine.formats.control_log import Log
 from touchline.engine.players import clones
 from touchline.engine.players.archive import drop
 from touchline.engine.runs import rewinding
+from touchline.engine.runs.memory_log import fits_a_memory_log
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.seats import Lineup, Seat
 from touchline.systems.app.session.seat_choices import (
@@ -37,7 +38,7 @@ class TakeoverControls:
         scene, seated = self._scene, dict(lineup)
         earlier, self.holders = self.holders, {}
         for role, actor in first_actors(scene).items():
-            if (brain := teachable_brain_of(lineup[role])) and rewinding.fits_a_memory_log(scene):
+            if (brain := teachable_brain_of(lineup[role])) and fits_a_memory_log(scene):
                 controls = earlier[role].controls if role in earlier else _NOBODY
                 self.holders[role] = Person(clones.corrector_of(scene, brain), controls)
                 seated[actor] = [correction_seat(self.holders[role]), *lineup[role]]

@@ -16,7 +16,7 @@ from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
 from touchline.engine.players import archive, clones
-from touchline.engine.runs.rewinding import MemoryLog
+from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.training import train
 from touchline.engine.seats import brain_seat, make_lineup
 from touchline.systems.input.controls import Controls
@@ -100,10 +100,12 @@ def test_a_tap_over_a_brain_that_waits_for_its_motions_is_a_correction(tick):
     pad, lineup, memory_log = Controls("pad", "Simulated"), make_lineup(APP, SCENE), MemoryLog()
     lineup["offence"].insert(0, correction_seat(Person("Ada", pad)))
     with Match(APP, SCENE, lineup, journal=memory_log) as match:
-        match.skip(tick)
+        for _ in range(tick):
+            match.step()
         pad.press("b")
         pad.release("b")
-        match.skip(30)
+        for _ in range(30):
+            match.step()
     examples = examples_by_role(memory_log.log(), SCENE)["offence"]
     (tap,) = (each for each in examples if each.teacher.source == "correction")
     assert (tap.tick, tap.action, tap.previous is None) == (30, "shoot_right", False)
@@ -123,7 +125,8 @@ def test_a_clone_that_keeps_no_examples_is_corrected_from_its_own_play(tmp_path)
 
     def start(seat, seed):
         with Match(APP, scene, lineup | {"blue": [seat]}, seed) as match:
-            match.skip(60)
+            for _ in range(60):
+                match.step()
             return match.history[0]["blue"][1]
 
     seats = lineup["blue"][0], APP.brains["network"](APP, scene, "blue", corrected)

@@ -6,7 +6,7 @@ from touchline.engine.planning.director import Task
 from touchline.engine.planning.performance import Node
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT
-from touchline.systems.app.screens.hud import fitted
+from touchline.systems.app.screens.widgets import fitted
 
 _ROW, _INDENT = 25, 18  # units
 _GUIDE = "#33425f"

@@ -205,7 +205,7 @@ class DirectingScreen(Screen):
         for example in self._examples:
             row = Box(box.x, y + 8, box.width - 10, 34)
             self.canvas.panel(row, PANEL)
-            text = hud.fitted(self.canvas, example, 16, row.width - 16)
+            text = widgets.fitted(self.canvas, example, 16, row.width - 16)
             self.canvas.text(text, row.x + 10, row.y + 17, 16)
             self.canvas.hotspot(row, partial(self.prompt.replace, example))
             y += 40
@@ -221,9 +221,9 @@ class DirectingScreen(Screen):
             before = before[10:]
         x = 54 + canvas.text(before, 54, top + 32, 22)
         canvas.panel(Box(x - 1, top + 20, 2, 24), ACCENT, 1, 1)
-        x += canvas.text(hud.fitted(canvas, after, 22, width - x), x, top + 32, 22)
+        x += canvas.text(widgets.fitted(canvas, after, 22, width - x), x, top + 32, 22)
         if choices := prompt.completions()[1]:
-            offered = hud.fitted(canvas, "  ·  ".join(choices[:6]), 17, max(20, width - x - 20))
+            offered = widgets.fitted(canvas, "  ·  ".join(choices[:6]), 17, max(20, width - x - 20))
             canvas.text(offered, x + 24, top + 33, 17, MUTED)
         hints: list[hud.Hint] = [
             ("Enter", "Direct", self._submit),

@@ -1,0 +1,31 @@
+"""What a match has one of. Systems reach these through `World.resource`, or through `Match`."""
+
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any
+
+from touchline.components.percept import Snapshot
+
+
+@dataclass(slots=True)
+class Clock:
+    tick: int = 0
+    shown: bool = True  # false when another tick will follow before the next picture
+
+
+@dataclass(slots=True)
+class Result:
+    outcome: str | None = None
+
+
+@dataclass(slots=True)
+class History:
+    snapshots: deque[Snapshot]  # from before each recent tick, newest first
+
+
+@dataclass(slots=True)
+class Notes:
+    """Plain data that systems keep in the log, by topic."""
+
+    current: dict[str, Any] = field(default_factory=dict)
+    recorded: dict[str, Any] | None = None  # while a log is re-simulated, its notes for this tick
