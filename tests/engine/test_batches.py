@@ -18,11 +18,11 @@ from joblib import Parallel, delayed
 
 from support.desktop import ROOT, wait_for
 from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.runs.backend import ExecutorBackend
 from touchline.engine.runs.batch import Batch
 from touchline.engine.runs.results_table import ResultsTable
-from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.series import Series
 from touchline.engine.runs.simulation import play_game, simulate
@@ -46,7 +46,9 @@ def test_a_payload_plays_the_same_after_its_files_are_gone(football, tmp_path):
     recipes = (
         RunOptions(str(game), 3, settings={"reach": "2"}),
         RunOptions(seats={"keeper": str(brain)}),
-        RunOptions("football_crowd", seats={"keeper_2": str(brain), "keeper": "scripted"}, seconds=1),
+        RunOptions(
+            "football_crowd", seats={"keeper_2": str(brain), "keeper": "scripted"}, seconds=1
+        ),
     )
     runs = [options.prepare() for options in recipes]
     sent = [(Series.of(run).payload, list(simulate(run, 3))) for run in runs]
