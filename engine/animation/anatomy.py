@@ -57,13 +57,13 @@ class Anatomy:
 
     def standard(self, take: SampledMotion) -> SampledMotion:
         """The take in metres with z up, as every other tool here wants it."""
-        return rebased(take, _upright(self.up), self.metres)
+        return rebased(take, self.metres, _upright(self.up))
 
     def standard_point(self, point: Sequence[float]) -> Array:
         return quat.rotate(_upright(self.up), np.array(point)) * self.metres
 
     def native(self, take: SampledMotion) -> SampledMotion:
-        return rebased(take, quat.inverse(_upright(self.up)), 1 / self.metres)
+        return rebased(take, 1 / self.metres, quat.inverse(_upright(self.up)))
 
     def need_legs(self) -> None:
         if not self.legs:
@@ -116,7 +116,7 @@ def recognise(
     return Anatomy(metres or _unit(leg), up, legs, toes, arms, _lead(take))
 
 
-def rebased(take: SampledMotion, turn: Array, scale: float) -> SampledMotion:
+def rebased(take: SampledMotion, scale: float, turn: Array = quat.IDENTITY) -> SampledMotion:
     """The same motion in other axes and units, with its rest pose changed to match."""
     matrix, old = quat.to_matrix(turn).T, take.skeleton
     tips = {joint: scale * tip @ matrix for joint, tip in old.tips.items()}

@@ -92,9 +92,7 @@ class Track:
         if len(self.times) == 1:
             return self
         kept = np.arange(len(self.times)) != key
-        return replace(
-            self, times=self.times[kept], values=self.values[kept], slopes=self.slopes[kept]
-        )
+        return type(self)(self.times[kept], self.values[kept], self.slopes[kept])
 
     def with_key_moved(self, key: int, time: float, value: Array) -> Self:
         if len(self.times) == 1:
@@ -103,12 +101,8 @@ class Track:
 
     def _inserted(self, time: float, value: Array, slope: Array) -> Self:
         before, after = self.times < time - _SAME_TIME, self.times > time + _SAME_TIME
-        return replace(
-            self,
-            times=np.concatenate([self.times[before], [time], self.times[after]]),
-            values=np.concatenate([self.values[before], [value], self.values[after]]),
-            slopes=np.concatenate([self.slopes[before], [slope], self.slopes[after]]),
-        )
+        parts = (self.times, time), (self.values, value), (self.slopes, slope)
+        return type(self)(*(np.concatenate([old[before], [new], old[after]]) for old, new in parts))
 
 
 @dataclass(frozen=True, eq=False)

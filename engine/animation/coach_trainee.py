@@ -11,7 +11,6 @@ half-space. f rises from 0 to 1 across a zone of some thickness, so that no velo
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -27,11 +26,6 @@ _LANDING = 0.03  # rad/s on top of that, so that it arrives in a finite time
 _DAMPING = 0.02  # m
 _INSIDE = 1e-6  # m
 _FASTEST_ESCAPE = 12.0  # rad/s
-
-
-class HalfSpace(Protocol):
-    def clearance(self, point: Array) -> tuple[float, Array]:
-        """How far a point is outside, negative within; and the direction in which that grows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +48,7 @@ class Sphere:
     radius: float
 
     def clearance(self, point: Array) -> tuple[float, Array]:
-        return _round_clearance(point - self.centre, self.radius)
+        return Cylinder(self.centre, np.zeros(3), self.radius).clearance(point)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +61,13 @@ class Cylinder:
 
     def clearance(self, point: Array) -> tuple[float, Array]:
         axis, offset = quat.unit(self.axis), point - self.point
-        return _round_clearance(offset - (offset @ axis) * axis, self.radius)
+        offset, sign = offset - (offset @ axis) * axis, np.copysign(1.0, self.radius)
+        outward = quat.unit(offset) if offset.any() else quat.X
+        return float(sign * np.linalg.norm(offset) - self.radius), sign * outward
+
+
+HalfSpace = Plane | Sphere | Cylinder
+"""Its `clearance` is how far a point is outside, negative within, and the way that this grows."""
 
 
 def correct(
@@ -150,12 +150,6 @@ class _Trainee:
             tip, _, jacobian = reach(mount, bones, turns)
             now, normals = self.distances(tip)
         self.lag = turns - coach
-
-
-def _round_clearance(offset: Array, radius: float) -> tuple[float, Array]:
-    sign = np.copysign(1.0, radius)
-    outward = quat.unit(offset) if offset.any() else quat.X
-    return float(sign * np.linalg.norm(offset) - radius), sign * outward
 
 
 def _unwrapped(rotations: Array) -> Array:

@@ -75,7 +75,8 @@ def following(a: SampledMotion, b: SampledMotion, anatomy: Anatomy, gap: float) 
     b = b.moved(turn, np.zeros(3))
     hips = anatomy.legs[0].top if anatomy.legs else 0
     ending, starting = a.world[1][:, hips], b.world[1][:, hips]
-    drift = (_velocity(ending[-2:], a) + _velocity(starting[:2], b)) / 2 * max(gap, 0.0)
+    last, first = ending[-1] - ending[-2:][0], starting[:2][-1] - starting[0]  # zero for one frame
+    drift = (last / a.frame_time + first / b.frame_time) / 2 * max(gap, 0.0)
     return b.moved(quat.IDENTITY, (ending[meeting] + drift - starting[0]) * (1, 1, 0))
 
 
@@ -144,11 +145,6 @@ def _local_mirrors(skeleton: Skeleton, normal: Array) -> Array:
         u, _, vt = np.linalg.svd(fit)
         mirrors.append(u @ np.diag([1, 1, -np.linalg.det(u @ vt)]) @ vt)
     return np.array(mirrors)
-
-
-def _velocity(pair: Array, take: SampledMotion) -> Array:
-    velocity: Array = (pair[-1] - pair[0]) / take.frame_time
-    return velocity
 
 
 def _spanning(clip: Clip, channel: Channel) -> Track:

@@ -35,12 +35,12 @@ class Directions(NamedTuple):
     sticks: Array  # the velocity asked for, as a share of the top speed
     headings: Array
     facings: Array  # the headings that cues ask for instead; NaN where there is none
-    clips: NDArray[np.int_]  # on the reel; `BLANK` to stand or travel
+    clips: NDArray[np.int_]  # in `SampledClips`; `BLANK` to stand or travel
     restarts: NDArray[np.bool_]  # play the clip from its start, even if it is the same one
 
 
 class Crowd:
-    """`idle` and `travel` are each figure's clips on the reel, and `stoop` is everyone's.
+    """`idle` and `travel` are each figure's clips in `sampled`, and `stoop` is everyone's.
 
     Its results are arrays that are rewritten in place, so views of them stay current.
     """
@@ -126,13 +126,13 @@ class Crowd:
         self._turns -= (told.headings - self._headings) * cued
         self._headings = told.headings
         wanted = np.where(cued, told.facings - told.headings, 0.0)
-        gap = (wanted - self._turns + np.pi) % (2 * np.pi) - np.pi
+        gap = quat.wrapped(wanted - self._turns)
         most = np.where(cued | fresh, np.pi, _TURN_BACK * seconds)
         self._turns += np.minimum(np.maximum(gap * share(_TURN_LAG)[:, 0], -most), most)
 
     def _face(self, headings: Array, fresh: NDArray[np.bool_], seconds: float) -> Array:
         """Turn to these headings as fast as allows for stopping at them."""
-        gap = (headings - self._faced + np.pi) % (2 * np.pi) - np.pi
+        gap = quat.wrapped(headings - self._faced)
         most = _SHARPEST_SPIN * seconds
         stoppable = np.sqrt(2 * _SHARPEST_SPIN * np.abs(gap) + most**2 / 4) - most / 2
         change = np.copysign(np.minimum(np.abs(gap) / seconds, stoppable), gap) - self._spins

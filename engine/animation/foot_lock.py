@@ -55,7 +55,7 @@ class FootLock:
         self._stepping &= self._freed < 1
         easing = self._strayed * (1 - cubic_step(self._freed))[..., None]
         stray = np.where(self.planted[..., None], self._pins - animated, easing)
-        twist = (stray[..., 2] + np.pi) % (2 * np.pi) - np.pi
+        twist = quat.wrapped(stray[..., 2])
         stray[..., 2] = np.minimum(np.maximum(twist, -_MOST_TWIST), _MOST_TWIST)
         feet[..., :2] += stray[..., :2]
         stance.rotations[:, body.ankles] = quat.multiply(quat.about(quat.Z, stray[..., 2]), turned)

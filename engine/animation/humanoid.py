@@ -1,7 +1,6 @@
 """The game's kind of skeleton, and its poses as a pelvis, two feet and the joints above."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
@@ -21,6 +20,7 @@ _LIMBS = {"left_hip": "pelvis", "left_knee": "left_hip", "left_ankle": "left_kne
 _LIMBS |= {"left_toe": "left_ankle", "left_shoulder": "chest", "left_elbow": "left_shoulder"}
 _LIMBS |= {"left_wrist": "left_elbow"}
 _TOES_BEND_BELOW = 0.06  # m
+_LONGEST = 0.995  # of a leg's length, that it can reach
 
 
 @dataclass(slots=True)
@@ -45,6 +45,14 @@ class Humanoid:
     """Its attributes name joints: one number on the centre line, left and right for a pair."""
 
     def __init__(self, plan: SkeletonPlan) -> None:
+        """Raises a `ValueError` unless the walking model and the limb solver can use it."""
+        for name, parent in {"pelvis": None, **_TRUNK, **_LIMBS}.items():
+            if name not in plan.joints or plan.joints[name].parent != parent:
+                raise ValueError(f"it needs a joint '{name}' with the parent '{parent}'; add it")
+        for name in ("left_knee", "left_ankle", "left_elbow", "left_wrist"):
+            x, y, z = plan.joints[name].offset
+            if x or y or z >= 0:
+                raise ValueError(f"'{name}' must hang below its parent; give it [0, 0, -length]")
         joints = _both_sides(plan)
         names = tuple(joints)
         self.height = plan.height
@@ -82,13 +90,6 @@ class Humanoid:
             [(*part.radii, Paint[part.paint.upper()]) for _, part in flesh]
         ).reshape(-1, 3)
 
-    def resized(self, take: SampledMotion, scale: float) -> SampledMotion:
-        """A take of this skeleton, for a body `scale` times as large."""
-        old = self.skeleton
-        tips = {joint: tip * scale for joint, tip in old.tips.items()}
-        skeleton = Skeleton(old.names, old.parents, old.offsets * scale, tips, old.limits)
-        return SampledMotion(skeleton, take.frame_time, take.rotations, take.translations * scale)
-
     def stance_of(self, take: SampledMotion) -> Stance:
         turned, placed = take.world
         rotations = take.rotations.copy()
@@ -98,7 +99,7 @@ class Humanoid:
         return Stance(rotations, points)
 
     def mirrored(self, stance: Stance) -> Stance:
-        rotations = quat.reflected(stance.rotations[:, self.skeleton.twins], quat.Y)
+        rotations = stance.rotations[:, self.skeleton.twins] * (1, *-FLIP)
         return Stance(rotations, stance.points[:, [0, 2, 1]] * FLIP)
 
     def leg_spans(self, stance: Stance) -> Array:
@@ -108,9 +109,9 @@ class Humanoid:
         spans[..., 2] += self.sole
         return spans - hips
 
-    def shortfall(self, spans: Array, extension: float = 0.995) -> Array:
+    def shortfall(self, spans: Array) -> Array:
         """How far each hip must sink for its leg to reach; a leg's length if it never could."""
-        longest = extension * (self.thigh + self.shin)
+        longest = _LONGEST * (self.thigh + self.shin)
         upright = longest**2 - spans[..., 0] ** 2 - spans[..., 1] ** 2
         return np.maximum(-spans[..., 2] - np.sqrt(np.maximum(upright, 0.0)), 0.0)
 
@@ -136,9 +137,8 @@ class Humanoid:
         return turned, placed + (pelvis - self.skeleton.offsets[0])[:, None]
 
     def take_of(self, stance: Stance, frame_time: float) -> SampledMotion:
-        return SampledMotion.rigid(
-            self.skeleton, frame_time, self.solved(stance), stance.points[:, 0]
-        )
+        rotations = self.solved(stance)
+        return SampledMotion.rigid(self.skeleton, frame_time, rotations, stance.points[:, 0])
 
     def limbs(self, turned: Array, placed: Array, scales: Array) -> Array:
         """Rows as `Pose.limbs` has them, from world rotations and positions before scaling."""
@@ -150,18 +150,6 @@ class Humanoid:
             np.add(weights @ axes, joints, out=columns[first : first + 3])
         columns[:8] *= scales
         return columns.T
-
-    @classmethod
-    def checked(cls, plan: SkeletonPlan) -> Self:
-        """Raises a `ValueError` unless the walking model and the limb solver can use it."""
-        for name, parent in {"pelvis": None, **_TRUNK, **_LIMBS}.items():
-            if name not in plan.joints or plan.joints[name].parent != parent:
-                raise ValueError(f"it needs a joint '{name}' with the parent '{parent}'; add it")
-        for name in ("left_knee", "left_ankle", "left_elbow", "left_wrist"):
-            x, y, z = plan.joints[name].offset
-            if x or y or z >= 0:
-                raise ValueError(f"'{name}' must hang below its parent; give it [0, 0, -length]")
-        return cls(plan)
 
 
 def _both_sides(plan: SkeletonPlan) -> dict[str, JointPlan]:

@@ -134,7 +134,6 @@ def _resting(path: Array, frame_time: float) -> Mask:
     before, after = np.maximum(frames - reach, 0), np.minimum(frames + reach, len(path) - 1)
     distance = quat.length(path[after, :2] - path[before, :2])[:, 0]
     lowest = minimum_filter1d(path[:, 2], 2 * round(_NEARBY / frame_time) + 1)
-    resting: Mask = (path[:, 2] < lowest + _LOW) & (
-        distance <= _SLOW * (after - before) * frame_time
-    )
+    slow = distance <= _SLOW * (after - before) * frame_time
+    resting: Mask = slow & (path[:, 2] < lowest + _LOW)
     return resting

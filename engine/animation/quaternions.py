@@ -141,7 +141,6 @@ def mean(q: Array) -> Array:
     return np.linalg.eigh(q.T @ q)[1][:, -1].astype(float)
 
 
-def reflected(q: Array, normal: Array) -> Array:
-    """The mirror image of each rotation, in the plane with this unit normal."""
-    axis = q[..., 1:]
-    return np.concatenate([q[..., :1], 2 * dot(axis, normal) * normal - axis], axis=-1)
+def wrapped(angles: Array) -> Array:
+    """From -π up to π."""
+    return (angles + np.pi) % (2 * np.pi) - np.pi

@@ -37,13 +37,10 @@ def retarget(take: SampledMotion, anatomy: Anatomy, body: Humanoid) -> SampledMo
     points[..., 2] = floor.clearance(points)
     points *= scale
     points[:, 0] -= quat.rotate(rotations[:, 0], body.hip_offsets.mean(axis=0))
-    lifts = []
+    lifts, forward = [], quat.unit(quat.cross(anatomy.leftward(take), quat.Z))
     for side, limb in enumerate(anatomy.legs):
         flat = flat_frames(ankles[:, side], soles[:, side, BALL], take.frame_time)
-        left = anatomy.leftward(take)
-        along = (soles[:, side, BALL] - ankles[:, side]) * (1, 1, 0) + 0.02 * quat.unit(
-            quat.cross(left, quat.Z)
-        )
+        along = (soles[:, side, BALL] - ankles[:, side]) * (1, 1, 0) + 0.02 * forward
         level = quat.from_axes(np.broadcast_to(quat.Z, along.shape), quat.cross(quat.Z, along))
         foot = _carried(take.world[0][:, limb.end], level, flat)
         rotations[:, body.ankles[side]] = foot

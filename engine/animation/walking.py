@@ -8,9 +8,10 @@ import numpy as np
 
 from touchline.components.values import Point
 from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.anatomy import rebased
 from touchline.engine.animation.curves import envelope, smoothed
 from touchline.engine.animation.gait import FASTEST_PACE, GRAVITY, Gait
-from touchline.engine.animation.humanoid import SIDES, Humanoid, Stance
+from touchline.engine.animation.humanoid import SIDES, Humanoid
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.errors import InputError
@@ -85,10 +86,8 @@ def plan_walk(
     for number, stone in on_stone.items():
         prints[number, :2] = stone
     passes = along_path.copy()
-    passes[1], passes[-2] = (
-        along_path[2] / 4,
-        along_path[-1] - (along_path[-1] - along_path[-3]) / 4,
-    )
+    passes[1] = along_path[2] / 4
+    passes[-2] = along_path[-1] - (along_path[-1] - along_path[-3]) / 4
     return PlannedWalk(body, scale, distances, path, permitted, speeds, prints, passes)
 
 
@@ -126,11 +125,10 @@ def perform(walk: PlannedWalk, frame_time: float) -> SampledMotion:
     points[:, 0] = quat.rotate(turn, points[:, 0])
     points[:, 0, :2] += np.stack([x, y], axis=1) / scale
     points[:, 1:, :2] = feet[..., :2] / scale
-    stance = Stance(rotations, points)
     for sigma in (0.06, 0.02):  # the second round takes up what the first smoothed away
         short = body.shortfall(body.leg_spans(stance)) * (points[:, 1:, 2] < 0.08)
         points[:, 0, 2] -= envelope(short.max(axis=1), sigma / frame_time)
-    return body.resized(body.take_of(stance, frame_time), scale)
+    return rebased(body.take_of(stance, frame_time), scale)
 
 
 def _spline(points: Sequence[Point]) -> tuple[Array, Array]:

@@ -11,11 +11,13 @@ import msgspec
 import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
+from touchline.engine.clone.descent import Progress
 from touchline.engine.clone.key_table import KeyTable
 from touchline.engine.clone.player import Player
 from touchline.engine.clone.samples import TableArrays
-from touchline.engine.clone.training import Progress, train
+from touchline.engine.clone.training import Training
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile, Manifest, write_brain
 from touchline.engine.formats.play_cells import MAX_WORDS
@@ -65,13 +67,17 @@ class Clone:
         likeness_first: bool = False,
     ) -> Self:
         """With `likeness_first`, it adapts to the full even on little play, and predicts worse."""
+        import scipy.linalg  # noqa: F401  # its own BLAS must be loaded to be limited
+
         taught = np.flatnonzero(table.weights)
         if len(taught) < MIN_ROWS:
             raise InputError(
                 f"{table.source}: {len(taught)} rows are too few to learn from; "
                 f"{MIN_ROWS} is the least, and two minutes of play make a clone"
             )
-        network, scores = train(table, prior, seed, progress, likeness_first)
+        start, keys = (prior.network, prior.key_table) if prior else (None, None)
+        with threadpool_limits(1):  # more threads gain nothing on these sizes, and make sums vary
+            network, scores = Training(table, start, seed, progress, likeness_first).run(keys)
         play = TableArrays.of(network.schema, table)
         marks = [_mark(play, segment, _MARKED) for segment in table.segments]
         return cls(

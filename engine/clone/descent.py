@@ -11,11 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from touchline.engine.clone.losses import judge
+from touchline.engine.clone.losses import head_losses
 from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.formats.play_table import Rows
-from touchline.engine.models.arrays import Floats, Singles
-from touchline.engine.models.network import Network
+from touchline.engine.models.arrays import Singles
+from touchline.engine.models.network import TO_OUTPUTS, Network
+
+Progress = Callable[[float], None]
 
 _MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two rates of decay
 _WARM_UP = 0.03  # of the steps
@@ -49,10 +51,9 @@ class Descent:
 
         def widened(network: Network) -> dict[str, Singles]:
             arrays = dict(network.weights)
-            for name in ("first", "styles", "first_bias", "third"):
-                arrays[name] = np.pad(
-                    arrays[name], [(0, 0)] * (arrays[name].ndim - 1) + [(0, more)]
-                )
+            for name in TO_OUTPUTS:
+                each = arrays[name]
+                arrays[name] = np.pad(each, [(0, 0)] * (each.ndim - 1) + [(0, more)])
             return arrays | {"people": np.zeros((people, len(arrays["styles"])), np.float32)}
 
         self._shapes = {name: each.shape for name, each in widened(start).items()}
@@ -66,7 +67,7 @@ class Descent:
             self._weights["people"][:] = self._random.normal(0, 0.1, self._shapes["people"])
 
     def run(
-        self, samples: EncodedRows, rows: Rows, plan: FitPlan, progress: Callable[[float], None]
+        self, samples: EncodedRows, rows: Rows, plan: FitPlan, progress: Progress = lambda _: None
     ) -> None:
         values, slopes = self._values, self._slopes
         mean, square = np.zeros_like(values), np.zeros_like(values)
@@ -91,19 +92,15 @@ class Descent:
 
     def network(self) -> Network:
         """Of the one person, or else of everyone. Styles are scaled to how much people differ."""
-        arrays, width = (
-            {name: each.copy() for name, each in self._weights.items()},
-            self._start.width,
-        )
+        arrays = {name: each.copy() for name, each in self._weights.items()}
         people = arrays.pop("people")
         if self._people == 1:
             arrays["first_bias"] += people[0].dot(arrays["styles"])
         else:
             _, sizes, ways = np.linalg.svd(np.vstack([people, np.zeros((people.shape[1],) * 2)]))
             arrays["styles"] = (sizes[:, None] * ways).dot(arrays["styles"]) / len(people) ** 0.5
-        arrays["third"] = arrays["third"].dot(self._basis)
-        for name in ("first", "styles", "first_bias"):
-            hidden, direct = np.split(arrays[name], [width], axis=-1)
+        for name in TO_OUTPUTS:
+            hidden, direct = np.split(arrays[name], [-len(self._basis)], axis=-1)
             arrays[name] = np.concatenate([hidden, direct.dot(self._basis)], axis=-1)
         return Network(self._start.schema, self._start.arrays | arrays)
 
@@ -121,16 +118,9 @@ class Descent:
         rate["first_bias"][start.width :] += plan.habit_rate
         rate["people"][:] = plan.style_rate
         rate["styles"] *= self._people > 1
-        for name in rate.keys() - {
-            "first",
-            "styles",
-            "first_bias",
-            "second",
-            "second_bias",
-            "third",
-            "people",
-        }:
-            rate[name] *= 10  # a link is a few numbers that may have far to go
+        for name in rate:
+            if name.startswith("link"):
+                rate[name] *= 10  # a link is a few numbers that may have far to go
         return rates, decays
 
     def _thin(self, amount: float) -> None:
@@ -184,30 +174,14 @@ class Descent:
 
     def _output_slopes(self, outputs: Singles, batch: EncodedRows) -> Singles:
         shares = (batch.weights / batch.weights.sum()).astype(np.float32)[:, None]
-        taken: list[Floats] = []
-        slopes = []
-        for number, head in enumerate(self._start.heads):
-            partner, link = head.action.partner, f"link{number}"
-            linked = 0.0 if partner is None else taken[partner].dot(self._weights[link])
-            verdict = judge(head, outputs, linked, batch.last[:, number], batch.done[:, number])
-            taken.append(verdict.taken)
-            slopes.append(verdict.slopes * shares)
-            if partner is not None:
-                self._slope[link][:] = taken[partner].T.dot(slopes[-1][:, : head.options])
+        heads = self._start.heads
+        found = head_losses(heads, self._weights, outputs, batch)
+        slopes = [each.slopes * shares for each in found]
+        for number, head in enumerate(heads):
+            if (partner := head.action.partner) is not None:
+                by_score = slopes[number][:, : head.options]
+                self._slope[f"link{number}"][:] = found[partner].taken.T.dot(by_score)
         return np.hstack(slopes)
-
-
-def losses(network: Network, samples: EncodedRows) -> Floats:
-    """Of all the actions together, for each row."""
-    outputs, total = network.think(samples.inputs)[0], np.zeros(len(samples.done))
-    taken: list[Floats] = []
-    for number, head in enumerate(network.heads):
-        partner = head.action.partner
-        linked = 0.0 if partner is None else taken[partner].dot(network.weights[f"link{number}"])
-        verdict = judge(head, outputs, linked, samples.last[:, number], samples.done[:, number])
-        taken.append(verdict.taken)
-        total += verdict.losses
-    return total
 
 
 def _direction_basis(network: Network) -> Singles:

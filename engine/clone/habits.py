@@ -23,18 +23,13 @@ class Habits(NamedTuple):
 
 def habits_of(action: ActionColumn, segments: Sequence[Floats]) -> Habits:
     """Each segment has the action's column of some rows that follow on from each other."""
-    classes = [classes_of(action, segment) for segment in segments]
-    return Habits(
-        hold_shares([np.nan_to_num(segment, nan=1e18) for segment in segments]),
-        np.bincount(np.concatenate(classes), minlength=len(labels(action)))
-        / sum(map(len, segments)),
-    )
+    classes = classes_of(action, np.concatenate(segments))
+    use = np.bincount(classes, minlength=len(labels(action))) / len(classes)
+    return Habits(hold_shares([np.nan_to_num(segment, nan=1e18) for segment in segments]), use)
 
 
 def hold_shares(segments: Sequence[Floats]) -> Floats:
-    changes = (
-        np.flatnonzero(np.r_[True, segment[1:] != segment[:-1], True]) for segment in segments
-    )
+    changes = (np.flatnonzero(np.r_[True, each[1:] != each[:-1], True]) for each in segments)
     lengths = np.concatenate([np.diff(each) for each in changes])
     return np.bincount(np.minimum(lengths, LONGEST) - 1, minlength=LONGEST) / len(lengths)
 

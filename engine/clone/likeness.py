@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.clone.brain import Clone
-from touchline.engine.clone.descent import losses
+from touchline.engine.clone.descent import Progress
 from touchline.engine.clone.habits import Habits, classes_of, habits_of, labels
+from touchline.engine.clone.losses import losses
 from touchline.engine.clone.rehearsal import Rehearsal, Rollouts
 from touchline.engine.clone.samples import EncodedRows, TableArrays
-from touchline.engine.clone.training import Progress
 from touchline.engine.formats.play_table import PlayTable, check_rate
 from touchline.engine.models.arrays import Floats
 from touchline.engine.models.heads import LEAST_ODDS
@@ -138,7 +138,7 @@ def _field(
 ) -> FieldMap | None:
     """Of the player's own place, on the two axes along which it varies most."""
     own, names = network.schema.thing(SELF), [column.name for column in network.schema.columns]
-    columns = [names.index(name) for name in own.place if name] if own else []
+    columns = network.schema.indices(own.place if own else ())
     there = np.isfinite(play.state[:, columns]).all(axis=1)
     if not columns or not there.any():
         return None

@@ -1,13 +1,16 @@
 """How badly a head foretold each row, in nats, and the slope of that in its outputs."""
 
 import math
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.arrays import Floats
+from touchline.engine.clone.samples import EncodedRows
+from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.heads import LOG_WIDTHS, Head
+from touchline.engine.models.network import Network
 
 _STEADYING = 0.5  # a curve's width to this power damps its centre's slope (Seitzer's β-NLL)
 _WORST = 1e-12  # the least likelihood that counts
@@ -19,10 +22,27 @@ class HeadLoss(NamedTuple):
     slopes: Floats  # in the head's own outputs, whose first are its options' scores
 
 
-def judge(
-    head: Head, outputs: NDArray[Any], linked: Floats | float, last: Floats, done: Floats
+def losses(network: Network, rows: EncodedRows) -> Floats:
+    """Of all the actions together, for each row."""
+    found = head_losses(network.heads, network.weights, network.think(rows.inputs)[0], rows)
+    return sum((each.losses for each in found), np.zeros(len(rows.done)))
+
+
+def head_losses(
+    heads: Sequence[Head], weights: Mapping[str, Singles], outputs: NDArray[Any], rows: EncodedRows
+) -> list[HeadLoss]:
+    found: list[HeadLoss] = []
+    for number, (head, last, done) in enumerate(zip(heads, rows.last.T, rows.done.T, strict=True)):
+        logits = head.logits(outputs, last)
+        if (partner := head.action.partner) is not None:
+            logits = logits + found[partner].taken.dot(weights[f"link{number}"])
+        found.append(_loss(head, outputs, logits, last, done))
+    return found
+
+
+def _loss(
+    head: Head, outputs: NDArray[Any], logits: Floats, last: Floats, done: Floats
 ) -> HeadLoss:
-    logits = head.logits(outputs, last) + linked
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     odds /= odds.sum(axis=1, keepdims=True)
     slopes = np.zeros((len(done), head.stop - head.scores.start), outputs.dtype)
@@ -32,9 +52,8 @@ def judge(
     else:
         taken, likelihoods = _amount(head, outputs, odds, last, done, slopes[:, head.options + 1 :])
     slopes[:, : head.options] = odds - taken
-    slopes[:, head.options] = (slopes[:, : head.options] * (last[:, None] == head.codes)).sum(
-        axis=1
-    )
+    again = last[:, None] == head.codes
+    slopes[:, head.options] = (slopes[:, : head.options] * again).sum(axis=1)
     return HeadLoss(-np.log(np.maximum(likelihoods, _WORST)), taken, slopes)
 
 

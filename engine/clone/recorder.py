@@ -57,26 +57,18 @@ class Recorder:
         for name in self._actions:
             if name not in action:
                 raise InputError(f"{self.path}: the action has no '{name}'; give it in every row")
-        if clashes := [
-            name for name in state if plain(name) in map(plain, (*KEYS, *self._actions))
-        ]:
+        reserved = {plain(name) for name in (*KEYS, *self._actions)}
+        if clashes := [name for name in state if plain(name) in reserved]:
             raise InputError(f"{self.path}: '{clashes[0]}' cannot be a column of state; rename it")
-        named = player or self._player
-        row = {
-            GAME: game,
-            TIME: round(float(time), 6),
-            **({PLAYER: named} if named else {}),
-            **state,
-        }
-        row |= {name: action[name] for name in self._actions}
+        row = {GAME: game, TIME: round(float(time), 6)}
+        if named := player or self._player:
+            row[PLAYER] = named
+        row |= {**state, **{name: action[name] for name in self._actions}}
         cells = {name: self._cell(name, value) for name, value in row.items()}
         self._header = self._header or self._begin(list(row))
         if cells.keys() != set(self._header):
-            odd = next(
-                name
-                for name in (*self._header, *cells)
-                if (name in cells) != (name in self._header)
-            )
+            either = cells.keys() ^ set(self._header)
+            odd = next(name for name in (*self._header, *cells) if name in either)
             raise InputError(
                 f"{self.path}: this row {'adds' if odd in cells else 'lacks'} the column '{odd}'; "
                 "give the same columns in every row, with None for what is absent, or record to "

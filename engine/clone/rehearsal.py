@@ -40,12 +40,9 @@ class Rehearsal:
         self, network: Network, play: TableArrays, taught: Floats, rows: int = ROWS
     ) -> None:
         self._play = play
-        rows = min(
-            rows, max(1, int(np.median([each.stop - each.start for each in play.segments])) // 2)
-        )
-        starts = np.concatenate(
-            [np.arange(each.start, each.stop - rows + 1) for each in play.segments]
-        )
+        spans = [(each.start, each.stop) for each in play.segments]
+        rows = min(rows, max(1, int(np.median(np.diff(spans))) // 2))
+        starts = np.concatenate([np.arange(start, stop - rows + 1) for start, stop in spans])
         starts = starts[(taught[starts[:, None] + np.arange(rows)] > 0).all(axis=1)]
         starts = starts[:: 1 + len(starts) // _MOST_STARTS]
         self.rows = starts[:, None] + np.arange(rows)
@@ -98,12 +95,8 @@ class _OwnMotionModel:
 
     def __init__(self, schema: Schema, play: TableArrays) -> None:
         self._schema = schema
-        own, names = schema.thing(SELF), [column.name for column in schema.columns]
-        places, speeds = (
-            ([names.index(n) for n in each if n] for each in (own.place, own.velocity))
-            if own
-            else ([], [])
-        )
+        own = schema.thing(SELF)
+        places, speeds = map(schema.indices, (own.place, own.velocity) if own else ((), ()))
         self.columns = places + speeds
         rows = np.flatnonzero(~np.isnan(play.last).all(axis=1))[:_FITTED]
         before, after = (play.state[each][:, self.columns] for each in (rows - 1, rows))

@@ -13,7 +13,7 @@ from touchline.engine.clone import plans
 from touchline.engine.clone.descent import Descent
 from touchline.engine.clone.key_table import KeyTable
 from touchline.engine.clone.samples import EncodedRows, TableArrays
-from touchline.engine.models.network import Network
+from touchline.engine.models.network import TO_OUTPUTS, Network
 from touchline.engine.models.schema import Schema
 
 _SHARPNESSES = (1.3, 1.6)
@@ -43,14 +43,13 @@ def candidates(
         sharpness = 1 + extent * (most - 1)
         sharper = _sharpened(network, sharpness)
         descent = Descent(sharper, sharper, 1, seed)
-        descent.run(samples._replace(weights=weights), rows, plans.HABITS, lambda share: None)
+        descent.run(samples._replace(weights=weights), rows, plans.HABITS)
         yield sharpness, descent.network()
 
 
 def _lulls(schema: Schema, play: TableArrays) -> NDArray[np.bool_]:
     """Rows in which nothing stirs. A clone that learns them waits for as long as its rival does."""
-    names = [column.name for column in schema.columns]
-    places = [names.index(name) for thing in schema.things for name in thing.place if name]
+    places = schema.indices(name for thing in schema.things for name in thing.place)
     moves = np.abs(np.diff(play.state[:, places], axis=0, prepend=np.inf))
     stirring = (moves > _STIRRING * schema.pace * schema.stride).any(axis=1)
     return np.asarray(~stirring & (play.last == play.done).all(axis=1))
@@ -58,14 +57,10 @@ def _lulls(schema: Schema, play: TableArrays) -> NDArray[np.bool_]:
 
 def _sharpened(network: Network, sharpness: float) -> Network:
     """With the scores of every choice multiplied by `sharpness`."""
-    arrays, width = {name: each.copy() for name, each in network.arrays.items()}, network.width
+    arrays = {name: each.copy() for name, each in network.arrays.items()}
     for head in network.heads:
-        for name, start in (
-            ("first", width),
-            ("styles", width),
-            ("first_bias", width),
-            ("third", 0),
-        ):
-            if head.action.amount is None:
-                arrays[name][..., start + head.scores.start : start + head.stop] *= sharpness
+        if head.action.amount is None:
+            for name in TO_OUTPUTS:
+                outputs = arrays[name][..., -network.heads[-1].stop :]
+                outputs[..., head.scores.start : head.stop] *= sharpness
     return Network(network.schema, arrays)

@@ -65,12 +65,8 @@ def state_of(schema: Schema, table: PlayTable) -> Floats:
 def actions_of(schema: Schema, table: PlayTable) -> Floats:
     found = {plain(name): cells for name, cells in table.actions.items()}
     pairs = [(action, found[plain(action.name)]) for action in schema.actions]
-    return np.column_stack(
-        [
-            _numbers(each, cells) if each.amount else cells.indices(each.values)
-            for each, cells in pairs
-        ]
-    )
+    done = [_numbers(it, cells) if it.amount else cells.indices(it.values) for it, cells in pairs]
+    return np.column_stack(done)
 
 
 def following(table: PlayTable) -> NDArray[np.intp]:
@@ -214,9 +210,7 @@ def _pushes(
         velocity[rows] = np.diff(_along(table, own.place), axis=0)[rows - 1]
     rows = rows[np.isfinite(velocity[rows] + velocity[rows - 1]).all(axis=1)][:100_000]
     taken = np.eye(len(action.values))[done[rows - 1].astype(int)]
-    alone, both = (
-        np.column_stack([*given, velocity[rows - 1]]) for given in ([np.ones(len(rows))], [taken])
-    )
+    alone, both = (np.column_stack([it, velocity[rows - 1]]) for it in (np.ones(len(rows)), taken))
     fits = [np.linalg.lstsq(causes, velocity[rows])[0] for causes in (alone, both)]
     before, after = (
         np.square(causes.dot(fit) - velocity[rows]).sum()
@@ -239,15 +233,11 @@ def _partnered(actions: Sequence[ActionColumn], done: Floats) -> list[ActionColu
         for each, column in zip(actions, done.T, strict=True)
     ]
     whole = [each.astype(int) for each in classes]
-    return [
-        replace(
-            action,
-            partner=max(
-                range(n), key=lambda m: mutual_info_score(whole[m], whole[n]), default=None
-            ),
-        )
-        for n, action in enumerate(actions)
-    ]
+    partners = (
+        max(range(n), key=lambda m: mutual_info_score(whole[m], whole[n]), default=None)
+        for n in range(len(actions))
+    )
+    return [replace(it, partner=partner) for it, partner in zip(actions, partners, strict=True)]
 
 
 def _extended(

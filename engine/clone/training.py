@@ -1,24 +1,21 @@
 """From a table to a network: how long to fit it, and how decisive to make it."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from touchline.engine.clone import initial, plans, sharpening
-from touchline.engine.clone.descent import Descent, FitPlan, losses
+from touchline.engine.clone.descent import Descent, FitPlan, Progress
 from touchline.engine.clone.key_table import KeyTable
+from touchline.engine.clone.losses import losses
 from touchline.engine.clone.rehearsal import Rehearsal
 from touchline.engine.clone.samples import EncodedRows, TableArrays
 from touchline.engine.clone.survey import survey
 from touchline.engine.formats.play_table import PlayTable, Rows
 from touchline.engine.models.inputs import Encoder
 from touchline.engine.models.network import Network
-
-Progress = Callable[[float], None]
 
 PLENTY = 60_000  # rows, from which one long fit needs no trials
 _HELD_OUT = 4  # one part in this many
@@ -31,16 +28,7 @@ _ALLOWANCE = 0.06  # nats a row that ample play may give up for likeness
 _DOUBT = 0.12
 
 
-class Prior(Protocol):
-    @property
-    def network(self) -> Network: ...
-    @property
-    def key_table(self) -> KeyTable: ...
-
-
-class Fitted(NamedTuple):
-    network: Network
-    scores: dict[str, float]
+Fitted = tuple[Network, dict[str, float]]  # with its scores
 
 
 class _HeldOutFit(NamedTuple):
@@ -49,46 +37,37 @@ class _HeldOutFit(NamedTuple):
     loss: float  # on the held-out rows, with any doubt added
 
 
-def train(
-    table: PlayTable, prior: Prior | None, seed: int, progress: Progress, likeness_first: bool
-) -> Fitted:
-    import scipy.linalg  # noqa: F401  # it has a BLAS of its own, which must be there to be limited
-
-    with threadpool_limits(1):  # more threads gain nothing on these sizes, and make sums vary
-        return _Training(table, prior, seed, progress, likeness_first).run()
-
-
-class _Training:
+class Training:
     def __init__(
         self,
         table: PlayTable,
-        prior: Prior | None,
+        prior: Network | None,
         seed: int,
         progress: Progress,
         likeness_first: bool,
     ) -> None:
         self._table, self._seed, self._progress = table, seed, progress
-        schema = survey(table, prior.network.schema if prior else None)
+        schema = survey(table, prior.schema if prior else None)
         self._play, encoder = TableArrays.of(schema, table), Encoder(schema)
         scaling = self._play.scaling(encoder)
         if prior:
-            self._start = self._anchor = initial.carried_over(prior.network, schema, scaling)
+            self._start = self._anchor = initial.carried_over(prior, schema, scaling)
             scaling = self._start.means, self._start.scales
         self._samples = self._play.samples(table, encoder, *scaling)
         if prior:
-            initial.credit_new_values(self._start, prior.network, self._samples)
+            initial.credit_new_values(self._start, prior, self._samples)
         else:
             self._anchor = initial.first_guess(schema, scaling, self._samples)
             self._start = initial.randomised(self._anchor, seed)
         self._adapting, self._likeness_first = prior is not None, likeness_first
-        self._usual_keys = prior.key_table if prior else None
         self._rows = np.flatnonzero(table.weights)
         self._people = len(table.players)
         seconds = table.weights[self._rows].clip(max=1).sum() / table.rate
         self._sufficiency = float(np.clip(math.log(seconds / _LITTLE, _AMPLE / _LITTLE), 0, 1))
         """From 0 to 1: how far there is play enough to prefer likeness to prediction."""
 
-    def run(self) -> Fitted:
+    def run(self, usual_keys: KeyTable | None) -> Fitted:
+        """`usual_keys` are the prior's."""
         rehearsal = None
         if self._people == 1 and self._sufficiency:
             rehearsal = Rehearsal(self._start, self._play, self._table.weights)
@@ -99,13 +78,13 @@ class _Training:
             network, scores = self._fit(plan, self._rows, self._stage(0.05, 0.9)), {}
         if rehearsal:
             sharper = sharpening.candidates(
-                network, self._play, self._samples, self._usual_keys, self._sufficiency, self._seed
+                network, self._play, self._samples, usual_keys, self._sufficiency, self._seed
             )
             scores["sharpness"], network = min(
                 sharper, key=lambda each: rehearsal.gaps(each[1], self._seed).places
             )
         self._progress(1.0)
-        return Fitted(network, scores)
+        return network, scores
 
     def _by_trials(self, rehearsal: Rehearsal | None) -> Fitted:
         """Tries ever longer fits on most of the rows, and repeats the chosen one on them all."""
@@ -127,7 +106,7 @@ class _Training:
         if rehearsal and len(near) > 1:
             best = min(near, key=lambda trial: rehearsal.gaps(trial.network, self._seed).choices)
         plan = replace(best.plan, steps=round(best.plan.steps * len(self._rows) / len(known)))
-        return Fitted(self._fit(plan, self._rows, self._stage(0.6, 0.9)), _scores(best, asked))
+        return self._fit(plan, self._rows, self._stage(0.6, 0.9)), _scores(best.network, asked)
 
     def _split(self) -> tuple[Rows, Rows]:
         """Neighbouring rows are near-copies, so whole segments or long pieces are held out."""
@@ -149,7 +128,7 @@ class _Training:
         if self._people > 1:
             plan = replace(plan, style_rate=3e-3)
         elif self._adapting:
-            descent.run(self._samples, rows, plans.STYLE, lambda share: None)
+            descent.run(self._samples, rows, plans.STYLE)
         descent.run(self._samples, rows, plan, progress)
         return descent.network()
 
@@ -161,8 +140,7 @@ def _loss(network: Network, samples: EncodedRows) -> float:
     return float(np.average(losses(network, samples), weights=samples.weights))
 
 
-def _scores(trial: _HeldOutFit, asked: EncodedRows) -> dict[str, float]:
-    network = trial.network
+def _scores(network: Network, asked: EncodedRows) -> dict[str, float]:
     odds = network.odds(network.think(asked.inputs)[0], asked.last)
     right = [
         each.argmax(axis=1) == done

@@ -4,6 +4,7 @@ import functools
 import tomllib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
+from typing import get_args
 
 from touchline.engine.dynamics.rig import UnsoundError, clamp
 from touchline.engine.errors import suggest
@@ -16,6 +17,11 @@ Ranges = Mapping[str, tuple[float, float]]
 
 TOP_SPEED = 4.0  # m/s
 BACKWARD = "backward_"  # starts the name of a gain that counts only at speeds below 0
+
+
+def ranges_of(gains: type) -> dict[str, tuple[float, float]]:
+    """Of a dataclass whose fields are each `Annotated[float, least, most]`."""
+    return {name: get_args(kind)[1:] for name, kind in gains.__annotations__.items()}
 
 
 @functools.cache

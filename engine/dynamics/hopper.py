@@ -6,10 +6,11 @@ stance hip holds the body level. The idle leg is drawn in, and mirrors the activ
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import pymunk
 
-from touchline.engine.dynamics.gains import Ranges, Schedule, at_speed
+from touchline.engine.dynamics.gains import Schedule, at_speed, ranges_of
 from touchline.engine.dynamics.rig import (
     ANGLE,
     FIELDS,
@@ -44,34 +45,23 @@ _STANDING: Posture = (0.0, LEG + FOOT_RADIUS + 0.03, 0.0, 0.0, LEG, 0.0, _DRAWN_
 
 @dataclass(frozen=True, slots=True)
 class HopperGains:
-    neutral: float  # the foot's lead, as a share of half the ground covered in stance
-    placement: float  # m further for each m/s too fast
-    speeding: float  # m/s; the most speed error that one step answers, when too slow
-    braking: float  # and when too fast
-    trim: float  # the share of a step's speed error that is added up
-    hop: float  # m/s upward at lift-off
-    thrust: float  # m of spring for each m/s that the last hop lacked
-    push: float  # m of spring in any case
-    attitude: float  # N·m/rad
-    attitude_damping: float  # N·m·s/rad
-    swing: float  # 1/s at which a leg closes on its angle
-    sweep: float  # rad/s backward before landing, for each m/s
+    # the foot's lead, as a share of half the ground covered in stance
+    neutral: Annotated[float, 0.4, 1.4]
+    placement: Annotated[float, 0.03, 0.3]  # m further for each m/s too fast
+    # m/s; the most speed error that one step answers, when too slow
+    speeding: Annotated[float, 0.2, 2.0]
+    braking: Annotated[float, 0.2, 2.0]  # and when too fast
+    trim: Annotated[float, 0.05, 0.8]  # the share of a step's speed error that is added up
+    hop: Annotated[float, 0.7, 1.8]  # m/s upward at lift-off
+    thrust: Annotated[float, 0.0, 0.12]  # m of spring for each m/s that the last hop lacked
+    push: Annotated[float, 0.0, 0.08]  # m of spring in any case
+    attitude: Annotated[float, 500, 5000]  # N·m/rad
+    attitude_damping: Annotated[float, 100, 900]  # N·m·s/rad
+    swing: Annotated[float, 10, 50]  # 1/s at which a leg closes on its angle
+    sweep: Annotated[float, 0.0, 1.0]  # rad/s backward before landing, for each m/s
 
 
-RANGES: Ranges = {
-    "neutral": (0.4, 1.4),
-    "placement": (0.03, 0.3),
-    "speeding": (0.2, 2.0),
-    "braking": (0.2, 2.0),
-    "trim": (0.05, 0.8),
-    "hop": (0.7, 1.8),
-    "thrust": (0.0, 0.12),
-    "push": (0.0, 0.08),
-    "attitude": (500, 5000),
-    "attitude_damping": (100, 900),
-    "swing": (10, 50),
-    "sweep": (0.0, 1.0),
-}
+RANGES = ranges_of(HopperGains)
 
 
 @dataclass(slots=True)
@@ -88,7 +78,7 @@ class Hopper(Rig):
 
     BACKWARD, FORWARD, HIP = 2.5, 4.5, 0.0
 
-    def __init__(self, schedule: Schedule, strength: float = 1.0) -> None:
+    def __init__(self, schedule: Schedule, strength: float) -> None:
         super().__init__(strength, substeps=3, iterations=8)
         hip = 0.0, _STANDING[1]
         body = self._add_part(84.0, 8.0, hip)

@@ -45,7 +45,7 @@ class Jointed(Figure):
     BACKWARD, FORWARD = 1.5, 4.2
     AGILITY = 1.5
 
-    def __init__(self, paces: Paces, strength: float = 1.0) -> None:
+    def __init__(self, paces: Paces, strength: float) -> None:
         super().__init__(paces.reference.stand, strength)
         self.standing = True
         self.balance = 0.0
@@ -226,14 +226,8 @@ class Jointed(Figure):
                 ahead = gains.pressure + gains.roll * (stood - 0.5)
                 ahead += gains.ankle_steering * self._error + self._steadying(speed)
                 load = 0.02 + math.sin(math.pi * stood)
-                leg.bear(
-                    gains,
-                    self._hip_x,
-                    self.height,
-                    load,
-                    ahead,
-                    clamp(sample[0].foot, -math.pi, 0.0),
-                )
+                heel_up = clamp(sample[0].foot, -math.pi, 0.0)
+                leg.bear(gains, self._hip_x, self.height, load, ahead, heel_up)
                 loads += load
             else:  # it has bounced, or has yet to land: pushing would only fling it out
                 self._put_down(leg, gains, sample[0].foot)
@@ -282,9 +276,7 @@ class Jointed(Figure):
         correction = gains.placement * pendulum.leverage * hurry * error
         lead += clamp(correction, -gains.speeding, gains.braking)
         lead -= gains.launch * self._launching
-        lead -= self._trim * (
-            1.0 - clamp(self._error, 0.0, 1.0)
-        )  # when it is too fast, braking comes first
+        lead -= self._trim * (1.0 - clamp(self._error, 0.0, 1.0))  # if too fast, brake first
         lead += self.x - self._hip_x - gains.pressure + gains.catching * self._stumble
         clip = pace.stride.samples[0][0].ankle_x / gains.cadence
         return clamp(lead, -_FURTHEST, _FURTHEST) - clip

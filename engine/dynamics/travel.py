@@ -8,7 +8,7 @@ from touchline.components.values import Point
 from touchline.engine.dynamics import balance
 from touchline.engine.dynamics.rig import GRAVITY, Footing, Rig, clamp
 from touchline.engine.schedule import TICK
-from touchline.engine.support.geometry import capped
+from touchline.engine.support.geometry import capped, rotated
 
 SIDE_STEP = 1.5  # m/s, at the most
 FLOORED = 2.2  # m/s; a sideways jolt that takes a body off its feet
@@ -48,8 +48,7 @@ def asked_velocity(
 def heading_for(wish: Point, face: float | None, backward: float) -> float:
     """It faces as asked if it can then move nearly as it wishes. Otherwise it turns and runs."""
     if face is not None:
-        cos, sin = math.cos(face), math.sin(face)
-        ahead, aside = wish[0] * cos + wish[1] * sin, wish[1] * cos - wish[0] * sin
+        ahead, aside = rotated(*wish, -face)
         if ahead > -backward - 0.3 and abs(aside) < SIDE_STEP + 0.3:
             return face
     return math.atan2(wish[1], wish[0])
@@ -74,7 +73,7 @@ class Sideways:
         passes from one axis to the other.
         """
         (vx, vy), forward = wish, rig.vx
-        cos, sin = math.cos(self.heading), math.sin(self.heading)
+        ahead, aside = rotated(vx, vy, -self.heading)
         most = TICK * (_PIVOT if forward < _CORNERING / _PIVOT else _CORNERING / forward)
         turn = clamp(math.remainder(heading - self.heading, math.tau), -most, most)
         self.heading = math.remainder(self.heading + turn, math.tau)
@@ -84,7 +83,7 @@ class Sideways:
             self._sway(footing)
             lean, restless = 0.0, False
         else:
-            wanted = clamp(vy * cos - vx * sin, -SIDE_STEP, SIDE_STEP)
+            wanted = clamp(aside, -SIDE_STEP, SIDE_STEP)
             change = clamp(wanted - self.speed, -_SIDE_CHANGE, _SIDE_CHANGE)
             cornering, spinning = (forward * turn, 0.0) if forward > 0.0 else (0.0, forward * turn)
             self.speed += change - spinning
@@ -93,7 +92,7 @@ class Sideways:
         self._rolling += TICK * _ROLL_RATE * (_ROLL_RATE * (lean - self.roll) - 2.0 * self._rolling)
         self.roll += TICK * self._rolling
         carried = clamp(self.speed * turn / TICK, -_CARRYING, _CARRYING)
-        rig.step(vx * cos + vy * sin, restless=restless, carried=carried)
+        rig.step(ahead, restless=restless, carried=carried)
 
     def slide(self) -> None:
         """One tick on the ground."""

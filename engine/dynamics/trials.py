@@ -161,9 +161,7 @@ def _attempt(rig: Rig, sideways: Sideways, stretch: Stretch) -> float:
             return total + _FALL
         places.append(rig.x)
         asked = speed * math.cos(stretch.way - sideways.heading)
-        expected += math.copysign(
-            min(abs(asked - expected), _ACCELERATION * TICK), asked - expected
-        )
+        expected += clamp(asked - expected, -_ACCELERATION * TICK, _ACCELERATION * TICK)
         astray = min(abs(rig.vx - expected), abs(rig.vx - asked))
         stumbling = rig.state[ANGLE] ** 2 + 25 * max(0.0, _LOW - rig.height) ** 2
         total += TICK * (_ASTRAY * astray + _STUMBLING * stumbling)

@@ -31,8 +31,6 @@ def hold(figure: Figure, arms: tuple[Sample, Sample], tempo: float, stiffness: f
         error, turning = frame.shoulder - arm + pitch, arm_spin - spin
         torque = shoulder_kp * error + shoulder_kd * (rate.shoulder * tempo - turning)
         side.shoulder.drive(torque, turning, shoulder_kd)
-        error, turning = (
-            frame.elbow - state[side.forearm] + arm,
-            state[side.forearm + SPIN] - arm_spin,
-        )
+        error = frame.elbow - state[side.forearm] + arm
+        turning = state[side.forearm + SPIN] - arm_spin
         side.elbow.drive(kp * error + kd * (rate.elbow * tempo - turning), turning, kd)

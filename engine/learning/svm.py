@@ -1,7 +1,6 @@
 """Fitting a pairwise SVM with scikit-learn."""
 
 import itertools
-from typing import Any
 
 import numpy as np
 
@@ -15,12 +14,8 @@ def fit_svm(points: Floats, labels: Integers, gamma: float, penalty: float) -> S
     classes = np.unique(labels)
     if len(classes) == 1:  # which scikit-learn refuses
         return Svm(gamma, classes, points[:0], np.zeros((0, 0)), np.zeros(0))
-    return svm_of(SVC(C=penalty, gamma=gamma).fit(points, labels))
-
-
-def svm_of(fitted: Any) -> Svm:
-    """The same machine as a fitted `sklearn.svm.SVC` with a numeric `gamma`."""
-    count = len(fitted.classes_)
+    fitted = SVC(C=penalty, gamma=gamma).fit(points, labels)
+    count = len(classes)
     ends = np.cumsum(fitted.n_support_)
     spans = [slice(end - size, end) for end, size in zip(ends, fitted.n_support_, strict=True)]
     weights = np.zeros((count * (count - 1) // 2, ends[-1]))
@@ -28,10 +23,4 @@ def svm_of(fitted: Any) -> Svm:
         weights[row, spans[first]] = fitted.dual_coef_[second - 1, spans[first]]
         weights[row, spans[second]] = fitted.dual_coef_[first, spans[second]]
     sign = -1 if count == 2 else 1  # scikit-learn flips libsvm's signs for two classes
-    return Svm(
-        fitted.gamma,
-        fitted.classes_,
-        fitted.support_vectors_,
-        sign * weights,
-        sign * fitted.intercept_,
-    )
+    return Svm(gamma, classes, fitted.support_vectors_, sign * weights, sign * fitted.intercept_)

@@ -87,12 +87,7 @@ class Encoder:
         values = np.where(present, given, 0.0)
         # A row from before a thing came is taken to be as it is now, so that it makes no jump.
         rows_seen = np.where(there, rows, values.take(self._repeated, axis=1))
-        signs = [
-            given.take(self._compared, axis=1) == self._equals,
-            values.dot(self._linear),
-            np.cos(values.dot(self._turns) - self._phases) * present.take(self._angles, axis=1),
-        ]
-        marks = np.concatenate(signs, axis=1).dot(self._mixing)
+        marks = self._marks.read(given, values, present)
         done = values[:, self._count :]
         held = np.minimum(held * (done == before) + 1, _LONGEST_HOLD) * present[:, self._count :]
         holds = held.take(self._held, axis=1) == self._hold_lengths
@@ -115,7 +110,7 @@ class Encoder:
         given, actions = count + len(schema.actions), len(schema.actions)
         self._present, self._past = 1 + given, 1 + 2 * given
         first_mark = self._past + count * ROWS_KEPT
-        marks = Marks(given)
+        marks = self._marks = Marks(given)
         self._headings: list[tuple[str, list[Sum]]] = []
         for index, action in enumerate(schema.actions, count):
             if heading := marks.add_action(index, action):
@@ -129,9 +124,7 @@ class Encoder:
             if column.period:
                 heading = marks.add_angle(column.name, index, column.period)
                 self._headings.append((column.name, [{first_mark + at: 1.0} for at in heading]))
-        self._compared, self._equals, self._linear = marks.comparisons()
-        self._angles, self._turns, self._phases = marks.angles()
-        self._mixing = marks.mixing()
+        marks.compile()
         self._repeated = np.tile(np.arange(count), ROWS_KEPT)
         self._held = np.repeat(np.arange(actions), len(_HOLDS))
         self._hold_lengths = np.tile(_HOLDS, actions)

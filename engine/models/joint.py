@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.run_limits import RunLimits
 from touchline.engine.models.sampling import draw
-from touchline.engine.models.svm import Machine
+from touchline.engine.models.svm import Machine, lift_one
 
 _BARRED = 100.0  # off a score; a gap of 1 already leaves no chance
 
@@ -82,7 +82,7 @@ class JointSampler:
 
     def sample(self, part: list[float], point: Sequence[float], random: Random) -> int | None:
         """An action, or `None` if `part` of the point is out of reach of every support vector."""
-        exponents = self._exponents.dot(np.array([*part, 1.0, sum([v * v for v in part])]))
+        exponents = self._exponents.dot(lift_one(part))
         if exponents.item(exponents.argmax()) < self._least_exponent:
             return None
         sums = self._weights.dot(np.exp(exponents, exponents))

@@ -140,12 +140,12 @@ class KnnTable:
         """The neighbours' actions, weighted by 1/d². An empty table has no answer."""
         if self._index is not None:
             squares, rows = self._index.find(point, min(self.neighbours, len(self.recorded)))
-            proposals, first_coached = self.recorded.actions.take(rows, axis=0), len(rows)
+            proposals = self.recorded.actions.take(rows, axis=0)
         elif self._count:
-            squares, rows = np.empty(0), np.empty(0, np.intp)
-            proposals, first_coached = self._coached.actions[:0], 0
+            squares, rows, proposals = np.empty(0), np.empty(0, np.intp), self._coached.actions[:0]
         else:
             return None
+        first_coached = len(rows)
         if self._count:
             squares = np.concatenate([squares + self._recorded_bar[rows], self._scan(point, bits)])
             kept = np.arange(len(squares))

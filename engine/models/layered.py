@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.joint import JointSampler, JointSvm
@@ -25,8 +26,6 @@ _BATCH = 32  # points from which one product for all beats one for each
 Cell = tuple[int, ...]
 _Chooser = Callable[[list[float], Sequence[float], Random], int | None]
 """Given a layer's part of a point and the whole, an action, unless the part is out of reach."""
-_Odds = Callable[[Machine, Floats, Integers], Floats]
-"""Given a layer's lifted part of some points, and their rows among all, the odds of each action."""
 
 
 def cell_of(point: Sequence[float], bins: int) -> Cell:
@@ -125,7 +124,8 @@ class LayeredSvm:
         """What `decide` draws from. With `gamma`, each layer uses its SVM nearest to that one."""
         count = len(points)
         verdicts = Verdicts(np.full(count, -1), np.zeros(count), np.zeros((count, actions)))
-        odds_of, waiting = self._odds_for(points, actions), np.arange(count)
+        waiting, limits = np.arange(count), self.limits
+        runs = (limits.under_way(points), limits.barred(points)) if limits else ()
         for depth, layer in enumerate(self.layers):
             if not len(waiting):
                 break
@@ -137,27 +137,21 @@ class LayeredSvm:
                     near = near[svm.gaps(lifted[near]) <= reach]
                 if len(served := waiting[near]):
                     verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
-                    verdicts.odds[served] = odds_of(svm, lifted[near], served)
+                    their_runs = [each[served] for each in runs]
+                    verdicts.odds[served] = self._odds(svm, lifted[near], their_runs, actions)
             waiting = np.flatnonzero(verdicts.depths < 0)
         return verdicts
 
-    def _odds_for(self, points: Floats, actions: int) -> _Odds:
-        def pairwise(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
-            assert isinstance(svm, Svm)
-            margins = svm.margins(lifted)
-            if self.sampling is None:
-                return np.eye(actions)[svm.vote(margins)]
-            odds = odds_from(svm, margins, self.sampling.sharpness, actions)
-            return without_long_shots(odds, self.sampling.floor)
-
-        def joint(svm: Machine, lifted: Floats, rows: Integers) -> Floats:
-            assert isinstance(svm, JointSvm)
-            return svm.odds(lifted, under_way[rows], barred[rows])[:, :actions]
-
-        if self.limits is None:
-            return pairwise
-        under_way, barred = self.limits.under_way(points), self.limits.barred(points)
-        return joint
+    def _odds(self, svm: Machine, lifted: Floats, runs: list[NDArray[Any]], actions: int) -> Floats:
+        """A joint SVM also needs each point's `runs`: the one under way, and those barred."""
+        if isinstance(svm, JointSvm):
+            return svm.odds(lifted, *runs)[:, :actions]
+        assert isinstance(svm, Svm)
+        margins = svm.margins(lifted)
+        if self.sampling is None:
+            return np.eye(actions)[svm.vote(margins)]
+        odds = odds_from(svm, margins, self.sampling.sharpness, actions)
+        return without_long_shots(odds, self.sampling.floor)
 
     def _assign(
         self, layer: Layer, points: Floats, gamma: float | None

@@ -60,24 +60,27 @@ class Marks:
             self._waves.append((cell, math.tau / period, phase))
         return range(len(self.inputs) - 2, len(self.inputs))
 
-    def comparisons(self) -> tuple[NDArray[np.intp], Floats, Floats]:
-        cells = np.array([cell for cell, _ in self._equal], int)
-        return (
-            cells,
-            np.array([v for _, v in self._equal], float),
-            matrix_of(self._given, self._sizes),
-        )
-
-    def angles(self) -> tuple[NDArray[np.intp], Floats, Floats]:
-        turns = matrix_of(self._given, [{cell: turn} for cell, turn, _ in self._waves])
-        cells = np.array([cell for cell, _, _ in self._waves], int)
-        return cells, turns, np.array([phase for _, _, phase in self._waves], float)
-
-    def mixing(self) -> Floats:
-        """From the equalities, then the sizes, then the waves, to the marks."""
+    def compile(self) -> None:
+        """Call it once all have been added, and before `read`."""
+        self._compared = np.array([cell for cell, _ in self._equal], int)
+        self._equals = np.array([value for _, value in self._equal], float)
+        self._linear = matrix_of(self._given, self._sizes)
+        self._angles = np.array([cell for cell, _, _ in self._waves], int)
+        self._turns = matrix_of(self._given, [{cell: turn} for cell, turn, _ in self._waves])
+        self._phases = np.array([phase for _, _, phase in self._waves], float)
         starts = {"equal": 0, "size": len(self._equal), "wave": len(self._equal) + len(self._sizes)}
         sums = [{starts[kind] + at: by for kind, at, by in parts} for parts in self._made_of]
-        return matrix_of(starts["wave"] + len(self._waves), sums)
+        self._mixing = matrix_of(starts["wave"] + len(self._waves), sums)
+
+    def read(self, given: Floats, values: Floats, present: NDArray[np.bool_]) -> Floats:
+        """`values` are the cells that were `given`, with 0 for those not `present`."""
+        signs = [
+            given.take(self._compared, axis=1) == self._equals,
+            values.dot(self._linear),
+            np.cos(values.dot(self._turns) - self._phases) * present.take(self._angles, axis=1),
+        ]
+        readings: Floats = np.concatenate(signs, axis=1).dot(self._mixing)
+        return readings
 
     def _add(self, named: Input, made_of: list[tuple[str, int, float]]) -> int:
         self.inputs.append(named)

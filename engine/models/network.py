@@ -12,6 +12,7 @@ from touchline.engine.models.inputs import Encoded, Encoder
 from touchline.engine.models.schema import Schema
 
 FARTHEST = 5.0  # spreads from an input's mean; anything stranger counts as this
+TO_OUTPUTS = ("first", "styles", "first_bias", "third")  # the last columns of each are outputs
 
 
 def shapes_of(
@@ -90,7 +91,7 @@ class Network:
         return found
 
     def joint_odds(
-        self, outputs: Floats, last: Floats, options: NDArray[np.intp], allowed: Allowed = ()
+        self, outputs: Floats, last: Floats, options: NDArray[np.intp], allowed: Allowed
     ) -> Floats:
         """Of each row of `options`, which has one for each action."""
         joint = np.ones((len(outputs), len(options)))

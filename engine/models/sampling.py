@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from touchline.engine.models.arrays import Floats
-from touchline.engine.models.svm import Svm
+from touchline.engine.models.svm import Svm, lift_one
 
 _SURE = 30.0  # a logit beyond this is certainty, and its exponential would soon overflow
 
@@ -56,8 +56,7 @@ class Sampler:
         """An action, or `None` if the point is out of reach of every support vector."""
         if self._least_exponent is None:
             return self._classes[draw([1.0], random)]
-        lifted = np.array([*part, 1.0, sum([value * value for value in part])], np.float32)
-        exponents = self._exponents.dot(lifted)
+        exponents = self._exponents.dot(lift_one(part).astype(np.float32))
         if exponents.item(exponents.argmax()) < self._least_exponent:
             return None
         logits = self._weights.dot(np.exp(exponents, exponents))

@@ -1,5 +1,6 @@
 """What a clone is told and what it answers: the columns and actions of its play table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 Value = bool | int | float | str | None
@@ -65,6 +66,11 @@ class Schema:
     @property
     def axes(self) -> int:
         return len(self.things[0].place) if self.things else 2
+
+    def indices(self, names: Iterable[str | None]) -> list[int]:
+        """Of the named columns. An axis that has no column is passed over."""
+        every = [column.name for column in self.columns]
+        return [every.index(name) for name in names if name]
 
     def thing(self, name: str) -> Thing | None:
         return next((each for each in self.things if each.name == name), None)

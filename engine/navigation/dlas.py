@@ -243,9 +243,7 @@ class GiveWay(Dla):
         if ((person.position - around.here) / back).real > 0:
             return Report.DONE
         if person.standing and abs(person.position - around.here) < 3 * around.body.radius:
-            self._clear = (
-                abs(aside) + 0.3
-            )  # they have come up against it, so it is still in the way
+            self._clear = abs(aside) + 0.3  # they are up against it, so it is still in the way
         if not person.standing:
             self._other_moved = around.time
         if around.time - self._other_moved > self._WAIT:
@@ -363,10 +361,8 @@ def person_ahead(around: Surroundings, cue: DlaRequest) -> SeenPerson | None:
     velocity, space = unit(way) * cue.speed, cue.personality.personal_space + 0.1
     soonest, found = min(3.5, (abs(way) - cue.slack) / cue.speed), None
     for person in around.people.values():
-        if (
-            person.id != cue.leader
-            and (time := time_to_meet(around, person, velocity, space)) < soonest
-        ):
+        time = time_to_meet(around, person, velocity, space)
+        if time < soonest and person.id != cue.leader:
             soonest, found = time, person
     return found
 

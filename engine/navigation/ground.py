@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
-from touchline.engine.navigation.senses import Floats, Points
+from touchline.engine.models.arrays import Floats
+from touchline.engine.navigation.senses import Points
 
 SPACING = 0.5  # m
 CLEARANCE = 0.38  # m; over half a diagonal, so that no step between open points crosses a wall
@@ -117,9 +118,8 @@ def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
     for index, (down, right) in enumerate(_STEPS):
         weight = beside[down, right]
         if down and right:  # no corner is cut
-            weight = math.sqrt(2) * np.maximum(
-                weight, np.maximum(beside[down, 0], beside[0, right])
-            )
+            corners = np.maximum(beside[down, 0], beside[0, right])
+            weight = math.sqrt(2) * np.maximum(weight, corners)
         weights[:, :, index] = weight
     graph = csr_array((weights.reshape(-1), *_neighbours(rows, columns)), (costs.size,) * 2)
     found: tuple[Floats, Nodes, Nodes] = dijkstra(

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from touchline.engine.models.arrays import Floats
 from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, Nodes, spread
 from touchline.engine.navigation.places import NARROW, Passage, Place, PlaceGraph
-from touchline.engine.navigation.senses import Floats, Points, Sort
+from touchline.engine.navigation.senses import Points, Sort
 from touchline.engine.navigation.steering import LEAST_MARGIN
 from touchline.engine.navigation.surroundings import Surroundings
 from touchline.engine.navigation.vision import Face, sight_lines
@@ -124,8 +125,7 @@ class Navigator:
             return False
         end = int(reached[misses.argmin()])
         points = ground.points(_way_to(end, before))
-        exact = ground.state_at(goal) != WALLED and misses.min() < SPACING
-        if exact:
+        if ground.state_at(goal) != WALLED and misses.min() < SPACING:
             return self._take(np.append(points, goal), around)
         return self._take(points, around, float(misses.min()))
 

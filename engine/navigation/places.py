@@ -13,8 +13,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.models.arrays import Floats
 from touchline.engine.navigation.ground import OPEN, SPACING, WALLED, Ground, Nodes, spread
-from touchline.engine.navigation.senses import Floats, Points
+from touchline.engine.navigation.senses import Points
 
 NARROW = 1.6  # m; a passage that is no wider is a doorway
 _ROOMY = 2 * SPACING  # m from any wall
@@ -122,10 +123,8 @@ class PlaceGraph:
         unnamed = known & (owners < 0).reshape(known.shape)
         stretches = _stretches(unnamed, known & (clear >= _ROOMY))
         found = self._middles(stretches, clear.reshape(-1), everywhere)
-        if found:
-            owners[ground.nodes(np.array([p.centre for p in found]))] = len(named) + np.arange(
-                len(found)
-            )
+        middles = np.array([place.centre for place in found], np.complex128)
+        owners[ground.nodes(middles)] = len(named) + np.arange(len(found))
         if (owners >= 0).any():
             # Narrow ground is dear, so that two places meet where it is narrowest.
             costs = np.where(known, np.clip(clear, SPACING, 3 * SPACING) ** -3, np.inf)
@@ -161,9 +160,8 @@ class PlaceGraph:
             if not place.size and free[node := int(self.ground.nodes(np.array([place.centre]))[0])]:
                 claim(place, node)
         candidates = free.nonzero()[0]
-        for node in candidates[
-            np.argsort(-np.minimum(clear[candidates], 4), kind="stable")
-        ].tolist():
+        roomiest = np.argsort(-np.minimum(clear[candidates], 4), kind="stable")
+        for node in candidates[roomiest].tolist():
             if free[node]:
                 self.found += 1
                 claim(Place(f"place {self.found}", complex(everywhere[node])), node)

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.components.sight import Eye
+from touchline.engine.models.arrays import Floats
 
-Floats = NDArray[np.float64]
 Points = NDArray[np.complex128]
 Ids = NDArray[np.int32]
 

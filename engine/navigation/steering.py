@@ -7,7 +7,8 @@ import numpy as np
 
 from touchline.components.intent import Hold, Intent, Steer
 from touchline.components.sight import Personality
-from touchline.engine.navigation.senses import Floats, Points, unit
+from touchline.engine.models.arrays import Floats
+from touchline.engine.navigation.senses import Points, unit
 from touchline.engine.navigation.surroundings import SeenPerson, Surroundings
 
 LEAST_MARGIN = 0.08  # m from a surface; no personality goes nearer

@@ -2,15 +2,15 @@
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import ItemsView
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.engine.models.arrays import Floats
 from touchline.engine.navigation.senses import (
     SORT_MASK,
-    Floats,
     Ids,
     Image,
     Points,
@@ -147,15 +147,13 @@ def nearest_in_columns(image: Image, wanted: NDArray[np.bool_]) -> tuple[Floats,
     return depth[pixels], image.ids[pixels] * wanted[pixels]
 
 
-def outlines(
-    here: complex, rays: Points, depth: Floats, ids: Ids
-) -> Iterator[tuple[int, list[complex]]]:
+def outlines(here: complex, rays: Points, depth: Floats, ids: Ids) -> ItemsView[int, list[complex]]:
     """Each object's points, from left to right."""
     hit = ids.nonzero()[0]
     found: dict[int, list[complex]] = {}
     for id_, point in zip(ids[hit].tolist(), (here + rays[hit] * depth[hit]).tolist(), strict=True):
         found.setdefault(id_, []).append(point)
-    return iter(found.items())
+    return found.items()
 
 
 def fit_disc(here: complex, outline: list[complex], radius: float) -> tuple[complex, float]:

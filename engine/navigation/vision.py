@@ -15,9 +15,9 @@ from typing import Self
 import numpy as np
 
 from touchline.components.sight import Eye
+from touchline.engine.models.arrays import Floats
 from touchline.engine.navigation.senses import (
     BodyState,
-    Floats,
     Ids,
     Image,
     Points,
@@ -149,14 +149,8 @@ def faces_of_line(points: Sequence[complex], radius: float) -> list[Face]:
     faces = []
     for start, end in itertools.pairwise(points):
         along = radius * unit(end - start)
-        left = along * 1j
-        corners = [
-            start - along - left,
-            end + along - left,
-            end + along + left,
-            start - along + left,
-        ]
-        faces += faces_of_block(corners)
+        back, front, left = start - along, end + along, along * 1j
+        faces += faces_of_block([back - left, front - left, front + left, back + left])
     return faces
 
 

@@ -29,7 +29,7 @@ class ClipCache:
     def __init__(self, library: Library, frame: Table) -> None:
         self.frame = frame
         try:
-            self.body = Humanoid.checked(_plan(library, SkeletonPlan, frame))
+            self.body = Humanoid(_plan(library, SkeletonPlan, frame))
         except ValueError as error:
             raise frame.place.error(str(error)) from error
         self.sampled = SampledClips(self.body)

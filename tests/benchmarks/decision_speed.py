@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from touchline.engine.learning.svm import svm_of
+from touchline.engine.learning.svm import fit_svm
 from touchline.systems.app.cli.output import print_table
 
 SAMPLES = 700  # about what twenty rounds give a role
@@ -29,7 +29,7 @@ def compare(classes):
     labels = random.integers(classes, size=SAMPLES)
     points = random.random((classes, 6))[labels] + random.normal(0, 0.3, (SAMPLES, 6))
     fitted = SVC(C=10, gamma=10).fit(points, labels)
-    svm, queries = svm_of(fitted), random.random((500, 1, 6))
+    svm, queries = fit_svm(points, labels, 10, 10), random.random((500, 1, 6))
     lists = queries[:, 0].tolist()
     runs = [
         (microseconds(fitted.predict, queries), microseconds(svm.predict_one, lists))

@@ -11,7 +11,7 @@ import numpy as np
 
 from touchline.components.pose import Pose
 from touchline.components.spatial import Name, Spatial
-from touchline.engine.animation.anatomy import AXES, UNITS, Anatomy, recognise, with_hinges
+from touchline.engine.animation.anatomy import AXES, UNITS, Anatomy, rebased, recognise, with_hinges
 from touchline.engine.animation.humanoid import Humanoid
 from touchline.engine.animation.plants import Floor, find_plants, sole_points
 from touchline.engine.animation.skeleton import SampledMotion
@@ -133,7 +133,7 @@ def take_from_log(log: Log, actor: str | None, progress: Callable[[float], None]
     body = clip_cache(library, pose.skeleton if known else DEFAULT_SKELETON).body
     scale = pose.height / body.height if pose.height else 1.0
     take = SampledMotion.rigid(body.skeleton, TICK, np.array(rotations), np.array(roots) / scale)
-    return Source.made(actor, body.resized(take, scale))
+    return Source.made(actor, rebased(take, scale))
 
 
 def _metres(units: str | None) -> float | None:

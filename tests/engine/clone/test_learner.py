@@ -15,8 +15,9 @@ import pytest
 from support import gallery
 from support.desktop import ROOT
 from touchline.engine import clone
-from touchline.engine.clone.descent import Descent, FitPlan, losses
+from touchline.engine.clone.descent import Descent, FitPlan
 from touchline.engine.clone.initial import blank
+from touchline.engine.clone.losses import losses
 from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import write_brain
