@@ -27,7 +27,7 @@ _COAST = 0.05  # s for which a pose keeps moving once its clip has been left
 _JUMP = 60.0  # m/s that means a figure has been put somewhere else
 
 
-class Directions(NamedTuple):
+class FigureStates(NamedTuple):
     """What each figure is doing now. Vectors are in world axes, with one row a figure."""
 
     places: Array  # m
@@ -77,17 +77,17 @@ class Crowd:
             sampled.at(self._clips, self._played) for _ in range(4)
         )
 
-    def pose(self, told: Directions, seconds: float, *, afresh: bool = False) -> None:
+    def pose(self, states: FigureStates, seconds: float, *, afresh: bool = False) -> None:
         """Advance by a tick or a few. `afresh` says that it does not follow on from the last."""
         body, goals = self._body, self.goals
-        fresh = afresh | (np.abs(told.places - self._places).max(axis=1) > _JUMP * seconds)
-        self._places = told.places
-        self._follow(told, fresh, seconds)
+        fresh = afresh | (np.abs(states.places - self._places).max(axis=1) > _JUMP * seconds)
+        self._places = states.places
+        self._follow(states, fresh, seconds)
         speeds = np.hypot(*self._velocities.T)
-        headings = self._face(told.headings + self._turns, fresh, seconds)
+        headings = self._face(states.headings + self._turns, fresh, seconds)
 
         goals.advance(seconds)
-        stance = self._stance_at(told, speeds, headings, seconds)
+        stance = self._stance_at(states, speeds, headings, seconds)
         if hands := goals.shares[:, :2].any():
             upright = 1 - self._sampled.held_points[self._clips, 0]
             stance = self._sampled.over(stance, self._stoop, self._played, goals.stoop() * upright)
@@ -97,14 +97,14 @@ class Crowd:
             goals.move_feet(body, stance)
         if hands:
             goals.lunge(body, stance, seconds)
-        roots = told.places / self._scales[:, None]
+        roots = states.places / self._scales[:, None]
         spans = self._lock.hold(stance, roots, speeds < _STILL, seconds)
         rotations = body.solved(stance, spans)
         if hands:
             goals.move_hands(body, rotations, stance.points[:, 0], seconds)
         self._publish(rotations, stance.points[:, 0])
 
-    def _follow(self, told: Directions, fresh: NDArray[np.bool_], seconds: float) -> None:
+    def _follow(self, states: FigureStates, fresh: NDArray[np.bool_], seconds: float) -> None:
         """Ease toward what the body does: it can reverse in a few ticks, and legs cannot."""
         if fresh.any():
             self._lock.forget(fresh)
@@ -113,19 +113,19 @@ class Crowd:
         def share(lag: float) -> Array:
             return np.where(fresh, 1.0, 1 - np.exp(-seconds / lag))[:, None]
 
-        change = (told.velocities - self._velocities) * share(_GAIT_LAG)
+        change = (states.velocities - self._velocities) * share(_GAIT_LAG)
         allowed = _SHARPEST * seconds / np.maximum(quat.length(change), 1e-9)
         self._velocities += change * np.where(fresh[:, None], 1.0, np.minimum(allowed, 1.0))
         walking = np.minimum(np.hypot(*self._velocities.T) / _WALKING, 1.0)
         most = np.where(fresh, 1.0, seconds / _SETTING_OFF)
         self._moving += np.minimum(np.maximum(walking - self._moving, -most), most)
-        acting = self._sampled.held_points[told.clips, :1]
-        self._leans += (_LEAN * told.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
+        acting = self._sampled.held_points[states.clips, :1]
+        self._leans += (_LEAN * states.sticks * (1 - acting) - self._leans) * share(_LEAN_LAG)
         # A cued figure keeps its facing however its body turns; a diver must not spin with it.
-        cued = ~np.isnan(told.facings)
-        self._turns -= (told.headings - self._headings) * cued
-        self._headings = told.headings
-        wanted = np.where(cued, told.facings - told.headings, 0.0)
+        cued = ~np.isnan(states.facings)
+        self._turns -= (states.headings - self._headings) * cued
+        self._headings = states.headings
+        wanted = np.where(cued, states.facings - states.headings, 0.0)
         gap = quat.wrapped(wanted - self._turns)
         most = np.where(cued | fresh, np.pi, _TURN_BACK * seconds)
         self._turns += np.minimum(np.maximum(gap * share(_TURN_LAG)[:, 0], -most), most)
@@ -141,14 +141,14 @@ class Crowd:
         return self._faced
 
     def _stance_at(
-        self, told: Directions, speeds: Array, headings: Array, seconds: float
+        self, states: FigureStates, speeds: Array, headings: Array, seconds: float
     ) -> Stance:
         sampled, body = self._sampled, self._body
-        changed = told.restarts | (told.clips != self._clips)
+        changed = states.restarts | (states.clips != self._clips)
         if changed.any():
             self._leave(changed)
-            self._fades[changed] = sampled.fades[told.clips[changed]]
-        self._clips = told.clips
+            self._fades[changed] = sampled.fades[states.clips[changed]]
+        self._clips = states.clips
         self._played += seconds
         self._idled += seconds
 

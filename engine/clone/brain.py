@@ -28,7 +28,7 @@ from touchline.engine.models.schema import Schema
 KIND = "network"
 MIN_ROWS = 20
 _MARKED = 300  # rows at the start of a segment, by which it is known again
-_TELLING = 100  # rows; a shorter mark must match a whole segment
+_TELLING = 100  # rows; a checksum of fewer must match a whole segment
 _LOG = ".jsonl"  # spelled again, since the log's module knows of matches
 
 
@@ -79,27 +79,27 @@ class Clone:
         with threadpool_limits(1):  # more threads gain nothing on these sizes, and make sums vary
             network, scores = Training(table, start, seed, progress, likeness_first).run(keys)
         play = TableArrays.of(network.schema, table)
-        marks = [_mark(play, segment, _MARKED) for segment in table.segments]
+        checksums = [_checksum(play, segment, _MARKED) for segment in table.segments]
         return cls(
             network,
             KeyTable.of(network.schema, play.last[taught], play.done[taught]),
             table.players,
             table.games,
             {"decisions": len(taught), **scores},
-            list(dict.fromkeys([*(prior.learned if prior else ()), *marks])),
+            list(dict.fromkeys([*(prior.learned if prior else ()), *checksums])),
         )
 
     def unseen(self, table: PlayTable) -> list[Segment]:
         """The segments of games that it did not learn from, whatever they are now called."""
         play, learned = TableArrays.of(self.network.schema, table), set(self.learned)
-        # Games may begin alike, so only a long mark stands for a game that goes on beyond it.
+        # Games may begin alike, so only many rows stand for a game that goes on beyond them.
         lengths = {rows for rows, _ in learned if rows >= _TELLING} | {_MARKED}
         logs = {game.removesuffix(_LOG) for game in self.games if game.endswith(_LOG)}
         seen = {
             (segment.game, segment.player)
             for segment in table.segments
             if segment.game.partition(":")[2] in logs  # as `export` names those that `train` read
-            or any(_mark(play, segment, rows) in learned for rows in lengths)
+            or any(_checksum(play, segment, rows) in learned for rows in lengths)
         }
         return [segment for segment in table.segments if (segment.game, segment.player) not in seen]
 
@@ -144,7 +144,7 @@ class Clone:
         return cls(network, keys, manifest.teachers, manifest.logs, manifest.scores, model.learned)
 
 
-def _mark(play: TableArrays, segment: Segment, most: int) -> tuple[int, int]:
+def _checksum(play: TableArrays, segment: Segment, most: int) -> tuple[int, int]:
     """A sum for each row, so that the order of the columns does not matter. It holds no play."""
     rows = slice(segment.start, min(segment.stop, segment.start + most))
     sums = np.nansum(play.state[rows], axis=1) + np.nansum(play.done[rows], axis=1)

@@ -48,7 +48,7 @@ class KeyTable:
             found[number] = seen / seen.sum(axis=1, keepdims=True)
         return found
 
-    def liking(self, usual: "KeyTable", last: Floats, done: Floats) -> Floats:
+    def frequency_ratios(self, usual: "KeyTable", last: Floats, done: Floats) -> Floats:
         """For each row, how many times as often as is `usual` these counts have what was done."""
         ratios, rows = np.ones(len(done)), np.arange(len(done))
         if [each.shape for each in self.counts] == [each.shape for each in usual.counts]:

@@ -11,7 +11,7 @@ from touchline.engine.clone.brain import Clone
 from touchline.engine.clone.descent import Progress
 from touchline.engine.clone.habits import Habits, classes_of, habits_of, labels
 from touchline.engine.clone.losses import losses
-from touchline.engine.clone.rehearsal import Rehearsal, Rollouts
+from touchline.engine.clone.rollouts import Rollouts, RolloutScorer
 from touchline.engine.clone.samples import EncodedRows, TableArrays
 from touchline.engine.formats.play_table import PlayTable, check_rate
 from touchline.engine.models.arrays import Floats
@@ -76,10 +76,10 @@ def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -
     odds = network.odds(outputs, play.last)
     drawn = network.draw(outputs, play.last, random.random((*play.last.shape, 3)))
     progress(0.5)
-    rehearsal = Rehearsal(network, play, table.weights, round(TAKE_SECONDS * table.rate))
-    theirs = rehearsal.person
-    takes = {"person": theirs.done, "clone": rehearsal.clone(network, seed).done}
-    takes["key table"] = _key_table_takes(clone, theirs, random)
+    scorer = RolloutScorer(network, play, table.weights, round(TAKE_SECONDS * table.rate))
+    theirs = scorer.person
+    rollouts = {"person": theirs.done, "clone": scorer.clone(network, seed).done}
+    rollouts["key table"] = _key_table_rollouts(clone, theirs, random)
     games = {(segment.game, segment.player) for segment in whole.segments}
     return TableLikeness(
         clone,
@@ -88,7 +88,7 @@ def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -
         not unseen,
         list(_predictions(clone, play, odds, drawn)),
         [
-            (action, {who: habits_of(action, [*done[..., n]]) for who, done in takes.items()})
+            (action, {who: habits_of(action, [*done[..., n]]) for who, done in rollouts.items()})
             for n, action in enumerate(network.schema.actions)
         ],
         _field(network, play, odds, drawn),
@@ -123,14 +123,14 @@ def _predictions(
             yield Prediction(action, ours, theirs, None)
 
 
-def _key_table_takes(clone: Clone, person: Rollouts, random: np.random.Generator) -> Floats:
+def _key_table_rollouts(clone: Clone, person: Rollouts, random: np.random.Generator) -> Floats:
     """It has no amounts, so those are the person's."""
-    takes, last = person.done.copy(), person.last[:, 0]
-    for done in takes.transpose(1, 0, 2):
+    rollouts, last = person.done.copy(), person.last[:, 0]
+    for done in rollouts.transpose(1, 0, 2):
         for number, odds in clone.key_table.odds(last).items():
             done[:, number] = (odds.cumsum(axis=1) > random.random((len(odds), 1))).argmax(axis=1)
         last = done
-    return takes
+    return rollouts
 
 
 def _field(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.clone.survey import actions_of, following, state_of
+from touchline.engine.clone.schema_inference import actions_of, following, state_of
 from touchline.engine.formats.play_table import PlayTable, Rows, Segment
 from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.inputs import ROWS_REMEMBERED, Encoded, Encoder

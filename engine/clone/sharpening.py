@@ -34,10 +34,12 @@ def candidates(
     if not any(action.pushes for action in network.schema.actions):
         return
     rows = np.flatnonzero(samples.weights)
-    weights = samples.weights * np.where(_lulls(network.schema, play), _LULL, 1)
+    weights = samples.weights * np.where(_still_rows(network.schema, play), _LULL, 1)
     if usual:  # among other players a clone's quirks fade by about a third, so they are stressed
         own = KeyTable.of(network.schema, play.last[rows], play.done[rows])
-        liking = own.liking(usual, play.last, play.done).clip(1 / _MOST_LIKING, _MOST_LIKING)
+        liking = own.frequency_ratios(usual, play.last, play.done).clip(
+            1 / _MOST_LIKING, _MOST_LIKING
+        )
         weights *= liking ** (_STRESS * extent)
     for most in _SHARPNESSES:
         sharpness = 1 + extent * (most - 1)
@@ -47,7 +49,7 @@ def candidates(
         yield sharpness, descent.network()
 
 
-def _lulls(schema: Schema, play: TableArrays) -> NDArray[np.bool_]:
+def _still_rows(schema: Schema, play: TableArrays) -> NDArray[np.bool_]:
     """Rows in which nothing stirs. A clone that learns them waits for as long as its rival does."""
     places = schema.indices(name for thing in schema.things for name in thing.place)
     moves = np.abs(np.diff(play.state[:, places], axis=0, prepend=np.inf))

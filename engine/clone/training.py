@@ -10,9 +10,9 @@ from touchline.engine.clone import initial, plans, sharpening
 from touchline.engine.clone.descent import Descent, FitPlan, Progress
 from touchline.engine.clone.key_table import KeyTable
 from touchline.engine.clone.losses import losses
-from touchline.engine.clone.rehearsal import Rehearsal
+from touchline.engine.clone.rollouts import RolloutScorer
 from touchline.engine.clone.samples import EncodedRows, TableArrays
-from touchline.engine.clone.survey import survey
+from touchline.engine.clone.schema_inference import infer_schema
 from touchline.engine.formats.play_table import PlayTable, Rows
 from touchline.engine.models.inputs import Encoder
 from touchline.engine.models.network import Network
@@ -47,7 +47,7 @@ class Training:
         likeness_first: bool,
     ) -> None:
         self._table, self._seed, self._progress = table, seed, progress
-        schema = survey(table, prior.schema if prior else None)
+        schema = infer_schema(table, prior.schema if prior else None)
         self._play, encoder = TableArrays.of(schema, table), Encoder(schema)
         scaling = self._play.scaling(encoder)
         if prior:
@@ -68,25 +68,25 @@ class Training:
 
     def run(self, usual_keys: KeyTable | None) -> Fitted:
         """`usual_keys` are the prior's."""
-        rehearsal = None
+        scorer = None
         if self._people == 1 and self._sufficiency:
-            rehearsal = Rehearsal(self._start, self._play, self._table.weights)
+            scorer = RolloutScorer(self._start, self._play, self._table.weights)
         if len(self._rows) < PLENTY:
-            network, scores = self._by_trials(rehearsal)
+            network, scores = self._by_trials(scorer)
         else:
             plan = plans.for_plenty(len(self._rows), from_a_prior=self._adapting)
             network, scores = self._fit(plan, self._rows, self._stage(0.05, 0.9)), {}
-        if rehearsal:
+        if scorer:
             sharper = sharpening.candidates(
                 network, self._play, self._samples, usual_keys, self._sufficiency, self._seed
             )
             scores["sharpness"], network = min(
-                sharper, key=lambda each: rehearsal.gaps(each[1], self._seed).places
+                sharper, key=lambda each: scorer.gaps(each[1], self._seed).places
             )
         self._progress(1.0)
         return network, scores
 
-    def _by_trials(self, rehearsal: Rehearsal | None) -> Fitted:
+    def _by_trials(self, scorer: RolloutScorer | None) -> Fitted:
         """Tries ever longer fits on most of the rows, and repeats the chosen one on them all."""
         known, held_out = self._split()
         ladder = plans.adapting_in_full if self._likeness_first else plans.adapting
@@ -103,8 +103,8 @@ class Training:
             if trials[-1].loss > best.loss + allowance / 4:  # so the next would be far beyond it
                 break
         near = [trial for trial in trials if trial.loss <= best.loss + allowance]
-        if rehearsal and len(near) > 1:
-            best = min(near, key=lambda trial: rehearsal.gaps(trial.network, self._seed).choices)
+        if scorer and len(near) > 1:
+            best = min(near, key=lambda trial: scorer.gaps(trial.network, self._seed).choices)
         plan = replace(best.plan, steps=round(best.plan.steps * len(self._rows) / len(known)))
         return self._fit(plan, self._rows, self._stage(0.6, 0.9)), _scores(best.network, asked)
 

@@ -107,7 +107,7 @@ class Jointed(Figure):
         return errors
 
     def _control(self, speed: float, restless: bool) -> None:
-        self._feel()
+        self._read_state()
         stay = abs(speed) < _STILL and not restless and not self._kick_wanted
         if self.standing:
             planted = max(self._down.y, self._next.y) < ANKLE_HEIGHT + _LIFTED
@@ -121,12 +121,12 @@ class Jointed(Figure):
         else:
             self._stride(speed)
 
-    def _feel(self) -> None:
+    def _read_state(self) -> None:
         state = self.state
         ahead = TORSO * math.sin(state[ANGLE])
         self._hip_x, self._hip_vy = state[X] + ahead, state[VY] + ahead * state[SPIN]
-        self._down.feel(state)
-        self._next.feel(state)
+        self._down.read_state(state)
+        self._next.read_state(state)
 
     def _supported(self, margin: float) -> bool:
         rear, front = self.support()

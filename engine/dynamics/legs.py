@@ -45,7 +45,7 @@ class Leg(inverse.LimbTarget):
         places = thigh, thigh + SPIN, shin, shin + SPIN, foot, foot + X, foot + Y, foot + SPIN
         self._read = itemgetter(*places)
 
-    def feel(self, state: tuple[float, ...]) -> None:
+    def read_state(self, state: tuple[float, ...]) -> None:
         thigh, upper, shin, lower, foot, x, y, spin = self._read(state)
         self.foot, self.foot_spin = foot, spin
         sin, cos, (along, up) = math.sin(foot), math.cos(foot), FOOT_CENTRE

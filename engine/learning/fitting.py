@@ -48,7 +48,7 @@ class Samples:
 
 
 @dataclass(frozen=True, slots=True)
-class Kinship:
+class ActionSimilarity:
     """How a role's actions are related, so that the examples of one teach about another."""
 
     alike: Floats  # the prior covariance of their scores
@@ -91,20 +91,22 @@ def spread_out(points: Floats) -> Floats:
     return points[chosen]
 
 
-def fit(samples: Samples, vectors: Floats, gamma: float, kinship: Kinship) -> JointSvm:
+def fit(samples: Samples, vectors: Floats, gamma: float, similarity: ActionSimilarity) -> JointSvm:
     classes, firsts = np.unique(samples.labels, return_index=True)
     untaught = JointSvm(
         gamma,
         classes,
         vectors,
         np.zeros((len(classes), len(vectors))),
-        np.zeros((len(kinship.alike), len(classes))),
+        np.zeros((len(similarity.alike), len(classes))),
         np.sqrt(class_weights(samples.labels)[firsts]),
     )
-    return refit(untaught, samples, kinship)
+    return refit(untaught, samples, similarity)
 
 
-def refit(svm: JointSvm, samples: Samples, kinship: Kinship, freedom: float = 1.0) -> JointSvm:
+def refit(
+    svm: JointSvm, samples: Samples, similarity: ActionSimilarity, freedom: float = 1.0
+) -> JointSvm:
     """The machine that best fits the samples while staying near to `svm`. `freedom` scales C."""
     from scipy.optimize import minimize
 
@@ -114,8 +116,8 @@ def refit(svm: JointSvm, samples: Samples, kinship: Kinship, freedom: float = 1.
     kernel = svm.kernel(samples.points)
     before = (kernel.dot(svm.weights.T) + svm.intercepts[samples.under_way]).astype(single)
     basis, inputs, roughness = _conditioned(kernel, svm.kernel(svm.vectors), weights, penalty)
-    unlike = np.linalg.inv(kinship.alike[np.ix_(classes, classes)])
-    momentum = _MOMENTUM_STEP * kinship.momentum[:, classes]
+    unlike = np.linalg.inv(similarity.alike[np.ix_(classes, classes)])
+    momentum = _MOMENTUM_STEP * similarity.momentum[:, classes]
     pulls = momentum[samples.under_way].reshape(-1, momentum.shape[2]).astype(single)
     count = pulls.shape[1]
 

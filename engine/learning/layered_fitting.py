@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from touchline.engine.learning import fitting
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.fitting import Kinship, Samples
+from touchline.engine.learning.fitting import ActionSimilarity, Samples
 from touchline.engine.models.arrays import Floats
 from touchline.engine.models.layered import Layer, members_by_cell
 from touchline.engine.models.svm import Machine, lift
@@ -49,9 +49,11 @@ def layers_for(
     return {name: list(columns) for columns, name in layers.items()}
 
 
-def hold_out(samples: Samples, gammas: Sequence[float], kinship: Kinship) -> list[GammaTrial]:
+def hold_out(
+    samples: Samples, gammas: Sequence[float], similarity: ActionSimilarity
+) -> list[GammaTrial]:
     count = len(samples.labels)
-    odds, gaps = np.zeros((len(gammas), count, len(kinship.alike))), np.zeros(count)
+    odds, gaps = np.zeros((len(gammas), count, len(similarity.alike))), np.zeros(count)
     folds = np.unique(samples.games, return_inverse=True)[1] % FOLDS
     for fold in range(FOLDS):
         asked = (folds == fold) & samples.real
@@ -59,7 +61,7 @@ def hold_out(samples: Samples, gammas: Sequence[float], kinship: Kinship) -> lis
             known, lifted = samples[folds != fold], lift(samples.points[asked])
             vectors = fitting.spread_out(known.points)
             for index, gamma in enumerate(gammas):
-                svm = fitting.fit(known, vectors, gamma, kinship)
+                svm = fitting.fit(known, vectors, gamma, similarity)
                 odds[index, asked] = svm.odds(lifted, samples.under_way[asked])
             gaps[asked] = svm.gaps(lifted)
     scores = samples.weights * np.log(odds[:, np.arange(count), samples.labels] + _SLIP)
@@ -75,12 +77,12 @@ def fit_layer(
     scales: Floats,
     samples: Samples,
     tried_on: Samples,
-    kinship: Kinship,
+    similarity: ActionSimilarity,
     *,
     every_gamma: bool,
 ) -> tuple[Layer, float]:
     """A layer, and its held-out accuracy. `tried_on` is the part of `samples` that chooses γ."""
-    trials = hold_out(scaled(tried_on, columns, scales), GAMMAS, kinship)
+    trials = hold_out(scaled(tried_on, columns, scales), GAMMAS, similarity)
     scores = np.array([trial.scores for trial in trials])
     overall = scores.mean(axis=1)
     chosen, right = {}, 0
@@ -91,7 +93,7 @@ def fit_layer(
     kept = dict.fromkeys([best, *(range(len(GAMMAS)) if every_gamma else chosen.values())])
     samples = scaled(samples, columns, scales)
     vectors = fitting.spread_out(samples.points)
-    svms = {index: _fit(samples, vectors, GAMMAS[index], kinship) for index in kept}
+    svms = {index: _fit(samples, vectors, GAMMAS[index], similarity) for index in kept}
     cells = {cell: svms[index] for cell, index in chosen.items()}
     reach = float(np.quantile(trials[best].gaps, FAMILIAR))
     layer = Layer(
@@ -104,9 +106,9 @@ def scaled(samples: Samples, columns: list[int], scales: Floats) -> Samples:
     return replace(samples, points=samples.points[:, columns] * scales[columns])
 
 
-def _fit(samples: Samples, vectors: Floats, gamma: float, kinship: Kinship) -> Machine:
+def _fit(samples: Samples, vectors: Floats, gamma: float, similarity: ActionSimilarity) -> Machine:
     """Mirrored examples only fill in: the player's own have the last word, so a lean survives."""
-    svm = fitting.fit(samples, vectors, gamma, kinship)
+    svm = fitting.fit(samples, vectors, gamma, similarity)
     if not samples.real.all():
-        svm = fitting.refit(svm, samples[samples.real], kinship, OWN_FREEDOM)
+        svm = fitting.refit(svm, samples[samples.real], similarity, OWN_FREEDOM)
     return svm.compact()

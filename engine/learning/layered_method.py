@@ -11,7 +11,7 @@ from touchline.engine.learning import layered_fitting
 from touchline.engine.learning.correcting import CORRECTION_WEIGHT, overruled
 from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.features import Feature
-from touchline.engine.learning.fitting import Kinship, Samples, class_weights
+from touchline.engine.learning.fitting import ActionSimilarity, Samples, class_weights
 from touchline.engine.learning.layered import KIND, store_layered
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.mirroring import Mirror
@@ -43,7 +43,7 @@ def _learn(lesson: Lesson) -> BrainFile:
     features, pace = features_of(lesson.senses, scene, role), pace_features(role)
     labels, games, corrected = lesson.labels(), stretches_of(lesson), lesson.corrected()
     bearings = lesson.points([*features[:2], *pace])
-    limits, kinship = fit_limits(scene, role, bearings, labels), Kinship.of(scene, role)
+    limits, similarity = fit_limits(scene, role, bearings, labels), ActionSimilarity.of(scene, role)
     samples = Samples(
         np.zeros((len(labels), 0)),
         limits.under_way(bearings),
@@ -65,7 +65,9 @@ def _learn(lesson: Lesson) -> BrainFile:
     if len(rows) <= MAX_MIRRORED and (image := _mirror_image(lesson, features, samples, views)):
         doubled = samples + image
         doubled = doubled[doubled.real | _not_overruled(doubled, scales)]
-        samples = max(samples, doubled, key=lambda it: _score(it.of_games(tried), scales, kinship))
+        samples = max(
+            samples, doubled, key=lambda it: _score(it.of_games(tried), scales, similarity)
+        )
 
     plan, tried_on = layered_fitting.layers_for(features, players, role), samples.of_games(tried)
     fitted: list[tuple[Layer, float]] = []
@@ -73,7 +75,7 @@ def _learn(lesson: Lesson) -> BrainFile:
         lesson.progress(0.3 + 0.7 * len(fitted) / len(plan))
         fitted.append(
             layered_fitting.fit_layer(
-                name, columns, scales, samples, tried_on, kinship, every_gamma=not fitted
+                name, columns, scales, samples, tried_on, similarity, every_gamma=not fitted
             )
         )
     lesson.progress(1.0)
@@ -129,14 +131,14 @@ def _not_overruled(samples: Samples, scales: Floats) -> NDArray[np.bool_]:
     return ~overruled(samples.points * scales, samples.labels, samples.games, samples.corrected)
 
 
-def _score(samples: Samples, scales: Floats, kinship: Kinship) -> float:
+def _score(samples: Samples, scales: Floats, similarity: ActionSimilarity) -> float:
     """How well held-out games are foretold with every feature and the middle γ."""
     columns, gamma = (
         list(range(len(scales))),
         layered_fitting.GAMMAS[len(layered_fitting.GAMMAS) // 2],
     )
     (trial,) = layered_fitting.hold_out(
-        layered_fitting.scaled(samples, columns, scales), [gamma], kinship
+        layered_fitting.scaled(samples, columns, scales), [gamma], similarity
     )
     return float(trial.scores.sum())
 

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats
-from touchline.engine.models.marks import Input, Marks, Sum, matrix_of
+from touchline.engine.models.cell_readings import CellReadings, Input, Sum, matrix_of
 from touchline.engine.models.schema import SELF, Schema, Thing
 
 ROWS_KEPT = 4  # of state
@@ -87,18 +87,18 @@ class Encoder:
         values = np.where(present, given, 0.0)
         # A row from before a thing came is taken to be as it is now, so that it makes no jump.
         rows_seen = np.where(there, rows, values.take(self._repeated, axis=1))
-        marks = self._marks.read(given, values, present)
+        cells = self._cells.read(given, values, present)
         done = values[:, self._count :]
         held = np.minimum(held * (done == before) + 1, _LONGEST_HOLD) * present[:, self._count :]
         holds = held.take(self._held, axis=1) == self._hold_lengths
         one = np.ones((len(state), 1))
-        readings = [one, values, present, rows_seen, marks, earlier, np.log1p(held), holds]
+        readings = [one, values, present, rows_seen, cells, earlier, np.log1p(held), holds]
         onward = [
             values[:, : self._count],
             rows[:, : kept - self._count],
             present[:, : self._count],
             there[:, : kept - self._count],
-            marks[:, :codes],
+            cells[:, :codes],
             done,
             held,
         ]
@@ -109,22 +109,22 @@ class Encoder:
         schema, count = self._schema, self._count
         given, actions = count + len(schema.actions), len(schema.actions)
         self._present, self._past = 1 + given, 1 + 2 * given
-        first_mark = self._past + count * ROWS_KEPT
-        marks = self._marks = Marks(given)
+        first_cell = self._past + count * ROWS_KEPT
+        cells = self._cells = CellReadings(given)
         self._headings: list[tuple[str, list[Sum]]] = []
         for index, action in enumerate(schema.actions, count):
-            if heading := marks.add_action(index, action):
-                self._headings.append((action.name, [{first_mark + at: 1.0} for at in heading]))
-        codes = self._codes = len(marks.inputs)
+            if heading := cells.add_action(index, action):
+                self._headings.append((action.name, [{first_cell + at: 1.0} for at in heading]))
+        codes = self._codes = len(cells.inputs)
         for index, column in enumerate(schema.columns):
             for number, word in enumerate(column.words):
-                marks.add_equal(Input(f"{column.name}={word}", (column.name,)), index, number)
+                cells.add_equal(Input(f"{column.name}={word}", (column.name,)), index, number)
             for rest in column.rests:
-                marks.add_equal(Input(f"{column.name}={rest}", (column.name,)), index, rest)
+                cells.add_equal(Input(f"{column.name}={rest}", (column.name,)), index, rest)
             if column.period:
-                heading = marks.add_angle(column.name, index, column.period)
-                self._headings.append((column.name, [{first_mark + at: 1.0} for at in heading]))
-        marks.compile()
+                heading = cells.add_angle(column.name, index, column.period)
+                self._headings.append((column.name, [{first_cell + at: 1.0} for at in heading]))
+        cells.compile()
         self._repeated = np.tile(np.arange(count), ROWS_KEPT)
         self._held = np.repeat(np.arange(actions), len(_HOLDS))
         self._hold_lengths = np.tile(_HOLDS, actions)
@@ -133,14 +133,14 @@ class Encoder:
         self.memory_size = sum(sizes)
 
         # Two actions back is enough. With more, a clone heeds its own past and neglects the game.
-        named = [*marks.inputs]
-        named += [Input(f"{each.name} earlier", each.about) for each in marks.inputs[:codes]]
+        named = [*cells.inputs]
+        named += [Input(f"{each.name} earlier", each.about) for each in cells.inputs[:codes]]
         names = [action.name for action in schema.actions]
         named += [Input(f"{name} held", (name,)) for name in names]
         named += [Input(f"{name} held {rows}", (name,)) for name in names for rows in _HOLDS]
-        for index, each in enumerate(named, first_mark):
+        for index, each in enumerate(named, first_cell):
             self._picked.append((each, "reading", index, ()))
-        self._width = first_mark + len(named)
+        self._width = first_cell + len(named)
 
     def _measure_things(self) -> None:
         schema = self._schema

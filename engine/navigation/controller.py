@@ -180,28 +180,28 @@ class Controller:
         elif self.active == "give_way":  # time spent on courtesy does not count
             self._gained_at += 1 / around.senses.image.eye.rate
         elif around.time - self._gained_at > _PATIENCE:
-            self._set_back(around, self._culprit(around))
+            self._set_back(around, self._blocker(around))
 
-    def _culprit(self, around: Surroundings) -> int:
+    def _blocker(self, around: Surroundings) -> int:
         near = [p for p in around.people.values() if abs(p.position - around.here) < 2.5]
         if near:
             return min(near, key=lambda person: abs(person.position - self.cue.aim)).id
         blocker = around.first_in_the_way(self.cue.aim, 0.1)[0]
         return 0 if blocker & SORT_MASK == Sort.WALL else blocker
 
-    def _set_back(self, around: Surroundings, culprit: int) -> None:
+    def _set_back(self, around: Surroundings, blocker: int) -> None:
         """Tell the navigator what bars the way, so that its next route avoids it."""
         self._setbacks += 1
         if self._setbacks > _MOST_SETBACKS:
             self._end("failed", "the way stays blocked")
             return
-        points = around.points[around.ids == culprit]
-        if person := around.people.get(culprit):
+        points = around.points[around.ids == blocker]
+        if person := around.people.get(blocker):
             points = person.position + person.radius * np.array([0, 1, 1j, -1, -1j])
         elif not len(points):
             points = np.array([around.here + 0.7 * unit(self.cue.aim - around.here)])
         hindrances = self.navigator.hindrances
-        hindrances[culprit] = np.concatenate([hindrances.get(culprit, points[:0]), points])
+        hindrances[blocker] = np.concatenate([hindrances.get(blocker, points[:0]), points])
         self.navigator.route = None
 
     def _steer(self, around: Surroundings) -> Intent:

@@ -49,7 +49,7 @@ class Faces:
         starts, ends = np.array([face for _, face in faces], np.complex128).T
         return cls(height, np.array([id_ for id_, _ in faces], np.int32), starts, ends - starts)
 
-    def survey(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
+    def cast_rays(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
         """How far along each ray (column) each face in range (row) is, and what is touched."""
         # In each face's own frame it runs from 0 to 1 along the real axis.
         viewer = (body.position - self.starts) / self.spans
@@ -74,7 +74,7 @@ class Pillars:
     centres: Points
     radii: Floats
 
-    def survey(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
+    def cast_rays(self, body: BodyState, rays: Points, eye: Eye) -> tuple[Floats, Ids, list[Touch]]:
         offsets = self.centres - body.position
         ranges = np.abs(offsets)
         near = ((ranges - self.radii < eye.range) & (self.ids != body.id)).nonzero()[0]
@@ -98,7 +98,7 @@ def sense(time: float, eye: Eye, body: BodyState, solids: Iterable[Solids]) -> S
     ids = np.zeros(depth.shape, np.int32)
     touches: list[Touch] = []
     for group in solids:
-        distances, owners, felt = group.survey(body, rays, eye)
+        distances, owners, felt = group.cast_rays(body, rays, eye)
         touches += felt
         if len(owners) and not eye.blindfolded:
             _paint(depth, ids, distances, owners, eye, group.height)

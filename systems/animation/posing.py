@@ -10,7 +10,7 @@ from touchline.components.intent import Actor, Steer
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.pose import Effector, Pose
 from touchline.components.spatial import Name, Spatial
-from touchline.engine.animation.crowd import Crowd, Directions
+from touchline.engine.animation.crowd import Crowd, FigureStates
 from touchline.engine.animation.sampled_clips import BLANK
 from touchline.engine.errors import suggest
 from touchline.engine.match import Match
@@ -127,7 +127,7 @@ class _FigureGroup:
         places, velocities, wishes = columns[:, 0:2], columns[:, 2:4], columns[:, 4:6]
         top_speeds, headings, facings, clips, restarts = columns[:, 6:].T
         sticks = wishes / np.maximum(top_speeds, np.hypot(*wishes.T))[:, None]
-        told = Directions(
+        told = FigureStates(
             places, velocities, sticks, headings, facings, clips.astype(int), restarts > 0
         )
         self._crowd.pose(told, ticks * TICK, afresh=afresh)

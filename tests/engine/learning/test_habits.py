@@ -9,7 +9,7 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning import fitting
 from touchline.engine.learning.brain import open_brain
-from touchline.engine.learning.fitting import Kinship, Samples
+from touchline.engine.learning.fitting import ActionSimilarity, Samples
 from touchline.engine.learning.run_limits import fit_limits
 from touchline.engine.match import Match
 from touchline.engine.models.svm import lift
@@ -21,7 +21,9 @@ STAND, AHEAD, HALF_LEFT, LEFT, RIGHT = 0, 1, 2, 3, 7
 def fitted(scene, points, under_way, labels):
     real = np.ones(len(labels), bool)
     samples = Samples(points, under_way, labels, np.arange(len(labels)), 1.0 * real, real, ~real)
-    return fitting.fit(samples, fitting.spread_out(points), 0.04, Kinship.of(scene, "defence"))
+    return fitting.fit(
+        samples, fitting.spread_out(points), 0.04, ActionSimilarity.of(scene, "defence")
+    )
 
 
 def test_odds_are_how_often_each_action_was_taken(football):

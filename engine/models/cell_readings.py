@@ -19,7 +19,7 @@ class Input(NamedTuple):
     about: tuple[str, ...]  # the things, the column or the action that it tells of
 
 
-class Marks:
+class CellReadings:
     """Readings made from a single cell: whether it equals something, its size, or its angle."""
 
     def __init__(self, given: int) -> None:
@@ -31,7 +31,7 @@ class Marks:
         self._made_of: list[list[tuple[str, int, float]]] = []
 
     def add_action(self, cell: int, action: ActionColumn) -> Sequence[int]:
-        """Returns the marks that are the direction in which it points, if it has one."""
+        """Returns the readings that are the direction in which it points, if it has one."""
         name, amount, first = action.name, action.amount, len(self._equal)
         for number, value in enumerate(action.values):
             if not amount or value is not None:

@@ -24,7 +24,7 @@ _FOLLOWING = 0.25  # the share of an aim's scatter that is left once a bearing i
 _AXIS = re.compile(r"(.+)_(v?)([xyz])")
 
 
-def survey(table: PlayTable, prior: Schema | None = None) -> Schema:
+def infer_schema(table: PlayTable, prior: Schema | None = None) -> Schema:
     """With a prior, its schema, and whatever columns, words and values the table adds to that."""
     filled = {name: cells for name, cells in table.state.items() if np.isfinite(cells.values).any()}
     table = replace(table, state=filled)

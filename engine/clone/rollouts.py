@@ -19,7 +19,7 @@ _FITTED = 50_000  # rows, for the body's law
 
 
 class Rollouts(NamedTuple):
-    """Indexed [take, row, column]."""
+    """Indexed [rollout, row, column]."""
 
     inputs: Singles
     last: Floats
@@ -27,14 +27,14 @@ class Rollouts(NamedTuple):
 
 
 class Gaps(NamedTuple):
-    """How far a clone's takes are from the person's. Both are 0 for a perfect copy."""
+    """How far a clone's rollouts are from the person's. Both are 0 for a perfect copy."""
 
     places: float  # in how far off it keeps other things
     choices: float  # in what it does where
 
 
-class Rehearsal:
-    """`taught` is above 0 for the person's own rows, and a take covers only such rows."""
+class RolloutScorer:
+    """`taught` is above 0 for the person's own rows, and a rollout covers only such rows."""
 
     def __init__(
         self, network: Network, play: TableArrays, taught: Floats, rows: int = ROWS
@@ -47,16 +47,16 @@ class Rehearsal:
         starts = starts[:: 1 + len(starts) // _MOST_STARTS]
         self.rows = starts[:, None] + np.arange(rows)
         self._memory = np.zeros((len(starts), network.encoder.memory_size))
-        takes = np.full(len(play.state), -1)
-        takes[starts] = np.arange(len(starts))
+        rollouts = np.full(len(play.state), -1)
+        rollouts[starts] = np.arange(len(starts))
         for walked, memory, _ in play.walk(network.encoder):
-            begun = takes[walked] >= 0
-            self._memory[takes[walked[begun]]] = memory[begun]
+            begun = rollouts[walked] >= 0
+            self._memory[rollouts[walked[begun]]] = memory[begun]
         self._body = _OwnMotionModel(network.schema, play)
-        self.person = self._takes(network, None)
+        self.person = self._roll_out(network, None)
 
     def clone(self, network: Network, seed: int) -> Rollouts:
-        return self._takes(network, np.random.default_rng(seed))
+        return self._roll_out(network, np.random.default_rng(seed))
 
     def gaps(self, network: Network, seed: int) -> Gaps:
         """The network must scale its inputs as the first did."""
@@ -66,14 +66,14 @@ class Rehearsal:
             " from self" in it.name and it.name.endswith("length") for it in network.encoder.inputs
         ]
         places, choices = [], []
-        for takes in (self.person, self.clone(network, seed)):
-            inputs = takes.inputs.reshape(-1, takes.inputs.shape[2])
-            done = self._body.urges(takes.done.reshape(len(inputs), -1))
+        for rollouts in (self.person, self.clone(network, seed)):
+            inputs = rollouts.inputs.reshape(-1, rollouts.inputs.shape[2])
+            done = self._body.controls(rollouts.done.reshape(len(inputs), -1))
             places.append(inputs[:, apart].mean(axis=0))
             choices.append(inputs.T.dot(done.astype(np.float32)) / len(inputs))
         return Gaps(*(float(np.linalg.norm(np.subtract(*both))) for both in (places, choices)))
 
-    def _takes(self, network: Network, random: np.random.Generator | None) -> Rollouts:
+    def _roll_out(self, network: Network, random: np.random.Generator | None) -> Rollouts:
         play, body, memory = self._play, self._body, self._memory
         last, astray = play.last[self.rows[:, 0]], np.zeros((len(memory), len(body.columns)))
         seen = []
@@ -83,8 +83,8 @@ class Rehearsal:
             inputs, memory = network.look(state, last, memory)
             if random is not None:
                 done = network.draw(network.think(inputs)[0], last, random.random((*last.shape, 3)))
-                urge = body.urges(done, last) - body.urges(play.done[rows], play.last[rows])
-                astray = astray.dot(body.carry) + urge.dot(body.answer)
+                change = body.controls(done, last) - body.controls(play.done[rows], play.last[rows])
+                astray = astray.dot(body.carry) + change.dot(body.answer)
             seen.append((inputs, last, done))
             last = done
         return Rollouts(*(np.stack(each, axis=1) for each in zip(*seen, strict=True)))
@@ -100,8 +100,8 @@ class _OwnMotionModel:
         self.columns = places + speeds
         rows = np.flatnonzero(~np.isnan(play.last).all(axis=1))[:_FITTED]
         before, after = (play.state[each][:, self.columns] for each in (rows - 1, rows))
-        urges = self.urges(play.done[rows - 1], play.last[rows - 1])
-        causes = np.column_stack([before[:, len(places) :], urges, np.ones(len(rows))])
+        controls = self.controls(play.done[rows - 1], play.last[rows - 1])
+        causes = np.column_stack([before[:, len(places) :], controls, np.ones(len(rows))])
         change = after - before
         sizes = np.linalg.norm(change[:, : len(places)], axis=1)
         usable = sizes <= 5 * schema.pace * schema.stride  # or it was put back, as at a kick-off
@@ -112,7 +112,7 @@ class _OwnMotionModel:
         self.carry /= np.abs(np.linalg.eigvals(self.carry)).max(initial=1)
         self.answer = law[len(speeds) : -1]
 
-    def urges(self, *actions: Floats) -> Floats:
+    def controls(self, *actions: Floats) -> Floats:
         """As numbers. The law also takes the action before: a key may go down late in its row."""
         parts = []
         for values in actions:
@@ -123,5 +123,5 @@ class _OwnMotionModel:
                     parts.append(np.cos(2 * np.pi * (column[:, None] / period - [0, 0.25])))
                 else:
                     parts.append(column[:, None])
-        urges: Floats = np.nan_to_num(np.hstack(parts).astype(float))
-        return urges
+        controls: Floats = np.nan_to_num(np.hstack(parts).astype(float))
+        return controls
