@@ -27,13 +27,24 @@ class Jitter:
     metres: NonNegative
 
 
+@dataclass(slots=True)
+class JitterDraws:
+    """A resource."""
+
+    random: np.random.Generator
+
+
 def jitter_starts(match: Match) -> None:
-    """Done once, as the match is set up; it leaves no system in the tick."""
-    agents = match.world.query(Jitter, Spatial)
-    random = np.random.default_rng(abs(match.seed))
-    for jitter, at in agents:
-        dx, dy = random.uniform(-jitter.metres, jitter.metres, 2).tolist()
+    """Done once for each, as it appears; it leaves no system in the tick."""
+    world = match.world
+    draws = world.resource(JitterDraws, lambda: JitterDraws(np.random.default_rng(abs(match.seed))))
+
+    def move(row: tuple[Jitter, Spatial]) -> None:
+        jitter, at = row
+        dx, dy = draws.random.uniform(-jitter.metres, jitter.metres, 2).tolist()
         at.x, at.y = at.x + dx, at.y + dy
+
+    world.watch(world.query(Jitter, Spatial), move)
 
 
 def _circle(agents: int, random: np.random.Generator) -> Trips:

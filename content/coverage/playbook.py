@@ -3,9 +3,11 @@
 import math
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from touchline.components.intent import Actor, Decider, Intent, Seek
 from touchline.components.motor import Motor
-from touchline.components.spatial import Spatial
+from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point
 from touchline.content.coverage.brain import PERSON
 from touchline.content.coverage.plays import Play
@@ -55,42 +57,63 @@ class Playbook:
             raise ValueError(f"there is no play '{self.call}'; {suggest(self.call, self.plays)}")
 
 
-def line_up(match: Match) -> System | None:
+@dataclass(slots=True)
+class Track:
+    """Moves a player who has no body."""
+
+    path: list[list[float]]  # x, y, vx and vy at each tick
+
+
+def line_up(match: Match) -> System:
     """Puts everyone at the start of their route. It then moves those who have no body."""
-    ((drill,), *_) = match.world.query(Playbook)
-    drill.name = drill.call or match.random("play").choice(list(drill.plays))
-    offence = {each.name for each in match.scene.blueprints if OFFENCE in each.kinds}
-    try:
-        play = drill.plays[drill.name].varied(match.random("variation"))
-        routes = {n: r.moved(*drill.shift) if n in offence else r for n, r in play.routes.items()}
-    except ValueError as error:
-        raise InputError(
-            f"play.{drill.name}: its routes end up far off the field; "
-            "use a smaller shift, slide or jitter"
-        ) from error
-    drill.play = replace(play, routes=routes)
-    speeds = [top_speed(match.app, motor) for (motor,) in match.world.query(Motor)]
-    drill.scale = min(speeds, default=PERSON.max_speed) / PERSON.max_speed
-    carried = []
-    for name, route in routes.items():
-        if (at := _spatial(match, name)) is None:
-            raise InputError(
-                f"play.{drill.name}.routes.{name}: '{match.scene.name}' has no such player; "
-                + suggest(name, match.seats)
-            )
-        path = drill.paths[name] = route.path(play.seconds) * drill.scale
-        at.x, at.y, at.vx, at.vy = path[0].tolist()
-        if match.world.find(match.entities[name], Actor) is None:
-            carried.append((at, path.tolist()))
+    world = match.world
+    playbooks, tracks = world.query(Playbook), world.query(Track, Spatial)
+
+    def join(row: tuple[Name, Spatial]) -> None:
+        """A copy of a player, `receiver_1`, runs the rest of that route from where it appears."""
+        name, at = row[0].text, row[1]
+        for (playbook,) in playbooks:
+            paths = playbook.paths
+            if name not in paths and (path := paths.get(name.rpartition("_")[0])) is not None:
+                x, y = path[min(match.tick, len(path) - 1), :2]
+                paths[name] = path + np.array([at.x - x, at.y - y, 0, 0])
+            if name in paths and match.find(name, Actor) is None:
+                world.add(match.entities[name], Track(paths[name].tolist()))
 
     def carry() -> None:
-        for at, path in carried:
-            at.x, at.y, vx, vy = path[min(match.tick, len(path) - 1)]
-            at.vx, at.vy = (vx, vy) if match.tick < len(path) else (0.0, 0.0)
+        for track, at in tracks:
+            at.x, at.y, vx, vy = track.path[min(match.tick, len(track.path) - 1)]
+            at.vx, at.vy = (vx, vy) if match.tick < len(track.path) else (0.0, 0.0)
             if (heading := heading_of(vx, vy)) is not None:
                 at.heading = turned_toward(at.heading, heading, PERSON.turn_rate * TICK)
 
-    return carry if carried else None
+    world.watch(playbooks, lambda row: _call_play(match, row[0]))
+    world.watch(world.query(Name, Spatial), join)
+    return carry
+
+
+def _call_play(match: Match, playbook: Playbook) -> None:
+    playbook.name = playbook.call or match.random("play").choice(list(playbook.plays))
+    offence = {name.text for (name,) in match.world.query(Name) if OFFENCE in name.kinds}
+    try:
+        play = playbook.plays[playbook.name].varied(match.random("variation"))
+        shifted = {n: r.moved(*playbook.shift) for n, r in play.routes.items() if n in offence}
+    except ValueError as error:
+        raise InputError(
+            f"play.{playbook.name}: its routes end up far off the field; "
+            "use a smaller shift, slide or jitter"
+        ) from error
+    playbook.play = replace(play, routes=play.routes | shifted)
+    speeds = [top_speed(match.app, motor) for (motor,) in match.world.query(Motor)]
+    playbook.scale = min(speeds, default=PERSON.max_speed) / PERSON.max_speed
+    for name, route in playbook.play.routes.items():
+        if (at := match.find(name, Spatial)) is None:
+            raise InputError(
+                f"play.{playbook.name}.routes.{name}: '{match.scene.name}' has no such player; "
+                + suggest(name, match.seats)
+            )
+        path = playbook.paths[name] = route.path(play.seconds) * playbook.scale
+        at.x, at.y, at.vx, at.vy = path[0].tolist()
 
 
 def route_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
@@ -99,10 +122,10 @@ def route_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
         raise InputError(f"--seat {role}=route: '{scene.name}' has no plays; try it in man_drill")
 
     def build(match: Match, actor: str) -> Decider:
-        ((drill,), *_) = match.world.query(Playbook)
+        playbooks = match.world.query(Playbook)
 
         def decide() -> Intent | None:
-            path = drill.paths.get(actor)
+            path = playbooks[0][0].paths.get(actor) if playbooks else None
             if path is None or match.tick >= len(path):
                 return None
             x, y, vx, vy = path[match.tick].tolist()
@@ -121,7 +144,3 @@ def top_speed(app: App, motor: Motor) -> float:
 def heading_of(vx: float, vy: float) -> float | None:
     """The way that a runner faces: a spring's target is too near to tell it."""
     return math.atan2(vy, vx) if math.hypot(vx, vy) > 0.5 else None
-
-
-def _spatial(match: Match, name: str) -> Spatial | None:
-    return match.world.find(match.entities[name], Spatial) if name in match.entities else None

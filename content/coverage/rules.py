@@ -15,17 +15,17 @@ class Throw:
     reach: Positive  # m within which the target counts as covered
 
 
-def judge_throw(match: Match) -> System | None:
-    drills = match.world.query(Playbook, Throw)
-    if not drills:
-        return None
-    drill, throw = drills[0]
-    target, defenders = match.get(drill.play.target, Spatial), match.world.query(Cover, Spatial)
-    last_tick, reach = to_ticks(drill.play.seconds) - 1, throw.reach
+def judge_throw(match: Match) -> System:
+    drills, defenders = match.world.query(Playbook, Throw), match.world.query(Cover, Spatial)
 
     def judge() -> None:
-        if match.tick == last_tick:
-            near = (math.hypot(at.x - target.x, at.y - target.y) <= reach for _, at in defenders)
-            match.finish("covered" if any(near) else "open")
+        for playbook, throw in drills:
+            if match.tick == to_ticks(playbook.play.seconds) - 1:
+                target = match.find(playbook.play.target, Spatial)
+                is_open = target is not None and all(
+                    math.hypot(at.x - target.x, at.y - target.y) > throw.reach
+                    for _, at in defenders
+                )
+                match.finish("open" if is_open else "covered")
 
     return judge

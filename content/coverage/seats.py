@@ -1,9 +1,9 @@
 """A coverage brain in play: its table says which point to seek."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from touchline.components.intent import Actor, Decider, Intent, Seek
+from touchline.components.intent import Decider, Intent, Seek
 from touchline.components.motor import Motor
 from touchline.components.spatial import Name, Spatial
 from touchline.content.coverage.brain import LAG, TICKS_A_SAMPLE, CoverBrain, Defender
@@ -25,7 +25,7 @@ class Covering:
 
     defender: Defender
     at: Spatial
-    watched: list[Spatial]
+    watched: list[Spatial] = field(default_factory=list)  # at the latest sample
     intent: Intent | None = None
 
     def toward(self, seek: Seek) -> Intent:
@@ -43,7 +43,7 @@ def coverage_of(scene: Scene, role: str) -> set[str]:
     return {
         Cover(**each.components[Cover]).coverage if Cover in each.components else "none"
         for each in scene.blueprints
-        if each.components.get(Actor, {}).get("role") == role
+        if each.role == role
     }
 
 
@@ -60,21 +60,15 @@ def cover_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 def seat_for(brain: CoverBrain, name: str) -> Seat:
     def build(match: Match, actor: str) -> Decider:
         cover = match.get(actor, Cover)
-        players = {name.text: (name.kinds, at) for name, at in match.world.query(Name, Spatial)}
-        watched = [
-            at
-            for name, (kinds, at) in players.items()
-            if (OFFENCE in kinds if cover.man is None else name == cover.man)
-        ]
-        if not watched:
+        if not match.tick and not _watched(match, cover):  # later, they may have been deleted
             wanted = cover.man or OFFENCE
             raise InputError(
                 f"scene.{match.scene.name}: {actor} covers '{wanted}', and there is none; "
-                + suggest(wanted, players)
+                + suggest(wanted, match.entities)
             )
         speed = top_speed(match.app, match.get(actor, Motor))
         defender = Defender(brain, speed, cover.zone or (0.0, 0.0))
-        covering = Covering(defender, match.get(actor, Spatial), watched)
+        covering = Covering(defender, match.get(actor, Spatial))
         match.world.add(match.entities[actor], covering)
         return lambda: covering.intent
 
@@ -82,15 +76,25 @@ def seat_for(brain: CoverBrain, name: str) -> Seat:
 
 
 def cover(match: Match) -> System:
-    coverings = match.world.query(Covering)
+    coverings = match.world.query(Covering, Cover)
 
     def decide() -> None:
         if match.tick % TICKS_A_SAMPLE or match.outcome is not None:
             return
-        for (covering,) in coverings:
+        for covering, assignment in coverings:
+            covering.watched = _watched(match, assignment)
+            if not covering.watched:
+                covering.intent = None
+                continue
             me, *offence = [(at.x, at.y, at.vx, at.vy) for at in (covering.at, *covering.watched)]
             covering.defender.look(me, offence)
             seek = covering.defender.decide()
             covering.intent = None if seek is None else covering.toward(seek)
 
     return decide
+
+
+def _watched(match: Match, cover: Cover) -> list[Spatial]:
+    if cover.man is None:
+        return [at for name, at in match.world.query(Name, Spatial) if OFFENCE in name.kinds]
+    return [at] if (at := match.find(cover.man, Spatial)) else []

@@ -24,8 +24,9 @@ def act_out(match: Match) -> System:
     players = match.world.query(Name, Swing, Pose, Actor, Spatial)
     balls = match.world.query(Court, Spatial)
     looks = match.world.query(Kicker, Actor, Look)
-    for _, _, pose, _, _ in players:
-        pose.rehearsed = Cue("strike"), Cue("strike", True), Cue("despair")
+
+    def prepare(row: tuple[Name, Swing, Pose, Actor, Spatial]) -> None:
+        row[2].rehearsed = Cue("strike"), Cue("strike", True), Cue("despair")
 
     def pose_players() -> None:
         # Physics has run by now, so the strikes of this tick are among its events.
@@ -42,4 +43,5 @@ def act_out(match: Match) -> System:
             kicking = actor.intent.act is not None and actor.intent.act.name == KICK
             look.ring_colour = _LIT if kicking else look.colour
 
+    match.world.watch(players, prepare)
     return pose_players

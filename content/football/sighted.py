@@ -42,16 +42,28 @@ class Sighting:
     velocity: complex = 0j
 
 
-class Beliefs:
-    """Where a footballer thinks that everyone is. Only `Senses` come in."""
+class Appearances(dict[int, tuple[str, float]]):
+    """A resource: the kind and radius that go with each id in an image."""
 
-    def __init__(self, own_kind: str, known: Mapping[int, tuple[str, float]]) -> None:
-        self._own_kind = own_kind
-        self._known = known  # the kind and radius that go with each id
+    def __init__(self, match: Match) -> None:
+        def add(row: tuple[Name, RigidBody]) -> None:
+            for kind in row[0].kinds.intersection(SUBJECTS):
+                self[id_of(match, row[0].text)] = kind, row[1].radius
+
+        match.world.watch(match.world.query(Name, RigidBody), add)
+
+
+class Beliefs:
+    """A component: where a footballer thinks that everyone is. Only `Senses` come in."""
+
+    def __init__(self, own_kind: str, known: Appearances) -> None:
+        self.noticed: Senses | None = None
+        self.intent = IDLE  # the latest that they led to
+        self._own_kind, self._known = own_kind, known
         self._tracks: dict[int, Sighting] = {}
 
     def notice(self, senses: Senses) -> None:
-        body, image = senses.body, senses.image
+        self.noticed, body, image = senses, senses.body, senses.image
         rays = column_rays(image.eye) * cmath.rect(1, body.heading)
         sorts = image.ids & SORT_MASK
         places = {
@@ -109,33 +121,26 @@ def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
     sight, status = open_eyes(match, actor, EYE), match.get(actor, MotorStatus)
     action_set = action_set_of(match, actor)
     goal = complex(*match.get(actor, Percept).origin)
-    known = {
-        id_of(match, name.text): (kind, body.radius)
-        for name, body in match.world.query(Name, RigidBody)
-        for kind in name.kinds.intersection(SUBJECTS)
-    }
-    beliefs = Beliefs(role, known)
-    noticed: Senses | None = None
-    intent = IDLE
+    beliefs = Beliefs(role, match.world.resource(Appearances, lambda: Appearances(match)))
+    match.world.add(match.entities[actor], beliefs)
 
     def decide() -> Intent:
-        nonlocal noticed, intent
         senses = sight.senses
         if senses is None:
             return IDLE
-        if senses is not noticed:
-            beliefs.notice(noticed := senses)
+        if senses is not beliefs.noticed:
+            beliefs.notice(senses)
         if status.ready:
             believed = beliefs.now(senses, match.seconds)
             if "ball" not in believed:
-                intent = Intent(face=math.remainder(senses.body.heading + 1, math.tau))
-                return intent
+                beliefs.intent = Intent(face=math.remainder(senses.body.heading + 1, math.tau))
+                return beliefs.intent
             wish = script(_view([believed.get(kind) for kind in SUBJECTS], goal))
             action = (
                 action_set.index_of[wish] if isinstance(wish, str) else action_set.toward(*wish)
             )
-            intent = replace(action_set.intents[action], face=_gaze(believed, role, goal))
-        return intent
+            beliefs.intent = replace(action_set.intents[action], face=_gaze(believed, role, goal))
+        return beliefs.intent
 
     return decide
 

@@ -77,6 +77,11 @@ class Crowd:
             sampled.at(self._clips, self._played) for _ in range(4)
         )
 
+    def carry_on_from(self, earlier: "Crowd", rows: list[int]) -> None:
+        """Its first figures are these of an earlier crowd, and keep their stride."""
+        _copy_rows(earlier, self, np.array(rows, int))
+        self._interval = earlier._interval
+
     def pose(self, states: FigureStates, seconds: float, *, afresh: bool = False) -> None:
         """Advance by a tick or a few. `afresh` says that it does not follow on from the last."""
         body, goals = self._body, self.goals
@@ -190,7 +195,9 @@ class Crowd:
             )
             remaining = (self._fading * (1 - cubic_step(self._played / self._fades)))[:, None]
             stance = stance.mixed(coasting, remaining, remaining)
-        self._before, self._shown = (stance if fresh.all() else self._shown), stance
+        self._before, self._shown = self._shown, stance
+        self._before.rotations[fresh] = stance.rotations[fresh]
+        self._before.points[fresh] = stance.points[fresh]
         self._interval = seconds
         return stance
 
@@ -209,3 +216,12 @@ class Crowd:
         self.rotations[:], self.joints[:] = rotations, placed * scales
         self.palms[:], self.planted[:] = palms * scales, self._lock.planted
         self.limbs[:] = body.limbs(turned, placed, self._scales)
+
+
+def _copy_rows(source: object, target: object, rows: NDArray[np.int_]) -> None:
+    """Every array that a crowd holds, itself or in these parts, has one row a figure."""
+    if isinstance(source, np.ndarray) and isinstance(target, np.ndarray):
+        target[: len(rows)] = source[rows]
+    elif isinstance(source, Crowd | FootLock | Goals | Stance):
+        for name in getattr(source, "__slots__", None) or vars(source):
+            _copy_rows(getattr(source, name), getattr(target, name), rows)

@@ -49,7 +49,7 @@ class ClipCache:
     def number(
         self, library: Library, name: str, asked_at: Location, mirrored: bool = False
     ) -> int:
-        """A clip's place on the reel."""
+        """The number by which `sampled` plays a clip."""
         if (name, mirrored) not in self._numbers:
             if name not in self._playables:
                 self._playables[name] = self.playable(library, name, asked_at)
@@ -61,18 +61,20 @@ class ClipCache:
     def _captured(self, plan: ClipPlan, place: Location) -> Playable:
         """A BVH file, retargeted to this skeleton and put on the spot."""
         try:
-            take = read_bvh(Path(place.file).parent / str(plan.file)).take
-            anatomy = recognise(take)
-            take = retarget(anatomy.standard(take), anatomy, self.body)
+            motion = read_bvh(Path(place.file).parent / str(plan.file)).take
+            anatomy = recognise(motion)
+            motion = retarget(anatomy.standard(motion), anatomy, self.body)
         except InputError as error:
             raise place.error(str(error)) from error
         if plan.seconds is not None:
-            first, last = (round(time / take.frame_time) - anatomy.lead for time in plan.seconds)
-            if not max(first, 0) < min(last, len(take) - 1):
-                raise place.error(f"the file lasts {take.duration:.2f} s; give `seconds` within it")
-            take = take[max(first, 0) : last + 1]
-        take, speed = on_the_spot(looped(take) if plan.loop else take)
-        return Playable(Clip.fitted(take), plan.loop, plan.fade, speed)
+            first, last = (round(time / motion.frame_time) - anatomy.lead for time in plan.seconds)
+            if not max(first, 0) < min(last, len(motion) - 1):
+                raise place.error(
+                    f"the file lasts {motion.duration:.2f} s; give `seconds` within it"
+                )
+            motion = motion[max(first, 0) : last + 1]
+        motion, speed = on_the_spot(looped(motion) if plan.loop else motion)
+        return Playable(Clip.fitted(motion), plan.loop, plan.fade, speed)
 
     def number_if_any(self, library: Library, name: str) -> int:
         return (
@@ -80,14 +82,14 @@ class ClipCache:
         )
 
 
-_WARDROBES: WeakKeyDictionary[Library, dict[str, ClipCache]] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[Library, dict[str, ClipCache]] = WeakKeyDictionary()
 
 
 def clip_cache(
     library: Library, skeleton: str = DEFAULT_SKELETON, asked_at: Location | None = None
 ) -> ClipCache:
     frame = library.frame("skeleton", skeleton, asked_at or Location(skeleton))
-    kept = _WARDROBES.setdefault(library, {})
+    kept = _CACHES.setdefault(library, {})
     # Loading another game makes new frames, and any clip may have been replaced.
     if skeleton not in kept or kept[skeleton].frame is not frame:
         kept[skeleton] = ClipCache(library, frame)

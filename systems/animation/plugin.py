@@ -9,4 +9,4 @@ from touchline.engine.schedule import Stage
 def register(app: App) -> None:
     app.add_section("skeleton", SkeletonPlan)
     app.add_section("clip", ClipPlan)
-    app.add_system(Stage.POSE, lazily("touchline.systems.animation.posing:Poser"), when=Pose)
+    app.add_system(Stage.POSE, lazily("touchline.systems.animation.posing:pose_figures"), when=Pose)

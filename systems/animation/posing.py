@@ -1,7 +1,7 @@
 """Gives each figure its shape, from its motion, its cue and its goals, once for each picture."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import get_args
 
 import numpy as np
@@ -15,7 +15,7 @@ from touchline.engine.animation.sampled_clips import BLANK
 from touchline.engine.errors import suggest
 from touchline.engine.match import Match
 from touchline.engine.scenes.tables import Location
-from touchline.engine.schedule import TICK
+from touchline.engine.schedule import TICK, System
 from touchline.systems.animation.clip_cache import DEFAULT_SKELETON, clip_cache
 
 _EFFECTORS = {name: number for number, name in enumerate(get_args(Effector))}
@@ -29,52 +29,58 @@ class _PosedFigure:
     status: MotorStatus | None
     top_speed: float
     scale: float
-    idle: int  # clips, by their places on the reel
+    idle: int  # clips, by their numbers
     travel: int
     acts: dict[str, int]  # by motion
+    row: int | None = None  # in the crowd, once it has been posed
 
 
-class Poser:
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._posed = match.world.query(Name, Pose, Spatial)
-        self._groups: list[_FigureGroup] = []
-        self._tick = match.tick
-        self._owed = 0  # ticks since the figures were last posed
-        self._afresh = False
-        self._stale = True
-        match.world.watch(self._posed, self._note_change, self._note_change)
-        self()
+@dataclass(slots=True)
+class FigureGroups:
+    """A resource: the figures, and when they were last posed."""
 
-    def _note_change(self, row: object) -> None:
-        self._stale = True
+    tick: int
+    by_skeleton: dict[str, "_FigureGroup"] = field(default_factory=dict)
+    owed: int = 0  # ticks since then
+    afresh: bool = False  # a replay has been wound on or back since then
 
-    def __call__(self) -> None:
-        match = self._match
-        if self._stale:
-            self._cast()
-        self._afresh |= not 0 <= match.tick - self._tick <= 1  # a replay was wound on or back
-        self._tick = match.tick
-        self._owed += 1
-        for group in self._groups:
-            if not group.posed or (match.clock.shown and group.in_use):
-                group.pose(self._owed, self._afresh)
-        if match.clock.shown:
-            self._owed, self._afresh = 0, False
 
-    def _cast(self) -> None:
-        self._stale = False
-        by_skeleton: dict[str, list[str]] = {}
-        for name, pose, _ in self._posed:
-            by_skeleton.setdefault(pose.skeleton, []).append(name.text)
-        self._groups = [_FigureGroup(self._match, *group) for group in by_skeleton.items()]
+def pose_figures(match: Match) -> System:
+    world, clock = match.world, match.clock
+    state = world.resource(FigureGroups, lambda: FigureGroups(clock.tick))
+    groups = state.by_skeleton
+
+    def add(row: tuple[Name, Pose, Spatial]) -> None:
+        name, skeleton = row[0].text, row[1].skeleton
+        if skeleton not in groups:
+            groups[skeleton] = _FigureGroup(match, skeleton, _declared(match, name, "skeleton"))
+        groups[skeleton].add(match, name)
+
+    def drop(row: tuple[Name, Pose, Spatial]) -> None:
+        for group in groups.values():
+            group.changed |= group.figures.pop(row[0].text, None) is not None
+
+    def pose() -> None:
+        state.afresh |= not 0 <= clock.tick - state.tick <= 1
+        state.tick = clock.tick
+        state.owed += 1
+        if clock.shown:
+            for group in groups.values():
+                if group.figures and (group.changed or group.in_use):
+                    group.pose(state.owed, state.afresh)
+            state.owed, state.afresh = 0, False
+
+    world.watch(world.query(Name, Pose, Spatial), add, drop)
+    pose()  # for a picture from before the first step
+    return pose
 
 
 class _FigureGroup:
     """The figures that share a skeleton."""
 
-    def __init__(self, match: Match, skeleton: str, names: list[str]) -> None:
-        self.posed = False
+    def __init__(self, match: Match, skeleton: str, asked_at: Location) -> None:
+        self.figures: dict[str, _PosedFigure] = {}  # oldest first
+        self.changed = False  # some have come or gone since they were last posed
         self._library = library = match.app.library
         # A log is shown without its game, whose own skeletons and clips may not be here.
         self._forgiving = match.is_playback
@@ -82,26 +88,8 @@ class _FigureGroup:
             skeleton = DEFAULT_SKELETON
         self._clip_names = set(library.names("clip"))
         self._cue_place = Location(f"scene.{match.scene.name}")
-        self._clip_cache = clip_cache(library, skeleton, _declared(match, names[0], "skeleton"))
-        self._figures = figures = [self._figure(match, name) for name in names]
-        self._crowd = crowd = Crowd(
-            self._clip_cache.sampled,
-            np.array([figure.scale for figure in figures]),
-            np.array([figure.idle for figure in figures]),
-            np.array([figure.travel for figure in figures]),
-            self._clip_cache.number_if_any(library, "stoop"),
-        )
-        for cue in dict.fromkeys(cue for figure in figures for cue in figure.pose.rehearsed):
-            if cue.clip in self._clip_names:
-                self._clip_cache.number(library, cue.clip, self._cue_place, cue.mirrored)
-        for row, figure in enumerate(figures):
-            pose = figure.pose
-            pose.limbs, pose.joints, pose.palms = (
-                crowd.limbs[row],
-                crowd.joints[row],
-                crowd.palms[row],
-            )
-            pose.rotations, pose.planted = crowd.rotations[row], crowd.planted[row]
+        self._clip_cache = clip_cache(library, skeleton, asked_at)
+        self._crowd = self._crowd_of([])
 
     @property
     def in_use(self) -> bool:
@@ -112,18 +100,19 @@ class _FigureGroup:
         crowd = self._crowd
         return any(
             pose.limbs.base is crowd.limbs or (self._forgiving and pose.joints.base is crowd.joints)
-            for pose in (figure.pose for figure in self._figures)
+            for pose in (figure.pose for figure in self.figures.values())
         )
 
     def pose(self, ticks: int, afresh: bool) -> None:
-        self.posed = True
+        if self.changed:
+            self._regroup()
         self._crowd.goals.wanted[:] = False
         values: list[float] = []
-        for row, figure in enumerate(self._figures):
+        for row, figure in enumerate(self.figures.values()):
             values += self._read(figure, ticks)
             if figure.pose.goals:
                 self._ask_for_goals(row, figure)
-        columns = np.fromiter(values, float, len(values)).reshape(len(self._figures), -1)
+        columns = np.fromiter(values, float, len(values)).reshape(len(self.figures), -1)
         places, velocities, wishes = columns[:, 0:2], columns[:, 2:4], columns[:, 4:6]
         top_speeds, headings, facings, clips, restarts = columns[:, 6:].T
         sticks = wishes / np.maximum(top_speeds, np.hypot(*wishes.T))[:, None]
@@ -131,6 +120,30 @@ class _FigureGroup:
             places, velocities, sticks, headings, facings, clips.astype(int), restarts > 0
         )
         self._crowd.pose(told, ticks * TICK, afresh=afresh)
+
+    def _crowd_of(self, figures: list[_PosedFigure]) -> Crowd:
+        return Crowd(
+            self._clip_cache.sampled,
+            np.array([figure.scale for figure in figures]),
+            np.array([figure.idle for figure in figures]),
+            np.array([figure.travel for figure in figures]),
+            self._clip_cache.number_if_any(self._library, "stoop"),
+        )
+
+    def _regroup(self) -> None:
+        """Resize the crowd's arrays, once for all the changes since the last picture."""
+        figures, self.changed = [*self.figures.values()], False
+        crowd = self._crowd_of(figures)
+        crowd.carry_on_from(self._crowd, [each.row for each in figures if each.row is not None])
+        self._crowd = crowd
+        for row, figure in enumerate(figures):
+            pose = figure.pose
+            for cue in pose.rehearsed if figure.row is None else ():
+                if cue.clip in self._clip_names:
+                    self._clip_cache.number(self._library, cue.clip, self._cue_place, cue.mirrored)
+            figure.row, pose.limbs, pose.joints = row, crowd.limbs[row], crowd.joints[row]
+            pose.rotations, pose.palms = crowd.rotations[row], crowd.palms[row]
+            pose.planted = crowd.planted[row]
 
     def _read(self, figure: _PosedFigure, ticks: int) -> tuple[float, ...]:
         at, status = figure.at, figure.status
@@ -154,9 +167,8 @@ class _FigureGroup:
     def _missing(self, clip: str) -> bool:
         return self._forgiving and clip not in self._clip_names
 
-    def _figure(self, match: Match, name: str) -> _PosedFigure:
-        world, entity, library = match.world, match.entities[name], self._library
-        pose, motor = world.get(entity, Pose), world.find(entity, Motor)
+    def add(self, match: Match, name: str) -> None:
+        pose, motor, library = match.get(name, Pose), match.find(name, Motor), self._library
         idle, travel = (motor.tree.idle, motor.tree.travel) if motor else ("stand", "run")
         clips = {}
         for motion in motor.tree.motions if motor else (idle, travel):
@@ -170,11 +182,12 @@ class _FigureGroup:
             raise _declared(match, name, "clips").error(
                 f"its tree has no motion '{strangers[0]}'; {suggest(strangers[0], clips)}"
             )
-        return _PosedFigure(
+        self.changed = True
+        self.figures[name] = _PosedFigure(
             pose,
-            world.get(entity, Spatial),
-            world.find(entity, Actor),
-            world.find(entity, MotorStatus),
+            match.get(name, Spatial),
+            match.find(name, Actor),
+            match.find(name, MotorStatus),
             max(1.0, motor.max_speed if motor else 0.0),
             pose.height / self._clip_cache.body.height if pose.height else 1.0,
             clips[idle],

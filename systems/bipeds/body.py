@@ -28,14 +28,15 @@ _ARRIVED, _STRAYED = 0.1, 0.22  # m from a point at which it stops, and sets off
 
 
 class BipedBody:
+    """The component that a `hopper` or `jointed` body is given."""
+
     def __init__(self, match: Match, name: str) -> None:
-        self.name = name
         self.at, self.status = match.get(name, Spatial), match.get(name, MotorStatus)
         self._motor, self._actor = match.get(name, Motor), match.get(name, Actor)
         self._disc = match.get(name, RigidBody)
-        self._settings = match.world.find(match.entities[name], Biped) or Biped()
-        self._library, self._kit = match.app.library, rig_cache(match.app.library)
-        self._make = self._kit.maker(self._library, self._motor.kind, self._settings.gains)
+        self._settings = match.find(name, Biped) or Biped()
+        self._library, self._rigs = match.app.library, rig_cache(match.app.library)
+        self._make = self._rigs.maker(self._library, self._motor.kind, self._settings.gains)
         self._stand_up()
         self._expected = self.at.x, self.at.y, self.at.vx, self.at.vy
 
@@ -120,7 +121,7 @@ class BipedBody:
         rig.gesture = None
         if act is None or act.name != status.motion:
             return
-        if gesture := self._kit.gesture(self._library, act.name):
+        if gesture := self._rigs.gesture(self._library, act.name):
             rig.gesture = gesture[min(status.elapsed, len(gesture)) - 1]
         if status.elapsed == 1 and status.strike and act.name in ("shoot", "kick"):
             rig.kick()

@@ -14,13 +14,13 @@ _HERE = "touchline.systems.bipeds"
 def register(app: App) -> None:
     app.add_components(Biped, sprinting.Sprinter)
     for kind in SIMULATED:
-        app.add_body(kind, lazily(f"{_HERE}.moving:Bipeds"))
+        app.add_body(kind, lazily(f"{_HERE}.moving:move_bipeds"))
         app.top_speeds[kind] = 4.0
         app.add_system(
             Stage.ACTUATE, lazily(f"{_HERE}.moving:keep_down"), when=kind, order=FIRST - 1
         )
-        app.add_system(Stage.POSE, lazily(f"{_HERE}.posing:BipedPoses"), when=kind, order=LAST)
-    app.add_system(Stage.POSE, lazily(f"{_HERE}.reacting:HitReactions"), when=Pose, order=LAST)
+        app.add_system(Stage.POSE, lazily(f"{_HERE}.posing:pose_bipeds"), when=kind, order=LAST)
+    app.add_system(Stage.POSE, lazily(f"{_HERE}.reacting:react"), when=Pose, order=LAST)
     app.add_system(Stage.RULES, feel_hits, when=Pose, order=LAST)
 
     app.seats["pace"] = sprinting.pace_seat
@@ -29,7 +29,7 @@ def register(app: App) -> None:
 
 
 def feel_hits(match: Match) -> System | None:
-    if not any(pose.limbs.size for (pose,) in match.world.query(Pose)):
+    if Stage.POSE not in match.stages:
         return None  # nobody is looking
     from touchline.systems.bipeds.reacting import feel
 

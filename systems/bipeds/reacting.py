@@ -1,6 +1,7 @@
 """Hit and react for figures that are posed, not simulated. It never changes the play."""
 
 import math
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,9 +11,8 @@ from touchline.components.spatial import Name, Spatial
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.humanoid import Humanoid
 from touchline.engine.dynamics.reaction import HitRecovery
-from touchline.engine.events import Event
 from touchline.engine.match import Match
-from touchline.engine.schedule import TICK
+from touchline.engine.schedule import TICK, System
 from touchline.systems.animation.clip_cache import DEFAULT_SKELETON, clip_cache
 
 _FELT = 0.3  # m/s of closing speed
@@ -22,67 +22,58 @@ _Struck = tuple[Pose, list[complex]]
 """A figure, and the angles of its `HitRecovery`."""
 
 
+@dataclass(slots=True)
+class Recoveries:
+    """A resource: the figures that are recovering from their `blows`."""
+
+    tick: int  # at which they were last advanced
+    by_name: dict[str, HitRecovery] = field(default_factory=dict)
+
+
 def feel(match: Match) -> None:
     """Any event between two figures is a hit, as hard as its `strength` in m/s."""
     for event in match.events:
         if event.other and event.strength > _FELT:
-            _land(match, event)
+            names = event.actor, event.other
+            poses = [pose for name in names if (pose := match.find(name, Pose))]
+            if len(poses) == 2:
+                one, other = (match.get(name, Spatial) for name in names)
+                bearing = math.atan2(one.y - other.y, one.x - other.x)
+                for pose, way in zip(poses, (1, -1), strict=True):
+                    size = way * _SHARE * event.strength
+                    pose.blows.append((size * math.cos(bearing), size * math.sin(bearing)))
 
 
-def _land(match: Match, event: Event) -> None:
-    names = event.actor, event.other
-    if not all(name in match.entities for name in names):
-        return
-    poses = [match.world.find(match.entities[name], Pose) for name in names]
-    if None in poses:
-        return
-    one, other = (match.get(name, Spatial) for name in names)
-    bearing = math.atan2(one.y - other.y, one.x - other.x)
-    for pose, way in zip(poses, (1, -1), strict=True):
-        assert pose is not None
-        size = way * _SHARE * event.strength
-        pose.blows.append((size * math.cos(bearing), size * math.sin(bearing)))
+def react(match: Match) -> System:
+    world, library = match.world, match.app.library
+    posed, skeletons = world.query(Name, Pose), library.names("skeleton")
+    state = world.resource(Recoveries, lambda: Recoveries(match.tick))
+    recoveries = state.by_name
+    world.watch(posed, removed=lambda row: recoveries.pop(row[0].text, None))
 
-
-class HitReactions:
-    """Bends the poses of figures that are reeling from their `blows`."""
-
-    def __init__(self, match: Match) -> None:
-        self._match = match
-        self._posed = match.world.query(Name, Pose)
-        self._reeling: dict[str, HitRecovery] = {}
-        self._skeletons = match.app.library.names("skeleton")
-        self._replay = match.is_playback
-        self._tick = match.tick
-
-    def __call__(self) -> None:
-        match = self._match
-        if not 0 <= match.tick - self._tick <= 1:  # a replay has been wound on or back
-            self._reeling.clear()
-        self._tick = match.tick
+    def bend() -> None:
+        if not 0 <= match.tick - state.tick <= 1:  # a replay has been wound on or back
+            recoveries.clear()
+        state.tick = match.tick
         simulated = match.notes.get(POSES)
         by_skeleton: dict[str, list[_Struck]] = {}
-        for name, pose in self._posed:
+        for name, pose in posed:
             if pose.blows and not (isinstance(simulated, dict) and name.text in simulated):
-                reeling = self._reeling.setdefault(name.text, HitRecovery())
                 for blow in pose.blows:
-                    reeling.hit(blow)
+                    recoveries.setdefault(name.text, HitRecovery()).hit(blow)
             pose.blows.clear()
-            if self._reeling and name.text in self._reeling:
-                by_skeleton.setdefault(pose.skeleton, []).append((pose, self._sampled(name.text)))
-        library = match.app.library
+            if recoveries and (recovery := recoveries.get(name.text)):
+                recovery.advance(TICK)
+                if recovery.settled:
+                    del recoveries[name.text]
+                by_skeleton.setdefault(pose.skeleton, []).append((pose, recovery.angles))
         for skeleton, figures in by_skeleton.items() if match.clock.shown else ():
-            known = skeleton in self._skeletons
-            _bend(clip_cache(library, skeleton if known else DEFAULT_SKELETON).body, figures)
-        if self._replay:  # no rules run, and the row's events are here already
+            known = skeleton if skeleton in skeletons else DEFAULT_SKELETON
+            _bend(clip_cache(library, known).body, figures)
+        if match.is_playback:  # no rules run, and the row's events are here already
             feel(match)
 
-    def _sampled(self, name: str) -> list[complex]:
-        reeling = self._reeling[name]
-        reeling.advance(TICK)
-        if reeling.settled:
-            del self._reeling[name]
-        return reeling.angles
+    return bend
 
 
 def _bend(body: Humanoid, figures: list[_Struck]) -> None:

@@ -44,14 +44,14 @@ class RigCache:
         return self._gestures[name]
 
 
-_KEPT: WeakKeyDictionary[Library, tuple[ClipCache, RigCache]] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[Library, tuple[ClipCache, RigCache]] = WeakKeyDictionary()
 
 
 def rig_cache(library: Library) -> RigCache:
     current = clip_cache(library)  # a new one means that clips may have changed
-    if library not in _KEPT or _KEPT[library][0] is not current:
-        _KEPT[library] = current, RigCache()
-    return _KEPT[library][1]
+    if library not in _CACHES or _CACHES[library][0] is not current:
+        _CACHES[library] = current, RigCache()
+    return _CACHES[library][1]
 
 
 def _clip(library: Library, name: str) -> Clip:

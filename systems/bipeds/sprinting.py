@@ -34,6 +34,7 @@ class Sprinter:
     speed: Annotated[float, Meta(ge=-10, le=10)]  # m/s along x
     shove: Annotated[float, Meta(ge=-HARDEST_SHOVE, le=HARDEST_SHOVE)] = 0.0  # N·s along x, at 10 s
     pending: Point | None = field(default=None, init=False)  # N·s, to be given at the next tick
+    lane: float = field(default=0.0, init=False)  # the y at which it was seated
 
 
 def has_a_sprinter(scene: Scene) -> bool:
@@ -41,20 +42,16 @@ def has_a_sprinter(scene: Scene) -> bool:
 
 
 def pace_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
-    if not all(
-        Sprinter in each.components
-        for each in scene.blueprints
-        if each.components.get(Actor, {}).get("role") == role
-    ):
+    if not all(Sprinter in each.components for each in scene.blueprints if each.role == role):
         raise InputError(f"--seat {role}=pace: '{scene.name}' sets it no pace; try it in sprint")
 
     def build(match: Match, actor: str) -> Decider:
         sprinter, at = match.get(actor, Sprinter), match.get(actor, Spatial)
-        lane = at.y
+        sprinter.lane = at.y
 
         def decide() -> Intent:
             act = Act(SHOVE, sprinter.pending) if sprinter.pending else None
-            sprinter.pending, astray = None, lane - at.y
+            sprinter.pending, astray = None, sprinter.lane - at.y
             drift = _LANE_KEEPING * max(-1.0, min(1.0, astray)) if abs(astray) > _IN_LANE else 0.0
             return Intent(Steer((sprinter.speed, drift)), 0.0, act)
 

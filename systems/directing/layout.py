@@ -16,7 +16,7 @@ from touchline.engine.planning.knowledge import Spot
 from touchline.engine.scenes.shapes import AXES, Array, rotation
 from touchline.engine.support.geometry import to_world
 from touchline.systems.directing.part_tree import PartTree
-from touchline.systems.navigation.building import Building
+from touchline.systems.navigation.building import building_of
 
 OUTDOORS = "*outdoors"
 """The room of whatever is in no other."""
@@ -36,7 +36,7 @@ class SceneLayout:
 
     def __init__(self, match: Match, rig: PartTree) -> None:
         world = match.world
-        self._rig, self._building = rig, Building(match)
+        self._rig, self._building = rig, building_of(match)
         self.rooms = self._building.rooms
         self.doors = {name.text: door for name, door in world.query(Name, Door)}
         self.spots: dict[str, Array] = {}
@@ -57,9 +57,10 @@ class SceneLayout:
     def ways(self) -> dict[str, tuple[complex, complex, str, str]]:
         """Each door and opening: its middle, its normal, and the rooms ahead and behind."""
         ways = {}
-        for name, (ahead, behind) in self._building.joins.items():
+        for name in self.doors:
+            ahead, behind = self._building.joins(name)
             normal = cmath.rect(1, self._rig.member(name).at.heading) * 1j
-            middle = complex(*self._building.doorways[name])
+            middle = complex(*self._building.doorway(name))
             ways[name] = middle, normal, ahead or OUTDOORS, behind or OUTDOORS
         for room in self.rooms:
             for middle, normal, beyond in self._openings(room):
@@ -193,7 +194,7 @@ class SceneLayout:
     def _openings(self, room: str) -> Iterator[tuple[complex, complex, str]]:
         """The stretches of a room's edge that have neither wall nor door, widest first."""
         place = self.rooms[room]
-        doorways = [(complex(*self._building.doorways[n]), d.width) for n, d in self.doors.items()]
+        doorways = [(complex(*self._building.doorway(n)), d.width) for n, d in self.doors.items()]
         found = []
         for side in (1, 1j, -1, -1j):
             size = place.size

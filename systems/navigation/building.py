@@ -21,21 +21,29 @@ _BESIDE = 0.6  # m from a doorway into the room on each side
 
 
 class Building:
-    """The true layout of a match, for rules, planners and screens. No DLA sees it."""
+    """A resource: the true layout of a match, for rules, planners and screens. No DLA sees it."""
 
     def __init__(self, match: Match) -> None:
-        self.rooms = {
-            name.text: Place(name.text, complex(at.x, at.y), complex(*room.size), at.heading)
-            for name, room, at in match.world.query(Name, Room, Spatial)
-        }
-        self.doorways: dict[str, Point] = {}
-        """The middle of each door's opening, wherever its leaf is."""
-        self.joins: dict[str, tuple[str | None, str | None]] = {}
-        """The room on each side of each door."""
-        for name, door, at in match.world.query(Name, Door, Spatial):
-            x, y = self.doorways[name.text] = door.doorway or (at.x, at.y)
-            dx, dy = rotated(0, _BESIDE, at.heading)
-            self.joins[name.text] = self.room_at((x + dx, y + dy)), self.room_at((x - dx, y - dy))
+        world = match.world
+        self.rooms: dict[str, Place] = {}
+        self.doors = world.group(world.query(Name, Door, Spatial), lambda row: row[0].text)
+        rooms = world.query(Name, Room, Spatial)
+        world.watch(rooms, self._add_room, lambda row: self.rooms.pop(row[0].text))
+
+    def _add_room(self, row: tuple[Name, Room, Spatial]) -> None:
+        name, room, at = row
+        centre, size = complex(at.x, at.y), complex(*room.size)
+        self.rooms[name.text] = Place(name.text, centre, size, at.heading)
+
+    def doorway(self, name: str) -> Point:
+        """The middle of a door's opening, wherever its leaf is."""
+        ((_, door, at),) = self.doors[name]
+        return door.doorway or (at.x, at.y)
+
+    def joins(self, name: str) -> tuple[str | None, str | None]:
+        """The room on each side of a door."""
+        (x, y), (dx, dy) = self.doorway(name), rotated(0, _BESIDE, self.doors[name][0][2].heading)
+        return self.room_at((x + dx, y + dy)), self.room_at((x - dx, y - dy))
 
     def room_at(self, point: Point) -> str | None:
         for name, room in self.rooms.items():
@@ -45,12 +53,18 @@ class Building:
         return None
 
 
+def building_of(match: Match) -> Building:
+    return match.world.resource(Building, lambda: Building(match))
+
+
 def work_doors(match: Match) -> System:
     """The acts `open` and `close` work the door in reach. A door never shuts on anyone."""
     doors = match.world.query(Name, Door, Spatial)
     bodies = match.world.query(Spatial, RigidBody)
     actors = match.world.query(Name, Spatial, MotorStatus)
-    for _, door, at in doors:
+
+    def place(row: tuple[Name, Door, Spatial]) -> None:
+        _, door, at = row
         door.doorway = at.x, at.y
         _slide(door, at, door.width if door.open else 0.0)
 
@@ -79,6 +93,7 @@ def work_doors(match: Match) -> System:
                 if min(gaps, default=math.inf) > 0.08:
                     _slide(door, at, max(0.0, door.slid - _DOOR_SPEED * TICK))
 
+    match.world.watch(doors, place)
     return work
 
 

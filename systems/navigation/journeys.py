@@ -1,9 +1,10 @@
 """The `vision` seat, and how a scene about getting somewhere ends."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 
-from touchline.components.intent import IDLE, Act, Actor, Decider, Intent
+from touchline.components.intent import IDLE, Act, Decider, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.sight import Destination, Wayfinder
 from touchline.components.spatial import Name, Spatial
@@ -21,11 +22,17 @@ GIVE_UP, REPORT = "give_up", "report"
 """Giving up and reporting errands done are acts, so that a log's intents alone give its outcome."""
 
 
+@dataclass(slots=True)
+class Journey:
+    """Given to each character whose destination or errands the match is waiting for."""
+
+    over: bool = False
+
+
 def vision_seat(app: App, scene: Scene, role: str, detail: str) -> Seat:
     if detail:
         raise InputError(f"--seat {role}=vision:{detail}: it has no styles; write {role}=vision")
-    seated = [b.components for b in scene.blueprints if b.components.get(Actor) == {"role": role}]
-    if not all(Wayfinder in components for components in seated):
+    if not all(Wayfinder in each.components for each in scene.blueprints if each.role == role):
         raise InputError(
             f"--seat {role}=vision: '{scene.name}' has no sighted player for that role; "
             "give its characters a Wayfinder component"
@@ -38,9 +45,9 @@ def _sit(match: Match, actor: str) -> Decider:
     walker.set_errands([errand for errand in walker.wayfinder.errands if errand])
     if walker.wayfinder.save_map:
         check_replaceable(Path(walker.wayfinder.save_map))
-    destination = match.world.find(match.entities[actor], Destination)
+    destination = match.find(actor, Destination)
     if destination is None:
-        if actor in _errand_runners(match):
+        if _errands_end_match(match, walker.wayfinder):
             return _run_errands(match, walker)
         return lambda: walker.decide() or IDLE
     walker.go_to(destination.point, within=min(0.2, destination.within / 2))
@@ -58,72 +65,59 @@ def _sit(match: Match, actor: str) -> Decider:
     return decide
 
 
-def _errand_runners(match: Match) -> set[str]:
-    """Those whose errands end the match. Some scenes are open-ended, or end in other ways."""
-    scene, world = match.scene, match.world
-    if (
-        scene.time_limit is None
-        or "arrived" not in scene.outcomes
-        or list(world.query(Destination))
-    ):
-        return set()
-    return {name.text for name, wayfinder in world.query(Name, Wayfinder) if any(wayfinder.errands)}
+def _errands_end_match(match: Match, wayfinder: Wayfinder) -> bool:
+    """Some scenes are open-ended, or end in other ways."""
+    ends = match.scene.time_limit is not None and "arrived" in match.scene.outcomes
+    return ends and any(wayfinder.errands) and not match.world.query(Destination)
 
 
 def _run_errands(match: Match, walker: Walker) -> Decider:
     endings = {"arrived": Intent(act=Act(REPORT)), "failed": Intent(act=Act(GIVE_UP))}
-    motor, reported = match.get(walker.name, MotorStatus), False
+    motor = match.get(walker.name, MotorStatus)
 
     def decide() -> Intent:
-        nonlocal reported
         intent = walker.decide() or IDLE
-        reported = reported or motor.motion == REPORT
-        if reported or walker.errands or walker.awaits_orders:
+        walker.has_reported |= motor.motion == REPORT
+        if walker.has_reported or walker.errands or walker.awaits_orders:
             return intent
         return endings.get(walker.status, intent)
 
     return decide
 
 
-def judge_errands(match: Match) -> System | None:
-    running = _errand_runners(match)
+def judge_journeys(match: Match) -> System:
+    world = match.world
+    journeys, destined = world.query(Journey), world.query(Journey, Destination, Spatial)
+
+    def begin(row: tuple[Name, Destination | Wayfinder]) -> None:
+        if isinstance(row[1], Destination) or _errands_end_match(match, row[1]):
+            world.add(match.entities[row[0].text], Journey())
 
     def judge() -> None:
+        for journey, goal, at in destined:
+            journey.over = journey.over or math.dist(goal.point, (at.x, at.y)) <= goal.within
         for event in match.events:
-            if event.name == GIVE_UP and event.actor in running:
-                match.finish("unreachable")
-            elif event.name == REPORT and event.actor in running:
-                running.remove(event.actor)
-                if not running:
-                    match.finish("arrived")
-
-    return judge if running else None
-
-
-def judge_arrivals(match: Match) -> System:
-    travelling = list(match.world.query(Name, Destination, Spatial))
-
-    def judge() -> None:
-        travelling[:] = [
-            (name, goal, at)
-            for name, goal, at in travelling
-            if math.dist(goal.point, (at.x, at.y)) > goal.within
-        ]
-        if not travelling:
+            if event.name in (GIVE_UP, REPORT) and (own := match.find(event.actor, Journey)):
+                if event.name == GIVE_UP and not own.over:
+                    match.finish("unreachable")
+                own.over |= event.name == REPORT and not match.find(event.actor, Destination)
+        if journeys and all(journey.over for (journey,) in journeys):
             match.finish("arrived")
-        for event in match.events:
-            if event.name == GIVE_UP and any(name.text == event.actor for name, *_ in travelling):
-                match.finish("unreachable")
 
+    world.watch(world.query(Name, Destination), begin)
+    world.watch(world.query(Name, Wayfinder), begin)
     return judge
 
 
-def save_maps(match: Match) -> System | None:
-    savers = [walker for (walker,) in match.world.query(Walker) if walker.wayfinder.save_map]
+def retire_walkers(match: Match) -> System:
+    """One that is deleted stops, and so leaves the notes. At the end the rest save their maps."""
+    walkers = match.world.query(Walker)
+    match.world.watch(walkers, removed=lambda row: row[0].stop())
 
     def save() -> None:
-        while savers and match.outcome is not None:
-            walker = savers.pop()
-            walker.save_map(Path(walker.wayfinder.save_map))
+        for (walker,) in () if match.outcome is None else walkers:
+            if walker.wayfinder.save_map and not walker.has_saved:
+                walker.has_saved = True
+                walker.save_map(Path(walker.wayfinder.save_map))
 
-    return save if savers else None
+    return save

@@ -16,6 +16,6 @@ def register(app: App) -> None:
     app.seats[journeys.SOURCE] = journeys.vision_seat
     app.add_system(Stage.PERCEIVE, sight.see, when=sight.Sight)
     app.add_system(Stage.RULES, building.work_doors, when=Door)
-    app.add_system(Stage.RULES, journeys.judge_arrivals, when=Destination)
-    app.add_system(Stage.RULES, journeys.judge_errands, when=Wayfinder)
-    app.add_system(Stage.RECORD, journeys.save_maps, when=Walker, order=LAST)
+    app.add_system(Stage.RULES, journeys.judge_journeys, when=Destination)
+    app.add_system(Stage.RULES, journeys.judge_journeys, when=Wayfinder)
+    app.add_system(Stage.RECORD, journeys.retire_walkers, when=Walker, order=LAST)

@@ -20,7 +20,7 @@ from touchline.engine.navigation.ground import OPEN
 from touchline.engine.navigation.navigator import Navigator, graph_of
 from touchline.engine.navigation.places import PlaceGraph
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort
-from touchline.systems.navigation.building import Building
+from touchline.systems.navigation.building import building_of
 from touchline.systems.perception.sight import faces_of, id_of, open_eyes
 
 NOTE = "dla"
@@ -31,13 +31,14 @@ _AT_A_POINT, _BY_A_THING = 0.2, 1.0  # m
 
 class Walker:
     def __init__(self, match: Match, actor: str) -> None:
-        world, entity = match.world, match.entities[actor]
         self.name = actor
-        self.building = Building(match)
+        self.building = building_of(match)
         self.sight = open_eyes(match, actor)
-        self.wayfinder = world.find(entity, Wayfinder) or Wayfinder()
+        self.wayfinder = match.find(actor, Wayfinder) or Wayfinder()
         self.errands: list[str] = []  # to go on to; any order clears them
         self.awaits_orders = False  # after its errands, rather than ending the match
+        self.has_reported = False  # that its errands are done
+        self.has_saved = False  # its map, at the end of the match
         self._match = match
         self._at = match.get(actor, Spatial)
         self._thought_about: Senses | None = None
@@ -46,7 +47,7 @@ class Walker:
         self.navigator = Navigator(
             self._first_graph(), (complex(left, bottom), complex(right, top))
         )
-        personality = world.find(entity, Personality) or Personality()
+        personality = match.find(actor, Personality) or Personality()
         self.controller = Controller(
             self.navigator, personality, self.wayfinder.speed, match.app.dlas
         )
@@ -109,7 +110,10 @@ class Walker:
             self._thought_about = senses
             if self.errands and self.status != "running":
                 first, *rest = self.errands
-                self.go_to(first)
+                if first in self._match.entities:
+                    self.go_to(first)
+                else:
+                    self.controller.status, self.controller.reason = "failed", f"{first} has gone"
                 self.errands = rest
             self._recognise_rooms()
             self._intent = self.controller.think(senses)
@@ -159,29 +163,30 @@ class Walker:
         raise InputError(f"{self.name} cannot be sent to '{wanted}'; {remedy}")
 
     def _where(self, name: str) -> complex:
-        at = self._match.world.find(self._match.entities[name], Spatial)
+        at = self._match.find(name, Spatial)
         if at is None:
             raise InputError(f"{self.name} cannot be sent to '{name}'; give it a Spatial")
-        return complex(*self.building.doorways.get(name, (at.x, at.y)))
+        return complex(
+            *self.building.doorway(name) if name in self.building.doors else (at.x, at.y)
+        )
 
     def _first_graph(self) -> PlaceGraph:
-        match, world = self._match, self._match.world
+        match = self._match
         if self.wayfinder.load_map:
             return read_graph(Path(self.wayfinder.load_map))
         if not self.wayfinder.knows_building:
             return PlaceGraph()
         walls = []
-        for name, at, obstacle in world.query(Name, Spatial, Obstacle):
-            entity = match.entities[name.text]
-            if id_of(match, name.text) & SORT_MASK == Sort.WALL and not world.find(entity, Tracked):
-                walls += faces_of(at, obstacle, world.find(entity, Silhouette))
+        for name, at, obstacle in match.world.query(Name, Spatial, Obstacle):
+            is_wall = id_of(match, name.text) & SORT_MASK == Sort.WALL
+            if is_wall and not match.find(name.text, Tracked):
+                walls += faces_of(at, obstacle, match.find(name.text, Silhouette))
         return graph_of(walls, self.building.rooms.values(), complex(self._at.x, self._at.y))
 
 
 def walker_of(match: Match, actor: str) -> Walker:
-    """An actor's walker. The first call must come while the match's seats are being built."""
-    entity = match.entities[actor]
-    if (walker := match.world.find(entity, Walker)) is None:
+    """An actor's walker, which the first call makes."""
+    if (walker := match.find(actor, Walker)) is None:
         walker = Walker(match, actor)
-        match.world.add(entity, walker)
+        match.world.add(match.entities[actor], walker)
     return walker

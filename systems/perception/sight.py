@@ -1,6 +1,7 @@
 """Gives each seeing character an image a few times a second, a few characters at each tick."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,29 +36,26 @@ class Sight:
 
 
 def open_eyes(match: Match, actor: str, default: Eye | None = None) -> Sight:
-    """Call this while the seat is built, so that the match gets the system."""
-    entity = match.entities[actor]
-    if (sight := match.world.find(entity, Sight)) is None:
-        sight = Sight(match.world.find(entity, Eye) or default or Eye())
-        match.world.add(entity, sight)
+    if (sight := match.find(actor, Sight)) is None:
+        sight = Sight(match.find(actor, Eye) or default or Eye())
+        match.world.add(match.entities[actor], sight)
     return sight
 
 
 def id_of(match: Match, name: str) -> int:
     """The id that an entity has in images."""
-    world, entity = match.world, match.entities[name]
-    if world.find(entity, Actor):
+    if match.find(name, Actor):
         sort = Sort.CHARACTER
-    elif world.find(entity, Door):
+    elif match.find(name, Door):
         sort = Sort.DOOR
-    elif body := world.find(entity, RigidBody):
+    elif body := match.find(name, RigidBody):
         sort = Sort.FURNITURE if body.hits_bodies else Sort.ITEM
-    elif silhouette := world.find(entity, Silhouette):
+    elif silhouette := match.find(name, Silhouette):
         sort = Sort[silhouette.sort.upper()]
     else:
-        obstacle = world.find(entity, Obstacle)
+        obstacle = match.find(name, Obstacle)
         sort = Sort.WALL if obstacle and len(obstacle.points) > 1 else Sort.FURNITURE
-    return object_id(entity, sort)
+    return object_id(match.entities[name], sort)
 
 
 def faces_of(at: Spatial, obstacle: Obstacle, silhouette: Silhouette | None) -> list[Face]:
@@ -67,82 +65,96 @@ def faces_of(at: Spatial, obstacle: Obstacle, silhouette: Silhouette | None) -> 
     return faces_of_line(points, obstacle.radius)
 
 
+_Disc = tuple[int, Spatial, float]  # its id, its centre and its radius
+_Wall = tuple[int, Spatial, Obstacle, Silhouette]
+
+
 class Optics:
-    """A match's solids, arranged for ray casting. Whatever stops a body can be seen."""
+    """A resource: a match's solids, arranged for ray casting. Whatever stops a body can be seen.
+
+    Solids of one height are cast against together. Each is keyed by the `id` of its query's row.
+    """
 
     def __init__(self, match: Match) -> None:
-        self._match = match
-        self._stale = True
-        self._tick = -1
-        for kind in (RigidBody, Obstacle):
-            match.world.watch(match.world.query(Name, Spatial, kind), self._forget, self._forget)
-
-    def _forget(self, row: object) -> None:
-        self._stale = True
+        self._match, world = match, match.world
+        self._tick = -1  # for which `_solids` holds
+        self._discs: defaultdict[float, dict[int, _Disc]] = defaultdict(dict)
+        self._fixed: defaultdict[float, dict[int, _Wall]] = defaultdict(dict)
+        self._sliding: dict[int, _Wall] = {}
+        self._pillars: dict[float, Pillars] = {}  # of the heights that have not changed
+        self._faces: dict[float, list[Faces]] = {}  # likewise
+        self._slid_to: list[tuple[int, float, float, float]] | None = None
+        world.watch(world.query(Name, Spatial, RigidBody), self._add_body, self._remove)
+        world.watch(world.query(Name, Spatial, Obstacle), self._add_obstacle, self._remove)
 
     def look(self, name: str, eye: Eye) -> Senses:
         match = self._match
-        if self._stale:
-            self._gather()
         if self._tick != match.tick:
             self._move()
-        id_, at, radius = self._bodies[name]
-        body = BodyState(id_, complex(at.x, at.y), at.heading, complex(at.vx, at.vy), radius)
+        at, radius = match.get(name, Spatial), match.get(name, RigidBody).radius
+        place, velocity = complex(at.x, at.y), complex(at.vx, at.vy)
+        body = BodyState(id_of(match, name), place, at.heading, velocity, radius)
         return sense(match.seconds, eye, body, self._solids)
 
-    def _gather(self) -> None:
-        match, world = self._match, self._match.world
-        self._stale, self._tick = False, -1
-        self._bodies: dict[str, tuple[int, Spatial, float]] = {}
-        self._sliding: list[tuple[int, Spatial, Obstacle, Silhouette]] = []
-        self._slid_to: list[tuple[float, float, float]] | None = None
-        fixed: list[tuple[int, Spatial, Obstacle, Silhouette]] = []
-        discs: dict[float, list[tuple[int, Spatial, float]]] = defaultdict(list)
-        for name, at, body in world.query(Name, Spatial, RigidBody):
-            entity = match.entities[name.text]
-            disc = self._bodies[name.text] = id_of(match, name.text), at, body.radius
-            height = _CHARACTER_HEIGHT if world.find(entity, Actor) else 2 * body.radius
-            given = world.find(entity, Silhouette)
-            discs[given.height if given else height].append(disc)
-        for name, at, obstacle in world.query(Name, Spatial, Obstacle):
-            entity, id_ = match.entities[name.text], id_of(match, name.text)
-            silhouette = world.find(entity, Silhouette) or Silhouette()
-            if len(obstacle.points) == 1:
-                post = Spatial(*to_world(at, obstacle.points[0])) if any(obstacle.points[0]) else at
-                discs[silhouette.height].append((id_, post, obstacle.radius))
-            else:
-                group = self._sliding if world.find(entity, Tracked) else fixed
-                group.append((id_, at, obstacle, silhouette))
-        self._fixed = _by_height(fixed)
-        self._pillars = []
-        for height, members in discs.items():
-            ids, places, radii = zip(*members, strict=True)
-            pillars = Pillars(
-                height, np.array(ids, np.int32), np.zeros(0, complex), np.array(radii)
-            )
-            self._pillars.append((pillars, places))
+    def _add_body(self, row: tuple[Name, Spatial, RigidBody]) -> None:
+        match, (name, at, body) = self._match, row
+        height = _CHARACTER_HEIGHT if match.find(name.text, Actor) else 2 * body.radius
+        height = (match.find(name.text, Silhouette) or Silhouette(height)).height
+        self._discs[height][id(row)] = id_of(match, name.text), at, body.radius
+        self._pillars.pop(height, None)
+
+    def _add_obstacle(self, row: tuple[Name, Spatial, Obstacle]) -> None:
+        match, (name, at, obstacle) = self._match, row
+        id_, silhouette = id_of(match, name.text), match.find(name.text, Silhouette) or Silhouette()
+        if len(obstacle.points) == 1:
+            post = Spatial(*to_world(at, obstacle.points[0])) if any(obstacle.points[0]) else at
+            self._discs[silhouette.height][id(row)] = id_, post, obstacle.radius
+            self._pillars.pop(silhouette.height, None)
+        elif match.find(name.text, Tracked):
+            self._sliding[id(row)] = id_, at, obstacle, silhouette
+        else:
+            self._fixed[silhouette.height][id(row)] = id_, at, obstacle, silhouette
+            self._faces.pop(silhouette.height, None)
+
+    def _remove(self, row: object) -> None:
+        self._sliding.pop(id(row), None)
+        for solids, arrays in ((self._discs, self._pillars), (self._fixed, self._faces)):
+            for height, members in solids.items():
+                if members.pop(id(row), None):
+                    arrays.pop(height, None)
 
     def _move(self) -> None:
         self._tick = self._match.tick
-        for pillars, places in self._pillars:
-            pillars.centres = np.array([complex(at.x, at.y) for at in places])
-        slid_to = [(at.x, at.y, at.heading) for _, at, _, _ in self._sliding]
+        self._solids: list[Solids] = []
+        for height, walls in self._fixed.items():
+            if height not in self._faces:
+                self._faces[height] = _by_height(walls.values())
+            self._solids += self._faces[height]
+        slid_to = [(id_, at.x, at.y, at.heading) for id_, at, _, _ in self._sliding.values()]
         if slid_to != self._slid_to:
-            self._slid_to = slid_to
-            round_ones = [pillars for pillars, _ in self._pillars]
-            self._solids: list[Solids] = [*self._fixed, *_by_height(self._sliding), *round_ones]
+            self._slid_to, self._slid = slid_to, _by_height(self._sliding.values())
+        self._solids += self._slid
+        for height, discs in self._discs.items():
+            if discs:
+                centres = np.array([complex(at.x, at.y) for _, at, _ in discs.values()])
+                if height not in self._pillars:
+                    ids, _, radii = zip(*discs.values(), strict=True)
+                    arrays = np.array(ids, np.int32), centres, np.array(radii)
+                    self._pillars[height] = Pillars(height, *arrays)
+                self._pillars[height].centres = centres
+                self._solids.append(self._pillars[height])
 
 
-def _by_height(obstacles: list[tuple[int, Spatial, Obstacle, Silhouette]]) -> list[Faces]:
+def _by_height(walls: Iterable[_Wall]) -> list[Faces]:
     groups: dict[float, list[tuple[int, Face]]] = defaultdict(list)
-    for id_, at, obstacle, silhouette in obstacles:
+    for id_, at, obstacle, silhouette in walls:
         for face in faces_of(at, obstacle, silhouette):
             groups[silhouette.height].append((id_, face))
     return [Faces.of(height, faces) for height, faces in groups.items()]
 
 
 def see(match: Match) -> System:
-    optics = Optics(match)
+    optics = match.world.resource(Optics, lambda: Optics(match))
     seers = match.world.query(Name, Sight)
 
     def look() -> None:
