@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from touchline.components.spatial import Name
 from touchline.engine.world import World
 
 
@@ -62,3 +63,41 @@ def test_deleting_twice_is_harmless():
         world.delete(entity)
         world.flush()
     assert world.find(entity, Number) is None
+
+
+def test_watchers_hear_of_each_row_that_comes_or_goes_and_of_no_other():
+    world, heard = World(), []
+    first = world.spawn(Number(1))
+    rows = world.query(Number)
+    world.watch(rows, lambda row: heard.append(row[0].value), lambda r: heard.append(-r[0].value))
+    second = world.spawn(Number(2))
+    world.flush()
+    world.add(first, "something else")
+    world.add(second, Number(3))
+    world.delete(world.spawn(Number(4)))
+    world.flush()
+    world.remove(first, Number)
+    world.flush()
+    assert (heard, values(rows)) == ([1, 2, -2, 3, -1], [3])
+
+
+def test_groups_follow_their_query():
+    world = World()
+    entities = [world.spawn(Number(value)) for value in (1, 2, 3)]
+    groups = world.group(world.query(Number), lambda row: row[0].value % 2)
+    world.delete(entities[1])
+    world.spawn(Number(5))
+    world.flush()
+    assert {key: values(rows) for key, rows in groups.items()} == {1: [1, 3, 5]}
+
+
+def test_names_are_unique_and_free_again_once_deleted():
+    world, name = World(), Name("rock", frozenset())
+    first, second, nameless = world.spawn(name), world.spawn(name), world.spawn()
+    assert world.entities == {"rock": first, "rock_1": second, "entity_1": nameless}
+    world.delete(first)
+    world.delete(second)
+    third = world.spawn(name)
+    world.flush()
+    assert world.entities == {"rock": third, "entity_1": nameless}
+    assert world.find(first, Name) is None
