@@ -13,13 +13,12 @@ from numpy.typing import NDArray
 
 from touchline.components.intent import IDLE, Actor, Hold, Intent
 from touchline.components.motor import Motor, MotorStatus
-from touchline.components.percept import ABSENT, Percept
+from touchline.components.percept import ABSENT
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError, TouchlineError, suggest
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
-from touchline.engine.perception import Attention, snapshot, stand_ins, view_of
-from touchline.engine.runs.observing import field_reader
+from touchline.engine.perception import Attention, read_fields, snapshot, stand_ins, view_of
 from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Seat, action_set_of, role_of
@@ -174,8 +173,8 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
             match.step()
             for event in match.events:  # in a crowd, outcomes come to a few and play goes on
                 self._pay(rewards, event.name, (event.actor, event.other))
-            if match.outcome is not None:
-                self._pay(rewards, match.outcome, self._orders)
+            if match.result.outcome is not None:
+                self._pay(rewards, match.result.outcome, self._orders)
                 break
         came = self._orders.keys() & match.seats.keys() - {*self.agents}
         agents = self.agents = [*self.agents, *filter(came.__contains__, self.possible_agents)]
@@ -262,17 +261,24 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
     def _observe(self, match: Match) -> tuple[dict[str, Observation], dict[str, Info]]:
         """An agent that has been deleted keeps its last observation."""
         now = snapshot((name.text, at) for name, at, _ in match.world.query(Name, Spatial, Tracked))
-        attention = match.world.resource(Attention)
-        read_fields, views = field_reader(match), {}
+        attention, views = match.world.resource(Attention), {}
         infos: dict[str, Info] = {agent: {} for agent in self.agents}
         for agent in filter(match.seats.__contains__, self.agents):
-            subjects, origin = attention.subjects(agent, now), match.get(agent, Percept).origin
-            views[agent] = view_of(agent, subjects, now, now, origin, read_fields(agent, subjects))
+            subjects, origin = attention.subjects(agent, now), attention.percepts[agent].origin
+            views[agent] = view_of(
+                agent,
+                subjects,
+                now,
+                now,
+                origin,
+                read_fields(self.scene, agent, subjects, match.app.components, match.find),
+            )
             if ABSENT in subjects:
                 named = zip(self.scene.subjects, subjects, strict=True)
                 infos[agent]["absent"] = [subject for subject, name in named if name == ABSENT]
         rows = np.array([*views.values()], np.float32).reshape(-1, len(self._stand_ins))
-        rows = np.where(np.isnan(rows), self._stand_ins, rows).clip(-_FARTHEST, _FARTHEST)
+        np.copyto(rows, self._stand_ins, where=np.isnan(rows))
+        np.minimum(np.maximum(rows, -_FARTHEST, out=rows), _FARTHEST, out=rows)
         self._observations.update(zip(views, rows, strict=True))
         return {agent: self._observations[agent] for agent in self.agents}, infos
 

@@ -45,19 +45,18 @@ class Match:
         self.stages = stages
         self.world = world = World()
         self.entities = world.entities
-        self.clock, self._result = world.resource(Clock), world.resource(Result)
+        self.clock, self.result = world.resource(Clock), world.resource(Result)
         self.events, self._notes = world.resource(Events), world.resource(Notes)
         self.seats = world.resource(Seating, lambda: Seating(lineup)).by_actor
         past = History(deque(maxlen=to_ticks(MAX_DELAY) + 1))
         self.history = world.resource(History, lambda: past).snapshots
         for blueprint in scene.blueprints:
             self.build(blueprint)
-        world.flush()
 
         self._entries = [each for each in app.systems_in_order() if each.stage in stages]
         self._built: dict[SystemEntry, System | None] = {}
         self._wrap: Callable[[SystemEntry, System], System] | None = None
-        self._systems: list[System] = []
+        self.systems: list[System] = []
         self._unposed: list[System] = []
         self._bodies: set[str] = set()
         world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
@@ -77,11 +76,11 @@ class Match:
 
     @property
     def outcome(self) -> str | None:
-        return self._result.outcome
+        return self.result.outcome
 
     @outcome.setter
     def outcome(self, outcome: str | None) -> None:
-        self._result.outcome = outcome
+        self.result.outcome = outcome
 
     @property
     def notes(self) -> dict[str, Any]:
@@ -100,26 +99,24 @@ class Match:
         """Advance one tick. After the outcome the scene plays on, undirected and unrecorded."""
         self.clock.shown = shown
         self.events.clear()
-        self.run_systems(posed=posed)
-        self.clock.tick += 1
-        self.flush()
-
-    def run_systems(self, *, posed: bool = True) -> None:
-        """The work of a tick, with the clock left where it is."""
-        self.flush()
-        for system in self._systems if posed else self._unposed:
+        if self.world.changes:  # made between ticks
+            self.flush()
+        for system in self.systems if posed else self._unposed:
             system()
+        self.clock.tick += 1
+        if self.world.changes:
+            self.flush()
 
     def flush(self) -> None:
         """Let spawns and deletions reach the queries, and start the systems that they call for."""
-        if self.world.flush():
-            self._build_systems()
+        self.world.flush()
+        self._build_systems()
 
     def play(self) -> str:
         """Step until there is an outcome."""
-        while self.outcome is None:
+        while self.result.outcome is None:
             self.step()
-        return self.outcome
+        return self.result.outcome
 
     def finish(self, outcome: str) -> None:
         """Settle the match. The first outcome stands."""
@@ -169,7 +166,7 @@ class Match:
             for entry in self._entries
             if (system := self._built.get(entry)) is not None
         ]
-        self._systems = [system for _, system in running]
+        self.systems = [system for _, system in running]
         self._unposed = [system for stage, system in running if stage is not Stage.POSE]
 
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """The view that deciders and training share, so that a brain plays on what it learned from."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from touchline.components.percept import ABSENT, Percept, Snapshot
 from touchline.components.spatial import Spatial
 from touchline.components.values import Point
-from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Scene
+from touchline.engine.scenes.scene import SELF, VALUES_PER_SUBJECT, Scene
 
 View = list[float]
 """x, y, vx, vy of each subject in the order of the scene's `observe`, and then its `fields`.
@@ -17,6 +17,7 @@ View = list[float]
 What is absent is NaN.
 """
 
+_GREATEST = 1e12  # that a log holds
 _UNSEEN = (math.nan,) * VALUES_PER_SUBJECT
 
 _Pools = dict[str, dict[str, None]]
@@ -135,6 +136,22 @@ def recall(actor: str, percept: Percept, history: Sequence[Snapshot], delay: int
     """The view of an actor that reacts `delay` ticks late. `history` is newest first."""
     earlier = history[min(delay, len(history) - 1)]
     return view_of(actor, percept.subjects, history[0], earlier, percept.origin, percept.fields)
+
+
+def read_fields(
+    scene: Scene,
+    actor: str,
+    subjects: Sequence[str],
+    kinds: Mapping[str, type],
+    find: Callable[[str, type], object],
+) -> tuple[float, ...]:
+    """The scene's `fields`, given how to find a named entity's component."""
+    values = []
+    for each in scene.fields:
+        name = actor if each.of == SELF else subjects[scene.subjects.index(each.of)]
+        value = getattr(find(name, kinds[each.component]), each.field, None)
+        values.append(float(value) if value is not None and abs(value) <= _GREATEST else math.nan)
+    return tuple(values)
 
 
 def stand_ins(scene: Scene) -> View:

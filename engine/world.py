@@ -67,7 +67,7 @@ class World:
         self._queries: dict[tuple[type, ...], _Query] = {}
         self._by_rows: dict[int, _Query] = {}
         self._by_kind: defaultdict[type, list[_Query]] = defaultdict(list)
-        self._changed: defaultdict[int, set[type]] = defaultdict(set)  # since the last flush
+        self.changes: defaultdict[int, set[type]] = defaultdict(set)  # since the last flush
         self._doomed: set[int] = set()
         self._numbers: Counter[str] = Counter()
 
@@ -81,7 +81,8 @@ class World:
         elif name.text in self.entities and self.entities[name.text] not in self._doomed:
             name = Name(self.numbered(name.text), name.kinds)
         entity = self.entities[name.text] = esper.create_entity(name, *parts.values())
-        self._changed[entity].update(parts, [Name])
+        if self._queries:
+            self.changes[entity].update(parts, [Name])
         return entity
 
     def numbered(self, stem: str) -> str:
@@ -98,20 +99,20 @@ class World:
             self.entities[component.text] = entity
         self._enter()
         esper.add_component(entity, component)
-        self._changed[entity].add(type(component))
+        self.changes[entity].add(type(component))
 
     def remove(self, entity: int, kind: type) -> None:
         """Take a component away, if the entity has it."""
         if self.find(entity, kind) is not None:
             esper.remove_component(entity, kind)
-            self._changed[entity].add(kind)
+            self.changes[entity].add(kind)
 
     def delete(self, entity: int) -> None:
         """Remove an entity at the next flush. Deleting it again does nothing."""
         self._enter()
         if esper.entity_exists(entity):
             self._doomed.add(entity)
-            self._changed[entity].update(self.components(entity))
+            self.changes[entity].update(self.components(entity))
 
     def get(self, entity: int, kind: type[A]) -> A:
         self._enter()
@@ -205,10 +206,9 @@ class World:
         self.watch(rows, add, remove)
         return groups
 
-    def flush(self) -> bool:
-        """Update the queries, and then tell their watchers. Returns whether anything changed."""
-        changed = bool(self._changed)
-        while self._changed:  # watchers may change more
+    def flush(self) -> None:
+        """Update the queries, and then tell their watchers."""
+        while self.changes:  # watchers may change more
             gone: _Calls = []
             new: _Calls = []
             for entity, has, kinds in self._take_changes():
@@ -216,7 +216,6 @@ class World:
                     query.update(entity, has, gone, new)
             for watcher, row in gone + new:
                 watcher(row)
-        return changed
 
     def close(self) -> None:
         esper.switch_world("default")
@@ -225,7 +224,7 @@ class World:
 
     def _take_changes(self) -> Iterator[tuple[int, Mapping[type, Any], list[type]]]:
         """Each changed entity, what it now has, and the kinds that changed, in a fixed order."""
-        changed, self._changed = self._changed, defaultdict(set)
+        changed, self.changes = self.changes, defaultdict(set)
         for entity in sorted(changed):
             kinds = sorted(changed[entity], key=lambda kind: kind.__name__)
             if entity in self._doomed:

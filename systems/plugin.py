@@ -38,7 +38,7 @@ def register(app: App) -> None:
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
     app.add_system(Stage.PERCEIVE, attention.remember, order=FIRST)
     app.add_system(Stage.PERCEIVE, attention.attend, order=FIRST)
-    app.add_system(Stage.PERCEIVE, attention.read_fields, order=LAST)
+    app.add_system(Stage.PERCEIVE, attention.observe_fields, order=LAST)
     app.add_system(Stage.DECIDE, learned.think, when=learned.BrainState)
     app.add_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
     app.add_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)

@@ -1,8 +1,10 @@
 """All the state of a game of football. The systems beside this file keep none."""
 
+import math
 from dataclasses import dataclass, field
 from random import Random
 
+from touchline.components.spatial import Spatial
 from touchline.components.values import NonNegative, Point, Positive
 
 
@@ -19,6 +21,7 @@ class Carrier:
 
     name: str = ""  # empty while it is loose
     holder: str = field(default="", init=False)  # whom it is following, until `name` takes effect
+    player: Spatial | None = field(default=None, init=False)  # where that holder is
     bearing: float = field(default=0.0, init=False)  # of the ball from that player
 
 
@@ -29,7 +32,7 @@ class Attack:
     striker: str  # who began it
     origin: Point  # of the percepts of those who take part
     lines: tuple[float, float, float, float]  # the scene's bounds, about that origin
-    began: int = 0  # tick
+    restarts_at: float = math.inf  # tick; if finite, an outcome ends only this attack
     shot_at: int = 0  # tick
     before: Point = (0.0, 0.0)  # where the ball was a tick ago
     outcome: str | None = None

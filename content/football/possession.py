@@ -19,9 +19,10 @@ def give_ball(match: Match, ball: str, player: str) -> None:
     carrier, at = match.get(ball, Carrier), match.get(ball, Spatial)
     if loser := match.find(carrier.holder, Actor):
         loser.facts.discard(HAS_BALL)
-    if winner := match.find(player, Actor):
+    winner = match.find(player, Actor)
+    feet = carrier.player = match.get(player, Spatial) if winner else None
+    if winner and feet:
         winner.facts.add(HAS_BALL)
-        feet = match.get(player, Spatial)
         carrier.bearing = math.atan2(at.y - feet.y, at.x - feet.x)
     carrier.name = carrier.holder = player if winner else ""
     match.get(ball, RigidBody).carried = winner is not None
@@ -30,20 +31,25 @@ def give_ball(match: Match, ball: str, player: str) -> None:
 def carry_balls(match: Match) -> System:
     world = match.world
     balls = world.query(Carrier, Spatial, Name)
-    players = world.group(world.query(Spatial, Name, Actor), lambda row: row[1].text)
 
     def drop(row: tuple[Carrier, Spatial, Name]) -> None:
         if loser := match.find(row[0].holder, Actor):
             loser.facts.discard(HAS_BALL)
 
+    def let_go(row: tuple[Name, Actor]) -> None:
+        for carrier, _, name in balls:
+            if carrier.holder == row[0].text:
+                give_ball(match, name.text, "")
+
     world.watch(balls, removed=drop)
+    world.watch(world.query(Name, Actor), removed=let_go)
 
     def carry() -> None:
         for carrier, ball, name in balls:
-            if carrier.name != carrier.holder or (carrier.name and carrier.name not in players):
+            if carrier.name != carrier.holder:
                 give_ball(match, name.text, carrier.name)
-            if carrier.name in players:
-                dribble(carrier, ball, players[carrier.name][0][0])
+            if carrier.player is not None:
+                dribble(carrier, ball, carrier.player)
 
     return carry
 

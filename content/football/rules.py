@@ -21,7 +21,7 @@ from touchline.content.football.possession import HAS_BALL, dribble, give_ball
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.events import Event
 from touchline.engine.match import Match
-from touchline.engine.schedule import TICK, System, to_ticks
+from touchline.engine.schedule import System, to_ticks
 from touchline.engine.support.geometry import distance_to_segment
 
 WON = "won"  # the fact that a celebration needs
@@ -65,12 +65,12 @@ def judge_attacks(match: Match) -> System:
     world = match.world
     balls = world.query(Attack, Carrier, Spatial, RigidBody, Name)
     guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
-    striker_rows = world.query(MotorStatus, Striker, Spatial, Name, Percept)
-    strikers = world.group(striker_rows, lambda row: row[4].origin)
-    named = world.group(striker_rows, lambda row: row[3].text)
+    strikers = world.group(world.query(Striker, Spatial, Name, Percept), lambda row: row[3].origin)
+    clock, result, events = match.clock, match.result, match.events
 
     def judge() -> None:
-        for attack, carrier, ball, body, name in balls if match.outcome is None else ():
+        striking = {event.actor for event in events} if events else ()  # a strike is an event
+        for attack, carrier, ball, body, name in balls if result.outcome is None else ():
             if attack.outcome is not None:
                 continue
             before, (x, y) = attack.before, (ball.x, ball.y)
@@ -90,12 +90,11 @@ def judge_attacks(match: Match) -> System:
                 inside = left <= x <= right and bottom <= y <= top
                 if not inside and _beyond(attack.lines, ball) > body.radius:
                     _cross_the_line(match, name.text)
-                elif carrier.name in named:
-                    status = named[carrier.name][0][0]
-                    if status.elapsed == status.strike and status.act is not None:
-                        _shoot(match, name.text, status.act.target)
-                elif not carrier.name and match.tick - attack.shot_at > _COLLECT_AFTER:
-                    for _, _, at, striker, percept in strikers.get(attack.origin, ()):
+                elif carrier.name:
+                    if carrier.name in striking:
+                        _shoot(match, name.text, carrier.name)
+                elif clock.tick - attack.shot_at > _COLLECT_AFTER:
+                    for _, at, striker, percept in strikers.get(attack.origin, ()):
                         may = not percept.owns or name.text in percept.owns
                         if may and math.dist((x, y), (at.x, at.y)) < _COLLECT_REACH:
                             give_ball(match, name.text, striker.text)
@@ -106,19 +105,15 @@ def judge_attacks(match: Match) -> System:
 
 def end_attacks(match: Match) -> System:
     """An attack's outcome ends the match or, in a crowd, is an event after which it restarts."""
-    world, clock = match.world, match.clock
+    world, clock, result = match.world, match.clock, match.result
     balls = world.query(Attack, Ball, Name)
-    strikers = world.group(world.query(Striker, Name), lambda row: row[1].text)
     guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
 
     def end() -> None:
-        for attack, ball, name in balls if match.outcome is None else ():
-            rows = strikers.get(attack.striker)
-            if (limit := rows[0][0].restarts_within if rows else None) is None:
-                if attack.outcome is not None and ball.ends_match:
-                    blow_the_whistle(match, attack)
-                    match.finish(attack.outcome)
-            elif attack.outcome or (clock.tick - attack.began) * TICK >= limit:
+        for attack, ball, name in balls:
+            if (attack.outcome is None and clock.tick < attack.restarts_at) or result.outcome:
+                continue
+            if attack.restarts_at < math.inf:
                 stopper = "" if attack.outcome == "goal" else attack.winner
                 match.events.append(Event(attack.outcome or "timeout", attack.striker, stopper))
                 _send_back(match, attack.striker)
@@ -126,6 +121,11 @@ def end_attacks(match: Match) -> System:
                     if _beyond(attack.lines, at) > _STRAY:
                         _send_back(match, guard.text)
                 _begin(match, name.text)
+                if attack.striker not in match.entities:  # his ball goes with him
+                    world.delete(match.entities[name.text])
+            elif ball.ends_match:
+                blow_the_whistle(match, attack)
+                match.finish(str(attack.outcome))
 
     return end
 
@@ -140,7 +140,7 @@ def celebrate(match: Match) -> System:
     joy = Intent(act=Act("celebrate"), face=math.pi)  # toward the camera
 
     def after_the_whistle() -> None:
-        if match.outcome is not None:
+        if match.result.outcome is not None:
             for (actor,) in actors:
                 if WON in actor.facts:
                     actor.intent = joy
@@ -151,20 +151,25 @@ def celebrate(match: Match) -> System:
 def _begin(match: Match, ball: str) -> None:
     attack, carrier = match.get(ball, Attack), match.get(ball, Carrier)
     at = match.get(ball, Spatial)
-    attack.began = attack.shot_at = match.tick
-    attack.outcome, attack.winner = None, ""
+    skill = match.find(attack.striker, Striker)
+    limit = skill and skill.restarts_within
+    attack.restarts_at = match.tick + to_ticks(limit) if limit else math.inf
+    attack.shot_at, attack.outcome, attack.winner = match.tick, None, ""
     give_ball(match, ball, attack.striker)
-    if striker := match.find(carrier.name, Spatial):
-        carrier.bearing = striker.heading
-        dribble(carrier, at, striker)
+    if carrier.player:
+        carrier.bearing = carrier.player.heading
+        dribble(carrier, at, carrier.player)
     attack.before = at.x, at.y
 
 
-def _shoot(match: Match, ball: str, target: Point | None) -> None:
+def _shoot(match: Match, ball: str, shooter: str) -> None:
+    """If this is the tick at which his act strikes."""
+    skill, status = match.find(shooter, Striker), match.get(shooter, MotorStatus)
+    if skill is None or status.act is None or status.elapsed != status.strike:
+        return
     attack, at = match.get(ball, Attack), match.get(ball, Spatial)
-    shooter = match.get(ball, Carrier).name
-    skill, goal = match.get(shooter, Striker), _goal_at(match, attack.origin)[1]
-    x, y = target or (goal.x, goal.y)
+    goal = _goal_at(match, attack.origin)[1]
+    x, y = status.act.target or (goal.x, goal.y)
     aim = math.atan2(y - at.y, x - at.x)
     aim += match.world.resource(Chance).shots.gauss(0, skill.shot_error)
     at.vx, at.vy = skill.shot_speed * math.cos(aim), skill.shot_speed * math.sin(aim)
@@ -191,7 +196,9 @@ def _cross_the_line(match: Match, ball: str) -> None:
 
 
 def _send_back(match: Match, player: str) -> None:
-    at, random = match.get(player, Spatial), match.world.resource(Chance).restarts
+    at, random = match.find(player, Spatial), match.world.resource(Chance).restarts
+    if at is None:  # he has been deleted
+        return
     if (start := match.find(player, Scatter)) is None:
         raise _refusal(match, f"'{player}' has nowhere to start again; add a Scatter")
     at.x, at.y = random.uniform(*start.x), random.uniform(*start.y)

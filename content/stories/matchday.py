@@ -84,6 +84,7 @@ def show_the_play(match: Match) -> System:
                 world.remove(match.entities[name.text], Ball)
                 for (pose,) in poses:
                     pose.cue, pose.goals = None, {}
-        match.flush()  # only a replay has changed anything here, and it may now be paused
+        if world.changes and match.is_playback:  # which may be paused here
+            match.flush()
 
     return show

@@ -41,7 +41,7 @@ class SeatedNetwork:
             if role not in scene.observe:
                 raise ValueError("the scene's `observe` does not list that role")
             self._columns = Columns(scene, role)
-            self._find_columns(any_role=not manifest.scene)
+            self._find_columns()
             self._find_actions()
         except ValueError as error:
             raise misfit(file, scene, role, error) from error
@@ -88,17 +88,16 @@ class SeatedNetwork:
         )
         return odds
 
-    def _find_columns(self, *, any_role: bool) -> None:
-        """A table of several roles has each under its own name too, where another plays it."""
+    def _find_columns(self) -> None:
         columns = self._columns
         places = {plain(name): place for place, name in enumerate(columns.names)}
-        extra = columns.absent if any_role else []
-        others = {plain(name): name for name in (*columns.readings, *extra)}
+        others = {plain(name): name for name in (*columns.readings, *columns.absent)}
         self._places, self._others = [], []
         for index, column in enumerate(self.network.schema.columns):
             name = plain(column.name)
             self._places.append(places.get(name, 0))
-            if name not in places and name not in others:
+            never_there = others.get(name) in columns.absent and not column.optional
+            if name not in places and (name not in others or never_there):
                 raise ValueError(f"it looks at '{column.name}', which that seat is not shown")
             if name not in places:
                 self._others.append((index, others[name], Codes(column.words)))

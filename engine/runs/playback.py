@@ -91,7 +91,8 @@ class Playback:
         match.events[:] = row.events
         match.notes = dict(row.notes)
         match.outcome = self.log.outcome if row is self.log.rows[-1] else None
-        match.run_systems()
+        for pose in match.systems:
+            pose()
 
     def _change_entities(self) -> None:
         """Forwards or backwards, to those of this tick."""
@@ -104,7 +105,8 @@ class Playback:
                 match.world.delete(match.entities[name])
             if blueprint is not None:
                 match.world.spawn(Name(name, blueprint.kinds), *blueprint.instances().values())
-        match.flush()
+        if match.world.changes:
+            match.flush()
 
     def close(self) -> None:
         self.match.close()

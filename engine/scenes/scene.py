@@ -11,6 +11,7 @@ from msgspec import Meta
 from touchline.components.intent import Actor
 from touchline.components.percept import Percept
 from touchline.components.values import Colour, Fraction, Point, Positive
+from touchline.engine.scenes.tables import Table
 
 SELF = "self"
 VIEW_PARTS = ("x", "y", "vx", "vy")  # of each subject
@@ -18,6 +19,7 @@ VALUES_PER_SUBJECT = len(VIEW_PARTS)
 MAX_ENTITIES = 20_000
 MAX_SECONDS = 1e6
 MAX_DELAY = 0.5  # s; how far back a decider can look
+_MUTABLE = {list, dict, set, Table}
 _NARROWEST = 0.001  # m; learning divides by the size of the bounds
 
 
@@ -132,15 +134,11 @@ class Blueprint:
 
     def instances(self) -> dict[type, Any]:
         """Its components, sharing no list or table with another entity's or another match's."""
-        return {
-            kind: kind(
-                **{
-                    key: copy.deepcopy(value) if isinstance(value, list | dict | set) else value
-                    for key, value in values.items()
-                }
-            )
-            for kind, values in self.components.items()
-        }
+        return {kind: kind(**_unshared(values)) for kind, values in self.components.items()}
+
+
+def _unshared(values: dict[str, Any]) -> dict[str, Any]:
+    return values if _MUTABLE.isdisjoint(map(type, values.values())) else copy.deepcopy(values)
 
 
 @dataclass(slots=True)

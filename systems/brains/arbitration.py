@@ -7,9 +7,10 @@ from touchline.engine.schedule import System
 
 def arbitrate(match: Match) -> System:
     actors = match.world.pick(match.world.query(Actor), lambda row: row[0])
+    result = match.result
 
     def decide() -> None:
-        playing = match.outcome is None
+        playing = result.outcome is None
         for actor in actors:
             for source, decider in actor.deciders:
                 if playing and (intent := decider()) is not None:

@@ -48,11 +48,13 @@ def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 def think(match: Match) -> System:
     world, clock, history = match.world, match.clock, match.history
     states = world.query(MotorStatus, BrainState, Name, Percept)
-    statuses = world.pick(states, lambda row: (row[0], ROW if row[1].brain.steady else 0))
+    statuses = world.pick(states, lambda row: (row[0], row[1].brain.steady))
 
     def decide() -> None:
+        due = [is_due(each, clock.tick, ROW) if steady else each.ready for each, steady in statuses]
+        if True not in due:
+            return
         asking: dict[Brain, tuple[list[BrainState], list[list[float]]]] = {}
-        due = [is_due(status, clock.tick, every) for status, every in statuses]
         for _, state, name, percept in compress(states, due):
             brain = state.brain
             askers, points = asking.setdefault(brain, ([], []))

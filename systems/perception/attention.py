@@ -7,8 +7,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import ABSENT, Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
-from touchline.engine.perception import Attention, snapshot
-from touchline.engine.runs.observing import field_reader
+from touchline.engine.perception import Attention, read_fields, snapshot
 from touchline.engine.schedule import ROW, System
 
 
@@ -73,14 +72,14 @@ def attend(match: Match) -> System:
     return choose_subjects
 
 
-def read_fields(match: Match) -> System | None:
+def observe_fields(match: Match) -> System | None:
     """After a game's own systems of this stage, which may set those fields."""
     if not match.scene.fields:
         return None
-    actors, read = match.world.query(Name, Percept), field_reader(match)
+    actors, scene, kinds = match.world.query(Name, Percept), match.scene, match.app.components
 
     def read_all() -> None:
         for name, percept in actors:
-            percept.fields = read(name.text, percept.subjects)
+            percept.fields = read_fields(scene, name.text, percept.subjects, kinds, match.find)
 
     return read_all

@@ -389,12 +389,12 @@ ACTIONS = """
 [role.dodger.actions]
 dash_left = { act = "run", direction = [0, 1], buttons = ["a"] }
 dash_right = { act = "run", direction = [0, -1], buttons = ["a"] }
-back = { direction = [-1, 0], buttons = ["b"] }
+back = { direction = [-4, 3], buttons = ["b"] }
 home = { target = [3, 3], buttons = ["x"] }
 """
 WANTED = {
     "dash_right": ("a", Steer((0, -4)), Act("run")),
-    "back": ("b", Steer((-4, 0)), None),
+    "back": ("b", Steer((-3.2, 2.4)), None),
     "home": ("x", Seek((3, 3)), None),
 }
 
