@@ -2,31 +2,24 @@
 
 import itertools
 import math
-import struct
-import weakref
-from array import array
 from dataclasses import dataclass
 
 import pymunk
-from pymunk import batch
+from pymunk.batch import BodyFields
 
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
+from touchline.engine.dynamics import handles
 from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
 from touchline.engine.schedule import TICK
 from touchline.engine.support.geometry import to_world
 
-_READ = batch.BodyFields.POSITION | batch.BodyFields.VELOCITY
-_WRITTEN = _READ | batch.BodyFields.FORCE
+_READ = BodyFields.POSITION | BodyFields.VELOCITY
 _AT_REST = (0.0,) * 6  # a batch ends with pymunk's own static body, which must stay where it is
-_unpack_read = struct.Struct("4d").iter_unpack
 
 _BODIES, _OBSTACLES = 0b01, 0b10
 _SLOP = 0.002  # m; pymunk's default is meant for pixels
 _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
-
-# pymunk never frees a buffer's memory, so a closed space leaves its own to the next.
-_spare_buffers: list[tuple[batch.Buffer, batch.Buffer]] = []
 
 BodyRow = tuple[Name, Spatial, RigidBody]
 ObstacleRow = tuple[Name, Spatial, Obstacle]
@@ -56,10 +49,8 @@ class GroundSpace:
         self._carried: list[_GroundBody] = []
         self._fixtures: dict[str, tuple[tuple[float, ...], list[pymunk.Shape]]] = {}  # with places
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
-        buffers = _spare_buffers.pop() if _spare_buffers else (batch.Buffer(), batch.Buffer())
-        weakref.finalize(self, _spare_buffers.append, buffers)
-        self._written, self._read = buffers
-        self._values = array("d")
+        self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
+        self._read = handles.reader(self._space, _READ, 4)
 
     def add_body(self, row: BodyRow) -> None:
         name, spatial, rigid = row
@@ -100,7 +91,8 @@ class GroundSpace:
             del self._owners[shape]
 
     def step(self) -> None:
-        self._coast()
+        if self._carried:
+            self._coast()
         values: list[float] = []
         picked_up = []
         for disc in self._free:
@@ -115,18 +107,12 @@ class GroundSpace:
         if not math.isfinite(sum(values)):
             raise self._not_finite(values)
         values += _AT_REST
-        if len(values) > len(self._values):
-            self._values = array("d", values)
-            self._written.set_float_buf(self._values)
-        struct.pack_into(f"{len(values)}d", self._values, 0, *values)
-        batch.set_space_bodies(self._space, _WRITTEN, self._written)
+        self._write(values)
         self._space.step(TICK)
-        self._read.clear()
-        batch.get_space_bodies(self._space, _READ, self._read)
-        states = _unpack_read(self._read.float_buf())
-        for disc, state in zip(self._free, states, strict=False):
+        state = iter(self._read())
+        for disc, x, y, vx, vy in zip(self._free, state, state, state, state):  # noqa: B905
             at = disc.spatial
-            at.x, at.y, at.vx, at.vy = state
+            at.x, at.y, at.vx, at.vy = x, y, vx, vy
         for disc in picked_up:
             self._take_out(disc)
 

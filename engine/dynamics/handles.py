@@ -1,4 +1,4 @@
-"""The calls to pymunk that a rig makes every tick, bound straight to its C functions.
+"""The calls to pymunk that are made every tick, bound straight to its C functions.
 
 pymunk's own wrappers cost a fifth of a jointed figure's time. Nothing else uses its private names,
 which are why the package is held to one minor version. Nothing here checks a value: `Servo` does.
@@ -16,6 +16,7 @@ Setter = Callable[[float], None]
 
 _WANTED = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
 _GATHER = ffi.addressof(lib, "pmSpaceBodyGetIteratorFuncBatched")
+_SCATTER = ffi.addressof(lib, "pmSpaceBodySetIteratorFuncBatched")
 
 
 def motor_setters(motor: pymunk.SimpleMotor) -> tuple[Setter, Setter]:
@@ -31,19 +32,33 @@ def stepper(space: pymunk.Space, seconds: float) -> Callable[[], None]:
     return _keeping(space, partial(lib.cpSpaceStep, space._space, seconds))
 
 
-def reader(space: pymunk.Space) -> Callable[[], tuple[float, ...]]:
-    """Gives the angle, position, velocity and spin of each body that it now has, oldest first."""
-    count = 6 * len(space.bodies)
-    layout = struct.Struct(f"{count}d")
-    values = ffi.gc(lib.pmFloatArrayNew(count), lib.pmFloatArrayFree)
-    request = ffi.new("pmBatchedData *", {"fields": _WANTED.value, "floatArray": values})
+def reader(
+    space: pymunk.Space, fields: BodyFields = _WANTED, width: int = 6
+) -> Callable[[], tuple[float, ...]]:
+    """Gives `width` numbers for each body: by default its angle, position, velocity and spin."""
+    values = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)  # it grows as it is filled
+    request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
     def read() -> tuple[float, ...]:
         values.num = 0
         lib.cpSpaceEachBody(space._space, _GATHER, request)
-        return layout.unpack(ffi.buffer(values.arr, layout.size))
+        count = values.num - width  # the last is pymunk's own static body
+        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * count))
 
     return read
+
+
+def writer(space: pymunk.Space, fields: BodyFields) -> Callable[[list[float]], None]:
+    """Sets the fields of each body. It must be given values for all, the static body too."""
+    values = ffi.new("pmFloatArray *")
+    request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
+
+    def write(numbers: list[float]) -> None:
+        values.arr = kept = ffi.from_buffer("double[]", struct.pack(f"{len(numbers)}d", *numbers))
+        values.num, values.max = 0, len(kept)
+        lib.cpSpaceEachBody(space._space, _SCATTER, request)
+
+    return write
 
 
 def _keeping(owner: object, call: "partial[None]") -> "partial[None]":

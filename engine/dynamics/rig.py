@@ -104,6 +104,7 @@ class Rig(ABC):
         self.height = 0.0  # of the hip
         self.toppled = self.limp = False
         self._strength, self._shove, self._carried = strength, 0.0, 0.0
+        self._read = handles.reader(self.space)
         self._substeps = (handles.stepper(self.space, TICK / substeps),) * substeps
         self._servos: list[Servo] = []
         self._shares: list[float] = []  # of the whole mass
@@ -169,7 +170,6 @@ class Rig(ABC):
         self.space.add(part)
         self.parts.append(part)
         self._shares.append(mass / MASS)
-        self._read = handles.reader(self.space)
         return part
 
     def _add_pad(self, part: pymunk.Body, radius: float, at: Point = (0.0, 0.0)) -> None:
