@@ -50,7 +50,7 @@ class GroundSpace:
         self._fixtures: dict[str, tuple[tuple[float, ...], list[pymunk.Shape]]] = {}  # with places
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
         self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
-        self._read = handles.reader(self._space, _READ, 4)
+        self._read = handles.reader(self._space, _READ)
 
     def add_body(self, row: BodyRow) -> None:
         name, spatial, rigid = row
@@ -109,7 +109,7 @@ class GroundSpace:
         values += _AT_REST
         self._write(values)
         self._space.step(TICK)
-        state = iter(self._read())
+        state = iter(self._read(4 * len(self._free)))
         for disc, x, y, vx, vy in zip(self._free, state, state, state, state):  # noqa: B905
             at = disc.spatial
             at.x, at.y, at.vx, at.vy = x, y, vx, vy

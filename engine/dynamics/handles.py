@@ -32,18 +32,15 @@ def stepper(space: pymunk.Space, seconds: float) -> Callable[[], None]:
     return _keeping(space, partial(lib.cpSpaceStep, space._space, seconds))
 
 
-def reader(
-    space: pymunk.Space, fields: BodyFields = _WANTED, width: int = 6
-) -> Callable[[], tuple[float, ...]]:
-    """Gives `width` numbers for each body: by default its angle, position, velocity and spin."""
+def reader(space: pymunk.Space, fields: BodyFields = _WANTED) -> Callable[[int], tuple[float, ...]]:
+    """Gives the first so many numbers: by default each body's angle, place, velocity and spin."""
     values = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)  # it grows as it is filled
     request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
-    def read() -> tuple[float, ...]:
+    def read(count: int) -> tuple[float, ...]:
         values.num = 0
         lib.cpSpaceEachBody(space._space, _GATHER, request)
-        count = values.num - width  # the last is pymunk's own static body
-        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * count))
+        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * min(count, values.num)))
 
     return read
 

@@ -188,7 +188,7 @@ class Rig(ABC):
         return servo
 
     def _sense(self) -> None:
-        self.state = state = self._read()
+        self.state = state = self._read(6 * len(self.parts))
         shares, times = self._shares, operator.mul
         self.x = sum(map(times, shares, state[X::FIELDS]))
         self.vx = sum(map(times, shares, state[VX::FIELDS]))

@@ -218,7 +218,7 @@ def test_the_handles_do_as_pymunk_does_and_keep_what_they_point_to():
     set_max_force(5)
     step()
     step()
-    assert read() == expected
+    assert read(6) == expected
     del read, set_rate, set_max_force
     gc.collect()
     assert kept() is not None
