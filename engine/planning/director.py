@@ -1,6 +1,7 @@
 """The task manager: it takes commands, refuses what cannot be done, and runs the rest."""
 
 import contextlib
+import functools
 import itertools
 from collections.abc import Generator
 from dataclasses import dataclass, field
@@ -18,6 +19,8 @@ from touchline.engine.planning.strips import Fact
 from touchline.engine.schedule import TICK_RATE, to_ticks
 
 MAX_TASKS = 100  # unfinished at once
+
+_lexicon_of = functools.lru_cache(1)(Lexicon)
 
 
 @dataclass(slots=True, eq=False)
@@ -44,8 +47,6 @@ class Director:
         self.queues = MotionQueues()
         self.tasks: list[Task] = []  # unfinished, oldest first
         self.verbs = sorted({w.lower() for f in knowledge.frames.values() for w in f.words or ()})
-        self.names = sorted({word for thing in knowledge.things.values() for word in thing.words})
-        self._lexicon = Lexicon(self.verbs, self.names)
         self._conversation = Conversation()
         self._numbers = itertools.count()
 
@@ -53,9 +54,13 @@ class Director:
     def busy(self) -> bool:
         return not all(task.settled for task in self.tasks)
 
+    @property
+    def names(self) -> list[str]:
+        return sorted({word for thing in self.knowledge.things.values() for word in thing.words})
+
     def proofread(self, text: str) -> None:
         """Raise whatever error the words alone deserve."""
-        parse(text, self._lexicon)
+        parse(text, self._lexicon())
 
     def examples(self) -> list[str]:
         """Those of the frames' own examples that make sense among these objects."""
@@ -74,12 +79,13 @@ class Director:
         """
         if len(self.tasks) > MAX_TASKS:
             raise TouchlineError("too many commands are waiting; let them finish, or say stop")
-        things = self.knowledge.things.copy()
+        known = set(self.knowledge.things)
         conversation = self._conversation.copy()
         try:
             tasks, stopped = yield from self._rehearse(text, conversation)
         except TouchlineError:
-            self.knowledge.things = things
+            things = self.knowledge.things.items()
+            self.knowledge.things = {n: each for n, each in things if n in known or not each.spot}
             raise
         self._conversation = conversation
         for task in self.tasks:
@@ -97,6 +103,9 @@ class Director:
         self.tasks = [task for task in self.tasks if not task.over]
         for task in self.tasks:
             try:
+                if lost := self.knowledge.lost(task.cue):
+                    task.run.close()
+                    raise ImpossibleError(f"cannot {self.knowledge.describe(task.cue)}: {lost}")
                 next(task.run, None)
             except TouchlineError as failure:
                 task.failure = failure
@@ -112,6 +121,9 @@ class Director:
             task.run.close()
         self.tasks = []
 
+    def _lexicon(self) -> Lexicon:
+        return _lexicon_of(tuple(self.verbs), tuple(self.names))
+
     def _rehearse(
         self, text: str, conversation: Conversation
     ) -> Generator[None, None, tuple[list[Task], set[str]]]:
@@ -121,7 +133,7 @@ class Director:
         tasks: list[Task] = []
         stopped: set[str] = set()
         earlier: list[Task] = []
-        for number, clause in enumerate(parse(text, self._lexicon)):
+        for number, clause in enumerate(parse(text, self._lexicon())):
             earlier = earlier if clause.alongside else tasks.copy()
             for cue in interpreter.cues(clause):
                 if tasks:

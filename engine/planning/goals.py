@@ -119,7 +119,6 @@ class _MotionPlanner:
             motions = self.knowledge.motions.affecting.get(positive(fact)[0], ())
             starts = [(name, roles) for name in motions for roles in self._unified(name, fact)]
         for motion, roles in starts:
-            frame = frames[motion]
             for cue in self._bound(BoundMotion(motion, roles), cast):
                 special = self.knowledge.specialised(motion, cue.roles)
                 if special == motion or fact[0] == _BY:
@@ -136,10 +135,8 @@ class _MotionPlanner:
             for effect in map(fact_of, texts):
                 terms = positive(effect)
                 makes_true = adds == (effect[0] != "not")
-                if makes_true == (fact[0] == "not") or (terms[0], len(terms)) != (
-                    wanted[0],
-                    len(wanted),
-                ):
+                alike = terms[0] == wanted[0] and len(terms) == len(wanted)
+                if makes_true == (fact[0] == "not") or not alike:
                     continue
                 roles: dict[str, str] = {}
                 for term, name in zip(terms[1:], wanted[1:], strict=True):
@@ -173,7 +170,7 @@ class _MotionPlanner:
             if self.bindings > MAX_BINDINGS:
                 raise self._failure("there are too many ways to consider; narrow the roles' kinds")
             if len(set(names)) == len(names):
-                bound = cue.recast(dict(zip(roles, names, strict=True)))
+                bound = replace(cue, roles=dict(zip(roles, names, strict=True)))
                 facts = map(bound.fact, frame.where)
                 broken = next((fact for fact in facts if not self._fixed(fact)), None)
                 self.broken = self.broken or broken

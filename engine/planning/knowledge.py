@@ -1,5 +1,6 @@
 """The knowledge base: a scene's objects, the motion frames, and frames bound to objects."""
 
+import itertools
 import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,8 @@ from touchline.engine.scenes.validation import build
 
 ANY = "any"
 """In a fact, whatever object makes it true; in a delete list, every object."""
+
+_DELETED = ("deleted_object",)  # kinds that suit no role
 
 fact_of = cache(parse_fact)
 
@@ -58,9 +61,6 @@ class BoundMotion:
     @property
     def performer(self) -> str:
         return self.roles.get("agent") or self.roles["subj"]
-
-    def recast(self, roles: Mapping[str, str]) -> "BoundMotion":
-        return BoundMotion(self.motion, roles, self.duration, self.speed, self.pace, self.part)
 
     def term(self, term: str) -> str:
         """The object that `subj`, `ref.door` or a plain name stands for."""
@@ -150,11 +150,34 @@ class Motions:
 
 
 class Knowledge:
-    def __init__(self, motions: Motions, things: Mapping[str, SceneObject]) -> None:
+    def __init__(self, motions: Motions) -> None:
         self.motions = motions
         self.frames = motions.frames
-        self.things = dict(things)  # spots join them as commands mention them
+        self.things: dict[str, SceneObject] = {}  # spots join them as commands mention them
+        self.spot_numbers = itertools.count()
         self._members: dict[str | tuple[str, ...], list[str]] = {}
+
+    def learn(self, thing: SceneObject) -> None:
+        self.things[thing.name] = thing
+        self._members.clear()
+
+    def forget(self, name: str) -> None:
+        """It keeps its label, for messages. The spots that were measured from it go with it."""
+        for thing in self.things.values():
+            spot = thing.spot
+            if thing.name == name or (spot and name in (spot.anchor, spot.axes, spot.mover)):
+                self.learn(SceneObject(thing.name, _DELETED, thing.label))
+
+    def is_deleted(self, name: str) -> bool:
+        return name in self.things and self.things[name].kinds == _DELETED
+
+    def has(self, name: str) -> bool:
+        return name in self.things and not self.is_deleted(name)
+
+    def lost(self, cue: BoundMotion) -> str | None:
+        """A clause that says so, if one of its objects has been deleted."""
+        names = filter(self.is_deleted, cue.roles.values())
+        return next((f"{self.label(name)} is no longer there" for name in names), None)
 
     def of_kind(self, kinds: str | tuple[str, ...]) -> list[str]:
         if kinds not in self._members:

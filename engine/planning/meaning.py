@@ -40,7 +40,8 @@ class Interpreter:
         groups = [self._addressed(mention) for mention in clause.cast]
         if any(mention.text == EVERYONE for mention in clause.cast):
             groups = [[name] for name in self.knowledge.of_kind("character")]
-        groups = groups or [[name] for name in conversation.cast] or [self._anyone(clause)]
+        last = filter(self.knowledge.has, conversation.cast)
+        groups = groups or [[name] for name in last] or [self._anyone(clause)]
         cues = [self._cue(clause, performers) for performers in groups]
         conversation.cast = [cue.performer for cue in cues]
         for cue in cues:
@@ -226,7 +227,7 @@ class Interpreter:
         if not mention.pronoun:
             return [name for name, thing in things.items() if mention.text in thing.words]
         held = [name for name in things if not self.outlook.holds(("loose", name))]
-        known = [*dict.fromkeys([*self.conversation.mentioned, *held])]
+        known = [*filter(self.knowledge.has, dict.fromkeys([*self.conversation.mentioned, *held]))]
         if mention.text == "him":
             return [name for name in known if "character" in things[name].kinds]
         return sorted(known, key=lambda name: "character" in things[name].kinds)
@@ -264,7 +265,7 @@ class Interpreter:
             anchor = mover
             axes = mover if "solid" in self._thing(mover).kinds else roles.get("agent", mover)
             label += _WAYS.get(direction, direction)
-        name = f"*{len(self.knowledge.things)}"
+        name = f"*{next(self.knowledge.spot_numbers)}"
         spot = Spot(anchor, direction, axes, distance, angle, mover)
         self.knowledge.things[name] = replace(_SPOT, name=name, label=label, spot=spot)
         return name

@@ -4,7 +4,8 @@ import inspect
 import itertools
 import math
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from contextlib import closing, nullcontext
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,20 +13,30 @@ from touchline.components.intent import IDLE, Actor, Intent
 from touchline.components.resources import Notes
 from touchline.components.screenplay import Screenplay
 from touchline.components.sight import Wayfinder
-from touchline.components.spatial import Name
+from touchline.components.spatial import Name, Spatial
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.match import Match
 from touchline.engine.planning.director import Director, Task
-from touchline.engine.planning.knowledge import ANY, BoundMotion, Knowledge, Motions, covers
+from touchline.engine.planning.knowledge import (
+    ANY,
+    BoundMotion,
+    Knowledge,
+    Motions,
+    SceneObject,
+    covers,
+)
+from touchline.engine.planning.planner_world import SetbackError
 from touchline.engine.planning.strips import Fact
 from touchline.engine.plugins import App
 from touchline.engine.scenes.tables import Location
+from touchline.engine.schedule import System
 from touchline.systems.directing import handling, transforming, walking
 from touchline.systems.directing.facts import PREDICATES
-from touchline.systems.directing.layout import SceneLayout
-from touchline.systems.directing.naming import things_in
-from touchline.systems.directing.order_runner import order_runner_of
+from touchline.systems.directing.layout import OUTDOORS, SceneLayout
+from touchline.systems.directing.naming import Naming, name_openings
+from touchline.systems.directing.order_runner import Orders
 from touchline.systems.directing.orders import SAID, Finish, Order
+from touchline.systems.directing.part_tree import tree_of
 from touchline.systems.navigation.walker import walker_of
 
 SOURCE = "planner"
@@ -44,13 +55,13 @@ PRIMITIVES: dict[str, Callable[..., Iterator[None]]] = {
 
 
 class DirectedMatch:
-    """The system that runs the director, and the `Stage` that the director is given."""
+    """A resource: the commands and their tasks, and the `PlannerWorld` of the director."""
 
     def __init__(self, match: Match) -> None:
         world = match.world
         self.match = match
-        self.order_runner = order_runner_of(match)
-        self.rig = self.order_runner.rig
+        self.orders, self.tree = world.resource(Orders), tree_of(match)
+        self.layout = SceneLayout(match)
         self.screenplay = world.query(Screenplay)[0][0]
         self.script = deque(self.screenplay.commands)
         self.typed: deque[str] = deque()  # these do not wait for the last command to finish
@@ -62,32 +73,38 @@ class DirectedMatch:
         self._memory: set[Fact] = set()
         self._said: list[str] = []
         self._intents: dict[str, Intent | None] = {}
-        self._actors = {name.text: actor for name, actor in world.query(Name, Actor)}
-        for name, actor in self._actors.items():
-            actor.deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
-        replayed = {
-            name for name, seats in match.seats.items() if seats and seats[-1].source == "replay"
-        }
-        self.walkers = {
-            name.text: walker_of(match, name.text)
-            for name, _, _ in world.query(Name, Actor, Wayfinder)
-            if name.text not in replayed
-        }
-        world.spawn(self)
-        world.flush()
-
-    @cached_property
-    def layout(self) -> SceneLayout:
-        return SceneLayout(self.match, self.rig)
+        world.watch(world.query(Name, Actor), self._take_charge)
 
     @cached_property
     def knowledge(self) -> Knowledge:
-        things, self._memory = things_in(self.match, self.layout)
-        return Knowledge(motions_of(self.match.app, self.match.scene.parameters), things)
+        """Made on demand, since a log is verified from its orders alone."""
+        match, naming = self.match, Naming(self.match)
+        knowledge = Knowledge(motions_of(match.app, match.scene.parameters))
+
+        def learn(row: tuple[Name, Spatial]) -> None:
+            if thing := naming.thing(row[0].text):
+                knowledge.learn(thing)
+                self._memory |= naming.first_facts(thing)
+
+        def forget(row: tuple[Name, Spatial]) -> None:
+            knowledge.forget(row[0].text)
+            self._memory = {fact for fact in self._memory if row[0].text not in fact[1:]}
+
+        match.world.watch(match.world.query(Name, Spatial), learn, forget)
+        knowledge.learn(SceneObject(OUTDOORS, ("room", "object"), "the open"))
+        name_openings(knowledge, self.layout)
+        return knowledge
 
     @cached_property
     def director(self) -> Director:
         return Director(self.knowledge, self)
+
+    def _take_charge(self, row: tuple[Name, Actor]) -> None:
+        name = row[0].text
+        row[1].deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
+        seats = self.match.seats.get(name)
+        if self.match.find(name, Wayfinder) and not (seats and seats[-1].source == "replay"):
+            walker_of(self.match, name)
 
     def command(self, text: str) -> list[Task]:
         """Give a command now. One that is refused raises, and changes nothing."""
@@ -96,6 +113,7 @@ class DirectedMatch:
         return self.tasks[first:]
 
     def _consider(self, text: str) -> Iterator[None]:
+        name_openings(self.knowledge, self.layout)
         self.tasks += yield from self.director.consider(text)
         self._said.append(text)
 
@@ -121,7 +139,7 @@ class DirectedMatch:
                     self._fail(type(refusal)(f'"{text}": {refusal}'))
             yield
 
-    def __call__(self) -> None:
+    def tick(self) -> None:
         match = self.match
         self._intents.clear()
         if match.world.resource(Notes).recorded is not None:
@@ -130,6 +148,7 @@ class DirectedMatch:
         if match.outcome is not None:
             director.wrap()
             return
+        name_openings(self.knowledge, self.layout)
         next(self._listening)
         active = director.tasks.copy()
         for task in active:
@@ -154,7 +173,7 @@ class DirectedMatch:
             everything = self.knowledge.of_kind("object")
             choices = itertools.product(*(everything if name == ANY else [name] for name in names))
             return any(self.holds((predicate, *chosen)) for chosen in choices)
-        return all(name in self.knowledge.things for name in names) and test(self, *names)
+        return all(map(self.knowledge.has, names)) and test(self, *names)
 
     def remember(self, add: Iterable[Fact], delete: Iterable[Fact]) -> list[Fact]:
         add, delete = list(add), list(delete)
@@ -171,12 +190,21 @@ class DirectedMatch:
             self.layout.spots[spot] = self.layout.locate(where)
 
     def perform(self, primitive: BoundMotion) -> Iterator[None]:
+        self._require(primitive)
         if primitive.performer not in self.match.entities:
             raise InputError(
                 f"a `{primitive.motion}` step names '{primitive.performer}', "
                 "which is not in the scene; correct it"
             )
-        return self._primitives[primitive.motion](self, primitive)
+        motion = self._primitives[primitive.motion](self, primitive)
+        with closing(motion) if isinstance(motion, Generator) else nullcontext():
+            for _ in motion:
+                yield
+                self._require(primitive)
+
+    def _require(self, primitive: BoundMotion) -> None:
+        if lost := self.knowledge.lost(primitive):
+            raise SetbackError(lost)
 
     def reference(self, cue: BoundMotion) -> str:
         if (name := cue.roles.get("ref", "")) not in self.knowledge.things:
@@ -190,18 +218,19 @@ class DirectedMatch:
         self._intents[actor] = intent
 
     def last_intent(self, actor: str) -> Intent:
-        latest = self._actors[actor]
+        latest = self.match.get(actor, Actor)
         return latest.intent if latest.source == SOURCE and latest.intent.act is None else IDLE
 
     def order(self, order: Order) -> None:
-        self.order_runner.pending.append(order)
+        """A motion that is cut short by a deletion may still tidy up what was deleted."""
+        if not self.knowledge.is_deleted(order.name):
+            self.orders.pending.append(order)
 
     def _at_rest(self) -> bool:
         """A take does not end in mid-stride, unless the actor's own seat has taken over."""
         moving = (
             math.hypot(at.vx, at.vy) > 0.05 and actor.intent == IDLE
-            for name, actor in self._actors.items()
-            if (at := self.rig.member(name).at)
+            for actor, at in self.match.world.query(Actor, Spatial)
         )
         return not any(moving) or self.match.tick % 60 == 0
 
@@ -213,7 +242,11 @@ class DirectedMatch:
 
 
 def directed_of(match: Match) -> DirectedMatch:
-    return match.world.query(DirectedMatch)[0][0]
+    return match.world.resource(DirectedMatch, lambda: DirectedMatch(match))
+
+
+def direct(match: Match) -> System:
+    return directed_of(match).tick
 
 
 def motions_of(app: App, parameters: Mapping[str, Any]) -> Motions:

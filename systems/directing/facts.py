@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from touchline.components.building import Door
 from touchline.systems.directing.layout import ELBOW_ROOM
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def near(stage: DirectedMatch, one: str, other: str) -> bool:
         return True
     if not _NEAR.keys().isdisjoint(kinds[:-1]) or "character" in kinds:
         return False
-    member, extent = stage.rig.member(other), stage.rig.extent(other)
+    member, extent = stage.tree.member(other), stage.tree.extent(other)
     local = (layout.position(one) - member.position) @ member.axes
     gap = local - np.clip(local, extent.low, extent.high)
     return min((extent.high - extent.low)[:2]) > 2 * _LARGE and math.hypot(*gap[:2]) <= _NEAR_A_SIDE
@@ -50,7 +51,7 @@ def near(stage: DirectedMatch, one: str, other: str) -> bool:
 
 def facing(stage: DirectedMatch, one: str, other: str) -> bool:
     way = stage.layout.ground(other) - stage.layout.ground(one)
-    return abs(cmath.phase(way * cmath.rect(1, -stage.rig.member(one).at.heading))) <= _FACING
+    return abs(cmath.phase(way * cmath.rect(1, -stage.tree.member(one).at.heading))) <= _FACING
 
 
 def clear(stage: DirectedMatch, place: str) -> bool:
@@ -67,17 +68,17 @@ def joins(stage: DirectedMatch, way: str, room: str, other: str) -> bool:
 
 
 def is_open(stage: DirectedMatch, way: str) -> bool:
-    door = stage.layout.doors.get(way)
+    door = stage.match.find(way, Door)
     return door.open and door.slid >= door.width if door else way in stage.layout.ways
 
 
 def closed(stage: DirectedMatch, way: str) -> bool:
-    door = stage.layout.doors.get(way)
+    door = stage.match.find(way, Door)
     return door is not None and not door.open and door.slid == 0
 
 
 def unlocked(stage: DirectedMatch, way: str) -> bool:
-    door = stage.layout.doors.get(way)
+    door = stage.match.find(way, Door)
     return door is not None and not door.locked
 
 
@@ -86,16 +87,16 @@ def part_of(stage: DirectedMatch, part: str, whole: str) -> bool:
 
 
 def holds(stage: DirectedMatch, holder: str, thing: str) -> bool:
-    grip = stage.order_runner.grips.get(thing)
+    grip = stage.orders.grips.get(thing)
     return grip is not None and grip.holder == holder
 
 
 def loose(stage: DirectedMatch, thing: str) -> bool:
-    return thing not in stage.order_runner.grips
+    return thing not in stage.orders.grips
 
 
 def empty_handed(stage: DirectedMatch, holder: str) -> bool:
-    return all(grip.holder != holder for grip in stage.order_runner.grips.values())
+    return all(grip.holder != holder for grip in stage.orders.grips.values())
 
 
 def standing(stage: DirectedMatch, character: str) -> bool:
@@ -105,7 +106,7 @@ def standing(stage: DirectedMatch, character: str) -> bool:
 def contacts(stage: DirectedMatch, one: str, other: str) -> bool:
     things, entities = stage.knowledge.things, stage.match.entities
     bodies = all(name in entities and "room" not in things[name].kinds for name in (one, other))
-    return bodies and stage.rig.touching(one, other)
+    return bodies and stage.tree.touching(one, other)
 
 
 PREDICATES: dict[str, Callable[..., bool]] = {

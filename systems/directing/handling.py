@@ -8,6 +8,7 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from touchline.components.building import Door
 from touchline.components.intent import Act, Intent
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import RigidBody
@@ -54,7 +55,7 @@ def grasp(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 def release(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Lower the reference to the ground, and let go."""
     thing = stage.reference(cue)
-    yield from _bring(stage, cue, -float(stage.rig.extent(thing).low[2]))
+    yield from _bring(stage, cue, -float(stage.tree.extent(thing).low[2]))
     stage.order(orders.Release(thing))
     yield
 
@@ -62,7 +63,7 @@ def release(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 def strike(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """The agent kicks the subject: straight on, or so that it comes to rest at the reference."""
     who, ball, layout = cue.performer, cue.roles["subj"], stage.layout
-    body = stage.match.world.find(stage.match.entities[ball], RigidBody)
+    body = stage.match.find(ball, RigidBody)
     if body is None or not body.rolling_drag:
         raise InputError(f"{ball} cannot roll; give it a RigidBody with a rolling_drag")
     place, speed = layout.ground(ball), (cue.speed or _KICK_SPEED) * cue.pace
@@ -91,7 +92,7 @@ def strike(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 
 def settle(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """Wait until the subject has stopped moving."""
-    at = stage.rig.member(cue.performer).at
+    at = stage.tree.member(cue.performer).at
     for _ in range(to_ticks(_LONGEST_SETTLE)):
         before = at.x, at.y
         yield
@@ -115,7 +116,7 @@ def pose(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 def act(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """One motion of the body's own tree, aimed at the reference."""
     who, name = cue.performer, cue.part.name
-    motor = stage.match.world.find(stage.match.entities[who], Motor)
+    motor = stage.match.find(who, Motor)
     if motor is None or name not in motor.tree.motions:
         raise SetbackError(f"its body has no motion '{name}'")
     status, target = stage.match.get(who, MotorStatus), cue.roles.get("ref")
@@ -151,28 +152,28 @@ def finish(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 
 def _bring(stage: DirectedMatch, cue: BoundMotion, height: float) -> Iterator[None]:
     who, thing = cue.performer, stage.reference(cue)
-    ahead = _CARRIED_AHEAD + float(stage.rig.extent(thing).high[:2].max())
+    ahead = _CARRIED_AHEAD + float(stage.tree.extent(thing).high[:2].max())
     stage.order(orders.Carry(thing, who, (ahead, 0.0, height)))
     yield
-    while (grip := stage.order_runner.grips.get(thing)) and not grip.steady:
+    while (grip := stage.orders.grips.get(thing)) and not grip.steady:
         yield
 
 
 def _holds_on(stage: DirectedMatch, who: str, target: str) -> dict[str, Point3]:
     layout = stage.layout
-    if door := layout.doors.get(target):
+    if door := stage.match.find(target, Door):
         middle, normal, ahead, _ = layout.ways[target]
         along = min(door.slid - door.width / 2 + _HANDLE_INSET, door.width / 2 - _HANDLE_INSET)
         handle = middle + normal * complex(0.08 if ahead in layout.rooms_of(who) else -0.08, -along)
         # The handle is at the nearer jamb, so use the hand on that side.
-        jamb = (layout.ground(who) - middle) / cmath.rect(1, stage.rig.member(who).at.heading)
+        jamb = (layout.ground(who) - middle) / cmath.rect(1, stage.tree.member(who).at.heading)
         hand = "left_hand" if jamb.imag > 0 else "right_hand"
         return {hand: (handle.real, handle.imag, _HANDLE_HEIGHT)}
     x, y, z = layout.position(target).tolist()
     if target not in stage.match.entities:
         return {"right_hand": (x, y, z)}
-    extent = stage.rig.extent(target)
-    left = 1j * cmath.rect(float(extent.high[1]) + 0.05, stage.rig.member(who).at.heading)
+    extent = stage.tree.extent(target)
+    left = 1j * cmath.rect(float(extent.high[1]) + 0.05, stage.tree.member(who).at.heading)
     z += float(extent.centroid[2])
     return {
         "left_hand": (x + left.real, y + left.imag, z),

@@ -7,15 +7,16 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from touchline.components.building import Door
+from touchline.components.building import Door, Room
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
 from touchline.engine.match import Match
 from touchline.engine.planning.knowledge import Spot
 from touchline.engine.scenes.shapes import AXES, Array, rotation
 from touchline.engine.support.geometry import to_world
-from touchline.systems.directing.part_tree import PartTree
+from touchline.systems.directing.part_tree import tree_of
 from touchline.systems.navigation.building import building_of
 
 OUTDOORS = "*outdoors"
@@ -34,32 +35,41 @@ _SAMPLE = 0.25  # m between the points at which a room's edge is searched for op
 class SceneLayout:
     """Ground positions are complex numbers, as they are for the navigator."""
 
-    def __init__(self, match: Match, rig: PartTree) -> None:
-        world = match.world
-        self._rig, self._building = rig, building_of(match)
+    def __init__(self, match: Match) -> None:
+        self._match, world = match, match.world
+        self._tree, self._building = tree_of(match), building_of(match)
         self.rooms = self._building.rooms
-        self.doors = {name.text: door for name, door in world.query(Name, Door)}
         self.spots: dict[str, Array] = {}
         self._people = world.query(Name, Spatial, Actor, RigidBody)
+        for kind in (Room, Door, Obstacle):
+            world.watch(world.query(kind), self._forget_building, self._forget_building)
+
+    def _forget_building(self, row: object) -> None:
+        for cached in ("ways", "_walls"):
+            vars(self).pop(cached, None)
+
+    @cached_property
+    def _walls(self) -> NDArray[np.complex128]:
+        """The starts, the ends and the radii of the fixed obstacles' segments."""
         lines = [
             [complex(*to_world(at, point)) for point in obstacle.points] + [obstacle.radius]
-            for name, at, obstacle in world.query(Name, Spatial, Obstacle)
-            if world.find(match.entities[name.text], Tracked) is None
+            for name, at, obstacle in self._match.world.query(Name, Spatial, Obstacle)
+            if self._match.find(name.text, Tracked) is None
         ]
         walls = [
             (start, end, radius)
             for *points, radius in lines
             for start, end in itertools.pairwise(points * 2 if len(points) == 1 else points)
         ]
-        self._starts, self._ends, self._radii = np.array(walls, complex).reshape(-1, 3).T
+        return np.array(walls, complex).reshape(-1, 3).T
 
     @cached_property
     def ways(self) -> dict[str, tuple[complex, complex, str, str]]:
         """Each door and opening: its middle, its normal, and the rooms ahead and behind."""
         ways = {}
-        for name in self.doors:
+        for name in self._building.doors:
             ahead, behind = self._building.joins(name)
-            normal = cmath.rect(1, self._rig.member(name).at.heading) * 1j
+            normal = cmath.rect(1, self._tree.member(name).at.heading) * 1j
             middle = complex(*self._building.doorway(name))
             ways[name] = middle, normal, ahead or OUTDOORS, behind or OUTDOORS
         for room in self.rooms:
@@ -74,7 +84,7 @@ class SceneLayout:
         if name in self.ways or name == OUTDOORS:
             middle = self.ways[name][0] if name in self.ways else 0j
             return np.array([middle.real, middle.imag, 0.0])
-        return self._rig.member(name).position
+        return self._tree.member(name).position
 
     def ground(self, name: str) -> complex:
         return complex(*self.position(name)[:2])
@@ -88,11 +98,12 @@ class SceneLayout:
 
     def clearance(self, point: complex) -> float:
         """The distance to the nearest fixed obstacle."""
-        along, offset = self._ends - self._starts, point - self._starts
+        starts, ends, radii = self._walls
+        along, offset = ends - starts, point - starts
         shares = np.clip(
             (offset * along.conjugate()).real / np.maximum(abs(along) ** 2, 1e-12), 0, 1
         )
-        return float((abs(offset - shares * along) - self._radii.real).min(initial=math.inf))
+        return float((abs(offset - shares * along) - radii.real).min(initial=math.inf))
 
     def is_free(self, point: complex, walker: str, margin: float = ELBOW_ROOM) -> bool:
         others = (complex(at.x, at.y) for name, at, _, _ in self._people if name.text != walker)
@@ -143,7 +154,7 @@ class SceneLayout:
         if spot.direction != "beside":
             return self._toward(spot, spot.direction)
         home, mover = self.rooms_of(spot.anchor), self.ground(spot.mover)
-        extent = self._rig.extent(spot.anchor)
+        extent = self._tree.extent(spot.anchor)
         long = (extent.high - extent.low)[:2].max() > 4 * _SMALL
 
         def drawback(side: str) -> tuple[bool, bool, float]:
@@ -173,13 +184,13 @@ class SceneLayout:
         return np.array([point.real, point.imag, self.position(spot.mover)[2]])
 
     def _toward(self, spot: Spot, direction: str) -> Array:
-        axes, unit = self._rig.member(spot.axes).axes, np.array(AXES[direction], float)
+        axes, unit = self._tree.member(spot.axes).axes, np.array(AXES[direction], float)
         if spot.angle is not None:
             unit = rotation(0, 0, -spot.angle if direction == "right" else spot.angle)[:, 0]
         origin = self.position(spot.anchor)
         if spot.anchor == spot.mover:
             return np.asarray(origin + axes @ unit * (spot.distance or 1.0))
-        extent = self._rig.extent(spot.anchor)
+        extent = self._tree.extent(spot.anchor)
         side = float(np.abs(extent.toward(direction)).sum())
         reach = side + _BESIDE
         if side + ELBOW_ROOM <= _BY:
@@ -194,7 +205,8 @@ class SceneLayout:
     def _openings(self, room: str) -> Iterator[tuple[complex, complex, str]]:
         """The stretches of a room's edge that have neither wall nor door, widest first."""
         place = self.rooms[room]
-        doorways = [(complex(*self._building.doorway(n)), d.width) for n, d in self.doors.items()]
+        doors = self._match.world.query(Name, Door, Spatial)
+        doorways = [(complex(*self._building.doorway(n.text)), door.width) for n, door, _ in doors]
         found = []
         for side in (1, 1j, -1, -1j):
             size = place.size

@@ -11,7 +11,7 @@ from touchline.engine.formats.control_log import Number
 T = TypeVar("T")
 _Point3 = tuple[Number, Number, Number]
 
-ORDERS, STAGECRAFT, SAID = "orders", "stagecraft", "said"
+ORDERS, ORDERED_POSES, SAID = "orders", "stagecraft", "said"
 """Topics in a log row's notes. The last holds the commands that were accepted in that tick."""
 
 

@@ -14,6 +14,7 @@ from touchline.engine.formats.control_log import TRANSFORMS
 from touchline.engine.match import Match
 from touchline.engine.scenes import shapes
 from touchline.engine.scenes.shapes import Array, Extent, rotation
+from touchline.engine.schedule import System
 
 Transform = tuple[float, float, float, float, float, float]
 """Roll, pitch, yaw and three scales, in the world's axes."""
@@ -94,33 +95,26 @@ class TreePart:
 
 
 class PartTree:
+    """A resource. A solid's parts are deleted with it."""
+
     def __init__(self, match: Match) -> None:
-        self._match = match
+        self._match, world = match, match.world
         self._members: dict[str, TreePart] = {}
-        self.transforms: dict[str, Transform] | None
-        solids = [self.member(name.text) for name, _, _ in match.world.query(Name, Solid, Spatial)]
-        self.roots = [member for member in solids if member.parent is None]
+        self.transforms: dict[str, Transform] = {}
+        world.watch(world.query(Name, Solid, Spatial), self._add)
+        world.watch(world.query(Name), removed=lambda row: self._remove(row[0].text))
         self.update()
-        self.transforms = None  # until a system takes charge, as none does in a playback
 
     def member(self, name: str) -> TreePart:
         if name not in self._members:
             self._members[name] = self._enrol(name)
         return self._members[name]
 
-    def place_parts(self) -> None:
-        """The system. A row's notes, like its state, are from before the step."""
-        if self.transforms:
-            self._match.notes[TRANSFORMS] = self.transforms
-        else:
-            self._match.notes.pop(TRANSFORMS, None)
-        self.update()
-
     def update(self) -> None:
         self.transforms = {}
         for member in self._members.values():
             if member.parent is None:
-                self._follow(member, member.axes, member.size, self.transforms)
+                self._follow(member, member.axes, member.size)
 
     def extent(self, name: str) -> Extent:
         """Of an object with all its parts, as they now are."""
@@ -147,31 +141,45 @@ class PartTree:
             for b, b_surface in surfaces[1]
         )
 
-    def _follow(
-        self, member: TreePart, axes: Array, size: Array, transforms: dict[str, Transform]
-    ) -> None:
+    def _follow(self, member: TreePart, axes: Array, size: Array) -> None:
         """Note a member's transform if its `Spatial` does not say it all, and place its parts."""
         angles = shapes.angles_of(axes)
         roll, pitch, yaw, x, y, z = (round(value, 5) + 0.0 for value in (*angles, *size.tolist()))
         if roll or pitch or any(member.angles) or (x, y, z) != UNSCALED:
-            transforms[member.name] = roll, pitch, yaw, x, y, z
+            self.transforms[member.name] = roll, pitch, yaw, x, y, z
         if member.parent is not None:
             member.at.heading = angles[2]
         for part in member.parts:
             at = part.at
             at.x, at.y, at.z = (member.position + axes @ (size * part.offset)).tolist()
             at.vx, at.vy = member.at.vx, member.at.vy
-            self._follow(part, axes @ part.turned, size * part.scale, transforms)
+            self._follow(part, axes @ part.turned, size * part.scale)
+
+    def _add(self, row: tuple[Name, Solid, Spatial]) -> None:
+        member = self.member(row[0].text)
+        self._follow(member, member.axes, member.size)
+
+    def _remove(self, name: str) -> None:
+        if (member := self._members.get(name)) is None:
+            return
+        if member.parent:
+            member.parent.parts.remove(member)
+        entities = self._match.entities
+        for each in member.family():
+            del self._members[each.name]
+            self.transforms.pop(each.name, None)
+            if name not in entities and each.name in entities:
+                self._match.world.delete(entities[each.name])
 
     def _enrol(self, name: str) -> TreePart:
-        match, entity = self._match, self._match.entities[name]
-        at = match.world.find(entity, Spatial) or Spatial()
-        solid, joint = match.world.find(entity, Solid), match.world.find(entity, Joint) or Joint()
+        match, whole = self._match, name.rpartition(".")[0]
+        at = match.find(name, Spatial) or Spatial()
+        solid, joint = match.find(name, Solid), match.find(name, Joint) or Joint()
         scale = (solid.scale,) * 3 if solid else UNSCALED
-        triangles = shapes.triangles_of(solid or self._stand_in(entity, at))
+        triangles = shapes.triangles_of(solid or self._stand_in(name, at))
         member = TreePart(name, at, joint, solid, triangles, joint.angles, scale)
-        above = self._members.get(name.rpartition(".")[0])
-        if solid and above and above.solid:
+        if solid and match.find(whole, Solid):
+            above = self.member(whole)
             member.parent, member.bearing = above, at.heading - above.at.heading
             member.offset = (member.position - above.position) @ rotation(0, 0, above.at.heading)
             above.parts.append(member)
@@ -179,11 +187,11 @@ class PartTree:
             member.turn((0.0, 0.0, 0.0))
         return member
 
-    def _stand_in(self, entity: int, at: Spatial) -> Solid:
+    def _stand_in(self, name: str, at: Spatial) -> Solid:
         """The shape of an object that has no `Solid`, from whatever else says how big it is."""
-        world = self._match.world
-        look, body = world.find(entity, Look), world.find(entity, RigidBody)
-        if room := world.find(entity, Room):
+        match = self._match
+        look, body = match.find(name, Look), match.find(name, RigidBody)
+        if room := match.find(name, Room):
             return Solid("box", (*room.size, 1e-3))
         if look and look.shape == "box":
             return Solid("box", look.size, (0.0, 0.0, look.size[2] / 2))
@@ -195,12 +203,23 @@ class PartTree:
         )
 
 
-def rig_of(match: Match) -> PartTree:
-    """The first call must come while the match's systems are being built."""
-    if not (found := match.world.query(PartTree)):
-        match.world.spawn(PartTree(match))
-        match.world.flush()
-    return found[0][0]
+def tree_of(match: Match) -> PartTree:
+    return match.world.resource(PartTree, lambda: PartTree(match))
+
+
+def place_parts(match: Match) -> System:
+    tree = tree_of(match)
+    tree.update()
+
+    def place() -> None:
+        """A row's notes, like its state, are from before the step."""
+        if tree.transforms:
+            match.notes[TRANSFORMS] = tree.transforms
+        else:
+            match.notes.pop(TRANSFORMS, None)
+        tree.update()
+
+    return place
 
 
 def _overlap(one: Array, other: Array) -> bool:

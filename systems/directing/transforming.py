@@ -84,13 +84,12 @@ def _aim(member: TreePart, target: Array, direction: str | None) -> Array:
 
 
 def _movable(stage: DirectedMatch, cue: BoundMotion) -> TreePart:
-    entity = stage.match.entities.get(cue.performer)
-    if entity is None or stage.match.world.find(entity, Tracked) is None:
+    if stage.match.find(cue.performer, Tracked) is None:
         raise InputError(
             f"a `{cue.motion}` step moves '{cue.performer}', which is missing or is scenery; "
             'name an object that is_a "solid" or "mobile"'
         )
-    return stage.rig.member(cue.performer)
+    return stage.tree.member(cue.performer)
 
 
 def _plain(vector: Array) -> Point3:

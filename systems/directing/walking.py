@@ -5,12 +5,15 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from touchline.components.building import Door
 from touchline.components.intent import Intent, Steer
 from touchline.engine.planning.knowledge import BoundMotion
 from touchline.engine.planning.planner_world import SetbackError
 from touchline.engine.schedule import TICK, to_ticks
+from touchline.systems.navigation.walker import Walker
 
 if TYPE_CHECKING:
     from touchline.systems.directing.directed_match import DirectedMatch
@@ -59,7 +62,7 @@ def cross(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     goal = _free(stage, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
     if cue.duration and not cue.speed:
         distance = abs(goal - layout.ground(who)) - 0.6
-        cue = BoundMotion(cue.motion, cue.roles, speed=distance / cue.duration, pace=cue.pace)
+        cue = replace(cue, speed=distance / cue.duration)
 
     def through() -> bool:
         return ((layout.ground(who) - middle) / normal).real >= _PAST_A_WAY
@@ -76,7 +79,7 @@ def line_up(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
     """The last step: to arm's length from a thing or a handle, or with one's back to a seat."""
     who, target, layout = cue.performer, stage.reference(cue), stage.layout
     kinds, here = stage.knowledge.things[target].kinds, layout.ground(who)
-    if door := layout.doors.get(target):
+    if door := stage.match.find(target, Door):
         middle, normal, ahead, _ = layout.ways[target]
         outward = normal if ahead in layout.rooms_of(who) else -normal
         goal = middle + 0.5 * outward - 1j * normal * door.width * (0.25 if door.open else -0.25)
@@ -94,7 +97,7 @@ def line_up(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
 def shuffle(stage: DirectedMatch, cue: BoundMotion, goal: complex) -> Iterator[None]:
     """A few steps straight to a place, for as long as that could take."""
     who, speed = cue.performer, _SHUFFLE * min(1.0, cue.pace)
-    at = stage.rig.member(who).at
+    at = stage.tree.member(who).at
     for _ in range(to_ticks(1 + abs(goal - complex(at.x, at.y)) / speed)):
         way = goal - complex(at.x, at.y)
         if abs(way) < 0.05:
@@ -106,7 +109,7 @@ def shuffle(stage: DirectedMatch, cue: BoundMotion, goal: complex) -> Iterator[N
 
 
 def turn(stage: DirectedMatch, cue: BoundMotion, wanted: Callable[[], float]) -> Iterator[None]:
-    at, step = stage.rig.member(cue.performer).at, _TURN * cue.pace * TICK
+    at, step = stage.tree.member(cue.performer).at, _TURN * cue.pace * TICK
     for _ in range(to_ticks(1) + int(math.tau / step)):
         gap = math.remainder(wanted() - at.heading, math.tau)
         if abs(gap) < 0.01:
@@ -142,7 +145,7 @@ def _navigate(
     stage: DirectedMatch, cue: BoundMotion, goal: Callable[[], complex], there: Callable[[], bool]
 ) -> Iterator[None]:
     who, layout = cue.performer, stage.layout
-    walker = stage.walkers.get(who)
+    walker = stage.match.find(who, Walker)
     speed = (cue.speed or (walker.wayfinder.speed if walker else WALK)) * cue.pace
     patience = _PATIENCE + abs(goal() - layout.ground(who)) / (_SLOWEST * speed)
     route: list[complex] = []
@@ -187,7 +190,7 @@ def _free(
 
 def _seat(stage: DirectedMatch, who: str, seat: str) -> tuple[complex, float]:
     """The nearest free place along either of a seat's long sides, and the way to face from it."""
-    layout, at, extent = stage.layout, stage.rig.member(seat).at, stage.rig.extent(seat)
+    layout, at, extent = stage.layout, stage.tree.member(seat).at, stage.tree.extent(seat)
     length, depth = ((extent.high - extent.low) / 2)[:2].tolist()
     along = cmath.rect(1, at.heading)
     if depth > length:

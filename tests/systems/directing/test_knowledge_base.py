@@ -79,7 +79,7 @@ def yard(tmp_path_factory):
 
 
 def test_the_centroid_box_and_six_directions_are_derived_from_the_parts(yard):
-    rig = Take(yard).directed.rig
+    rig = Take(yard).directed.tree
     crane = rig.extent("crane")
     assert [*crane.low, *crane.high] == pytest.approx([-0.5, -0.5, 0, 2, 0.5, 3])
     assert crane.centroid == pytest.approx([0.5, 0, 1.75])
