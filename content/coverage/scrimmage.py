@@ -10,26 +10,21 @@ from typing import Any
 
 import numpy as np
 
-from touchline.content.coverage.plays import Play, Route, read_play
-from touchline.content.coverage.staging import calling, staged
+from touchline.content.coverage.drill_scene import calling, field_with, untracked_scene
+from touchline.content.coverage.plays import Play, Route
 from touchline.engine.errors import InputError
 
 SIDE, COVERED = 11, 4
 
 
-def stage_scrimmage(parameters: Mapping[str, Any]) -> dict[str, Any]:
+def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """`play` is a name in the playbook, a play's own file, a pairs file or a tracking file."""
-    asked = str(parameters["play"])
-    path = Path(asked)
-    if not (path.suffix or path.parent.name or path.is_file()):
-        scene = staged({"call": asked})
-    elif path.suffix.lower() == ".toml":
-        scene = staged(calling(*read_play(path)))
-    else:
+    if (scene := untracked_scene(str(parameters["play"]))) is None:
         from touchline.content.coverage.tracking.tracked_plays import open_restaged
 
-        restaged = open_restaged(path, parameters["pair"])
-        scene = staged(calling(restaged.name, full_teams(restaged.play, path)), restaged.scrimmage)
+        path = Path(parameters["play"])
+        tracked = open_restaged(path, parameters["pair"])
+        scene = field_with(calling(tracked.name, full_teams(tracked.play, path)), tracked.scrimmage)
     for number in range(1, SIDE + 1):
         scene["entities"][f"offence_{number}"] = {"is_a": "scrimmage_offence"}
         scene["entities"][f"defence_{number}"] = (
@@ -40,10 +35,10 @@ def stage_scrimmage(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return scene
 
 
-def full_teams(restaged: Play, path: Path) -> Play:
+def full_teams(tracked: Play, path: Path) -> Play:
     """A tracked pair is the first; then the three who run furthest, each with his nearest man."""
     offence, defence = (
-        [route for name, route in restaged.routes.items() if name.startswith(f"{side}_")]
+        [route for name, route in tracked.routes.items() if name.startswith(f"{side}_")]
         for side in ("offence", "defence")
     )
     if min(len(offence), len(defence)) < COVERED - 1:
@@ -58,15 +53,15 @@ def full_teams(restaged: Play, path: Path) -> Play:
         covering.append(defence.pop(gaps.index(min(gaps))))
     routes: dict[str, Route] = {}
     for side, team, depth in (
-        ("offence", [restaged.routes["receiver"], *offence], -0.7),
-        ("defence", [restaged.routes["defender"], *covering, *defence], 0.7),
+        ("offence", [tracked.routes["receiver"], *offence], -0.7),
+        ("defence", [tracked.routes["defender"], *covering, *defence], 0.7),
     ):
         # Some seasons' tracking leaves the linemen out. They stand on the line.
-        middle = restaged.routes["ball"].points[0][1] if "ball" in restaged.routes else 0.0
+        middle = tracked.routes["ball"].points[0][1] if "ball" in tracked.routes else 0.0
         missing = SIDE - len(team)
         team += [Route(((depth, middle + 1.3 * (n - (missing - 1) / 2)),)) for n in range(missing)]
         routes |= {f"{side}_{n}": route for n, route in enumerate(team[:SIDE], 1)}
-    return replace(restaged, routes=routes, target="offence_1")
+    return replace(tracked, routes=routes, target="offence_1")
 
 
 def _mean_gap(one: Route, other: Route) -> float:

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 
 from touchline.engine.errors import TouchlineError
 from touchline.engine.planning.english import parse
+from touchline.engine.planning.execution import Execution, Node, Run
 from touchline.engine.planning.goals import step_of
 from touchline.engine.planning.knowledge import BoundMotion, Knowledge
 from touchline.engine.planning.lexicon import Lexicon
 from touchline.engine.planning.meaning import Conversation, Interpreter
-from touchline.engine.planning.performance import Node, Performance, Run
 from touchline.engine.planning.planner_world import ImpossibleError, PlannerWorld, PredictedWorld
 from touchline.engine.planning.queues import MotionQueues
 from touchline.engine.planning.strips import Fact
@@ -27,9 +27,9 @@ _lexicon_of = functools.lru_cache(1)(Lexicon)
 class Task:
     """One clause of a command, for one performer."""
 
-    cue: BoundMotion
+    action: BoundMotion
     node: Node
-    effects: list[tuple[Fact, bool]]  # as rehearsed
+    effects: list[tuple[Fact, bool]]  # as predicted
     after: list["Task"]  # clauses that must succeed first
     settled: bool = False  # a lasting motion whose goal holds for now
     failure: TouchlineError | None = None
@@ -42,8 +42,8 @@ class Task:
 
 
 class Director:
-    def __init__(self, knowledge: Knowledge, stage: PlannerWorld) -> None:
-        self.knowledge, self.stage = knowledge, stage
+    def __init__(self, knowledge: Knowledge, world: PlannerWorld) -> None:
+        self.knowledge, self.world = knowledge, world
         self.queues = MotionQueues()
         self.tasks: list[Task] = []  # unfinished, oldest first
         self.verbs = sorted({w.lower() for f in knowledge.frames.values() for w in f.words or ()})
@@ -82,14 +82,14 @@ class Director:
         known = set(self.knowledge.things)
         conversation = self._conversation.copy()
         try:
-            tasks, stopped = yield from self._rehearse(text, conversation)
+            tasks, stopped = yield from self._predict(text, conversation)
         except TouchlineError:
             things = self.knowledge.things.items()
             self.knowledge.things = {n: each for n, each in things if n in known or not each.spot}
             raise
         self._conversation = conversation
         for task in self.tasks:
-            if task.cue.performer in stopped:
+            if task.action.performer in stopped:
                 task.node.end("dropped")
         for task in tasks:
             task.run = self._carry_out(task)
@@ -103,19 +103,19 @@ class Director:
         self.tasks = [task for task in self.tasks if not task.over]
         for task in self.tasks:
             try:
-                if lost := self.knowledge.lost(task.cue):
+                if lost := self.knowledge.lost(task.action):
                     task.run.close()
-                    raise ImpossibleError(f"cannot {self.knowledge.describe(task.cue)}: {lost}")
+                    raise ImpossibleError(f"cannot {self.knowledge.describe(task.action)}: {lost}")
                 next(task.run, None)
             except TouchlineError as failure:
                 task.failure = failure
                 task.node.end("failed")
         self.tasks = [task for task in self.tasks if not task.over]
 
-    def wrap(self) -> None:
+    def end_tasks(self) -> None:
         """The match is over. That is the end that a lasting motion was waiting for."""
         for task in self.tasks:
-            lasting = self.knowledge.frames[task.cue.motion].lasting
+            lasting = self.knowledge.frames[task.action.motion].lasting
             task.interrupted = not (lasting and task.node.state == "running")
             task.node.end("dropped" if task.interrupted else "done")
             task.run.close()
@@ -124,50 +124,50 @@ class Director:
     def _lexicon(self) -> Lexicon:
         return _lexicon_of(tuple(self.verbs), tuple(self.names))
 
-    def _rehearse(
+    def _predict(
         self, text: str, conversation: Conversation
     ) -> Generator[None, None, tuple[list[Task], set[str]]]:
-        outlook = PredictedWorld(self.stage)
-        outlook.effects = [effect for task in self.tasks for effect in task.effects]
-        interpreter = Interpreter(self.knowledge, conversation, outlook)
+        predicted = PredictedWorld(self.world)
+        predicted.effects = [effect for task in self.tasks for effect in task.effects]
+        interpreter = Interpreter(self.knowledge, conversation, predicted)
         tasks: list[Task] = []
         stopped: set[str] = set()
         earlier: list[Task] = []
         for number, clause in enumerate(parse(text, self._lexicon())):
             earlier = earlier if clause.alongside else tasks.copy()
-            for cue in interpreter.cues(clause):
+            for action in interpreter.actions(clause):
                 if tasks:
                     yield
-                if number == 0 and self.knowledge.frames[cue.motion].urgent:
-                    stopped.add(cue.performer)
-                    kept = [task for task in self.tasks if task.cue.performer not in stopped]
-                    outlook.effects = [effect for task in kept for effect in task.effects]
-                before, planned = len(outlook.effects), cue
+                if number == 0 and self.knowledge.frames[action.motion].urgent:
+                    stopped.add(action.performer)
+                    kept = [task for task in self.tasks if task.action.performer not in stopped]
+                    predicted.effects = [effect for task in kept for effect in task.effects]
+                before, planned = len(predicted.effects), action
                 # Where "2 metres left" will be is unknown while its anchor has yet to move.
-                if not self._survey(cue) & {t.cue.performer for t in self.tasks + tasks}:
-                    planned = self._performance(cue, 0).rehearse(cue, outlook)
-                label = self.knowledge.label(cue.performer).removeprefix("the ")
+                if not self._fix_spot(action) & {t.action.performer for t in self.tasks + tasks}:
+                    planned = self._execution(action, 0).predict(action, predicted)
+                label = self.knowledge.label(action.performer).removeprefix("the ")
                 node = Node(f"{label}: {self.knowledge.describe(planned)}")
-                own = [task for task in tasks if task.cue.performer == cue.performer]
-                tasks.append(Task(cue, node, outlook.effects[before:], earlier + own))
+                own = [task for task in tasks if task.action.performer == action.performer]
+                tasks.append(Task(action, node, predicted.effects[before:], earlier + own))
         return tasks, stopped
 
     def _carry_out(self, task: Task) -> Run:
-        performance = self._performance(task.cue, next(self._numbers))
+        execution = self._execution(task.action, next(self._numbers))
         while any(self._holds_up(other, task) for other in self._older(task)):
             yield
         if any(other.node.state in ("failed", "dropped") for other in task.after):
             task.node.end("dropped")
             return
         for other in self._older(task):
-            if other.cue.performer == task.cue.performer:
+            if other.action.performer == task.action.performer:
                 other.node.end("done")  # a lasting motion ends with its performer's next
                 other.run.close()
         task.node.state = "running"
-        self._survey(task.cue)
+        self._fix_spot(task.action)
         while True:
             try:
-                yield from performance.achieve(task.cue, task.node)
+                yield from execution.achieve(task.action, task.node)
                 task.node.state = "running"
                 break
             except ImpossibleError:
@@ -177,45 +177,45 @@ class Director:
             while not all(other.over or other.settled for other in others):
                 yield
         task.effects = []
-        if self.knowledge.frames[task.cue.motion].lasting:
-            yield from self._keep_up(task, performance)
+        if self.knowledge.frames[task.action.motion].lasting:
+            yield from self._keep_up(task, execution)
         task.node.state = "done"
 
-    def _keep_up(self, task: Task, performance: Performance) -> Run:
+    def _keep_up(self, task: Task, execution: Execution) -> Run:
         """Make a lasting motion's preconditions true again whenever they lapse."""
 
         def chase() -> Run:
-            needs = step_of(self.knowledge, task.cue).needs
+            needs = step_of(self.knowledge, task.action).needs
             while True:
-                task.settled = task.cue.duration is None
+                task.settled = task.action.duration is None
                 yield
-                if not all(map(self.stage.holds, needs)):
+                if not all(map(self.world.holds, needs)):
                     task.settled = False
                     try:
-                        yield from performance.achieve(task.cue, task.node)
+                        yield from execution.achieve(task.action, task.node)
                     except ImpossibleError as failure:
-                        task.node.note, task.settled = str(failure), task.cue.duration is None
+                        task.node.note, task.settled = str(failure), task.action.duration is None
                         yield from [None] * TICK_RATE
 
-        ticks = to_ticks(task.cue.duration / task.cue.pace) if task.cue.duration else None
+        ticks = to_ticks(task.action.duration / task.action.pace) if task.action.duration else None
         with contextlib.closing(chase()) as chasing:
             yield from itertools.islice(chasing, ticks)
 
     def _holds_up(self, other: Task, task: Task) -> bool:
-        if other.cue.performer != task.cue.performer and other not in task.after:
+        if other.action.performer != task.action.performer and other not in task.after:
             return False
         return not other.settled
 
     def _older(self, task: Task) -> list[Task]:
         return [other for other in self.tasks[: self.tasks.index(task)] if not other.over]
 
-    def _survey(self, cue: BoundMotion) -> set[str]:
-        """Fix the cue's spot, if it has one. Returns the objects that its place depends on."""
-        thing = self.knowledge.things.get(cue.roles.get("ref", ""))
+    def _fix_spot(self, action: BoundMotion) -> set[str]:
+        """Fix the action's spot, if it has one. Returns the objects that its place depends on."""
+        thing = self.knowledge.things.get(action.roles.get("ref", ""))
         if thing is None or thing.spot is None:
             return set()
-        self.stage.survey(thing.name)
+        self.world.fix_spot(thing.name)
         return {thing.spot.anchor, thing.spot.axes}
 
-    def _performance(self, cue: BoundMotion, number: int) -> Performance:
-        return Performance(self.knowledge, self.stage, self.queues, number, cue.pace)
+    def _execution(self, action: BoundMotion, number: int) -> Execution:
+        return Execution(self.knowledge, self.world, self.queues, number, action.pace)

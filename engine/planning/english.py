@@ -31,7 +31,7 @@ class Mention:
 @dataclass(slots=True)
 class Clause:
     verb: str = ""
-    cast: list[Mention] = field(default_factory=list)  # empty: whoever was last addressed
+    addressees: list[Mention] = field(default_factory=list)  # empty: whoever was last addressed
     particles: list[str] = field(default_factory=list)  # small words that may belong to the verb
     objects: list[Mention] = field(default_factory=list)
     directions: dict[str, str] = field(default_factory=dict)  # by the word that gave each
@@ -102,7 +102,7 @@ class _ClauseReader:
             if child.data == "joint":
                 alongside = all(token.type == "AND" for token in child.children)
             elif child.data == "vocative":
-                clauses[0].cast = clauses[0].cast or [self._name(child.children[0])]
+                clauses[0].addressees = clauses[0].addressees or [self._name(child.children[0])]
             else:
                 clauses.append(self._clause(child, alongside))
         return clauses
@@ -112,8 +112,8 @@ class _ClauseReader:
         preposition = relation = ""
         for child in tree.children:
             kind = getattr(child, "type", None) or child.data  # a token's, or a rule's
-            if kind == "cast":
-                clause.cast = [self._name(name) for name in child.children]
+            if kind == "addressees":
+                clause.addressees = [self._name(name) for name in child.children]
             elif kind == "VERB":
                 clause.verb = self._meaning(child)
             elif kind == "MANNER":

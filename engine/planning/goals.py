@@ -28,7 +28,7 @@ _BY = "*by"  # starts a fact that says which motion must supply a precondition
 
 @dataclass(frozen=True, slots=True, eq=False)
 class PlanStep:
-    cue: BoundMotion
+    action: BoundMotion
     needs: Needs  # states only
     add: tuple[Fact, ...]
     delete: tuple[Fact, ...]  # these may contain `any`
@@ -46,38 +46,38 @@ class PlanStep:
 
 
 def plan_for(
-    knowledge: Knowledge, cue: BoundMotion, outlook: PredictedWorld, pace: float
+    knowledge: Knowledge, action: BoundMotion, predicted: PredictedWorld, pace: float
 ) -> list[PlanStep]:
     """The steps that prepare for a motion, at `pace`, and last the motion itself."""
-    return _MotionPlanner(knowledge, cue, outlook, pace).plan()
+    return _MotionPlanner(knowledge, action, predicted, pace).plan()
 
 
-def step_of(knowledge: Knowledge, cue: BoundMotion) -> PlanStep:
-    frame = knowledge.frames[cue.motion]
-    needs = {cue.fact(need.fact): need.priority for need in frame.needs if need.fact}
-    add, delete = [*map(cue.fact, frame.add)], [*map(cue.fact, frame.delete)]
+def step_of(knowledge: Knowledge, action: BoundMotion) -> PlanStep:
+    frame = knowledge.frames[action.motion]
+    needs = {action.fact(need.fact): need.priority for need in frame.needs if need.fact}
+    add, delete = [*map(action.fact, frame.add)], [*map(action.fact, frame.delete)]
     add, delete = (
         [f for f in one if f[0] != "not"] + [f[1:] for f in other if f[0] == "not"]
         for one, other in ((add, delete), (delete, add))
     )
-    return PlanStep(cue, needs, tuple(add), tuple(delete))
+    return PlanStep(action, needs, tuple(add), tuple(delete))
 
 
 class _MotionPlanner:
     def __init__(
-        self, knowledge: Knowledge, cue: BoundMotion, outlook: PredictedWorld, pace: float
+        self, knowledge: Knowledge, action: BoundMotion, predicted: PredictedWorld, pace: float
     ) -> None:
-        self.knowledge, self.cue, self.outlook, self.pace = knowledge, cue, outlook, pace
+        self.knowledge, self.action, self.predicted, self.pace = knowledge, action, predicted, pace
         self.steps: dict[tuple[str, ...], PlanStep] = {}
         self.needs: dict[tuple[str, ...], Needs] = {}
-        self._distance = cache(partial(outlook.stage.distance, cue.performer))
-        self._fixed = cache(outlook.stage.holds)
+        self._distance = cache(partial(predicted.world.distance, action.performer))
+        self._fixed = cache(predicted.world.holds)
         self.bindings = 0
         self.broken: Fact | None = None  # the first `where` that ruled the motion out
 
     def plan(self) -> list[PlanStep]:
-        for cue in self._bound(self.cue):
-            self._admit(cue, "*")
+        for action in self._bound(self.action):
+            self._admit(action, "*")
         if not self.steps:
             raise self._impossible([self.broken] if self.broken else [])
         self._gather()
@@ -100,13 +100,13 @@ class _MotionPlanner:
         seen, own = set(agenda), set(agenda)
         for fact in agenda:
             # Others do only what the motion itself asks of them, such as to stand and receive.
-            cast = {self.cue.performer, *(positive(fact)[1:2] if fact in own else ())}
-            for cue in self._suppliers(fact, cast):
-                fresh = [need for need in self._admit(cue) if need not in seen]
+            performers = {self.action.performer, *(positive(fact)[1:2] if fact in own else ())}
+            for action in self._suppliers(fact, performers):
+                fresh = [need for need in self._admit(action) if need not in seen]
                 seen.update(fresh)
                 agenda += fresh
 
-    def _suppliers(self, fact: Fact, cast: set[str]) -> Iterator[BoundMotion]:
+    def _suppliers(self, fact: Fact, performers: set[str]) -> Iterator[BoundMotion]:
         frames = self.knowledge.frames
         starts: list[tuple[str, Mapping[str, str]]] = []
         if fact[0] == _BY:
@@ -119,12 +119,12 @@ class _MotionPlanner:
             motions = self.knowledge.motions.affecting.get(positive(fact)[0], ())
             starts = [(name, roles) for name in motions for roles in self._unified(name, fact)]
         for motion, roles in starts:
-            for cue in self._bound(BoundMotion(motion, roles), cast):
-                special = self.knowledge.specialised(motion, cue.roles)
+            for action in self._bound(BoundMotion(motion, roles), performers):
+                special = self.knowledge.specialised(motion, action.roles)
                 if special == motion or fact[0] == _BY:
                     frame = frames[special]
                     yield BoundMotion(
-                        special, cue.roles, frame.duration, frame.speed, self.pace * frame.pace
+                        special, action.roles, frame.duration, frame.speed, self.pace * frame.pace
                     )
 
     def _unified(self, motion: str, fact: Fact) -> list[dict[str, str]]:
@@ -151,41 +151,44 @@ class _MotionPlanner:
                     ways.append(roles)
         return ways
 
-    def _bound(self, cue: BoundMotion, cast: set[str] | None = None) -> Iterator[BoundMotion]:
-        """The cue with its open roles filled in every way that its frame allows, nearest first."""
-        knowledge, frame = self.knowledge, self.knowledge.frames[cue.motion]
+    def _bound(
+        self, action: BoundMotion, performers: set[str] | None = None
+    ) -> Iterator[BoundMotion]:
+        """The action with its open roles filled in every way that is allowed, nearest first."""
+        knowledge, frame = self.knowledge, self.knowledge.frames[action.motion]
         outsider = (
-            cast is not None and cue.roles.get(frame.performer, self.cue.performer) not in cast
+            performers is not None
+            and action.roles.get(frame.performer, self.action.performer) not in performers
         )
-        if outsider or knowledge.misfit(cue.motion, cue.roles) is None:
+        if outsider or knowledge.misfit(action.motion, action.roles) is None:
             return
-        choices = {role: [name] for role, name in cue.roles.items()}
+        choices = {role: [name] for role, name in action.roles.items()}
         for role in frame.roles.keys() - choices.keys():
             choices[role] = sorted(knowledge.of_kind(frame.roles[role]), key=self._distance)
-        if cast is not None:
-            choices[frame.performer] = [n for n in choices[frame.performer] if n in cast]
+        if performers is not None:
+            choices[frame.performer] = [n for n in choices[frame.performer] if n in performers]
         roles = sorted(choices)
         for names in itertools.product(*(choices[role] for role in roles)):
             self.bindings += 1
             if self.bindings > MAX_BINDINGS:
                 raise self._failure("there are too many ways to consider; narrow the roles' kinds")
             if len(set(names)) == len(names):
-                bound = replace(cue, roles=dict(zip(roles, names, strict=True)))
+                bound = replace(action, roles=dict(zip(roles, names, strict=True)))
                 facts = map(bound.fact, frame.where)
                 broken = next((fact for fact in facts if not self._fixed(fact)), None)
                 self.broken = self.broken or broken
                 if broken is None:
                     yield bound
 
-    def _admit(self, cue: BoundMotion, mark: str = "") -> Needs:
-        name = (mark, cue.motion, *(cue.roles[role] for role in sorted(cue.roles)))
+    def _admit(self, action: BoundMotion, mark: str = "") -> Needs:
+        name = (mark, action.motion, *(action.roles[role] for role in sorted(action.roles)))
         if name not in self.steps:
-            self.steps[name] = step_of(self.knowledge, cue)
+            self.steps[name] = step_of(self.knowledge, action)
             needs = self.needs[name] = dict(self.steps[name].needs)
-            for need in self.knowledge.frames[cue.motion].needs:
+            for need in self.knowledge.frames[action.motion].needs:
                 if need.do is not None:
-                    state = cue.fact(need.fact) if need.fact else ()
-                    needs[_BY, need.do, cue.performer, *state] = need.priority
+                    state = action.fact(need.fact) if need.fact else ()
+                    needs[_BY, need.do, action.performer, *state] = need.priority
         return self.needs[name]
 
     def _problem(self) -> Problem:
@@ -209,15 +212,17 @@ class _MotionPlanner:
             add += [fact for fact in vague if any(covers(fact, f) for f in step.add)]
             delete = [*lost, *(("not", *fact) for fact in step.add)]
             for fact in chosen:
-                is_it = step.cue.motion in (fact[1], *variants.get(fact[1], ()))
-                if is_it and (fact[3:] in add or fact[2] == step.cue.performer):
+                is_it = step.action.motion in (fact[1], *variants.get(fact[1], ()))
+                if is_it and (fact[3:] in add or fact[2] == step.action.performer):
                     add += [fact, fact[3:]] if fact[3:] else [fact]
                 elif fact[3:] in delete:
                     delete.append(fact)
             add += [_DONE] if name[0] else []
             operators.append(Operator(name, self.needs[name], tuple(add), tuple(delete)))
         states = {fact: fact[3:] if fact[0] == _BY else fact for fact in asked}
-        initial = frozenset(f for f, state in states.items() if state and self.outlook.holds(state))
+        initial = frozenset(
+            f for f, state in states.items() if state and self.predicted.holds(state)
+        )
         return Problem(operators, initial, {_DONE: 1})
 
     def _impossible(self, chain: list[Fact]) -> ImpossibleError:
@@ -232,7 +237,10 @@ class _MotionPlanner:
         return self._failure(f"the precondition {written[-1]} cannot be met{why}")
 
     def _failure(self, reason: str) -> ImpossibleError:
-        who, what = self.knowledge.label(self.cue.performer), self.knowledge.describe(self.cue)
+        who, what = (
+            self.knowledge.label(self.action.performer),
+            self.knowledge.describe(self.action),
+        )
         return ImpossibleError(f"{who} cannot {what}: {reason}")
 
 

@@ -174,9 +174,9 @@ class Knowledge:
     def has(self, name: str) -> bool:
         return name in self.things and not self.is_deleted(name)
 
-    def lost(self, cue: BoundMotion) -> str | None:
+    def lost(self, action: BoundMotion) -> str | None:
         """A clause that says so, if one of its objects has been deleted."""
-        names = filter(self.is_deleted, cue.roles.values())
+        names = filter(self.is_deleted, action.roles.values())
         return next((f"{self.label(name)} is no longer there" for name in names), None)
 
     def of_kind(self, kinds: str | tuple[str, ...]) -> list[str]:
@@ -211,20 +211,20 @@ class Knowledge:
     def label(self, name: str) -> str:
         return self.things[name].label if name in self.things else plain(name)
 
-    def describe(self, cue: BoundMotion) -> str:
-        frame = self.frames.get(cue.motion)
+    def describe(self, action: BoundMotion) -> str:
+        frame = self.frames.get(action.motion)
         if frame and frame.says:
 
             def filled(slot: re.Match[str]) -> str:
-                thing = self.things.get(cue.roles.get(slot[2], ""))
+                thing = self.things.get(action.roles.get(slot[2], ""))
                 if thing is not None and thing.spot is not None:  # "go behind", not "go to behind"
                     return thing.label
                 return (slot[1] or "") + (thing.label if thing else "something")
 
             return re.sub(r"(\bto |\bat )?\{(\w+)\}", filled, frame.says)
-        objects = [name for role in ("subj", "ref") if (name := cue.roles.get(role))]
-        verb = frame.words[0] if frame and frame.words else plain(cue.motion)
-        return " ".join([verb, *(self.label(name) for name in objects if name != cue.performer)])
+        objects = [name for role in ("subj", "ref") if (name := action.roles.get(role))]
+        verb = frame.words[0] if frame and frame.words else plain(action.motion)
+        return " ".join([verb, *(self.label(name) for name in objects if name != action.performer)])
 
     def written(self, fact: Fact) -> str:
         predicate, *names = positive(fact)
@@ -232,25 +232,28 @@ class Knowledge:
         return f"{'not ' * (fact[0] == 'not')}{predicate}({terms})"
 
     def parts(
-        self, cue: BoundMotion, parts: tuple[MotionPart, ...], *, parallel: bool
+        self, action: BoundMotion, parts: tuple[MotionPart, ...], *, parallel: bool
     ) -> list[BoundMotion]:
         """Bind steps to objects, and fit them into their parent's duration if it has one."""
-        cues = [self._bind(cue, part) for part in parts]
-        if cue.duration is None:
-            return cues
-        counted = [each.duration for each in cues if not each.part.repeat]
+        actions = [self._bind(action, part) for part in parts]
+        if action.duration is None:
+            return actions
+        counted = [each.duration for each in actions if not each.part.repeat]
         stated = [duration for duration in counted if duration]
         total = max(stated, default=0.0) if parallel else sum(stated)
         unstated = len(counted) - len(stated)
-        if unstated and total < cue.duration:
-            stretch, share = 1.0, cue.duration if parallel else (cue.duration - total) / unstated
+        if unstated and total < action.duration:
+            stretch, share = (
+                1.0,
+                action.duration if parallel else (action.duration - total) / unstated,
+            )
         else:
-            stretch, share = cue.duration / (total or 1.0), None
+            stretch, share = action.duration / (total or 1.0), None
         return [
             replace(each, duration=each.duration * stretch if each.duration else share)
             if not each.part.repeat
             else each
-            for each in cues
+            for each in actions
         ]
 
     def _bind(self, parent: BoundMotion, part: MotionPart) -> BoundMotion:

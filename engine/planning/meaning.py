@@ -1,4 +1,4 @@
-"""From clauses to cues: which objects are meant, and which frame of the verb suits them."""
+"""From clauses to actions: which objects are meant, and which frame of the verb suits them."""
 
 from dataclasses import dataclass, field, replace
 
@@ -21,35 +21,35 @@ _QUALIFIERS = ("of", "from", "in", "inside", "to")  # "the bench in the corridor
 class Conversation:
     """What later commands may leave unsaid."""
 
-    cast: list[str] = field(default_factory=list)
+    performers: list[str] = field(default_factory=list)
     mentioned: list[str] = field(default_factory=list)  # latest first
 
     def copy(self) -> "Conversation":
-        return Conversation(self.cast.copy(), self.mentioned.copy())
+        return Conversation(self.performers.copy(), self.mentioned.copy())
 
 
 class Interpreter:
     def __init__(
-        self, knowledge: Knowledge, conversation: Conversation, outlook: PredictedWorld
+        self, knowledge: Knowledge, conversation: Conversation, predicted: PredictedWorld
     ) -> None:
-        self.knowledge, self.conversation, self.outlook = knowledge, conversation, outlook
+        self.knowledge, self.conversation, self.predicted = knowledge, conversation, predicted
 
-    def cues(self, clause: Clause) -> list[BoundMotion]:
+    def actions(self, clause: Clause) -> list[BoundMotion]:
         """One for each who is addressed."""
         conversation = self.conversation
-        groups = [self._addressed(mention) for mention in clause.cast]
-        if any(mention.text == EVERYONE for mention in clause.cast):
+        groups = [self._addressed(mention) for mention in clause.addressees]
+        if any(mention.text == EVERYONE for mention in clause.addressees):
             groups = [[name] for name in self.knowledge.of_kind("character")]
-        last = filter(self.knowledge.has, conversation.cast)
+        last = filter(self.knowledge.has, conversation.performers)
         groups = groups or [[name] for name in last] or [self._anyone(clause)]
-        cues = [self._cue(clause, performers) for performers in groups]
-        conversation.cast = [cue.performer for cue in cues]
-        for cue in cues:
-            for role in (self.knowledge.frames[cue.motion].performer, "ref", "subj"):
-                if thing := self.knowledge.things.get(cue.roles.get(role, "")):
+        actions = [self._action(clause, performers) for performers in groups]
+        conversation.performers = [action.performer for action in actions]
+        for action in actions:
+            for role in (self.knowledge.frames[action.motion].performer, "ref", "subj"):
+                if thing := self.knowledge.things.get(action.roles.get(role, "")):
                     name = thing.spot.anchor if thing.spot else thing.name
                     conversation.mentioned = [*dict.fromkeys([name, *conversation.mentioned])]
-        return cues
+        return actions
 
     def _addressed(self, mention: Mention) -> list[str]:
         names = self._named(mention)
@@ -78,7 +78,7 @@ class Interpreter:
             raise InputError(f"'{clause.verb}' needs another word; did you mean {listed(longer)}?")
         return readings
 
-    def _cue(self, clause: Clause, performers: list[str]) -> BoundMotion:
+    def _action(self, clause: Clause, performers: list[str]) -> BoundMotion:
         knowledge, readings = self.knowledge, self._readings(clause)
         able = [
             (motion, particle, name)
@@ -91,12 +91,16 @@ class Interpreter:
             variants = {name for names in knowledge.motions.variants.values() for name in names}
             frames = [knowledge.frames[motion] for motion, _ in readings if motion not in variants]
             kinds = dict.fromkeys(_kinds(frame.roles[frame.performer]) for frame in frames)
-            who = clause.cast[0].text if len(clause.cast) == 1 else self._sort(performers[0])
+            who = (
+                clause.addressees[0].text
+                if len(clause.addressees) == 1
+                else self._sort(performers[0])
+            )
             present = any(knowledge.of_kind(frame.roles[frame.performer]) for frame in frames)
             absent = "" if present else ", and this scene has none"
             raise InputError(f"{_a(who)} cannot {verb}; only {listed([*kinds])} can{absent}")
         if len(names := [*dict.fromkeys(name for _, _, name in able)]) > 1:
-            if not any(mention.indefinite for mention in clause.cast):
+            if not any(mention.indefinite for mention in clause.addressees):
                 raise InputError(f"who should {clause.verb}? Say {self._choices(names)}")
             able = [each for each in able if each[2] == names[0]]
 
@@ -212,7 +216,7 @@ class Interpreter:
                     for choice in choices
                     for name in names
                     for predicate in ("inside", "part_of")
-                    if self.outlook.holds((predicate, choice, name))
+                    if self.predicted.holds((predicate, choice, name))
                 ]
                 if within or mention.preposition == "from":
                     objects[-1] = earlier, [*dict.fromkeys(within)] or choices
@@ -226,7 +230,7 @@ class Interpreter:
             return list(self.knowledge.of_kind("character"))
         if not mention.pronoun:
             return [name for name, thing in things.items() if mention.text in thing.words]
-        held = [name for name in things if not self.outlook.holds(("loose", name))]
+        held = [name for name in things if not self.predicted.holds(("loose", name))]
         known = [*filter(self.knowledge.has, dict.fromkeys([*self.conversation.mentioned, *held]))]
         if mention.text == "him":
             return [name for name in known if "character" in things[name].kinds]
@@ -235,11 +239,13 @@ class Interpreter:
     def _single(self, mention: Mention, names: list[str], performer: str) -> str:
         if len(names) == 1 or mention.pronoun:
             return names[0]
-        holds = self.outlook.holds
+        holds = self.predicted.holds
         rooms = [r for r in self.knowledge.of_kind("room") if holds(("inside", performer, r))]
         here = [name for name in names if any(holds(("inside", name, room)) for room in rooms)]
         if mention.indefinite:
-            return min(here or names, key=lambda name: self.outlook.stage.distance(performer, name))
+            return min(
+                here or names, key=lambda name: self.predicted.world.distance(performer, name)
+            )
         exact = [n for n in names if self._thing(n).label.removeprefix("the ") == mention.text]
         spoken = [n for n in self.conversation.mentioned if "room" in self._thing(n).kinds][:1]
         for obvious in (

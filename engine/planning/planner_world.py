@@ -25,7 +25,7 @@ class PlannerWorld(Protocol):
 
     def distance(self, one: str, other: str) -> float: ...
 
-    def survey(self, spot: str) -> None:
+    def fix_spot(self, spot: str) -> None:
         """Fix where a spot is, from where its anchor is now."""
 
     def perform(self, primitive: BoundMotion) -> Iterator[None]:
@@ -35,8 +35,8 @@ class PlannerWorld(Protocol):
 class PredictedWorld:
     """The world as it will be after some motions."""
 
-    def __init__(self, stage: PlannerWorld) -> None:
-        self.stage = stage
+    def __init__(self, world: PlannerWorld) -> None:
+        self.world = world
         self.effects: list[tuple[Fact, bool]] = []  # oldest first
 
     def expect(self, add: Iterable[Fact], delete: Iterable[Fact]) -> None:
@@ -48,4 +48,4 @@ class PredictedWorld:
         for pattern, value in reversed(self.effects):
             if covers(pattern, fact):
                 return value
-        return self.stage.holds(fact)
+        return self.world.holds(fact)

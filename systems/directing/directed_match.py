@@ -65,7 +65,7 @@ class DirectedMatch:
         self.screenplay = world.query(Screenplay)[0][0]
         self.script = deque(self.screenplay.commands)
         self.typed: deque[str] = deque()  # these do not wait for the last command to finish
-        self._listening = self._listen()
+        self._accepting = self._accept_commands()
         self.tasks: list[Task] = []  # every one so far
         self.failure: TouchlineError | None = None  # the latest
         self._predicates = PREDICATES | match.app.predicates
@@ -73,7 +73,7 @@ class DirectedMatch:
         self._memory: set[Fact] = set()
         self._said: list[str] = []
         self._intents: dict[str, Intent | None] = {}
-        world.watch(world.query(Name, Actor), self._take_charge)
+        world.watch(world.query(Name, Actor), self._add_decider)
 
     @cached_property
     def knowledge(self) -> Knowledge:
@@ -99,7 +99,7 @@ class DirectedMatch:
     def director(self) -> Director:
         return Director(self.knowledge, self)
 
-    def _take_charge(self, row: tuple[Name, Actor]) -> None:
+    def _add_decider(self, row: tuple[Name, Actor]) -> None:
         name = row[0].text
         row[1].deciders.insert(0, (SOURCE, partial(self._intents.get, name)))
         seats = self.match.seats.get(name)
@@ -117,14 +117,14 @@ class DirectedMatch:
         self.tasks += yield from self.director.consider(text)
         self._said.append(text)
 
-    def _listen(self) -> Iterator[None]:
+    def _accept_commands(self) -> Iterator[None]:
         """Take up each typed or scripted command as it falls due, planning a clause a tick."""
         while True:
             if self.typed:
                 first, self.failure = len(self.tasks), None
                 try:
                     yield from self._consider(self.typed[0])
-                    if self.knowledge.frames[self.tasks[first].cue.motion].urgent:
+                    if self.knowledge.frames[self.tasks[first].action.motion].urgent:
                         self.script.clear()
                 except TouchlineError as refusal:
                     self.failure = refusal
@@ -146,13 +146,13 @@ class DirectedMatch:
             return
         director = self.director
         if match.outcome is not None:
-            director.wrap()
+            director.end_tasks()
             return
         name_openings(self.knowledge, self.layout)
-        next(self._listening)
+        next(self._accepting)
         active = director.tasks.copy()
         for task in active:
-            self._intents[task.cue.performer] = IDLE
+            self._intents[task.action.performer] = IDLE
         director.tick()
         for task in active:
             if task.failure:
@@ -185,7 +185,7 @@ class DirectedMatch:
     def distance(self, one: str, other: str) -> float:
         return abs(self.layout.ground(one) - self.layout.ground(other))
 
-    def survey(self, spot: str) -> None:
+    def fix_spot(self, spot: str) -> None:
         if where := self.knowledge.things[spot].spot:
             self.layout.spots[spot] = self.layout.locate(where)
 
@@ -206,10 +206,10 @@ class DirectedMatch:
         if lost := self.knowledge.lost(primitive):
             raise SetbackError(lost)
 
-    def reference(self, cue: BoundMotion) -> str:
-        if (name := cue.roles.get("ref", "")) not in self.knowledge.things:
+    def reference(self, action: BoundMotion) -> str:
+        if (name := action.roles.get("ref", "")) not in self.knowledge.things:
             raise InputError(
-                f"a `{cue.motion}` step has no object as its `ref` ('{name}'); give it one"
+                f"a `{action.motion}` step has no object as its `ref` ('{name}'); give it one"
             )
         return name
 
@@ -227,7 +227,7 @@ class DirectedMatch:
             self.orders.pending.append(order)
 
     def _at_rest(self) -> bool:
-        """A take does not end in mid-stride, unless the actor's own seat has taken over."""
+        """A match does not end in mid-stride, unless the actor's own seat has taken over."""
         moving = (
             math.hypot(at.vx, at.vy) > 0.05 and actor.intent == IDLE
             for actor, at in self.match.world.query(Actor, Spatial)

@@ -21,20 +21,20 @@ _LARGE = 0.8  # m from the centre to the nearest side
 _FACING = 0.1  # rad
 
 
-def inside(stage: DirectedMatch, thing: str, room: str) -> bool:
-    return thing != room and room in stage.layout.rooms_of(thing)
+def inside(directed: DirectedMatch, thing: str, room: str) -> bool:
+    return thing != room and room in directed.layout.rooms_of(thing)
 
 
-def outside(stage: DirectedMatch, thing: str, room: str) -> bool:
-    return not inside(stage, thing, room)
+def outside(directed: DirectedMatch, thing: str, room: str) -> bool:
+    return not inside(directed, thing, room)
 
 
-def near(stage: DirectedMatch, one: str, other: str) -> bool:
+def near(directed: DirectedMatch, one: str, other: str) -> bool:
     """Within reach, and with no wall between."""
-    layout, kinds = stage.layout, stage.knowledge.things[other].kinds
+    layout, kinds = directed.layout, directed.knowledge.things[other].kinds
     if "room" in kinds:
-        return inside(stage, one, other)
-    if one == other or not clear(stage, other):
+        return inside(directed, one, other)
+    if one == other or not clear(directed, other):
         return False
     if set(layout.rooms_of(one)).isdisjoint(layout.rooms_of(other)):
         return False
@@ -43,70 +43,70 @@ def near(stage: DirectedMatch, one: str, other: str) -> bool:
         return True
     if not _NEAR.keys().isdisjoint(kinds[:-1]) or "character" in kinds:
         return False
-    member, extent = stage.tree.member(other), stage.tree.extent(other)
+    member, extent = directed.tree.member(other), directed.tree.extent(other)
     local = (layout.position(one) - member.position) @ member.axes
     gap = local - np.clip(local, extent.low, extent.high)
     return min((extent.high - extent.low)[:2]) > 2 * _LARGE and math.hypot(*gap[:2]) <= _NEAR_A_SIDE
 
 
-def facing(stage: DirectedMatch, one: str, other: str) -> bool:
-    way = stage.layout.ground(other) - stage.layout.ground(one)
-    return abs(cmath.phase(way * cmath.rect(1, -stage.tree.member(one).at.heading))) <= _FACING
+def facing(directed: DirectedMatch, one: str, other: str) -> bool:
+    way = directed.layout.ground(other) - directed.layout.ground(one)
+    return abs(cmath.phase(way * cmath.rect(1, -directed.tree.member(one).at.heading))) <= _FACING
 
 
-def clear(stage: DirectedMatch, place: str) -> bool:
+def clear(directed: DirectedMatch, place: str) -> bool:
     """A spot is clear if it is on the ground and out of the walls. Objects always are."""
-    spot = stage.knowledge.things[place].spot
+    spot = directed.knowledge.things[place].spot
     if spot is None:
         return True
     level = spot.direction not in ("top", "bottom")
-    return level and stage.layout.clearance(stage.layout.ground(place)) >= ELBOW_ROOM - 0.08
+    return level and directed.layout.clearance(directed.layout.ground(place)) >= ELBOW_ROOM - 0.08
 
 
-def joins(stage: DirectedMatch, way: str, room: str, other: str) -> bool:
-    return way in stage.layout.ways and {room, other} == set(stage.layout.rooms_of(way))
+def joins(directed: DirectedMatch, way: str, room: str, other: str) -> bool:
+    return way in directed.layout.ways and {room, other} == set(directed.layout.rooms_of(way))
 
 
-def is_open(stage: DirectedMatch, way: str) -> bool:
-    door = stage.match.find(way, Door)
-    return door.open and door.slid >= door.width if door else way in stage.layout.ways
+def is_open(directed: DirectedMatch, way: str) -> bool:
+    door = directed.match.find(way, Door)
+    return door.open and door.slid >= door.width if door else way in directed.layout.ways
 
 
-def closed(stage: DirectedMatch, way: str) -> bool:
-    door = stage.match.find(way, Door)
+def closed(directed: DirectedMatch, way: str) -> bool:
+    door = directed.match.find(way, Door)
     return door is not None and not door.open and door.slid == 0
 
 
-def unlocked(stage: DirectedMatch, way: str) -> bool:
-    door = stage.match.find(way, Door)
+def unlocked(directed: DirectedMatch, way: str) -> bool:
+    door = directed.match.find(way, Door)
     return door is not None and not door.locked
 
 
-def part_of(stage: DirectedMatch, part: str, whole: str) -> bool:
+def part_of(directed: DirectedMatch, part: str, whole: str) -> bool:
     return part.startswith(f"{whole}.")
 
 
-def holds(stage: DirectedMatch, holder: str, thing: str) -> bool:
-    grip = stage.orders.grips.get(thing)
+def holds(directed: DirectedMatch, holder: str, thing: str) -> bool:
+    grip = directed.orders.grips.get(thing)
     return grip is not None and grip.holder == holder
 
 
-def loose(stage: DirectedMatch, thing: str) -> bool:
-    return thing not in stage.orders.grips
+def loose(directed: DirectedMatch, thing: str) -> bool:
+    return thing not in directed.orders.grips
 
 
-def empty_handed(stage: DirectedMatch, holder: str) -> bool:
-    return all(grip.holder != holder for grip in stage.orders.grips.values())
+def empty_handed(directed: DirectedMatch, holder: str) -> bool:
+    return all(grip.holder != holder for grip in directed.orders.grips.values())
 
 
-def standing(stage: DirectedMatch, character: str) -> bool:
-    return not stage.holds(("seated", character))
+def standing(directed: DirectedMatch, character: str) -> bool:
+    return not directed.holds(("seated", character))
 
 
-def contacts(stage: DirectedMatch, one: str, other: str) -> bool:
-    things, entities = stage.knowledge.things, stage.match.entities
+def contacts(directed: DirectedMatch, one: str, other: str) -> bool:
+    things, entities = directed.knowledge.things, directed.match.entities
     bodies = all(name in entities and "room" not in things[name].kinds for name in (one, other))
-    return bodies and stage.tree.touching(one, other)
+    return bodies and directed.tree.touching(one, other)
 
 
 PREDICATES: dict[str, Callable[..., bool]] = {

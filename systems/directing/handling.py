@@ -29,70 +29,70 @@ _WIND_UP, _FOLLOW_THROUGH = 0.1, 0.3  # s
 _LONGEST_SETTLE = 10.0  # s
 
 
-def ticks_of(cue: BoundMotion, seconds: float) -> int:
-    """The cue's duration, or else `seconds`, at its pace."""
-    return max(1, to_ticks((seconds if cue.duration is None else cue.duration) / cue.pace))
+def ticks_of(action: BoundMotion, seconds: float) -> int:
+    """The action's duration, or else `seconds`, at its pace."""
+    return max(1, to_ticks((seconds if action.duration is None else action.duration) / action.pace))
 
 
-def wait(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
-    yield from [None] * ticks_of(cue, 0.0)
+def wait(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
+    yield from [None] * ticks_of(action, 0.0)
 
 
-def reach(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def reach(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """One hand goes to a door's handle; both hands go to the sides of anything else."""
-    who, target = cue.performer, stage.reference(cue)
-    for _ in range(ticks_of(cue, 0.4)):
-        for limb, point in _holds_on(stage, who, target).items():
-            stage.order(orders.TouchThing(who, limb, point))
+    who, target = action.performer, directed.reference(action)
+    for _ in range(ticks_of(action, 0.4)):
+        for limb, point in _holds_on(directed, who, target).items():
+            directed.order(orders.TouchThing(who, limb, point))
         yield
 
 
-def grasp(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def grasp(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Take hold of the reference, and bring it to the chest."""
-    yield from _bring(stage, cue, _CARRIED_HEIGHT)
+    yield from _bring(directed, action, _CARRIED_HEIGHT)
 
 
-def release(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def release(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Lower the reference to the ground, and let go."""
-    thing = stage.reference(cue)
-    yield from _bring(stage, cue, -float(stage.tree.extent(thing).low[2]))
-    stage.order(orders.Release(thing))
+    thing = directed.reference(action)
+    yield from _bring(directed, action, -float(directed.tree.extent(thing).low[2]))
+    directed.order(orders.Release(thing))
     yield
 
 
-def strike(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def strike(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """The agent kicks the subject: straight on, or so that it comes to rest at the reference."""
-    who, ball, layout = cue.performer, cue.roles["subj"], stage.layout
-    body = stage.match.find(ball, RigidBody)
+    who, ball, layout = action.performer, action.roles["subj"], directed.layout
+    body = directed.match.find(ball, RigidBody)
     if body is None or not body.rolling_drag:
         raise InputError(f"{ball} cannot roll; give it a RigidBody with a rolling_drag")
-    place, speed = layout.ground(ball), (cue.speed or _KICK_SPEED) * cue.pace
+    place, speed = layout.ground(ball), (action.speed or _KICK_SPEED) * action.pace
     aim = place - layout.ground(who)
-    if target := cue.roles.get("ref"):
-        aim, thing = layout.ground(target) - place, stage.knowledge.things[target]
+    if target := action.roles.get("ref"):
+        aim, thing = layout.ground(target) - place, directed.knowledge.things[target]
         if thing.spot is None or thing.spot.distance or thing.spot.anchor != ball:
             length = max(0.2, abs(aim) - 0.5 * ("character" in thing.kinds))
-            speed = math.sqrt(2 * body.rolling_drag * length) * max(1.0, cue.pace)
+            speed = math.sqrt(2 * body.rolling_drag * length) * max(1.0, action.pace)
     aim = cmath.rect(1, cmath.phase(aim))
     if layout.is_free(place - 0.45 * aim, who, 0.26):
-        yield from walking.shuffle(stage, cue, place - 0.45 * aim)
-    yield from walking.turn(stage, cue, lambda: cmath.phase(aim))
+        yield from walking.shuffle(directed, action, place - 0.45 * aim)
+    yield from walking.turn(directed, action, lambda: cmath.phase(aim))
     toe, velocity = place - (body.radius + 0.05) * aim, min(speed, _HARDEST_KICK) * aim
-    stage.order(orders.PlayClip(who, "kick"))
+    directed.order(orders.PlayClip(who, "kick"))
     try:
         for _ in range(to_ticks(_WIND_UP)):
-            stage.order(orders.TouchThing(who, "right_foot", (toe.real, toe.imag, 0.1)))
+            directed.order(orders.TouchThing(who, "right_foot", (toe.real, toe.imag, 0.1)))
             yield
-        stage.order(orders.Release(ball, (velocity.real, velocity.imag)))
-        stage.order(orders.Signal(who, "kick"))
+        directed.order(orders.Release(ball, (velocity.real, velocity.imag)))
+        directed.order(orders.Signal(who, "kick"))
         yield from [None] * to_ticks(_FOLLOW_THROUGH)
     finally:
-        stage.order(orders.PlayClip(who, ""))
+        directed.order(orders.PlayClip(who, ""))
 
 
-def settle(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def settle(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Wait until the subject has stopped moving."""
-    at = stage.tree.member(cue.performer).at
+    at = directed.tree.member(action.performer).at
     for _ in range(to_ticks(_LONGEST_SETTLE)):
         before = at.x, at.y
         yield
@@ -100,30 +100,30 @@ def settle(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
             return
 
 
-def pose(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def pose(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Play a clip for the duration. Its last pose is held until the clip `none`."""
-    clip, known = cue.part.name, ["none", *stage.match.app.library.names("clip")]
+    clip, known = action.part.name, ["none", *directed.match.app.library.names("clip")]
     if clip not in known:
         raise InputError(f"a `pose` step names the unknown clip '{clip}'; {suggest(clip, known)}")
-    stage.order(orders.PlayClip(cue.performer, "" if clip == "none" else clip))
+    directed.order(orders.PlayClip(action.performer, "" if clip == "none" else clip))
     try:
-        yield from wait(stage, cue)
+        yield from wait(directed, action)
     except GeneratorExit:  # it was cut short, so whatever the pose stood for has not happened
-        stage.order(orders.PlayClip(cue.performer, ""))
+        directed.order(orders.PlayClip(action.performer, ""))
         raise
 
 
-def act(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def act(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """One motion of the body's own tree, aimed at the reference."""
-    who, name = cue.performer, cue.part.name
-    motor = stage.match.find(who, Motor)
+    who, name = action.performer, action.part.name
+    motor = directed.match.find(who, Motor)
     if motor is None or name not in motor.tree.motions:
         raise SetbackError(f"its body has no motion '{name}'")
-    status, target = stage.match.get(who, MotorStatus), cue.roles.get("ref")
-    point = stage.layout.ground(target) if target else None
+    status, target = directed.match.get(who, MotorStatus), action.roles.get("ref")
+    point = directed.layout.ground(target) if target else None
     wish = Intent(act=Act(name, None if point is None else (point.real, point.imag)))
     for _ in range(to_ticks(_LONGEST_SETTLE)):
-        stage.intend(who, wish)
+        directed.intend(who, wish)
         yield
         if status.elapsed == 1 and (status.motion == name or status.outcome == "refused"):
             break
@@ -133,47 +133,47 @@ def act(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
         yield
 
 
-def hand_over(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def hand_over(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Leave the actor to whoever has its seat, for the duration or else until it is stopped."""
-    for _ in itertools.count() if cue.duration is None else range(ticks_of(cue, 0.0)):
-        stage.intend(cue.performer, None)
+    for _ in itertools.count() if action.duration is None else range(ticks_of(action, 0.0)):
+        directed.intend(action.performer, None)
         yield
 
 
-def signal(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
-    stage.order(orders.Signal(cue.performer, cue.part.name))
+def signal(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
+    directed.order(orders.Signal(action.performer, action.part.name))
     yield
 
 
-def finish(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
-    stage.order(orders.Finish(cue.performer, cue.part.name))
+def finish(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
+    directed.order(orders.Finish(action.performer, action.part.name))
     yield
 
 
-def _bring(stage: DirectedMatch, cue: BoundMotion, height: float) -> Iterator[None]:
-    who, thing = cue.performer, stage.reference(cue)
-    ahead = _CARRIED_AHEAD + float(stage.tree.extent(thing).high[:2].max())
-    stage.order(orders.Carry(thing, who, (ahead, 0.0, height)))
+def _bring(directed: DirectedMatch, action: BoundMotion, height: float) -> Iterator[None]:
+    who, thing = action.performer, directed.reference(action)
+    ahead = _CARRIED_AHEAD + float(directed.tree.extent(thing).high[:2].max())
+    directed.order(orders.Carry(thing, who, (ahead, 0.0, height)))
     yield
-    while (grip := stage.orders.grips.get(thing)) and not grip.steady:
+    while (grip := directed.orders.grips.get(thing)) and not grip.steady:
         yield
 
 
-def _holds_on(stage: DirectedMatch, who: str, target: str) -> dict[str, Point3]:
-    layout = stage.layout
-    if door := stage.match.find(target, Door):
+def _holds_on(directed: DirectedMatch, who: str, target: str) -> dict[str, Point3]:
+    layout = directed.layout
+    if door := directed.match.find(target, Door):
         middle, normal, ahead, _ = layout.ways[target]
         along = min(door.slid - door.width / 2 + _HANDLE_INSET, door.width / 2 - _HANDLE_INSET)
         handle = middle + normal * complex(0.08 if ahead in layout.rooms_of(who) else -0.08, -along)
         # The handle is at the nearer jamb, so use the hand on that side.
-        jamb = (layout.ground(who) - middle) / cmath.rect(1, stage.tree.member(who).at.heading)
+        jamb = (layout.ground(who) - middle) / cmath.rect(1, directed.tree.member(who).at.heading)
         hand = "left_hand" if jamb.imag > 0 else "right_hand"
         return {hand: (handle.real, handle.imag, _HANDLE_HEIGHT)}
     x, y, z = layout.position(target).tolist()
-    if target not in stage.match.entities:
+    if target not in directed.match.entities:
         return {"right_hand": (x, y, z)}
-    extent = stage.tree.extent(target)
-    left = 1j * cmath.rect(float(extent.high[1]) + 0.05, stage.tree.member(who).at.heading)
+    extent = directed.tree.extent(target)
+    left = 1j * cmath.rect(float(extent.high[1]) + 0.05, directed.tree.member(who).at.heading)
     z += float(extent.centroid[2])
     return {
         "left_hand": (x + left.real, y + left.imag, z),

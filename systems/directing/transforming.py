@@ -22,56 +22,58 @@ if TYPE_CHECKING:
     from touchline.systems.directing.directed_match import DirectedMatch
 
 
-def translate(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def translate(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """`by` a vector or along a `direction` of its own; `to` a point; or toward the reference."""
-    member, part = _movable(stage, cue), cue.part
-    if part.direction or (cue.speed and cue.duration and not (part.by or part.to)):
+    member, part = _movable(directed, action), action.part
+    if part.direction or (action.speed and action.duration and not (part.by or part.to)):
         # A speed for a time: it follows its own nose, or its target, as either turns.
-        for _ in range(ticks_of(cue, 1.0)):
+        for _ in range(ticks_of(action, 1.0)):
             if part.direction:
                 way = member.axes @ AXES[part.direction]
             else:
-                way = stage.layout.position(stage.reference(cue)) - member.position
-                way /= max(math.hypot(*way), (cue.speed or 1.0) * cue.pace * TICK)
-            stage.order(
-                orders.Move(member.name, _plain(way * (cue.speed or 1.0) * cue.pace * TICK))
+                way = directed.layout.position(directed.reference(action)) - member.position
+                way /= max(math.hypot(*way), (action.speed or 1.0) * action.pace * TICK)
+            directed.order(
+                orders.Move(member.name, _plain(way * (action.speed or 1.0) * action.pace * TICK))
             )
             yield
         return
     if part.by:
         way = member.axes @ part.by
     else:
-        way = (part.to or stage.layout.position(stage.reference(cue))) - member.position
-    ticks = ticks_of(cue, math.hypot(*way) / (cue.speed or 1.0))
+        way = (part.to or directed.layout.position(directed.reference(action))) - member.position
+    ticks = ticks_of(action, math.hypot(*way) / (action.speed or 1.0))
     for _ in range(ticks):
-        stage.order(orders.Move(member.name, _plain(way / ticks)))
+        directed.order(orders.Move(member.name, _plain(way / ticks)))
         yield
 
 
-def rotate(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def rotate(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """`by` or `to` three angles; or until its front, or its top, points at the reference."""
-    member, part = _movable(stage, cue), cue.part
+    member, part = _movable(directed, action), action.part
     now = np.array([*member.angles[:2], member.angles[2] if member.parent else member.at.heading])
     if part.by:
         change = np.array(part.by)
     elif part.to:
         change = part.to - now
     else:
-        change = _aim(member, stage.layout.position(stage.reference(cue)), part.direction) - now
+        change = (
+            _aim(member, directed.layout.position(directed.reference(action)), part.direction) - now
+        )
         change[2] = math.remainder(change[2], math.tau)
-    ticks = ticks_of(cue, float(np.abs(change).max()) / (part.speed or 2.0))
+    ticks = ticks_of(action, float(np.abs(change).max()) / (part.speed or 2.0))
     for _ in range(ticks):
-        stage.order(orders.Turn(member.name, _plain(change / ticks)))
+        directed.order(orders.Turn(member.name, _plain(change / ticks)))
         yield
 
 
-def scale(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
-    member, part = _movable(stage, cue), cue.part
+def scale(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
+    member, part = _movable(directed, action), action.part
     start = np.array(member.scale)
     end = np.array(part.to) if part.to else start * np.array(part.by)
-    ticks = ticks_of(cue, float(np.abs(end - start).max()) / (part.speed or 1.0))
+    ticks = ticks_of(action, float(np.abs(end - start).max()) / (part.speed or 1.0))
     for size in np.linspace(start, end, ticks + 1)[1:]:
-        stage.order(orders.Scale(member.name, _plain(size)))
+        directed.order(orders.Scale(member.name, _plain(size)))
         yield
 
 
@@ -83,13 +85,13 @@ def _aim(member: TreePart, target: Array, direction: str | None) -> Array:
     return np.array([member.angles[0], pitch, yaw])
 
 
-def _movable(stage: DirectedMatch, cue: BoundMotion) -> TreePart:
-    if stage.match.find(cue.performer, Tracked) is None:
+def _movable(directed: DirectedMatch, action: BoundMotion) -> TreePart:
+    if directed.match.find(action.performer, Tracked) is None:
         raise InputError(
-            f"a `{cue.motion}` step moves '{cue.performer}', which is missing or is scenery; "
+            f"a `{action.motion}` step moves '{action.performer}', which is missing or is scenery; "
             'name an object that is_a "solid" or "mobile"'
         )
-    return stage.tree.member(cue.performer)
+    return directed.tree.member(action.performer)
 
 
 def _plain(vector: Array) -> Point3:

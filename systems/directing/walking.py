@@ -30,98 +30,110 @@ _TURN = 5.0  # rad/s
 _SEAT_DEPTH = 0.28  # m from the edge of a seat to where its sitter's feet are
 
 
-def travel(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def travel(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """To beside an object, on to a spot, or well into a room."""
-    who, target, layout = cue.performer, stage.reference(cue), stage.layout
-    kinds, rooms = stage.knowledge.things[target].kinds, layout.rooms_of(who)
+    who, target, layout = action.performer, directed.reference(action), directed.layout
+    kinds, rooms = directed.knowledge.things[target].kinds, layout.rooms_of(who)
     if "spot" in kinds:
         goal = layout.ground(target)
-        yield from _navigate(stage, cue, lambda: goal, lambda: stage.holds(("near", who, target)))
-        yield from shuffle(stage, cue, goal)
+        yield from _navigate(
+            directed, action, lambda: goal, lambda: directed.holds(("near", who, target))
+        )
+        yield from shuffle(directed, action, goal)
     elif "room" in kinds:
         way = layout.ground(target) - layout.ground(who)
         middle = layout.ground(who) + way * min(1.0, _DEEPEST / (abs(way) or 1))
-        goal = _free(stage, who, middle, 0.0, (target,))
-        yield from _navigate(stage, cue, lambda: goal, lambda: abs(layout.ground(who) - goal) < 0.3)
+        goal = _free(directed, who, middle, 0.0, (target,))
+        yield from _navigate(
+            directed, action, lambda: goal, lambda: abs(layout.ground(who) - goal) < 0.3
+        )
     elif "way" in kinds:
         middle, normal, ahead, _ = layout.ways[target]
         goal = middle + _BEFORE_A_WAY * (normal if ahead in rooms else -normal)
-        goal = _free(stage, who, goal, 0.0, rooms)
-        yield from _navigate(stage, cue, lambda: goal, lambda: stage.holds(("near", who, target)))
+        goal = _free(directed, who, goal, 0.0, rooms)
+        yield from _navigate(
+            directed, action, lambda: goal, lambda: directed.holds(("near", who, target))
+        )
     else:
-        yield from _go_beside(stage, cue, target, kinds)
+        yield from _go_beside(directed, action, target, kinds)
 
 
-def cross(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def cross(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Through a door or an opening, and clear of it."""
-    who, layout = cue.performer, stage.layout
-    if (way := layout.ways.get(stage.reference(cue))) is None:
-        raise SetbackError(f"{stage.knowledge.label(stage.reference(cue))} is no way through")
+    who, layout = action.performer, directed.layout
+    if (way := layout.ways.get(directed.reference(action))) is None:
+        raise SetbackError(
+            f"{directed.knowledge.label(directed.reference(action))} is no way through"
+        )
     middle, normal, ahead, behind = way
     normal, room = (-normal, behind) if ahead in layout.rooms_of(who) else (normal, ahead)
-    goal = _free(stage, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
-    if cue.duration and not cue.speed:
+    goal = _free(directed, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
+    if action.duration and not action.speed:
         distance = abs(goal - layout.ground(who)) - 0.6
-        cue = replace(cue, speed=distance / cue.duration)
+        action = replace(action, speed=distance / action.duration)
 
     def through() -> bool:
         return ((layout.ground(who) - middle) / normal).real >= _PAST_A_WAY
 
-    yield from _navigate(stage, cue, lambda: goal, through)
+    yield from _navigate(directed, action, lambda: goal, through)
 
 
-def face(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
-    who, target, layout = cue.performer, stage.reference(cue), stage.layout
-    yield from turn(stage, cue, lambda: cmath.phase(layout.ground(target) - layout.ground(who)))
+def face(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
+    who, target, layout = action.performer, directed.reference(action), directed.layout
+    yield from turn(
+        directed, action, lambda: cmath.phase(layout.ground(target) - layout.ground(who))
+    )
 
 
-def line_up(stage: DirectedMatch, cue: BoundMotion) -> Iterator[None]:
+def line_up(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """The last step: to arm's length from a thing or a handle, or with one's back to a seat."""
-    who, target, layout = cue.performer, stage.reference(cue), stage.layout
-    kinds, here = stage.knowledge.things[target].kinds, layout.ground(who)
-    if door := stage.match.find(target, Door):
+    who, target, layout = action.performer, directed.reference(action), directed.layout
+    kinds, here = directed.knowledge.things[target].kinds, layout.ground(who)
+    if door := directed.match.find(target, Door):
         middle, normal, ahead, _ = layout.ways[target]
         outward = normal if ahead in layout.rooms_of(who) else -normal
         goal = middle + 0.5 * outward - 1j * normal * door.width * (0.25 if door.open else -0.25)
         heading = cmath.phase(-outward)
     elif "seat" in kinds:
-        goal, heading = _seat(stage, who, target)
+        goal, heading = _seat(directed, who, target)
     else:
         way = layout.ground(target) - here
         spare = abs(way) - (0.85 if "character" in kinds else 0.45)
         goal, heading = here + cmath.rect(max(0.0, spare), cmath.phase(way)), cmath.phase(way)
-    yield from shuffle(stage, cue, goal)
-    yield from turn(stage, cue, lambda: heading)
+    yield from shuffle(directed, action, goal)
+    yield from turn(directed, action, lambda: heading)
 
 
-def shuffle(stage: DirectedMatch, cue: BoundMotion, goal: complex) -> Iterator[None]:
+def shuffle(directed: DirectedMatch, action: BoundMotion, goal: complex) -> Iterator[None]:
     """A few steps straight to a place, for as long as that could take."""
-    who, speed = cue.performer, _SHUFFLE * min(1.0, cue.pace)
-    at = stage.tree.member(who).at
+    who, speed = action.performer, _SHUFFLE * min(1.0, action.pace)
+    at = directed.tree.member(who).at
     for _ in range(to_ticks(1 + abs(goal - complex(at.x, at.y)) / speed)):
         way = goal - complex(at.x, at.y)
         if abs(way) < 0.05:
             return
         velocity = way * min(4.0, speed / abs(way))
         keep = at.heading if abs(way) < 0.3 else None
-        stage.intend(who, Intent(Steer((velocity.real, velocity.imag)), keep))
+        directed.intend(who, Intent(Steer((velocity.real, velocity.imag)), keep))
         yield
 
 
-def turn(stage: DirectedMatch, cue: BoundMotion, wanted: Callable[[], float]) -> Iterator[None]:
-    at, step = stage.tree.member(cue.performer).at, _TURN * cue.pace * TICK
+def turn(
+    directed: DirectedMatch, action: BoundMotion, wanted: Callable[[], float]
+) -> Iterator[None]:
+    at, step = directed.tree.member(action.performer).at, _TURN * action.pace * TICK
     for _ in range(to_ticks(1) + int(math.tau / step)):
         gap = math.remainder(wanted() - at.heading, math.tau)
         if abs(gap) < 0.01:
             return
-        stage.intend(cue.performer, Intent(face=at.heading + max(-step, min(step, gap))))
+        directed.intend(action.performer, Intent(face=at.heading + max(-step, min(step, gap))))
         yield
 
 
 def _go_beside(
-    stage: DirectedMatch, cue: BoundMotion, target: str, kinds: tuple[str, ...]
+    directed: DirectedMatch, action: BoundMotion, target: str, kinds: tuple[str, ...]
 ) -> Iterator[None]:
-    who, layout = cue.performer, stage.layout
+    who, layout = action.performer, directed.layout
     radius = next(metres for kind, metres in _STAND_OFF.items() if kind in kinds)
     seen, goal = complex(math.inf), 0j
 
@@ -129,24 +141,27 @@ def _go_beside(
         nonlocal seen, goal
         if abs(layout.ground(target) - seen) > _MOVED:
             seen = layout.ground(target)
-            goal = _free(stage, who, seen, radius, layout.rooms_of(target))
+            goal = _free(directed, who, seen, radius, layout.rooms_of(target))
         return goal
 
     def there() -> bool:
         close = abs(layout.ground(who) - layout.ground(target)) <= abs(goal - seen) + 0.2
-        return close and stage.holds(("near", who, target))
+        return close and directed.holds(("near", who, target))
 
-    yield from _navigate(stage, cue, place, there)
-    if not stage.holds(("near", who, target)):
-        yield from shuffle(stage, cue, goal)
+    yield from _navigate(directed, action, place, there)
+    if not directed.holds(("near", who, target)):
+        yield from shuffle(directed, action, goal)
 
 
 def _navigate(
-    stage: DirectedMatch, cue: BoundMotion, goal: Callable[[], complex], there: Callable[[], bool]
+    directed: DirectedMatch,
+    action: BoundMotion,
+    goal: Callable[[], complex],
+    there: Callable[[], bool],
 ) -> Iterator[None]:
-    who, layout = cue.performer, stage.layout
-    walker = stage.match.find(who, Walker)
-    speed = (cue.speed or (walker.wayfinder.speed if walker else WALK)) * cue.pace
+    who, layout = action.performer, directed.layout
+    walker = directed.match.find(who, Walker)
+    speed = (action.speed or (walker.wayfinder.speed if walker else WALK)) * action.pace
     patience = _PATIENCE + abs(goal() - layout.ground(who)) / (_SLOWEST * speed)
     route: list[complex] = []
     sent = None
@@ -161,14 +176,14 @@ def _navigate(
                 del route[0]
             if walker is None:
                 velocity = way * min(3.0, speed / (abs(way) or 1))
-                stage.intend(who, Intent(Steer((velocity.real, velocity.imag))))
+                directed.intend(who, Intent(Steer((velocity.real, velocity.imag))))
             else:
                 if sent != (sent := route[0]):
                     walker.go_to(
                         (sent.real, sent.imag), within=0.15, speed=speed, opens_doors=False
                     )
                 # Until its next look the walker has no opinion; keep going, so legs join smoothly.
-                stage.intend(who, walker.decide() or stage.last_intent(who))
+                directed.intend(who, walker.decide() or directed.last_intent(who))
                 if walker.status == "failed":
                     raise SetbackError(walker.reason)
                 if walker.status == "arrived" and len(route) == 1:
@@ -181,16 +196,16 @@ def _navigate(
 
 
 def _free(
-    stage: DirectedMatch, who: str, centre: complex, radius: float, rooms: tuple[str, ...]
+    directed: DirectedMatch, who: str, centre: complex, radius: float, rooms: tuple[str, ...]
 ) -> complex:
-    if (point := stage.layout.free_near(centre, radius, who, rooms)) is None:
+    if (point := directed.layout.free_near(centre, radius, who, rooms)) is None:
         raise SetbackError("there is no room to stand there")
     return point
 
 
-def _seat(stage: DirectedMatch, who: str, seat: str) -> tuple[complex, float]:
+def _seat(directed: DirectedMatch, who: str, seat: str) -> tuple[complex, float]:
     """The nearest free place along either of a seat's long sides, and the way to face from it."""
-    layout, at, extent = stage.layout, stage.tree.member(seat).at, stage.tree.extent(seat)
+    layout, at, extent = directed.layout, directed.tree.member(seat).at, directed.tree.extent(seat)
     length, depth = ((extent.high - extent.low) / 2)[:2].tolist()
     along = cmath.rect(1, at.heading)
     if depth > length:
@@ -205,6 +220,6 @@ def _seat(stage: DirectedMatch, who: str, seat: str) -> tuple[complex, float]:
     ]
     free = [(point, side) for point, side in places if layout.is_free(point, who, 0.25)]
     if not free:
-        raise SetbackError(f"there is no room on {stage.knowledge.label(seat)}")
+        raise SetbackError(f"there is no room on {directed.knowledge.label(seat)}")
     point, side = min(free, key=lambda place: abs(place[0] - layout.ground(who)))
     return point, cmath.phase(along * side)

@@ -36,7 +36,7 @@ class Take:
         return self.directed.distance(one, other)
 
     def holds(self, *fact):
-        return self.directed.director.stage.holds(fact)
+        return self.directed.director.world.holds(fact)
 
     def say(self, text):
         return self.directed.command(text)

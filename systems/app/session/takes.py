@@ -10,7 +10,7 @@ from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.formats.text import open_lines
 from touchline.engine.match import Match
-from touchline.engine.planning.performance import Node
+from touchline.engine.planning.execution import Node
 from touchline.engine.players.home import logs_folder
 from touchline.engine.runs.run import Run
 from touchline.engine.scenes.blueprints import compile_scene
@@ -72,7 +72,7 @@ def run_take(run: Run, script: Sequence[tuple[str, str]], say: Callable[[str], N
         while match.outcome is None:
             match.step()
             if match.outcome is not None:
-                directed.director.wrap()
+                directed.director.end_tasks()
             while shown < len(directed.tasks) and directed.tasks[shown].over:
                 say(outline(directed.tasks[shown].node))
                 shown += 1

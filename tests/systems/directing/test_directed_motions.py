@@ -8,7 +8,7 @@ import pytest
 from support.directing import Take, steps_of
 from touchline.components.building import Door
 from touchline.components.pose import Pose
-from touchline.engine.planning.performance import MAX_REPLANS
+from touchline.engine.planning.execution import MAX_REPLANS
 from touchline.engine.schedule import Stage
 
 KIT_DOOR = "clubhouse.kit_room_door"

@@ -118,7 +118,7 @@ def test_a_state_that_nothing_supplies_is_named(yard):
 
 def test_a_verb_inherits_from_another(yard):
     (task,) = Take(yard).say("striker creeps to the crate")
-    assert (task.cue.motion, task.cue.pace) == ("creep", 0.4)
+    assert (task.action.motion, task.action.pace) == ("creep", 0.4)
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from touchline.engine.planning.director import Task
-from touchline.engine.planning.performance import Node
+from touchline.engine.planning.execution import Node
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT
 from touchline.systems.app.screens.widgets import fitted

@@ -65,7 +65,7 @@ class DirectingScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, match = self.canvas, self.rounds.match
         sketch = self.picture.sketch(match, self.rounds.blend)
-        acting = {task.cue.performer for task in self.directed.director.tasks}
+        acting = {task.action.performer for task in self.directed.director.tasks}
         acting &= match.seats.keys() & self.picture.places.keys()
         for name in acting:
             sketch.ring(self.picture.places[name][:2], 0.55, 0.06, rgba(ACCENT, 0.9))

@@ -17,28 +17,24 @@ _LEATHER = "#7a3f1d"
 _MUTED = {"offence": "#b9655f", "defence": "#5f86b9"}
 
 
-def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
+def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """`play` is a name in the playbook, a drawn play's file, a pairs file or a tracking file."""
     asked = str(parameters.get("play", ""))
-    path = Path(asked)
-    if not (path.suffix or path.parent.name or path.is_file()):
-        return staged({"call": asked})
-    if path.suffix.lower() == ".toml":
-        name, play = read_play(path)
-        return staged(calling(name, play))
+    if scene := untracked_scene(asked):
+        return scene
     if "pair" not in parameters:
         raise InputError(f"--set play={asked}: tracked plays are run in man_drill; use that scene")
 
     from touchline.content.coverage.tracking.tracked_plays import BALL, GHOST, open_restaged
 
-    restaged = open_restaged(path, parameters["pair"])
+    tracked = open_restaged(Path(asked), parameters["pair"])
     looks: dict[str, dict[str, Any]] = {
         GHOST: {"shape": "arc", "size": (0.5, 0, 0)},
         BALL: {"shape": "ball", "radius": 0.18, "colour": _LEATHER, "trim": _LEATHER},
     }
-    scene = staged(calling(restaged.name, restaged.play), restaged.scrimmage)
+    scene = field_with(calling(tracked.name, tracked.play), tracked.scrimmage)
     del scene["entities"][BALL]
-    for name in restaged.play.routes:
+    for name in tracked.play.routes:
         side = name.partition("_")[0]
         if side in _MUTED:
             components = {
@@ -51,13 +47,21 @@ def stage_drill(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return scene
 
 
+def untracked_scene(asked: str) -> dict[str, Any] | None:
+    """For a name in the playbook, or a drawn play's file."""
+    path = Path(asked)
+    if not (path.suffix or path.parent.name or path.is_file()):
+        return field_with({"call": asked})
+    return field_with(calling(*read_play(path))) if path.suffix.lower() == ".toml" else None
+
+
 def calling(name: str, play: Play) -> dict[str, Any]:
     # Under a key of its own, so that it cannot merge with a namesake in the playbook.
     key = name if play.source == "tracked" else f"{name} (file)"
     return {"call": key, "plays": {key: msgspec.to_builtins(play)}}
 
 
-def staged(drill: dict[str, Any], scrimmage: float = _OWN_THIRTY) -> dict[str, Any]:
+def field_with(drill: dict[str, Any], scrimmage: float = _OWN_THIRTY) -> dict[str, Any]:
     points = [(-0.3, 0, 0.1), (-0.15, 0, 0.1)]
     ball = {"shape": "bar", "colour": _LEATHER, "radius": 0.11, "points": points}
     entities = {
