@@ -17,14 +17,9 @@ _GREED = 5
 _EVALUATIONS_A_STEP = 40  # of the outline; a refinement that takes more has failed
 
 
-class Level(NamedTuple):
-    priority: int  # preconditions up to this number hold
-    steps: list[Operator]
-
-
 class Solution(NamedTuple):
     steps: list[Operator] | None
-    levels: list[Level]  # the outlines that led to it, most abstract first
+    levels: dict[int, list[Operator]]  # its outlines, by the priority up to which each holds
     backtracks: int
     gave_up: bool  # the budget ran out, so a plan may yet exist
 
@@ -47,18 +42,18 @@ class _Planner:
         operators = self.problem.operators
         whole = Space(self.problem, self.priorities[-1], range(len(operators)))
         if whole.estimate(whole.initial) is None:
-            return Solution(None, [], 0, gave_up=False)
+            return Solution(None, {}, 0, gave_up=False)
         outlines = self._refine() if len(self.priorities) > 1 else []
         if len(outlines) < len(self.priorities):
             search = Search(whole, _GREED)
             plan = search.run(self.budget)
             if plan is None:
-                return Solution(None, [], self.backtracks, gave_up=not search.exhausted)
+                return Solution(None, {}, self.backtracks, gave_up=not search.exhausted)
             outlines = [plan]
-        levels = [
-            Level(priority, [operators[number] for number in outline])
+        levels = {
+            priority: [operators[number] for number in outline]
             for priority, outline in zip(self.priorities[-len(outlines) :], outlines, strict=True)
-        ]
+        }
         steps = [operators[number] for number in shortened(whole, outlines[-1])]
         return Solution(steps, levels, self.backtracks, gave_up=False)
 

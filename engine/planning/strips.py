@@ -1,6 +1,6 @@
 """Planning problems: facts, and operators whose preconditions have priorities."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 Fact = tuple[str, ...]
@@ -21,10 +21,6 @@ class Problem(NamedTuple):
     operators: Sequence[Operator]  # between equally good ones, the earlier is preferred
     initial: frozenset[Fact]
     goal: Needs
-
-
-def after(state: Iterable[Fact], operator: Operator) -> frozenset[Fact]:
-    return frozenset(state).difference(operator.delete).union(operator.add)
 
 
 def suppliers_of(problem: Problem) -> dict[Fact, list[int]]:

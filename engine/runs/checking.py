@@ -93,11 +93,7 @@ def _check_content(app: App, path: Path) -> str:
     defined = load_game(app, path)
     library = app.library
     # An object may use the parameters of any scene that it appears in.
-    parameters = {
-        key: value
-        for scene in library.names("scene")
-        for key, value in library.frame("scene", scene, Location(scene)).table("parameters").items()
-    }
+    parameters = library.scene_parameters()
     for section, name in defined:
         frame = library.frame(section, name, Location(str(path)))
         if section == "scene":

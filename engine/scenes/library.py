@@ -49,6 +49,11 @@ class Library:
         """A frame with everything that it inherits."""
         return self._lookup(section, name, asked_at, ())[0]
 
+    def scene_parameters(self) -> dict[str, Any]:
+        """The defaults of every scene together."""
+        scenes = (self.frame("scene", name, Location(name)) for name in self.names("scene"))
+        return {key: value for scene in scenes for key, value in scene.table("parameters").items()}
+
     def inherit(
         self, section: str, child: Table, trail: tuple[str, ...] = ()
     ) -> tuple[Table, tuple[str, ...]]:

@@ -44,14 +44,12 @@ class RigCache:
         return self._gestures[name]
 
 
-_CACHES: WeakKeyDictionary[Library, tuple[ClipCache, RigCache]] = WeakKeyDictionary()
+_CACHES: WeakKeyDictionary[ClipCache, RigCache] = WeakKeyDictionary()
 
 
 def rig_cache(library: Library) -> RigCache:
-    current = clip_cache(library)  # a new one means that clips may have changed
-    if library not in _CACHES or _CACHES[library][0] is not current:
-        _CACHES[library] = current, RigCache()
-    return _CACHES[library][1]
+    # A new cache of clips means that they may have changed.
+    return _CACHES.setdefault(clip_cache(library), RigCache())
 
 
 def _clip(library: Library, name: str) -> Clip:

@@ -17,23 +17,15 @@ from touchline.components.spatial import Name, Spatial
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.match import Match
 from touchline.engine.planning.director import Director, Task
-from touchline.engine.planning.knowledge import (
-    ANY,
-    BoundMotion,
-    Knowledge,
-    Motions,
-    SceneObject,
-    covers,
-)
+from touchline.engine.planning.knowledge import ANY, BoundMotion, Knowledge, Motions, covers
 from touchline.engine.planning.planner_world import SetbackError
 from touchline.engine.planning.strips import Fact
 from touchline.engine.plugins import App
-from touchline.engine.scenes.tables import Location
 from touchline.engine.schedule import System
 from touchline.systems.directing import handling, transforming, walking
 from touchline.systems.directing.facts import PREDICATES
-from touchline.systems.directing.layout import OUTDOORS, SceneLayout
-from touchline.systems.directing.naming import Naming, name_openings
+from touchline.systems.directing.layout import SceneLayout
+from touchline.systems.directing.naming import THE_OPEN, Naming, name_openings
 from touchline.systems.directing.order_runner import Orders
 from touchline.systems.directing.orders import SAID, Finish, Order
 from touchline.systems.directing.part_tree import tree_of
@@ -91,7 +83,7 @@ class DirectedMatch:
             self._memory = {fact for fact in self._memory if row[0].text not in fact[1:]}
 
         match.world.watch(match.world.query(Name, Spatial), learn, forget)
-        knowledge.learn(SceneObject(OUTDOORS, ("room", "object"), "the open"))
+        knowledge.learn(THE_OPEN)
         name_openings(knowledge, self.layout)
         return knowledge
 
@@ -250,15 +242,10 @@ def direct(match: Match) -> System:
 
 
 def motions_of(app: App, parameters: Mapping[str, Any]) -> Motions:
-    library = app.library
-    # A motion may use the parameters of any scene, though only that one's can be set.
-    defaults = {
-        key: value
-        for scene in library.names("scene")
-        for key, value in library.frame("scene", scene, Location(scene)).table("parameters").items()
-    }
     arities = {
         name: len(inspect.signature(test).parameters) - 1
         for name, test in (PREDICATES | app.predicates).items()
     }
-    return Motions(library, {**defaults, **parameters}, PRIMITIVES | app.primitives, arities)
+    # A motion may use the parameters of any scene, though only that one's can be set.
+    parameters = {**app.library.scene_parameters(), **parameters}
+    return Motions(app.library, parameters, PRIMITIVES | app.primitives, arities)

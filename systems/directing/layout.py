@@ -17,7 +17,7 @@ from touchline.engine.planning.knowledge import Spot
 from touchline.engine.scenes.shapes import AXES, Array, rotation
 from touchline.engine.support.geometry import to_world
 from touchline.systems.directing.part_tree import tree_of
-from touchline.systems.navigation.building import building_of
+from touchline.systems.navigation.building import building_of, doorway_of
 
 OUTDOORS = "*outdoors"
 """The room of whatever is in no other."""
@@ -67,16 +67,20 @@ class SceneLayout:
     def ways(self) -> dict[str, tuple[complex, complex, str, str]]:
         """Each door and opening: its middle, its normal, and the rooms ahead and behind."""
         ways = {}
-        for name in self._building.doors:
-            ahead, behind = self._building.joins(name)
-            normal = cmath.rect(1, self._tree.member(name).at.heading) * 1j
-            middle = complex(*self._building.doorway(name))
+        for name, (ahead, behind) in self._building.joins.items():
+            door, at = self._match.get(name, Door), self._match.get(name, Spatial)
+            middle, normal = complex(*doorway_of(door, at)), cmath.rect(1, at.heading) * 1j
             ways[name] = middle, normal, ahead or OUTDOORS, behind or OUTDOORS
         for room in self.rooms:
             for middle, normal, beyond in self._openings(room):
                 if f"*{beyond}/{room}" not in ways:
                     ways.setdefault(f"*{room}/{beyond}", (middle, normal, beyond, room))
         return ways
+
+    def approach(self, way: str, who: str) -> tuple[complex, complex, str]:
+        """A way's middle, its normal on someone's side, and the room beyond it."""
+        middle, normal, ahead, behind = self.ways[way]
+        return (middle, normal, behind) if ahead in self.rooms_of(who) else (middle, -normal, ahead)
 
     def position(self, name: str) -> Array:
         if name in self.spots:
@@ -205,8 +209,8 @@ class SceneLayout:
     def _openings(self, room: str) -> Iterator[tuple[complex, complex, str]]:
         """The stretches of a room's edge that have neither wall nor door, widest first."""
         place = self.rooms[room]
-        doors = self._match.world.query(Name, Door, Spatial)
-        doorways = [(complex(*self._building.doorway(n.text)), door.width) for n, door, _ in doors]
+        doors = self._match.world.query(Door, Spatial)
+        doorways = [(complex(*doorway_of(door, at)), door.width) for door, at in doors]
         found = []
         for side in (1, 1j, -1, -1j):
             size = place.size

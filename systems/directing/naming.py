@@ -13,6 +13,8 @@ from touchline.engine.scenes.tables import Location, placed
 from touchline.engine.scenes.validation import build
 from touchline.systems.directing.layout import OUTDOORS, SceneLayout
 
+THE_OPEN = SceneObject(OUTDOORS, ("room", "object"), "the open")
+
 _KINDS: dict[type, tuple[str, ...]] = {
     Actor: ("character",),
     Door: ("door", "way"),

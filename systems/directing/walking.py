@@ -33,12 +33,10 @@ _SEAT_DEPTH = 0.28  # m from the edge of a seat to where its sitter's feet are
 def travel(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """To beside an object, on to a spot, or well into a room."""
     who, target, layout = action.performer, directed.reference(action), directed.layout
-    kinds, rooms = directed.knowledge.things[target].kinds, layout.rooms_of(who)
+    kinds, near = directed.knowledge.things[target].kinds, ("near", who, target)
     if "spot" in kinds:
         goal = layout.ground(target)
-        yield from _navigate(
-            directed, action, lambda: goal, lambda: directed.holds(("near", who, target))
-        )
+        yield from _navigate(directed, action, lambda: goal, lambda: directed.holds(near))
         yield from shuffle(directed, action, goal)
     elif "room" in kinds:
         way = layout.ground(target) - layout.ground(who)
@@ -48,41 +46,32 @@ def travel(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
             directed, action, lambda: goal, lambda: abs(layout.ground(who) - goal) < 0.3
         )
     elif "way" in kinds:
-        middle, normal, ahead, _ = layout.ways[target]
-        goal = middle + _BEFORE_A_WAY * (normal if ahead in rooms else -normal)
-        goal = _free(directed, who, goal, 0.0, rooms)
-        yield from _navigate(
-            directed, action, lambda: goal, lambda: directed.holds(("near", who, target))
-        )
+        middle, outward, _ = layout.approach(target, who)
+        goal = _free(directed, who, middle + _BEFORE_A_WAY * outward, 0.0, layout.rooms_of(who))
+        yield from _navigate(directed, action, lambda: goal, lambda: directed.holds(near))
     else:
         yield from _go_beside(directed, action, target, kinds)
 
 
 def cross(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
     """Through a door or an opening, and clear of it."""
-    who, layout = action.performer, directed.layout
-    if (way := layout.ways.get(directed.reference(action))) is None:
-        raise SetbackError(
-            f"{directed.knowledge.label(directed.reference(action))} is no way through"
-        )
-    middle, normal, ahead, behind = way
-    normal, room = (-normal, behind) if ahead in layout.rooms_of(who) else (normal, ahead)
-    goal = _free(directed, who, middle + normal * (_PAST_A_WAY + 0.6), 0.0, (room,))
+    who, way, layout = action.performer, directed.reference(action), directed.layout
+    if way not in layout.ways:
+        raise SetbackError(f"{directed.knowledge.label(way)} is no way through")
+    middle, outward, room = layout.approach(way, who)
+    goal = _free(directed, who, middle - outward * (_PAST_A_WAY + 0.6), 0.0, (room,))
     if action.duration and not action.speed:
-        distance = abs(goal - layout.ground(who)) - 0.6
-        action = replace(action, speed=distance / action.duration)
+        action = replace(action, speed=(abs(goal - layout.ground(who)) - 0.6) / action.duration)
 
     def through() -> bool:
-        return ((layout.ground(who) - middle) / normal).real >= _PAST_A_WAY
+        return ((middle - layout.ground(who)) / outward).real >= _PAST_A_WAY
 
     yield from _navigate(directed, action, lambda: goal, through)
 
 
 def face(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:
-    who, target, layout = action.performer, directed.reference(action), directed.layout
-    yield from turn(
-        directed, action, lambda: cmath.phase(layout.ground(target) - layout.ground(who))
-    )
+    who, target, ground = action.performer, directed.reference(action), directed.layout.ground
+    yield from turn(directed, action, lambda: cmath.phase(ground(target) - ground(who)))
 
 
 def line_up(directed: DirectedMatch, action: BoundMotion) -> Iterator[None]:

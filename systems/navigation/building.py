@@ -26,7 +26,7 @@ class Building:
     def __init__(self, match: Match) -> None:
         world = match.world
         self.rooms: dict[str, Place] = {}
-        self.doors = world.group(world.query(Name, Door, Spatial), lambda row: row[0].text)
+        self._doors = world.query(Name, Door, Spatial)
         rooms = world.query(Name, Room, Spatial)
         world.watch(rooms, self._add_room, lambda row: self.rooms.pop(row[0].text))
 
@@ -35,15 +35,14 @@ class Building:
         centre, size = complex(at.x, at.y), complex(*room.size)
         self.rooms[name.text] = Place(name.text, centre, size, at.heading)
 
-    def doorway(self, name: str) -> Point:
-        """The middle of a door's opening, wherever its leaf is."""
-        ((_, door, at),) = self.doors[name]
-        return door.doorway or (at.x, at.y)
-
-    def joins(self, name: str) -> tuple[str | None, str | None]:
-        """The room on each side of a door."""
-        (x, y), (dx, dy) = self.doorway(name), rotated(0, _BESIDE, self.doors[name][0][2].heading)
-        return self.room_at((x + dx, y + dy)), self.room_at((x - dx, y - dy))
+    @property
+    def joins(self) -> dict[str, tuple[str | None, str | None]]:
+        """The room on each side of each door."""
+        joins = {}
+        for name, door, at in self._doors:
+            (x, y), (dx, dy) = doorway_of(door, at), rotated(0, _BESIDE, at.heading)
+            joins[name.text] = self.room_at((x + dx, y + dy)), self.room_at((x - dx, y - dy))
+        return joins
 
     def room_at(self, point: Point) -> str | None:
         for name, room in self.rooms.items():
@@ -57,24 +56,21 @@ def building_of(match: Match) -> Building:
     return match.world.resource(Building, lambda: Building(match))
 
 
+def doorway_of(door: Door, at: Spatial) -> Point:
+    """The middle of its opening, wherever its leaf is."""
+    return door.doorway or (at.x, at.y)
+
+
 def work_doors(match: Match) -> System:
     """The acts `open` and `close` work the door in reach. A door never shuts on anyone."""
     doors = match.world.query(Name, Door, Spatial)
     bodies = match.world.query(Spatial, RigidBody)
     actors = match.world.query(Name, Spatial, MotorStatus)
 
-    def place(row: tuple[Name, Door, Spatial]) -> None:
-        _, door, at = row
-        door.doorway = at.x, at.y
-        _slide(door, at, door.width if door.open else 0.0)
-
     def use(actor: str, where: Point, target: Point, opening: bool) -> None:
         name, door, at = min(doors, key=lambda row: _from_doorway(target, row[1], row[2]))
-        if (
-            _from_doorway(where, door, at) <= DOOR_REACH
-            and not door.locked
-            and door.open != opening
-        ):
+        in_reach = _from_doorway(where, door, at) <= DOOR_REACH
+        if in_reach and not door.locked and door.open != opening:
             door.open = opening
             match.events.append(
                 Event("door_opened" if opening else "door_closed", actor, name.text)
@@ -93,17 +89,16 @@ def work_doors(match: Match) -> System:
                 if min(gaps, default=math.inf) > 0.08:
                     _slide(door, at, max(0.0, door.slid - _DOOR_SPEED * TICK))
 
-    match.world.watch(doors, place)
+    match.world.watch(doors, lambda row: _slide(row[1], row[2], row[1].width * row[1].open))
     return work
 
 
 def _slide(door: Door, at: Spatial, distance: float) -> None:
-    assert door.doorway is not None
+    x, y = door.doorway = doorway_of(door, at)
     dx, dy = rotated(distance, 0, at.heading)
-    door.slid, at.x, at.y = distance, door.doorway[0] + dx, door.doorway[1] + dy
+    door.slid, at.x, at.y = distance, x + dx, y + dy
 
 
 def _from_doorway(point: Point, door: Door, at: Spatial) -> float:
-    x, y = door.doorway or (at.x, at.y)
-    dx, dy = rotated(door.width / 2, 0, at.heading)
+    (x, y), (dx, dy) = doorway_of(door, at), rotated(door.width / 2, 0, at.heading)
     return distance_to_segment(point, (x - dx, y - dy), (x + dx, y + dy))

@@ -8,6 +8,7 @@ walker.status                             # idle, running, arrived or failed (se
 
 from pathlib import Path
 
+from touchline.components.building import Door
 from touchline.components.intent import Intent
 from touchline.components.sight import Personality, Silhouette, Wayfinder
 from touchline.components.spatial import Name, Obstacle, Spatial, Tracked
@@ -20,7 +21,7 @@ from touchline.engine.navigation.ground import OPEN
 from touchline.engine.navigation.navigator import Navigator, graph_of
 from touchline.engine.navigation.places import PlaceGraph
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort
-from touchline.systems.navigation.building import building_of
+from touchline.systems.navigation.building import building_of, doorway_of
 from touchline.systems.perception.sight import faces_of, id_of, open_eyes
 
 NOTE = "dla"
@@ -166,9 +167,8 @@ class Walker:
         at = self._match.find(name, Spatial)
         if at is None:
             raise InputError(f"{self.name} cannot be sent to '{name}'; give it a Spatial")
-        return complex(
-            *self.building.doorway(name) if name in self.building.doors else (at.x, at.y)
-        )
+        door = self._match.find(name, Door)
+        return complex(*doorway_of(door, at)) if door else complex(at.x, at.y)
 
     def _first_graph(self) -> PlaceGraph:
         match = self._match

@@ -30,11 +30,11 @@ def written(operator):
 
 def show_levels(problem, solution):
     asked = [problem.goal, *(operator.needs for operator in problem.operators)]
-    for level in solution.levels:
-        facts = (f for needs in asked for f, rank in needs.items() if rank == level.priority)
+    for priority, steps in solution.levels.items():
+        facts = (f for needs in asked for f, rank in needs.items() if rank == priority)
         names = {" ".join(fact[:2]) if fact[0] == "not" else fact[0] for fact in facts}
-        heading = f"; level {level.priority} ({', '.join(sorted(names))}): {len(level.steps)} steps"
-        print(heading, *(f";   {written(step)}" for step in level.steps), sep="\n", file=sys.stderr)
+        heading = f"; level {priority} ({', '.join(sorted(names))}): {len(steps)} steps"
+        print(heading, *(f";   {written(step)}" for step in steps), sep="\n", file=sys.stderr)
     ending = f"; {solution.backtracks} backtracks; {len(solution.steps)} steps without detours"
     print(ending, file=sys.stderr)
 

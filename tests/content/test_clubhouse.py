@@ -40,12 +40,12 @@ def test_the_layout(app):
         building = Building(match)
         assert math.dist(place(match, "striker"), place(match, "keeper")) >= 4
         assert building.room_at(place(match, "ball")) == "clubhouse.kit_room"
-        assert building.joins(KIT_ROOM_DOOR) == ("clubhouse.kit_room", "clubhouse.corridor")
+        assert building.joins[KIT_ROOM_DOOR] == ("clubhouse.kit_room", "clubhouse.corridor")
         assert not match.get(KIT_ROOM_DOOR, Door).open
         graph = walker_of(match, "keeper").navigator.graph
         passages = {frozenset(passage.joins) for passage in graph.passages}
         assert {place.name for place in graph.places} == set(building.rooms)
-        assert passages >= {frozenset(building.joins(door)) for door in building.doors}
+        assert passages >= {frozenset(rooms) for rooms in building.joins.values()}
 
 
 def test_a_door_blocks_until_it_is_opened_and_does_not_shut_on_anyone(app):

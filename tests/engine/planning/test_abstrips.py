@@ -56,7 +56,7 @@ def test_each_level_adds_the_steps_for_its_own_preconditions():
         operator("open", {"near": 4}, "open"),
     ]
     solution = solve(Problem(operators, frozenset({("inside",)}), {("outside",): 1}), 100)
-    assert {level.priority: names(level.steps) for level in solution.levels} == {
+    assert {priority: names(steps) for priority, steps in solution.levels.items()} == {
         1: ["exit"],
         3: ["stand", "exit"],
         4: ["stand", "approach", "exit"],
@@ -73,7 +73,7 @@ def test_an_outline_that_cannot_be_refined_is_taken_back():
     ]
     solution = solve(Problem(operators, frozenset(), {("outside",): 1}), 100)
     assert solution.backtracks == 1
-    assert names(solution.levels[0].steps) == ["go round", "back door"]
+    assert names(solution.levels[1]) == ["go round", "back door"]
     assert sorted(names(solution.steps)) == ["back door", "draw bolt", "go round"]
 
 
