@@ -128,7 +128,7 @@ def test_brackets_within_strings_do_not_count_as_nesting(depth, text):
 def test_a_command_is_read_as_the_clauses_that_it_was_made_of(orders, joint, case):
     text = joint.join(f"{who}, walk {metres} metres {way}" for who, metres, way in orders)
     clauses = parse(case(text), LEXICON)
-    read = [(c.cast[0].text, c.amounts["distance"], *c.directions) for c in clauses]
+    read = [(c.addressees[0].text, c.amounts["distance"], *c.directions) for c in clauses]
     assert read == orders
 
 
