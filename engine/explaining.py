@@ -7,7 +7,7 @@ import numpy as np
 from touchline.components.spatial import RigidBody
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.control_log import CORRECTION
-from touchline.engine.learning.memory import Memory, remembered_examples
+from touchline.engine.learning.memory import has_memory, remembered_examples
 from touchline.engine.learning.verdicts import Context, judge_of
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.perception import View, subjects_in
@@ -66,9 +66,7 @@ class Explainer:
     def __init__(self, app: App, scene: Scene, file: BrainFile, role: str | None = None) -> None:
         self._scene, self._role = scene, role or file.manifest.role or next(iter(scene.roles), "")
         self._judge = judge = judge_of(file, scene, self._role, app.features)
-        self._examples = (
-            remembered_examples(file, scene, self._role) if Memory.of(file, scene) else []
-        )
+        self._examples = remembered_examples(file, scene, self._role) if has_memory(file) else []
         self._views = np.array([each.view() for each in self._examples])
         self.actions = list(scene.roles[self._role].actions)
         self.delay = judge.delay  # ticks

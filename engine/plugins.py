@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from touchline.engine.learning.features import FEATURE_KINDS, FeatureKind
-from touchline.engine.learning.methods import METHODS, Lesson
+from touchline.engine.learning.lesson import Lesson
 from touchline.engine.scenes.library import Library
 from touchline.engine.schedule import Stage, System
 
@@ -68,7 +68,7 @@ class App:
         self.top_speeds: dict[str, float] = {}
         """m/s, of the kinds of body that cannot reach every `Motor.max_speed`."""
         self.features: dict[str, FeatureKind] = dict(FEATURE_KINDS)
-        self.methods: dict[str, Callable[[Lesson], BrainFile]] = dict(METHODS)
+        self.methods: dict[str, Callable[[Lesson], BrainFile]] = {}
         """The choices of `train --method`."""
         self.scripts: dict[str, ScriptFactory] = {}
         self.generators: dict[str, SceneGenerator] = {}

@@ -9,7 +9,14 @@ from touchline.components.percept import Percept
 from touchline.components.pose import Pose
 from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
-from touchline.engine.learning import feature_sets, knn_method, layered, network_method
+from touchline.engine.learning import (
+    feature_sets,
+    knn_method,
+    layered,
+    layered_method,
+    network_method,
+    paper,
+)
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Role
 from touchline.engine.schedule import FIRST, LAST, Stage
@@ -29,6 +36,9 @@ def register(app: App) -> None:
     app.add_section("role", Role)
     app.add_section(feature_sets.SECTION, feature_sets.FeatureSet)
     app.seats["scripted"] = scripted.scripted_seat
+    app.methods[network_method.METHOD] = network_method.learn_a_network
+    app.methods[layered_method.METHOD] = layered_method.learn_a_clone
+    app.methods[paper.METHOD] = paper.learn_as_the_paper
     app.methods["knn"] = knn_method.learn_a_table
     app.brains[knn_method.KIND] = knn.table_seat
     app.brains[layered.KIND] = learned.learned_seat

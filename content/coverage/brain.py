@@ -14,7 +14,6 @@ from touchline.content.coverage.senses import SAMPLE_RATE, SENSES, Reading, Sens
 from touchline.engine.dynamics.point_mass import spring_lag
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import BrainFile, Manifest
-from touchline.engine.learning.knn import restore_examples, store_examples
 from touchline.engine.models.arrays import Floats
 from touchline.engine.models.knn import Examples, KnnAnswer, KnnTable, moment_of, plays_of
 from touchline.engine.schedule import TICK_RATE
@@ -71,7 +70,7 @@ class CoverBrain:
         try:
             model = msgspec.convert(manifest.model, _StoredCover)
             sense = SENSES[model.coverage, manifest.method]
-            blocks = [restore_examples(file.arrays, name) for name in ("recorded", "coached")]
+            blocks = [Examples.restore(file.arrays, name) for name in ("recorded", "coached")]
             trend = file.arrays["trend"].astype(np.float64)
             for block in blocks:
                 plays = plays_of(block.moments)
@@ -104,7 +103,7 @@ class CoverBrain:
                 _StoredCover(self.coverage, table.neighbours, weights, self.plays)
             ),
         )
-        arrays = store_examples(table.recorded, "recorded") | store_examples(coached, "coached")
+        arrays = table.recorded.store("recorded") | coached.store("coached")
         return BrainFile(manifest, arrays | {"trend": self.trend})
 
     def plays_seen(self) -> set[str]:

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Self
 import msgspec
 import numpy as np
 from msgspec import Meta
-from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from touchline.engine.clone.descent import Progress
@@ -77,8 +76,9 @@ class Clone:
             )
         start, keys = (prior.network, prior.key_table) if prior else (None, None)
         with threadpool_limits(1):  # more threads gain nothing on these sizes, and make sums vary
-            network, scores = Training(table, start, seed, progress, likeness_first).run(keys)
-        play = TableArrays.of(network.schema, table)
+            training = Training(table, start, seed, progress, likeness_first)
+            network, scores = training.run(keys)
+        play = training.play
         checksums = [_checksum(play, segment, _MARKED) for segment in table.segments]
         return cls(
             network,
@@ -103,14 +103,9 @@ class Clone:
         }
         return [segment for segment in table.segments if (segment.game, segment.player) not in seen]
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
-        """The `model` of a brain's manifest, and its arrays."""
+    def file(self) -> BrainFile:
         model = _StoredClone(self.network.schema, self.learned)
         keys = {f"keys{number}": each for number, each in enumerate(self.key_table.counts)}
-        return msgspec.json.decode(msgspec.json.encode(model)), self.network.arrays | keys
-
-    def file(self) -> BrainFile:
-        model, arrays = self.stored()
         manifest = Manifest(
             kind=KIND,
             method=KIND,
@@ -121,9 +116,9 @@ class Clone:
             actions=[action.name for action in self.network.schema.actions],
             logs=self.games,
             scores=self.scores,
-            model=model,
+            model=msgspec.json.decode(msgspec.json.encode(model)),
         )
-        return BrainFile(manifest, arrays)
+        return BrainFile(manifest, self.network.arrays | keys)
 
     @classmethod
     def of(cls, file: BrainFile) -> Self:

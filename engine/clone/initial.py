@@ -29,9 +29,8 @@ def blank(schema: Schema, scaling: Scaling, width: int = WIDTH, styles: int = ST
     return Network(schema, arrays | {"means": scaling[0], "scales": scaling[1]})
 
 
-def first_guess(schema: Schema, scaling: Scaling, samples: EncodedRows) -> Network:
-    """With no hidden layers yet: how often each value is used and kept, and a line for amounts."""
-    network = blank(schema, scaling)
+def make_first_guess(network: Network, samples: EncodedRows) -> None:
+    """Start a blank network at how often each value is used, and at a line for each amount."""
     shortcut = network.weights["first"][:, WIDTH:]
     bias = network.weights["first_bias"][WIDTH:]
     some = samples.at(np.flatnonzero(samples.weights)[:: 1 + len(samples.done) // 5000])
@@ -42,7 +41,6 @@ def first_guess(schema: Schema, scaling: Scaling, samples: EncodedRows) -> Netwo
         else:
             counts = (done[:, None] == head.codes).sum(axis=0) + 0.1
             bias[head.scores] = np.log(counts / counts.max())
-    return network
 
 
 def randomised(network: Network, seed: int) -> Network:
@@ -91,7 +89,7 @@ def credit_new_values(network: Network, prior: Network, samples: EncodedRows) ->
     some = samples.at(np.flatnonzero(samples.weights)[:: 1 + len(samples.done) // 5000])
     bias = network.weights["first_bias"][network.width :]
     for _ in range(3):
-        odds = network.odds(network.think(some.inputs)[0], some.last)
+        odds = network.odds(network.outputs(some.inputs), some.last)
         for head, before, given, done in zip(
             network.heads, prior.heads, odds, some.done.T, strict=True
         ):

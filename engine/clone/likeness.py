@@ -71,8 +71,8 @@ def likeness_of(clone: Clone, whole: PlayTable, seed: int, progress: Progress) -
     table = whole.only(segments[:: 1 + sum(s.stop - s.start for s in segments) // _MOST_ROWS])
     progress(0.1)
     play, random = TableArrays.of(network.schema, table), np.random.default_rng(seed)
-    samples = play.samples(table, network.encoder, network.means, network.scales)
-    outputs = network.think(samples.inputs)[0]
+    samples = play.samples(table, network)
+    outputs = network.outputs(samples.inputs)
     odds = network.odds(outputs, play.last)
     drawn = network.draw(outputs, play.last, random.random((*play.last.shape, 3)))
     progress(0.5)

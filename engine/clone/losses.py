@@ -24,7 +24,7 @@ class HeadLoss(NamedTuple):
 
 def losses(network: Network, rows: EncodedRows) -> Floats:
     """Of all the actions together, for each row."""
-    found = head_losses(network.heads, network.weights, network.think(rows.inputs)[0], rows)
+    found = head_losses(network.heads, network.weights, network.outputs(rows.inputs), rows)
     return sum((each.losses for each in found), np.zeros(len(rows.done)))
 
 

@@ -53,9 +53,9 @@ class Player:
         """Draw each action."""
         network = self._network
         masks, untried = self._masks(allowed)
-        inputs, memory = network.look(self._read(state), self._last, self._memory)
+        inputs, memory = network.encode(self._read(state), self._last, self._memory)
         dice = self._random.random((1, len(self._actions), 3))
-        done = network.draw(network.think(inputs)[0], self._last, dice, masks)
+        done = network.draw(network.outputs(inputs), self._last, dice, masks)
         chosen = {
             a.name: _value(a, n) for a, n in zip(self._actions, done[0].tolist(), strict=True)
         }
@@ -69,8 +69,8 @@ class Player:
         """Of each value of each choice, if `act` were called now. It changes nothing."""
         network = self._network
         masks, untried = self._masks(allowed)
-        inputs, _ = network.look(self._read(state), self._last, self._memory)
-        every = network.odds(network.think(inputs)[0], self._last, masks)
+        inputs, _ = network.encode(self._read(state), self._last, self._memory)
+        every = network.odds(network.outputs(inputs), self._last, masks)
         found = {}
         for number, (action, odds) in enumerate(zip(self._actions, every, strict=True)):
             if action.amount is None:
@@ -87,7 +87,7 @@ class Player:
             for each, codes in zip(self._actions, self._codes, strict=True)
             for value in [self._cell(action, each.name, "action")]
         ]
-        self._memory = self._network.look(self._read(state), self._last, self._memory)[1]
+        self._memory = self._network.encode(self._read(state), self._last, self._memory)[1]
         self._last = np.array([done])
 
     def _read(self, state: Row) -> Floats:

@@ -80,9 +80,9 @@ class RolloutScorer:
         for rows in self.rows.T:
             state, done = play.state[rows], play.done[rows]
             state[:, body.columns] += astray
-            inputs, memory = network.look(state, last, memory)
+            inputs, memory = network.encode(state, last, memory)
             if random is not None:
-                done = network.draw(network.think(inputs)[0], last, random.random((*last.shape, 3)))
+                done = network.draw(network.outputs(inputs), last, random.random((*last.shape, 3)))
                 change = body.controls(done, last) - body.controls(play.done[rows], play.last[rows])
                 astray = astray.dot(body.carry) + change.dot(body.answer)
             seen.append((inputs, last, done))

@@ -10,7 +10,7 @@ from touchline.engine.clone.schema_inference import actions_of, following, state
 from touchline.engine.formats.play_table import PlayTable, Rows, Segment
 from touchline.engine.models.arrays import Floats, Singles
 from touchline.engine.models.inputs import ROWS_REMEMBERED, Encoded, Encoder
-from touchline.engine.models.network import standardised
+from touchline.engine.models.network import Network
 from touchline.engine.models.schema import Schema
 
 _MEASURED = 100_000  # rows from which the inputs' means and spreads are taken
@@ -66,12 +66,10 @@ class TableArrays(NamedTuple):
                 yield rows[own], memory[own], Encoded(*(each[own] for each in encoded))
                 rows, memory = rows + 1, encoded.memory
 
-    def samples(
-        self, table: PlayTable, encoder: Encoder, means: Floats, scales: Floats
-    ) -> EncodedRows:
-        inputs = np.empty((len(self.state), len(means)), np.float32)
-        for rows, _, encoded in self.walk(encoder):
-            inputs[rows] = standardised(encoded, means, scales)
+    def samples(self, table: PlayTable, network: Network) -> EncodedRows:
+        inputs = np.empty((len(self.state), len(network.means)), np.float32)
+        for rows, _, encoded in self.walk(network.encoder):
+            inputs[rows] = network.standardised(encoded)
         numbers = {player: number for number, player in enumerate(table.players)}
         whose = [numbers[segment.player] for segment in self.segments]
         people = np.repeat(whose, [segment.stop - segment.start for segment in self.segments])

@@ -48,16 +48,17 @@ class Training:
     ) -> None:
         self._table, self._seed, self._progress = table, seed, progress
         schema = infer_schema(table, prior.schema if prior else None)
-        self._play, encoder = TableArrays.of(schema, table), Encoder(schema)
-        scaling = self._play.scaling(encoder)
+        self.play = TableArrays.of(schema, table)
+        scaling = self.play.scaling(Encoder(schema))
         if prior:
             self._start = self._anchor = initial.carried_over(prior, schema, scaling)
-            scaling = self._start.means, self._start.scales
-        self._samples = self._play.samples(table, encoder, *scaling)
-        if prior:
-            initial.credit_new_values(self._start, prior, self._samples)
         else:
-            self._anchor = initial.first_guess(schema, scaling, self._samples)
+            self._anchor = initial.blank(schema, scaling)
+        self._samples = self.play.samples(table, self._anchor)
+        if prior:
+            initial.credit_new_values(self._anchor, prior, self._samples)
+        else:
+            initial.make_first_guess(self._anchor, self._samples)
             self._start = initial.randomised(self._anchor, seed)
         self._adapting, self._likeness_first = prior is not None, likeness_first
         self._rows = np.flatnonzero(table.weights)
@@ -70,7 +71,7 @@ class Training:
         """`usual_keys` are the prior's."""
         scorer = None
         if self._people == 1 and self._sufficiency:
-            scorer = RolloutScorer(self._start, self._play, self._table.weights)
+            scorer = RolloutScorer(self._start, self.play, self._table.weights)
         if len(self._rows) < PLENTY:
             network, scores = self._by_trials(scorer)
         else:
@@ -78,7 +79,7 @@ class Training:
             network, scores = self._fit(plan, self._rows, self._stage(0.05, 0.9)), {}
         if scorer:
             sharper = sharpening.candidates(
-                network, self._play, self._samples, usual_keys, self._sufficiency, self._seed
+                network, self.play, self._samples, usual_keys, self._sufficiency, self._seed
             )
             scores["sharpness"], network = min(
                 sharper, key=lambda each: scorer.gaps(each[1], self._seed).places
@@ -141,7 +142,7 @@ def _loss(network: Network, samples: EncodedRows) -> float:
 
 
 def _scores(network: Network, asked: EncodedRows) -> dict[str, float]:
-    odds = network.odds(network.think(asked.inputs)[0], asked.last)
+    odds = network.odds(network.outputs(asked.inputs), asked.last)
     right = [
         each.argmax(axis=1) == done
         for each, done, head in zip(odds, asked.done.T, network.heads, strict=True)

@@ -1,4 +1,4 @@
-"""A layered SVM's file, made ready to answer in a scene."""
+"""Whether a brain's file fits a seat, and a layered SVM's made ready to answer there."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -30,28 +30,29 @@ def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, Fea
         )
     except (LookupError, TypeError, ValueError) as error:
         raise file.damaged(error) from error
+    return Brain(model, measure_of(file, scene, role, kinds), bool(manifest.model.get(STEADY)))
+
+
+def measure_of(
+    file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]
+) -> Callable[[View], list[float]]:
+    """For a brain whose features name their subjects, and so take one of them for itself."""
+    check_actions(file, scene, role)
+    own, features = file.manifest.role, file.manifest.features
+    if own != role and any(own in each.subjects for each in features):
+        raise misfit(file, scene, role, f"it would take '{own}' for itself")
     try:
-        check_seat(file, scene, role)
-        measure = compile_features(manifest.features, scene, kinds)
-        return Brain(model, measure, bool(manifest.model.get(STEADY)))
+        return compile_features(features, scene, kinds)
     except ValueError as error:
         raise misfit(file, scene, role, error) from error
 
 
-def check_seat(file: BrainFile, scene: Scene, role: str) -> None:
-    """For a brain whose features name their subjects, and so take one of them for itself."""
-    check_actions(file, scene, role)
-    own = file.manifest.role
-    if own != role and any(own in each.subjects for each in file.manifest.features):
-        raise ValueError(f"it would take '{own}' for itself")
-
-
 def check_actions(file: BrainFile, scene: Scene, role: str) -> None:
-    """Raises `ValueError` if the brain could choose something that the role cannot do."""
+    """Refuses a brain that could choose something that the role cannot do."""
     if role not in scene.roles:
-        raise ValueError("there is no such role")
+        raise misfit(file, scene, role, "there is no such role")
     if foreign := set(file.manifest.actions) - set(scene.roles[role].actions):
-        raise ValueError(f"that role cannot {', '.join(sorted(foreign))}")
+        raise misfit(file, scene, role, f"that role cannot {', '.join(sorted(foreign))}")
 
 
 def misfit(file: BrainFile, scene: Scene, role: str, problem: object) -> InputError:

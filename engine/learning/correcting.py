@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats, Integers
 
-CORRECTION_WEIGHT = 3.0
 SPREAD = 1.5  # how far a correction carries, in typical gaps between games
 _PEERS = 3  # a lone correction speaks for its own neighbourhood; this many define a region
 

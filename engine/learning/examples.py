@@ -30,8 +30,8 @@ class Example:
     actor: str
     teacher: StoredSeat
     action: str
-    subjects: tuple[str, ...]
-    states: Sequence[Snapshot]  # of the whole game, shared by its examples
+    subjects: tuple[str, ...] = ()
+    states: Sequence[Snapshot] = ()  # of the whole game, shared by its examples
     remembered: View | None = None  # all that is left of an example kept in a brain
     origin: Point = (0.0, 0.0)
     previous: str | None = None  # the actor's action before this one, whoever chose it

@@ -2,11 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
 
 from touchline.engine.errors import suggest
-from touchline.engine.learning.features import Feature, FeatureKind, compile_features
-from touchline.engine.learning.paper import position_features
+from touchline.engine.learning.features import (
+    Feature,
+    FeatureKind,
+    compile_features,
+    position_features,
+)
+from touchline.engine.models.features import Axis
 from touchline.engine.scenes.library import Library
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.scenes.tables import Location
@@ -20,27 +24,32 @@ _BRISK = 0.25  # of that side in a second
 @dataclass(frozen=True, slots=True)
 class FeatureSet:
     features: dict[str, tuple[Feature, ...]] = field(default_factory=dict)  # by role
-    mirror: Literal["x", "y"] | None = None  # the coordinate that may flip about the field's middle
+    mirror: Axis | None = None  # the coordinate that may flip about the field's middle
 
     def __post_init__(self) -> None:
         for role, features in self.features.items():
             if len({feature.name for feature in features}) != len(features):
                 raise ValueError(f"two features of {role} have the same name; rename one")
 
+    def of_role(self, scene: Scene, role: str) -> list[Feature]:
+        """Its own place, which the grid divides, and then what is declared or else generic."""
+        declared = self.features.get(role) or _generic(scene, role)
+        return [*position_features([role], scene.bounds), *declared]
 
-def senses_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) -> FeatureSet:
+
+def feature_set_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) -> FeatureSet:
     """The installed declaration, so that old logs gain from new features.
 
     A scene without one of its own borrows any that is about the same roles and subjects.
     """
     for name in sorted(library.names(SECTION), key=lambda name: name != scene.name):
         frame = library.frame(SECTION, name, Location(name))
-        senses = build(FeatureSet, library.expand(frame, {}, frame.place))
-        seen = {s for listed in senses.features.values() for each in listed for s in each.subjects}
-        alike = senses.features.keys() == scene.roles.keys() and seen == set(scene.subjects)
+        declared = build(FeatureSet, library.expand(frame, {}, frame.place))
+        seen = {s for own in declared.features.values() for each in own for s in each.subjects}
+        alike = declared.features.keys() == scene.roles.keys() and seen == set(scene.subjects)
         if name != scene.name and not alike:
             continue
-        for role, features in senses.features.items():
+        for role, features in declared.features.items():
             place = frame.table("features").place_of(role)
             if role not in scene.roles:
                 raise place.error(f"there is no such role; {suggest(role, scene.roles)}")
@@ -48,14 +57,8 @@ def senses_of(library: Library, scene: Scene, kinds: Mapping[str, FeatureKind]) 
                 compile_features(features, scene, kinds)
             except ValueError as error:
                 raise place.error(str(error)) from error
-        return senses
+        return declared
     return FeatureSet()
-
-
-def features_of(senses: FeatureSet, scene: Scene, role: str) -> list[Feature]:
-    """The role's own place, which the grid divides, and then what is declared or else generic."""
-    declared = senses.features.get(role) or _generic(scene, role)
-    return [*position_features([role], scene.bounds), *declared]
 
 
 def _generic(scene: Scene, role: str) -> list[Feature]:
@@ -63,7 +66,7 @@ def _generic(scene: Scene, role: str) -> list[Feature]:
     left, bottom, right, top = scene.bounds
     side = max(right - left, top - bottom)
     near, brisk = _NEAR * side, _BRISK * side
-    measures: list[tuple[str, str, Literal["x", "y"], float, float]] = [
+    measures: list[tuple[str, str, Axis, float, float]] = [
         ("dx", "position", "x", -near, near),
         ("dy", "position", "y", -near, near),
         ("distance", "distance", "x", 0, 2 * near),

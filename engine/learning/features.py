@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from operator import itemgetter
 
 from touchline.engine.errors import suggest
-from touchline.engine.models.features import Feature
+from touchline.engine.models.features import Axis, Feature
 from touchline.engine.perception import View, stand_ins
 from touchline.engine.scenes.scene import Scene
 
 __all__ = ["FEATURE_KINDS", "Feature", "FeatureKind", "compile_features"]
+
+AXES: tuple[Axis, Axis] = ("x", "y")
 
 Reading = Callable[[View], float]
 
@@ -51,6 +53,16 @@ def compile_features(
         ]
 
     return measure
+
+
+def position_features(players: Sequence[str], bounds: Sequence[float]) -> list[Feature]:
+    """x and y of each player, scaled to 0–1 over the field."""
+    left, bottom, right, top = bounds
+    return [
+        Feature(name=f"{player}_{axis}", kind="position", of=player, axis=axis, low=low, high=high)
+        for player in players
+        for axis, low, high in zip(AXES, (left, bottom), (right, top), strict=True)
+    ]
 
 
 def _component(first_value: int) -> FeatureKind:

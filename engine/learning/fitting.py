@@ -4,7 +4,7 @@ It is a reduced SVM (Lee and Mangasarian): a fixed number of examples serve as i
 training grows linearly with the examples, and a decision does not grow at all.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -41,6 +41,9 @@ class Samples:
 
     def of_games(self, games: Integers) -> "Samples":
         return self[np.isin(self.games, games)]
+
+    def scaled(self, columns: list[int], scales: Floats) -> "Samples":
+        return replace(self, points=self.points[:, columns] * scales[columns])
 
     def __add__(self, other: "Samples") -> "Samples":
         pairs = ((getattr(self, name), getattr(other, name)) for name in self.__slots__)

@@ -15,9 +15,10 @@ from touchline.engine.learning.brain import STEADY
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.feature_sets import FeatureSet
 from touchline.engine.learning.features import Feature, FeatureKind, compile_features
-from touchline.engine.learning.memory import Memory, store_readings
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.scenes.scene import Scene
+
+CORRECTION_WEIGHT = 3.0  # of an ordinary example
 
 
 def teacher_name(stored_seat: StoredSeat) -> str:
@@ -43,15 +44,12 @@ class Lesson:
     def actions(self) -> list[str]:
         return list(self.scene.roles[self.role].actions)
 
-    @property
-    def fixed_delay(self) -> int | None:
-        """A brain remembers its examples at one delay only, so building on it keeps that."""
-        return None if self.base is None else int(self.base.model.get("delay", 0))
+    def delays(self, usual: Sequence[int]) -> Sequence[int]:
+        """Those to try. A brain remembers its examples at one, so building on it keeps that."""
+        return usual if self.base is None else [int(self.base.model.get("delay", 0))]
 
-    @property
-    def steady(self) -> bool:
-        """Whether its brain should decide ten times a second, and interrupt its motions."""
-        return 2 * sum(example.steady for example in self.examples) > len(self.examples)
+    def features(self) -> list[Feature]:
+        return self.senses.of_role(self.scene, self.role)
 
     def only(self, rows: Iterable[int]) -> Self:
         return replace(self, examples=[self.examples[row] for row in rows])
@@ -69,6 +67,9 @@ class Lesson:
     def corrected(self) -> NDArray[np.bool_]:
         return np.array([example.teacher.source == CORRECTION for example in self.examples])
 
+    def weights(self) -> Floats:
+        return np.where(self.corrected(), CORRECTION_WEIGHT, 1.0)
+
     def labels(self) -> Integers:
         actions = self.actions
         return np.array([actions.index(example.action) for example in self.examples])
@@ -81,34 +82,12 @@ class Lesson:
     def views(self, delay: int = 0) -> Floats:
         return np.array([example.view(delay) for example in self.examples])
 
-    def places(self, views: Floats) -> Floats:
-        """Where the role itself is in each view."""
-        start = self.scene.start_of(self.role)
-        return views[:, start : start + 2]
-
     def points(self, features: Sequence[Feature], delay: int = 0) -> Floats:
         return self.measure(features, self.views(delay))
 
     def measure(self, features: Sequence[Feature], views: Floats) -> Floats:
         measure = compile_features(features, self.scene, self.feature_kinds)
         return np.array([measure(view) for view in views.tolist()])
-
-    def memory(self, rows: Integers, delay: int) -> dict[str, NDArray[Any]]:
-        """The arrays that keep some of the examples in a brain file."""
-        ticks = np.array([example.tick for example in self.examples])
-        views, labels, games = self.views(delay)[rows], self.labels()[rows], self.games()[rows]
-        kept = [self.examples[row] for row in rows]
-        previous = [self.actions.index(each.previous) if each.previous else -1 for each in kept]
-        memory = Memory(
-            views,
-            labels,
-            games,
-            ticks[rows],
-            self.corrected()[rows],
-            np.array(previous),
-            np.array([each.held for each in kept]),
-        )
-        return memory.store() | store_readings(self.scene, [each.readings for each in kept])
 
     def brain(
         self,
@@ -121,6 +100,7 @@ class Lesson:
         stored_seats = {example.teacher for example in self.examples}
         teachers = {teacher_name(each) for each in stored_seats if each.name}
         teachers.update(self.base.teachers if self.base else ())
+        steady = 2 * sum(example.steady for example in self.examples) > len(self.examples)
         manifest = Manifest(
             kind=kind,
             method=method,
@@ -131,6 +111,6 @@ class Lesson:
             actions=self.actions,
             logs=[Path(log).name for log in dict.fromkeys(each.log for each in self.examples)],
             scores={"decisions": len(self.examples), **scores},
-            model=stored[0] | ({STEADY: True} if self.steady else {}),
+            model=stored[0] | ({STEADY: True} if steady else {}),
         )
         return BrainFile(manifest, stored[1])

@@ -8,11 +8,14 @@ import numpy as np
 
 from touchline.components.values import Point
 from touchline.engine.learning.examples import Example
+from touchline.engine.learning.lesson import Lesson
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.perception import subjects_in
 from touchline.engine.scenes.scene import Action, Scene
 
 LOPSIDED = 1.9  # standard errors of a lean, over games, from which it counts as a habit
+MAX_MIRRORED = 2000  # with more than this, the player's own examples are enough
+MIRROR_WEIGHT = 0.6  # of a real example
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,15 @@ class Mirror:
         by_game = np.array([np.bincount(games, lean) for lean in leans])
         errors = np.sqrt((by_game * by_game).sum(axis=1))
         return bool((np.abs(by_game.sum(axis=1)) > LOPSIDED * errors).any())
+
+
+def fair_mirror(lesson: Lesson, views: Floats, labels: Integers, games: Integers) -> Mirror | None:
+    """The game's mirror, unless it has none or these examples show a favourite side."""
+    mirror = Mirror.of(lesson.scene, lesson.role, lesson.senses.mirror)
+    places = views[:, lesson.scene.start_of(lesson.role) :][:, :2]
+    if mirror is None or not len(views) or mirror.is_lopsided(places, labels, games):
+        return None
+    return mirror
 
 
 def _twins(actions: Mapping[str, Action], axis: int, middle: float) -> Integers | None:

@@ -1,37 +1,47 @@
 """Oshita and Yoshiya's procedure as published. The values that they leave open are constants."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
+from random import Random
 
 import numpy as np
 
-from touchline.engine.learning.features import Feature
-from touchline.engine.learning.svm import fit_svm
+from touchline.engine.formats.brain_file import BrainFile
+from touchline.engine.learning.features import position_features
+from touchline.engine.learning.layered import KIND, store_layered
+from touchline.engine.learning.lesson import Lesson
+from touchline.engine.learning.memory import store_memory
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.layered import Layer, LayeredSvm, members_by_cell
+from touchline.engine.models.svm import Svm
 
+METHOD = "paper"
 GAMMAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
 PENALTY = 10.0
 BINS = 4
 SAMPLES_PER_CELL = 2
 
 
-def position_features(players: Sequence[str], bounds: Sequence[float]) -> list[Feature]:
-    """x and y of each player, scaled to 0–1 over the field."""
-    return [
-        feature
-        for player in players
-        for feature in (
-            Feature(name=f"{player}_x", kind="position", of=player, low=bounds[0], high=bounds[2]),
-            Feature(
-                name=f"{player}_y",
-                kind="position",
-                of=player,
-                axis="y",
-                low=bounds[1],
-                high=bounds[3],
-            ),
-        )
-    ]
+def learn_as_the_paper(lesson: Lesson) -> BrainFile:
+    players = lesson.players()
+    features = position_features(players, lesson.scene.bounds)
+    layers = table_one(players, lesson.role)
+    points, labels = lesson.points(features), lesson.labels()
+    held_out = lesson.games() % 5 == 4
+    fits, total = itertools.count(1), len(layers) * len(GAMMAS) * (1 + held_out.any())
+
+    def fitted_one() -> None:
+        lesson.progress(next(fits) / total)
+
+    scores = {}
+    if held_out.any():  # The score comes from a trial model; the brain learns from every game.
+        trial = fit_paper(points[~held_out], labels[~held_out], layers, fitted_one)
+        answers = trial.decide(points[held_out].tolist(), [Random(0)] * int(held_out.sum()))
+        scores["accuracy"] = float(np.mean(answers == labels[held_out]))
+    model = fit_paper(points, labels, layers, fitted_one)
+    table, arrays = store_layered(model)
+    arrays |= store_memory(lesson, np.arange(len(labels)), 0)
+    return lesson.brain(KIND, METHOD, features, scores, (table, arrays))
 
 
 def table_one(players: Sequence[str], own: str) -> dict[str, list[int]]:
@@ -68,3 +78,21 @@ def fit_paper(
         used = list(dict.fromkeys([overall, *cells.values()]))
         built.append(Layer(name, columns, BINS, cells, used, [1.0] * len(columns), columns))
     return LayeredSvm(built)
+
+
+def fit_svm(points: Floats, labels: Integers, gamma: float, penalty: float) -> Svm:
+    from sklearn.svm import SVC  # slow to import, and only training needs it
+
+    classes = np.unique(labels)
+    if len(classes) == 1:  # which scikit-learn refuses
+        return Svm(gamma, classes, points[:0], np.zeros((0, 0)), np.zeros(0))
+    fitted = SVC(C=penalty, gamma=gamma).fit(points, labels)
+    count = len(classes)
+    ends = np.cumsum(fitted.n_support_)
+    spans = [slice(end - size, end) for end, size in zip(ends, fitted.n_support_, strict=True)]
+    weights = np.zeros((count * (count - 1) // 2, ends[-1]))
+    for row, (first, second) in enumerate(itertools.combinations(range(count), 2)):
+        weights[row, spans[first]] = fitted.dual_coef_[second - 1, spans[first]]
+        weights[row, spans[second]] = fitted.dual_coef_[first, spans[second]]
+    sign = -1 if count == 2 else 1  # scikit-learn flips libsvm's signs for two classes
+    return Svm(gamma, classes, fitted.support_vectors_, sign * weights, sign * fitted.intercept_)

@@ -4,12 +4,18 @@ This is neighbourhood components analysis with a diagonal metric. scikit-learn's
 neither leave a whole game out nor weight its samples, and moments of one game are near-copies.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from touchline.engine.learning.fitting import class_weights
+from touchline.engine.learning.lesson import Lesson
 from touchline.engine.models.arrays import Floats, Integers
 
+MAX_TRIED = 1000  # examples on which choices are made; their cost grows with the square
+FOLDS = 3
 START = 5.0  # the scale of a feature that runs from 0 to 1, before any evidence
 RESTRAINT = 2.0  # nats for each squared unit by which a scale's logarithm leaves its start
 _SLIP = 0.02  # the chance of an action that no neighbour explains
@@ -63,3 +69,35 @@ class Neighbours:
         spread = agreeing.sum(axis=0).dot(squares) - 2 * (scaled * agreeing.dot(scaled)).sum(axis=0)
         slope = 2 * spread + 2 * RESTRAINT * logarithms
         return float(loss) / len(points), slope / len(points)
+
+
+def delay_and_scales(lesson: Lesson, delays: Sequence[int]) -> tuple[int, Floats]:
+    """With which other games best foretell each game's actions. The first delay wins a tie."""
+    features, labels, games = lesson.features(), lesson.labels(), stretches_of(lesson)
+    rows = whole_games(games, lesson.corrected(), MAX_TRIED)
+    some, weights = lesson.only(rows), lesson.weights() * class_weights(labels)
+    neighbours = Neighbours(labels[rows], games[rows], weights[rows])
+    fits = {delays[0]: neighbours.fit(some.points(features, delays[0]))}
+    for delay in delays[1:]:
+        fits[delay] = neighbours.fit(some.points(features, delay), fits[delays[0]].scales, steps=4)
+    delay = min(fits, key=lambda each: fits[each].loss)
+    return delay, fits[delay].scales
+
+
+def stretches_of(lesson: Lesson) -> Integers:
+    """What is held out together: a game, or part of one where games are few or very long."""
+    games = lesson.games()
+    longest = min(MAX_TRIED // (2 * FOLDS), max(1, len(games) // FOLDS))
+    parts = np.zeros(len(games), int)
+    for game in np.unique(games):
+        parts[games == game] = np.arange((games == game).sum()) // longest
+    stretches: Integers = np.unique(games * len(games) + parts, return_inverse=True)[1]
+    return stretches
+
+
+def whole_games(games: Integers, first: NDArray[np.bool_], most: int) -> Integers:
+    """The rows of a fixed draw of games with at most `most` in all. Games with `first` lead."""
+    sizes = np.bincount(games)
+    order = np.random.default_rng(0).permutation(len(sizes))
+    order = order[np.argsort(np.bincount(games, first)[order] == 0, kind="stable")]
+    return np.flatnonzero(np.isin(games, order[np.cumsum(sizes[order]) <= most]))

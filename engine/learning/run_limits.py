@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from touchline.engine.learning.features import Feature
+from touchline.engine.learning.features import AXES, Feature, position_features
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.run_limits import RunLimits
 from touchline.engine.scenes.actions import STANDING_SPEED, ActionSet
@@ -17,11 +17,11 @@ _OUTWARD = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])  # of each side of the f
 _ANYWHERE = 1e6  # fields away, since JSON has no infinity
 
 
-def pace_features(role: str) -> list[Feature]:
-    """The last two of a brain's features, in plain m/s."""
-    return [
+def bearing_features(scene: Scene, role: str) -> list[Feature]:
+    """What `RunLimits` reads: the role's own place, and then its velocity in plain m/s."""
+    return position_features([role], scene.bounds) + [
         Feature(name=f"own_v{axis}", kind="velocity", of=role, axis=axis, low=0, high=1, unit="m/s")
-        for axis in ("x", "y")
+        for axis in AXES
     ]
 
 

@@ -20,7 +20,7 @@ from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks
 
 FENCES = "fences"
-"""In a manifest's `model`: by action, as a `Course` has them."""
+"""In a manifest's `model`: by action, as `RunLimits` has them."""
 
 _Fence = tuple[float, float, float, float]
 _OPEN = (math.inf,) * 4

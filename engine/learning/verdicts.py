@@ -1,7 +1,7 @@
 """What a brain makes of views that it is asked about outside a match, whatever its kind."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
 
 EXPLAINED = (network_method.METHOD, layered.KIND)
-"""The kinds of brain that have a `Judge`."""
+"""The kinds of brain that have a judge."""
 
 
 class Context(NamedTuple):
@@ -38,33 +38,7 @@ class Reasons(NamedTuple):
     heeds: dict[str, float]  # how far the odds rest on each thing, as shares
 
 
-class Judge(Protocol):
-    delay: int  # ticks
-    layers: list[str]
-    gammas: list[float]
-
-    def judge(self, views: Floats, context: Context, gamma: float | None = None) -> Verdicts: ...
-
-    def reasons(self, view: Floats, context: Context) -> Reasons: ...
-
-    def distances(self, view: Floats, remembered: Floats, depth: int) -> Floats: ...
-
-    def foretell(self, lesson: Lesson) -> Floats:
-        """The odds of each action, for each of the examples."""
-
-
-def judge_of(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]) -> Judge:
-    if file.manifest.kind not in EXPLAINED:
-        raise InputError(
-            f"{file.path}: only a network or a layered SVM can be explained, and this is a "
-            f"'{file.manifest.kind}' brain; train one with the default method"
-        )
-    if file.manifest.kind == layered.KIND:
-        return _SvmJudge(file, scene, role, kinds)
-    return _NetworkJudge(file, scene, role)
-
-
-class _SvmJudge:
+class SvmJudge:
     def __init__(
         self, file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]
     ) -> None:
@@ -73,7 +47,7 @@ class _SvmJudge:
         names = list(scene.roles[role].actions)
         self._to_role = np.eye(len(names))[[names.index(name) for name in self._actions]]
         self._remembered: Floats | None = None
-        self.delay = model.delay
+        self.delay = model.delay  # ticks
         self.layers = [layer.name for layer in model.layers]
         self.gammas = sorted({svm.gamma for layer in model.layers for svm in layer.svms})
 
@@ -82,11 +56,8 @@ class _SvmJudge:
         return verdicts._replace(odds=verdicts.odds.dot(self._to_role))
 
     def reasons(self, view: Floats, context: Context) -> Reasons:
-        limits, point, places = (
-            self._model.limits,
-            self._measure(view),
-            self._to_role.argmax(axis=1),
-        )
+        limits, point = self._model.limits, self._measure(view)
+        places = self._to_role.argmax(axis=1)
         if limits is None:
             return Reasons(None, [], {})
         barred = limits.barred(point)[0] & (self._model.judge(point, len(places)).odds[0] == 0)
@@ -101,13 +72,14 @@ class _SvmJudge:
         return distances
 
     def foretell(self, lesson: Lesson) -> Floats:
+        """The odds of each action, for each of the examples."""
         return self.judge(lesson.views(self.delay), Context()).odds
 
     def _measure(self, views: Floats) -> Floats:
         return np.array([self._brain.measure(view) for view in views.tolist()])
 
 
-class _NetworkJudge:
+class NetworkJudge:
     def __init__(self, file: BrainFile, scene: Scene, role: str) -> None:
         self._brain = SeatedNetwork(file, scene, role)
         self._network = network = self._brain.network
@@ -120,14 +92,14 @@ class _NetworkJudge:
         self.gammas: list[float] = []
 
     def judge(self, views: Floats, context: Context, gamma: float | None = None) -> Verdicts:
-        inputs, last = self._look(views, context)
+        inputs, last = self._encode(views, context)
         return Verdicts(
             np.zeros(len(views), int), np.zeros(len(views)), self._odds(inputs, last, views)
         )
 
     def reasons(self, view: Floats, context: Context) -> Reasons:
         """A thing is heeded as far as the odds change when it is replaced by its average."""
-        inputs, last = self._look(view, context)
+        inputs, last = self._encode(view, context)
         topics = list(dict.fromkeys(self._topics.tolist()))
         blind = np.vstack([inputs, *(inputs * (self._topics != topic) for topic in topics)])
         odds = self._odds(blind, last.repeat(len(blind), axis=0), view)
@@ -145,30 +117,28 @@ class _NetworkJudge:
         first = self._network.weights["first"]
         weights = np.linalg.norm(first, axis=1) * ~self._network.encoder.own_actions
         if self._remembered is None:
-            self._remembered = self._look(remembered, Context())[0]
-        offsets = (self._remembered - self._look(view, Context())[0]) * weights
+            self._remembered = self._encode(remembered, Context())[0]
+        offsets = (self._remembered - self._encode(view, Context())[0]) * weights
         distances: Floats = np.linalg.norm(offsets, axis=1)
         return distances
 
     def foretell(self, lesson: Lesson) -> Floats:
         order, network = network_method.by_actor(lesson.examples), self._network
         table = network_method.table_of(lesson.only(order))
-        samples = TableArrays.of(network.schema, table).samples(
-            table, network.encoder, network.means, network.scales
-        )
+        samples = TableArrays.of(network.schema, table).samples(table, network)
         own = samples.at(np.flatnonzero(table.weights)[order.argsort()])
         return self._odds(own.inputs, own.last, lesson.views())
 
     def _odds(self, inputs: Singles, last: Floats, views: Floats) -> Floats:
         allowed = self._brain.allowed(self._brain.barred(views))
-        return self._brain.odds(self._network.think(inputs)[0], last, allowed)
+        return self._brain.odds(self._network.outputs(inputs), last, allowed)
 
-    def _look(self, views: Floats, context: Context) -> tuple[Singles, Floats]:
+    def _encode(self, views: Floats, context: Context) -> tuple[Singles, Floats]:
         """With no earlier decisions, it is taken to have been running as it now moves."""
         brain, network = self._brain, self._network
         last, memory = network.start(1)
         for each in context.earlier[-ROWS_REMEMBERED:]:
-            memory = network.look(
+            memory = network.encode(
                 brain.state(np.array([each.view()]), [each.readings]), last, memory
             )[1]
             last = brain.codes[None, self._action_set.index_of[each.action]]
@@ -177,4 +147,17 @@ class _NetworkJudge:
             speeds = views[:, self._own + 2 : self._own + 4].round().tolist()
             last = brain.codes[[self._action_set.toward(*each) for each in speeds]]
         state = brain.state(views, [context.readings or {}] * len(views))
-        return network.look(state, last, memory)[0], last
+        return network.encode(state, last, memory)[0], last
+
+
+def judge_of(
+    file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]
+) -> SvmJudge | NetworkJudge:
+    if file.manifest.kind == layered.KIND:
+        return SvmJudge(file, scene, role, kinds)
+    if file.manifest.kind == network_method.METHOD:
+        return NetworkJudge(file, scene, role)
+    raise InputError(
+        f"{file.path}: only a network or a layered SVM can be explained, and this is a "
+        f"'{file.manifest.kind}' brain; train one with the default method"
+    )

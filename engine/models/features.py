@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+Axis = Literal["x", "y"]
+
 _NARROWEST = 1e-6  # of a range; dividing by much less overflows
 
 
@@ -14,7 +16,7 @@ class Feature:
     kind: str
     of: str
     origin: str | None = None  # another subject to measure from
-    axis: Literal["x", "y"] = "x"
+    axis: Axis = "x"
     low: float
     high: float
     saturate: bool = False  # squeeze the ends, so that "far" and "very far" are alike

@@ -4,7 +4,7 @@ Recorded examples sit in an index that is built once. Coached ones sit beside it
 that is scanned, so that adding, replacing or undoing one never rebuilds anything.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -17,6 +17,7 @@ from touchline.engine.models.nearest import NearestPoints
 MAX_COACHED = 50_000  # examples: 28 minutes of dragging, and a scan that still fits in a frame
 _EXACT = 1e-12  # added to each d², so that an exact match outweighs the rest but stays finite
 _SAMPLE_BITS = 20
+_STORED = {"points": "float64", "actions": "float64", "maps": "uint64", "moments": "int64"}
 
 
 def moment_of(play: int, sample: int) -> int:
@@ -58,6 +59,14 @@ class Examples:
     def recorded(cls, points: Floats, actions: Floats, moments: Sequence[int]) -> Self:
         maps = np.zeros((len(points), 0), np.uint64)
         return cls(points, actions, maps, np.array(moments, np.int64))
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, NDArray[Any]], prefix: str) -> Self:
+        """Raises `KeyError` or `ValueError` if the arrays are not what `store` made."""
+        return cls(*(arrays[f"{prefix}_{name}"].astype(kind) for name, kind in _STORED.items()))
+
+    def store(self, prefix: str) -> dict[str, NDArray[Any]]:
+        return {f"{prefix}_{name}": getattr(self, name) for name in _STORED}
 
     @property
     def widths(self) -> tuple[int, int, int]:

@@ -39,11 +39,6 @@ def shapes_of(
     return shapes
 
 
-def standardised(encoded: Encoded, means: Floats, scales: Floats) -> Singles:
-    scaled = (encoded.inputs - means) * scales * encoded.known
-    return within(scaled, -FARTHEST, FARTHEST).astype(np.float32)
-
-
 class Network:
     """Each method takes a row for each player. Raises `ValueError` if the arrays do not fit."""
 
@@ -67,18 +62,21 @@ class Network:
         last = np.full((players, len(self.heads)), np.nan)
         return last, np.zeros((players, self.encoder.memory_size))
 
-    def look(self, state: Floats, last: Floats, memory: Floats) -> tuple[Singles, Floats]:
+    def encode(self, state: Floats, last: Floats, memory: Floats) -> tuple[Singles, Floats]:
         """The inputs, and the memory for the next row."""
         encoded = self.encoder.encode(state, last, memory)
-        return standardised(encoded, self.means, self.scales), encoded.memory
+        return self.standardised(encoded), encoded.memory
 
-    def think(self, inputs: Singles) -> tuple[Floats, Singles]:
-        """The outputs, and the last hidden layer."""
+    def standardised(self, encoded: Encoded) -> Singles:
+        scaled = (encoded.inputs - self.means) * self.scales * encoded.known
+        return within(scaled, -FARTHEST, FARTHEST).astype(np.float32)
+
+    def outputs(self, inputs: Singles) -> Floats:
         weights, width = self.weights, self.width
         first = inputs.dot(weights["first"]) + weights["first_bias"]
         hidden = np.maximum(first[:, :width], 0).dot(weights["second"]) + weights["second_bias"]
         np.maximum(hidden, 0, out=hidden)
-        return (hidden.dot(weights["third"]) + first[:, width:]).astype(float), hidden
+        return np.asarray(hidden.dot(weights["third"]) + first[:, width:], float)
 
     def odds(self, outputs: Floats, last: Floats, allowed: Allowed = ()) -> list[Floats]:
         """Of each action's options, whatever the other actions turn out to be."""

@@ -13,11 +13,10 @@ from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
 from touchline.engine.formats.files import MB, read_bytes, replacing, unwritable
 from touchline.engine.formats.text import read_text
-from touchline.engine.learning.methods import DEFAULT_METHOD
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import brains_folder, clone_folder, home
 from touchline.engine.plugins import App
-from touchline.engine.runs.training import Progress, Trained, train
+from touchline.engine.runs.training import DEFAULT_METHOD, Progress, Trained, train
 from touchline.engine.scenes.scene import Scene
 
 EVERYONE = ""

@@ -10,7 +10,7 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_
 from touchline.engine.formats.control_log import CORRECTION, Header, Log
 from touchline.engine.games import open_scene
 from touchline.engine.learning.examples import REPLAYED, Example
-from touchline.engine.learning.feature_sets import senses_of
+from touchline.engine.learning.feature_sets import feature_set_of
 from touchline.engine.learning.lesson import Lesson, teacher_name
 from touchline.engine.learning.verdicts import EXPLAINED, Context
 from touchline.engine.perception import View
@@ -121,7 +121,7 @@ def compare(
         return [part for each in played for part in each.parts]
 
     theirs = {role: _parts(chosen, recorded) for role, chosen in taught.items()}
-    senses = senses_of(app.library, scene, app.features)
+    feature_set = feature_set_of(app.library, scene, app.features)
     lessons = {
         role: (
             manifest.method,
@@ -131,7 +131,7 @@ def compare(
                 chosen,
                 app.features,
                 lambda _: None,
-                senses,
+                feature_set,
                 prior=prior_of(app, scene, role),
             ),
         )

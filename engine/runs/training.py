@@ -10,17 +10,19 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_br
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.games import open_scene
+from touchline.engine.learning import network_method
 from touchline.engine.learning.columns import from_other_side
 from touchline.engine.learning.examples import REPLAYED, Example, examples_by_role
-from touchline.engine.learning.feature_sets import senses_of
-from touchline.engine.learning.memory import Memory, remembered_examples
-from touchline.engine.learning.methods import DEFAULT_METHOD, Lesson
+from touchline.engine.learning.feature_sets import feature_set_of
+from touchline.engine.learning.lesson import Lesson
+from touchline.engine.learning.memory import has_memory, remembered_examples
 from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import recorded_scene
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.seats import bundled_prior
 
+DEFAULT_METHOD = network_method.METHOD
 MIN_EXAMPLES = 20  # about four seconds of play
 
 Progress = Callable[[str, float], None]
@@ -68,7 +70,7 @@ def train(
     check_player(examples, player)
     if base and not base.keys() & scene.roles.keys():
         warn(f"--base has no brain for {' or '.join(scene.roles)}, so it was not used.")
-    senses = senses_of(app.library, scene, app.features)
+    feature_set = feature_set_of(app.library, scene, app.features)
     sides = scene.table.sides if player is not None else ()
     examples |= {  # what a person did at either end teaches both
         role: examples[role] + from_other_side(scene, by_teacher(examples[other], player, False))
@@ -78,33 +80,25 @@ def train(
     for index, role in enumerate(examples):
         chosen = by_teacher(examples[role], player, from_brains)
         earlier = read_brain(base[role]) if base and role in base else None
-        prior = prior_of(app, scene, role)
-        if earlier and earlier.manifest.kind == DEFAULT_METHOD and not Memory.of(earlier, scene):
-            # It keeps no examples, so its own play in the corrected rounds stands in for them.
-            prior, rounds = earlier, {each.log for each in chosen}
-            chosen = [
-                each if each.teacher.source in _BY_HAND else replace(each, teacher=_ITSELF)
-                for each in examples[role]
-                if each.log in rounds
-            ]
-        elif earlier is not None:
-            chosen = _on_top_of(earlier, chosen, scene, role)
+        if earlier:
+            chosen = _on_top_of(earlier, chosen, examples[role], scene, role)
         if advice := _what_to_record(scene, role, chosen, examples[role], player):
             trained.advice[role] = advice
+            continue
+        twin = trained.brains.get(sides[0]) if role in sides and not base else None
+        if twin and twin.manifest.kind == network_method.METHOD:  # a network plays at either end
+            trained.brains[role] = twin
             continue
 
         def report(share: float, role: str = role, index: int = index) -> None:
             done = (index + share) / len(examples)
             progress(f"Learning {role}", _READING_SHARE + (1 - _READING_SHARE) * done)
 
+        prior = earlier if earlier and _is_bare_network(earlier) else prior_of(app, scene, role)
         manifest = earlier.manifest if earlier else None
-        lesson = Lesson(scene, role, chosen, app.features, report, senses, manifest, prior)
+        lesson = Lesson(scene, role, chosen, app.features, report, feature_set, manifest, prior)
         kept = manifest.method if manifest and manifest.method in app.methods else DEFAULT_METHOD
-        twin = trained.brains.get(sides[0]) if role in sides and not base else None
-        if twin and twin.manifest.kind == DEFAULT_METHOD:  # a network plays at either end
-            trained.brains[role] = twin
-        else:
-            trained.brains[role] = app.methods[method or kept](lesson)
+        trained.brains[role] = app.methods[method or kept](lesson)
     return trained
 
 
@@ -178,7 +172,21 @@ def by_teacher(examples: Sequence[Example], player: str | None, from_brains: boo
     return [each for each in usable if each.teacher.source in _BY_HAND]
 
 
-def _on_top_of(brain: BrainFile, new: Sequence[Example], scene: Scene, role: str) -> list[Example]:
+def _is_bare_network(brain: BrainFile) -> bool:
+    """One that keeps no examples. It is built on as a prior."""
+    return brain.manifest.kind == network_method.METHOD and not has_memory(brain)
+
+
+def _on_top_of(
+    brain: BrainFile, new: Sequence[Example], every: Sequence[Example], scene: Scene, role: str
+) -> list[Example]:
+    if _is_bare_network(brain):  # its own play in the corrected rounds stands in for examples
+        rounds = {each.log for each in new}
+        return [
+            each if each.teacher.source in _BY_HAND else replace(each, teacher=_ITSELF)
+            for each in every
+            if each.log in rounds
+        ]
     known = set(brain.manifest.logs)
     return remembered_examples(brain, scene, role) + [
         each for each in new if each.teacher.source in _BY_HAND and Path(each.log).name not in known

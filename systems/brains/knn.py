@@ -7,11 +7,9 @@ from touchline.components.intent import IDLE, Decider, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning.brain import check_seat, misfit
-from touchline.engine.learning.features import compile_features
-from touchline.engine.learning.knn import restore_examples
+from touchline.engine.learning.brain import measure_of
 from touchline.engine.match import Match
-from touchline.engine.models.knn import KnnTable
+from touchline.engine.models.knn import Examples, KnnTable
 from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
@@ -33,7 +31,7 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     manifest = file.manifest
     try:
         model = msgspec.convert(manifest.model, _StoredKnn)
-        examples = restore_examples(file.arrays, "recorded")
+        examples = Examples.restore(file.arrays, "recorded")
         widths = len(manifest.features), len(manifest.actions), 0
         weights = np.array(model.weights or [1.0] * widths[0])
         if examples.widths != widths or len(weights) != widths[0] or model.delay < 0:
@@ -43,11 +41,7 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
         table = KnnTable(examples, None, model.neighbours)
     except (LookupError, ValueError) as error:
         raise file.damaged(error) from error
-    try:
-        check_seat(file, scene, role)
-        measure = compile_features(manifest.features, scene, app.features)
-    except ValueError as error:
-        raise misfit(file, scene, role, error) from error
+    measure = measure_of(file, scene, role, app.features)
 
     def build(match: Match, actor: str) -> Decider:
         action_set = action_set_of(match, actor, interrupts=model.steady)

@@ -85,9 +85,9 @@ def _ask(match: Match, brain: SeatedNetwork, rows: list[Row]) -> None:
         lacking.append([fact is not None and fact not in actor.facts for fact in state.needs])
     network, last, viewed = brain.network, np.array(lasts), np.array(views)
     seen = brain.state(viewed, [row[3].readings for row in rows])
-    inputs, memories = network.look(seen, last, np.array([row[1].memory for row in rows]))
+    inputs, memories = network.encode(seen, last, np.array([row[1].memory for row in rows]))
     allowed = brain.allowed(brain.barred(viewed) | lacking)
-    done = network.draw(network.think(inputs)[0], last, np.array(dice), allowed)
+    done = network.draw(network.outputs(inputs), last, np.array(dice), allowed)
     for row, label, action, memory in zip(rows, brain.labels(done), done, memories, strict=True):
         state = row[1]
         state.intent, state.last, state.memory = state.action_set.intents[label], action, memory

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.svm import SVC
 from threadpoolctl import threadpool_limits
 
-from touchline.engine.learning.svm import fit_svm
+from touchline.engine.learning.paper import fit_svm
 from touchline.systems.app.cli.output import print_table
 
 SAMPLES = 700  # about what twenty rounds give a role

@@ -31,10 +31,9 @@ from touchline.engine.clone.samples import TableArrays
 from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.learning.examples import Example
-from touchline.engine.learning.knn import restore_examples
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.verdicts import judge_of
-from touchline.engine.models.knn import KnnTable
+from touchline.engine.models.knn import Examples, KnnTable
 from touchline.systems.app.cli.output import print_table, progress_bar
 
 DATA = Path(__file__).parents[3] / "shared/data/people"
@@ -107,15 +106,15 @@ def log_loss(brain, table):
     if brain.manifest.kind == "network":
         learned = clone.Clone.of(brain)
         network, play = learned.network, TableArrays.of(learned.network.schema, table)
-        inputs = play.samples(table, network.encoder, network.means, network.scales).inputs
-        both = network.odds(network.think(inputs)[0], play.last), learned.key_table.odds(play.last)
+        inputs = play.samples(table, network).inputs
+        both = network.odds(network.outputs(inputs), play.last), learned.key_table.odds(play.last)
         return [sum(log_losses(o[n], play.done[:, n]).mean() for n in (0, 1)) for o in both]
     lesson = lesson_of(table)
     lesson = lesson.only(range(0, len(table), 5))
     if brain.manifest.kind == "knn":
         model = brain.manifest.model
         points = lesson.points(brain.manifest.features) * model["weights"]
-        knn = KnnTable(restore_examples(brain.arrays, "recorded"), None, model["neighbours"])
+        knn = KnnTable(Examples.restore(brain.arrays, "recorded"), None, model["neighbours"])
         odds = np.array([knn.query(point).action for point in points])
         odds /= odds.sum(axis=1, keepdims=True)
     else:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
-from touchline.engine.learning.knn import fit_trend
+from touchline.content.coverage.tracking.learn_from_tracking import fit_trend
 from touchline.engine.models.knn import Examples, KnnTable, moment_of
 from touchline.engine.models.nearest import NearestPoints
 

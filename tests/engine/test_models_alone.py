@@ -9,8 +9,8 @@ import pytest
 
 from touchline.engine.clone import load
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.learning.knn import restore_examples
 from touchline.engine.learning.layered import restore_layered
+from touchline.engine.models.knn import Examples
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -62,8 +62,8 @@ import numpy as np
 from touchline.engine.models.network import Network
 network, random = Network(*parts), np.random.default_rng(0)
 last, memory = network.start(64)
-inputs, _ = network.look(random.random((64, len(network.schema.columns))), last, memory)
-actions = network.draw(network.think(inputs)[0], last, random.random((*last.shape, 3)))
+inputs, _ = network.encode(random.random((64, len(network.schema.columns))), last, memory)
+actions = network.draw(network.outputs(inputs), last, random.random((*last.shape, 3)))
 answers = list(map(tuple, actions.tolist()))
 """
 
@@ -75,7 +75,7 @@ def layered_parts(file):
 
 
 def knn_parts(file):
-    return restore_examples(file.arrays, "recorded")
+    return Examples.restore(file.arrays, "recorded")
 
 
 def network_parts(file):

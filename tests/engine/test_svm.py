@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.learning import paper
-from touchline.engine.learning.svm import fit_svm
+from touchline.engine.learning.paper import fit_svm
 
 
 def clouds(classes, dimensions, count=240):

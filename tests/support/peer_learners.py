@@ -14,7 +14,6 @@ from sklearn.neural_network import MLPClassifier
 
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
-from touchline.engine.learning.feature_sets import features_of
 from touchline.engine.learning.features import compile_features
 from touchline.engine.models.sampling import draw
 from touchline.engine.perception import recall
@@ -78,7 +77,7 @@ PEERS = {"plain-knn": knn, "forest": forest, "mlp": mlp}
 
 
 def peer_seat(name, lesson):
-    features = features_of(lesson.senses, lesson.scene, lesson.role)
+    features = lesson.features()
     measure = compile_features(features, lesson.scene, lesson.feature_kinds)
     points = lesson.points(features, DELAY)
     middle, spread = points.mean(axis=0), points.std(axis=0) + 1e-9

@@ -23,7 +23,6 @@ from touchline.content.coverage.tracking.tracked_pairs import TrackedPair, game_
 from touchline.engine.dynamics.point_mass import advance_alone
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
-from touchline.engine.learning.knn import fit_trend
 from touchline.engine.models.arrays import Floats
 from touchline.engine.models.knn import Examples, KnnTable, moment_of
 from touchline.engine.runs.training import Progress
@@ -85,6 +84,22 @@ def learn(notes: Sequence[PairExamples], method: str = DEFAULT_METHOD) -> CoverB
     brain.table = KnnTable(examples, None, brain.table.neighbours, brain.table.priority)
     brain.plays, brain.teachers = list(numbers), [TEACHER]
     return brain
+
+
+def fit_trend(terms: Floats, actions: Floats, stiffness: float, tolerance: float) -> Floats:
+    """Coefficients of the straight-line part of `actions`, which neighbours average poorly.
+
+    It is a ridge regression that minimises distance, not its square, beyond `tolerance`, so that
+    a few wild examples do not bend it.
+    """
+    trust = np.ones((len(terms), 1))
+    ridge = stiffness * np.eye(terms.shape[1])
+    for _ in range(4):
+        weighted = (terms * trust).T
+        trend = np.linalg.solve(weighted @ terms + ridge, weighted @ actions)
+        misses = np.linalg.norm(terms @ trend - actions, axis=1, keepdims=True)
+        trust = 1 / np.maximum(misses, tolerance)
+    return trend.astype(np.float64)
 
 
 def pilot_of(defender: Defender) -> Pilot:

@@ -14,8 +14,8 @@ from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_game, open_scene
 from touchline.engine.learning.brain import open_brain
-from touchline.engine.learning.feature_sets import FeatureSet, features_of, senses_of
-from touchline.engine.learning.memory import Memory
+from touchline.engine.learning.feature_sets import FeatureSet, feature_set_of
+from touchline.engine.learning.memory import remembered_examples
 from touchline.engine.learning.mirroring import Mirror
 from touchline.engine.learning.relevance import Neighbours
 from touchline.engine.match import Match
@@ -108,7 +108,9 @@ def test_a_late_players_delay_is_found(app, tmp_path):
 
 def test_draws_follow_the_odds_that_are_shown_alone_or_in_a_crowd(app, football, bundled):
     brain = open_brain(bundled, football, "offence", app.features)
-    views = Memory.of(bundled, football).views[::5]
+    views = np.array(
+        [each.view() for each in remembered_examples(bundled, football, "offence")[::5]]
+    )
     views = views + np.random.default_rng(0).normal(0, 1, views.shape)
     points = [brain.measure(view) for view in views.tolist()]
     verdicts = brain.model.judge(np.array(points), 12)
@@ -123,9 +125,9 @@ def test_draws_follow_the_odds_that_are_shown_alone_or_in_a_crowd(app, football,
 
 def test_an_explanation_names_the_layer_the_odds_and_real_moments(app, football, bundled):
     explainer = Explainer(app, football, bundled)
-    memory = Memory.of(bundled, football)
-    known = explainer.explain(memory.views[40].tolist())
-    assert (known.depth, known.moments[0].tick) == (0, memory.ticks[40])
+    example = remembered_examples(bundled, football, "offence")[40]
+    known = explainer.explain(example.view())
+    assert (known.depth, known.moments[0].tick) == (0, example.tick)
     assert known.moments[0].distance == pytest.approx(0)
     assert len({moment.log for moment in known.moments}) == 5
     assert sum(known.odds.values()) == pytest.approx(1)
@@ -174,15 +176,15 @@ def test_old_logs_get_the_installed_features(app, one_log, tmp_path):
 
 
 def test_a_scene_borrows_senses_only_about_its_own_subjects(app, football):
-    own = senses_of(app.library, football, app.features)
+    own = feature_set_of(app.library, football, app.features)
     assert (
-        senses_of(app.library, replace(football, name="five_a_side"), app.features)
+        feature_set_of(app.library, replace(football, name="five_a_side"), app.features)
         == own
         != FeatureSet()
     )
     other = replace(football, name="tag", observe=("offence", "defence"))
-    assert senses_of(app.library, other, app.features) == FeatureSet()
-    assert len(features_of(FeatureSet(), other, "offence")) == 7
+    assert feature_set_of(app.library, other, app.features) == FeatureSet()
+    assert len(FeatureSet().of_role(other, "offence")) == 7
 
 
 @pytest.mark.parametrize("name", ["sampling-v1.brain", "joint-v1.brain"])
