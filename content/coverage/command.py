@@ -100,16 +100,16 @@ def learn(
     options.spare_stored_work(save_pairs)
     found = _gather(tables, [], [output, save_pairs])
     brain = learn_from_tracking.learn(
-        [learn_from_tracking.take_notes(duel, method) for duel in found.duels], method
+        [learn_from_tracking.examples_of(tracked, method) for tracked in found.pairs], method
     )
     _keep_coaching(output)
     write_brain(output, brain.store())
     if save_pairs:
-        write_pairs(save_pairs, [duel.pair for duel in found.duels])
-    games = len({duel.game for duel in found.duels})
+        write_pairs(save_pairs, [tracked.pair for tracked in found.pairs])
+    games = len({tracked.game for tracked in found.pairs})
     print(
         f"Wrote {output}: {len(brain.table.recorded):,} examples from "
-        f"{counted(len(found.duels), 'pair')} in {counted(games, 'game')}"
+        f"{counted(len(found.pairs), 'pair')} in {counted(games, 'game')}"
     )
 
 
@@ -142,34 +142,34 @@ def try_out(
         from touchline.content.coverage.tracking import plots
 
         plots.check_plot_name(plot)
-    duels = _gather(tables, [*map(Path, brains)], [output, plot]).duels
-    if unknown := set(pair or ()) - {duel.number for duel in duels}:
-        raise InputError(f"--pair {min(unknown)}: give one from 0 to {duels[-1].number}")
-    duels = [duel for duel in duels if not pair or duel.number in pair]
+    pairs = _gather(tables, [*map(Path, brains)], [output, plot]).pairs
+    if unknown := set(pair or ()) - {tracked.number for tracked in pairs}:
+        raise InputError(f"--pair {min(unknown)}: give one from 0 to {pairs[-1].number}")
+    pairs = [tracked for tracked in pairs if not pair or tracked.number in pair]
     with progress_bar() as report:
         paths = {
-            name: learn_from_tracking.try_out(each, duels, report) for name, each in brains.items()
+            name: learn_from_tracking.try_out(each, pairs, report) for name, each in brains.items()
         }
     if output:
         rows = (
-            (duel.number, frame, round(x, 4), round(y, 4))
-            for duel, path in zip(duels, paths[str(brain)], strict=True)
-            for frame, (x, y) in enumerate(duel.to_yards(path).tolist(), duel.pair.first)
+            (tracked.number, frame, round(x, 4), round(y, 4))
+            for tracked, path in zip(pairs, paths[str(brain)], strict=True)
+            for frame, (x, y) in enumerate(tracked.to_yards(path).tolist(), tracked.pair.first)
         )
         write_rows(output, ("pair", "frame", "x", "y"), rows)
     if plot:
-        plots.plot_duels(plot, duels, paths)
+        plots.plot_pairs(plot, pairs, paths)
     for name, each in brains.items():
-        if known := learn_from_tracking.count_familiar(each, duels):
+        if known := learn_from_tracking.count_familiar(each, pairs):
             warn(f"{name} learned from the games of {known} of these pairs; judge it on others.")
-    paths["hold the offset"] = [learn_from_tracking.hold_the_offset(duel) for duel in duels]
+    paths["hold the offset"] = [learn_from_tracking.hold_the_offset(tracked) for tracked in pairs]
     print_table(
         ("defender", "pairs", "mean error (m)", "final error (m)"),
         [
             (
                 name,
-                len(duels),
-                *(f"{error:.2f}" for error in learn_from_tracking.mean_errors(duels, each)),
+                len(pairs),
+                *(f"{error:.2f}" for error in learn_from_tracking.mean_errors(pairs, each)),
             )
             for name, each in paths.items()
         ],
@@ -177,23 +177,23 @@ def try_out(
 
 
 def _gather(tables: list[Path], brains: list[Path], outputs: list[Path | None]) -> FoundPairs:
-    """The duels, once it is certain that no output would replace something that was read."""
-    from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+    """The pairs, once it is certain that no output would replace something that was read."""
+    from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 
     _spare_inputs([*tables, *brains], outputs)
     with progress_bar() as report:
-        found = gather_duels(tables, report, warn)
+        found = gather_pairs(tables, report, warn)
     _spare_inputs(found.files, outputs)
     if found.searched:
         print_table(
             ("pair", "file", "game", "play", "defender on receiver", "frames"),
             [
-                (d.number, p.file.name, p.game, p.play, d.about, f"{p.first}-{p.last}")
-                for d in found.duels
-                for p in (d.pair,)
+                (t.number, p.file.name, p.game, p.play, t.about, f"{p.first}-{p.last}")
+                for t in found.pairs
+                for p in (t.pair,)
             ],
         )
-        pairs, plays = counted(len(found.duels), "man-to-man pair"), counted(found.searched, "play")
+        pairs, plays = counted(len(found.pairs), "man-to-man pair"), counted(found.searched, "play")
         print(f"Found {pairs} in {plays}." + f" Passed over {found.reasons}." * bool(found.reasons))
     return found
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.joint import JointSampler, JointSvm
 from touchline.engine.models.run_limits import RunLimits
-from touchline.engine.models.sampling import Sampler, draw, odds_from, without_long_shots
+from touchline.engine.models.sampling import Sampler, draw, odds_from
 from touchline.engine.models.svm import Machine, Svm, lift
 
 _BATCH = 32  # points from which one product for all beats one for each
@@ -150,8 +150,7 @@ class LayeredSvm:
         margins = svm.margins(lifted)
         if self.sampling is None:
             return np.eye(actions)[svm.vote(margins)]
-        odds = odds_from(svm, margins, self.sampling.sharpness, actions)
-        return without_long_shots(odds, self.sampling.floor)
+        return odds_from(svm, margins, self.sampling.sharpness, self.sampling.floor, actions)
 
     def _assign(
         self, layer: Layer, points: Floats, gamma: float | None

@@ -11,20 +11,16 @@ from touchline.engine.models.svm import Svm, lift_one
 _SURE = 30.0  # a logit beyond this is certainty, and its exponential would soon overflow
 
 
-def odds_from(svm: Svm, margins: Floats, sharpness: float, actions: int) -> Floats:
+def odds_from(svm: Svm, margins: Floats, sharpness: float, floor: float, actions: int) -> Floats:
     """pᵢ ∝ 1 / (1 + Σⱼ exp(−sharpness·fᵢⱼ)) for each row of margins, over all the actions."""
     against = np.exp(np.clip(-sharpness * margins, -_SURE, _SURE))
     strengths = 1 / (1 + against.dot(svm.first) + (1 / against).dot(svm.second))
     odds = np.zeros((len(margins), actions))
     odds[:, svm.classes] = strengths / strengths.sum(axis=1, keepdims=True)
+    # What is under `floor` times the favourite is the model's doubt, not a habit.
+    odds[odds < floor * odds.max(axis=1, keepdims=True)] = 0
+    odds /= odds.sum(axis=1, keepdims=True)
     return odds
-
-
-def without_long_shots(odds: Floats, floor: float) -> Floats:
-    """Drop what is under `floor` times the favourite: that is the model's doubt, not a habit."""
-    kept: Floats = np.where(odds >= floor * odds.max(axis=1, keepdims=True), odds, 0)
-    kept /= kept.sum(axis=1, keepdims=True)
-    return kept
 
 
 def draw(odds: Sequence[float], random: Random) -> int:

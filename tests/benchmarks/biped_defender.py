@@ -17,7 +17,7 @@ from touchline.content.coverage.seats import seat_for
 from touchline.content.coverage.tracking import learn_from_tracking
 from touchline.content.coverage.tracking.plots import plot_paths
 from touchline.content.coverage.tracking.tables import FRAME_RATE
-from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK_RATE
@@ -30,9 +30,9 @@ EVERY = 6  # pairs; the sample
 SCALE = 2.5
 
 
-def cover(app, pairs, duel, brain, body):
+def cover(app, pairs, tracked, brain, body):
     """The real receiver's path, the real defender's, and the body's."""
-    settings = {"play": str(pairs), "pair": duel.number, "top_speed": 10 / SCALE}
+    settings = {"play": str(pairs), "pair": tracked.number, "top_speed": 10 / SCALE}
     scene = open_scene(app, "man_drill", settings, body=body)
     lineup = make_lineup(app, scene) | {"defender": [seat_for(brain, "held out")]}
     with Match(app, scene, lineup) as match:
@@ -47,18 +47,22 @@ def cover(app, pairs, duel, brain, body):
 
 
 def main(plot, pairs=PAIRS):
-    app, duels = load_app(), gather_duels([Path(pairs)]).duels
-    notes = [learn_from_tracking.take_notes(duel) for duel in duels]
+    app, tracked_pairs = load_app(), gather_pairs([Path(pairs)]).pairs
+    notes = [learn_from_tracking.examples_of(tracked) for tracked in tracked_pairs]
     errors, panels = {body: [] for body in BODIES}, []
     with progress_bar() as report:
-        for duel in duels[::EVERY]:
-            report("Covering", duel.number / len(duels))
-            others = [n for n, other in zip(notes, duels, strict=True) if other.game != duel.game]
+        for tracked in tracked_pairs[::EVERY]:
+            report("Covering", tracked.number / len(tracked_pairs))
+            others = [
+                n
+                for n, other in zip(notes, tracked_pairs, strict=True)
+                if other.game != tracked.game
+            ]
             brain, paths = learn_from_tracking.learn(others), {}
             for body in BODIES:
-                receiver, real, paths[body] = cover(app, pairs, duel, brain, body)
+                receiver, real, paths[body] = cover(app, pairs, tracked, brain, body)
                 errors[body].append(SCALE * np.linalg.norm(paths[body] - real, axis=1).mean())
-            panels.append((duel.about, {"receiver": receiver, "real defender": real} | paths))
+            panels.append((tracked.about, {"receiver": receiver, "real defender": real} | paths))
     plot_paths(Path(plot), panels[:4])
     rows = [(body, len(each), f"{np.mean(each):.2f}") for body, each in errors.items()]
     print_table(("body", "pairs", "mean distance from the real defender, m"), rows)

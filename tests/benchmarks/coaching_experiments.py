@@ -19,7 +19,7 @@ from touchline.content.coverage.coaching.session import CoachingSession, open_ta
 from touchline.content.coverage.playbook import Playbook
 from touchline.content.coverage.rebuild_brains import ScriptedHand
 from touchline.content.coverage.tracking import learn_from_tracking, plots
-from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 from touchline.engine.formats.brain_file import write_brain
 from touchline.engine.match import UNSEEN
 from touchline.engine.runs.run import RunOptions
@@ -160,29 +160,34 @@ def partial_examples(bench, figures):
     He then shows, on the last 1.5 s of four other plays with similar routes, the position that
     the withheld play's real defender kept. The play itself is never coached.
     """
-    duels = gather_duels([PAIRS]).duels
-    notes = [learn_from_tracking.take_notes(duel) for duel in duels]
+    tracked_pairs = gather_pairs([PAIRS]).pairs
+    notes = [learn_from_tracking.examples_of(tracked) for tracked in tracked_pairs]
 
-    def without(duel):
-        return learn_from_tracking.learn([notes[d.number] for d in duels if d.game != duel.game])
+    def without(tracked):
+        return learn_from_tracking.learn(
+            [notes[d.number] for d in tracked_pairs if d.game != tracked.game]
+        )
 
-    def error(duel, path):
-        return learn_from_tracking.mean_errors([duel], [path])[0]
+    def error(tracked, path):
+        return learn_from_tracking.mean_errors([tracked], [path])[0]
 
-    tried = [(duel, *learn_from_tracking.try_out(without(duel), [duel])) for duel in duels[::3]]
+    tried = [
+        (tracked, *learn_from_tracking.try_out(without(tracked), [tracked]))
+        for tracked in tracked_pairs[::3]
+    ]
     rows, panels = [], []
-    for duel, before in sorted(tried, key=lambda each: -error(*each))[:8]:
-        path = bench.folder / f"without-{duel.number}.brain"
-        write_brain(path, without(duel).store())
-        others = [other for other in duels if other.game != duel.game]
-        for other in sorted(others, key=lambda other: unlikeness(duel, other))[:4]:
+    for tracked, before in sorted(tried, key=lambda each: -error(*each))[:8]:
+        path = bench.folder / f"without-{tracked.number}.brain"
+        write_brain(path, without(tracked).store())
+        others = [other for other in tracked_pairs if other.game != tracked.game]
+        for other in sorted(others, key=lambda other: unlikeness(tracked, other))[:4]:
             session = bench.open("man_drill", path, play=str(PAIRS), pair=str(other.number))
-            bench.drag(as_in(duel, other, session), max(0, session.take.length - to_ticks(1.5)))
+            bench.drag(as_in(tracked, other, session), max(0, session.take.length - to_ticks(1.5)))
             bench.close()
-        (after,) = learn_from_tracking.try_out(learn_from_tracking.open_man_table(path), [duel])
-        rows.append((duel.number, error(duel, before), error(duel, after)))
-        paths = {"receiver": duel.receiver, "real defender": duel.defender}
-        panels.append((duel.about, paths | {"data alone": before, "with coaching": after}))
+        (after,) = learn_from_tracking.try_out(learn_from_tracking.open_man_table(path), [tracked])
+        rows.append((tracked.number, error(tracked, before), error(tracked, after)))
+        paths = {"receiver": tracked.receiver, "real defender": tracked.defender}
+        panels.append((tracked.about, paths | {"data alone": before, "with coaching": after}))
     rows.append(("mean", *np.mean(rows, axis=0)[1:]))
     rows = [(name, f"{before:.2f}", f"{after:.2f}") for name, before, after in rows]
     print_table(("withheld pair", "mean error before (m)", "after four partial examples"), rows)
@@ -190,21 +195,21 @@ def partial_examples(bench, figures):
         plots.plot_paths(figures / "partial-examples.png", panels)
 
 
-def sideline_up(duel, places):
-    return places * (1, np.sign(duel.receiver[0, 1]))
+def sideline_up(tracked, places):
+    return places * (1, np.sign(tracked.receiver[0, 1]))
 
 
-def unlikeness(duel, other):
-    frames = np.arange(len(duel.receiver))
+def unlikeness(tracked, other):
+    frames = np.arange(len(tracked.receiver))
     routes = [
         sideline_up(each, each.receiver - each.defender[0])[frames.clip(0, len(each.receiver) - 1)]
-        for each in (duel, other)
+        for each in (tracked, other)
     ]
     return np.linalg.norm(routes[0] - routes[1], axis=1).mean()
 
 
-def as_in(duel, other, session):
-    offsets = sideline_up(other, sideline_up(duel, duel.defender - duel.receiver))
+def as_in(tracked, other, session):
+    offsets = sideline_up(other, sideline_up(tracked, tracked.defender - tracked.receiver))
     route = session.take.drill.paths["receiver"]
 
     def aim():

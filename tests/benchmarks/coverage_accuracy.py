@@ -16,7 +16,7 @@ from touchline.content.coverage.senses import SAMPLE_RATE
 from touchline.content.coverage.tracking import learn_from_tracking
 from touchline.content.coverage.tracking.learn_from_tracking import pilot_of, shadow
 from touchline.content.coverage.tracking.tables import FRAME_RATE
-from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 from touchline.systems.app.cli.output import print_table, progress_bar
 
 PAIRS = Path(__file__).parents[3] / "shared/data/tracking/pairs.csv"
@@ -25,32 +25,34 @@ DRAG = (0.8, 1.6)  # s after the snap; the push comes at its start
 JUDGED = slice(12, 17)  # frames of the drag, once the body has had time to get there
 
 
-def held_out(duels, method, report):
-    """Each duel, with a table that has seen nothing of its game."""
-    notes = [learn_from_tracking.take_notes(duel, method) for duel in duels]
-    games = sorted({duel.game for duel in duels})
+def held_out(tracked_pairs, method, report):
+    """Each pair, with a table that has seen nothing of its game."""
+    notes = [learn_from_tracking.examples_of(tracked, method) for tracked in tracked_pairs]
+    games = sorted({tracked.game for tracked in tracked_pairs})
     for index, game in enumerate(games):
         report(f"Trying {method}", index / len(games))
-        others = [each for each, duel in zip(notes, duels, strict=True) if duel.game != game]
+        others = [
+            each for each, tracked in zip(notes, tracked_pairs, strict=True) if tracked.game != game
+        ]
         brain = learn_from_tracking.learn(others, method)
-        yield from ((duel, brain) for duel in duels if duel.game == game)
+        yield from ((tracked, brain) for tracked in tracked_pairs if tracked.game == game)
 
 
-def pushed(duel, brain):
+def pushed(tracked, brain):
     """In a direction that differs from pair to pair."""
     defender = Defender(brain)
     own = pilot_of(defender)
 
     def pilot(at, receiver):
         if defender.sample + 1 == DRAG[0] * SAMPLE_RATE:
-            at.x += SHOVE * math.cos(duel.number)
-            at.y += SHOVE * math.sin(duel.number)
+            at.x += SHOVE * math.cos(tracked.number)
+            at.y += SHOVE * math.sin(tracked.number)
         return own(at, receiver)
 
-    return shadow(duel, pilot)
+    return shadow(tracked, pilot)
 
 
-def correct(duel, brain):
+def correct(tracked, brain):
     """Drag the defender 2 m inside where the uncorrected table would have pulled him."""
     wanted = []
     uncorrected = Defender(brain)
@@ -58,10 +60,10 @@ def correct(duel, brain):
 
     def note(at, receiver):
         move = before(at, receiver)
-        wanted.append(uncorrected.to_world(uncorrected.answer.action) + SHOVE * inside(duel))
+        wanted.append(uncorrected.to_world(uncorrected.answer.action) + SHOVE * inside(tracked))
         return move
 
-    shadow(duel, note)
+    shadow(tracked, note)
     defender = Defender(brain)
     own = pilot_of(defender)
 
@@ -70,54 +72,60 @@ def correct(duel, brain):
         if not DRAG[0] <= defender.sample / SAMPLE_RATE <= DRAG[1]:
             return move
         point = tuple(wanted[defender.sample])
-        defender.learn(point, duel.name)
+        defender.learn(point, tracked.name)
         return Seek(point)
 
-    shadow(duel, pilot)
+    shadow(tracked, pilot)
 
 
-def inside(duel):
-    return np.array([0.0, -math.copysign(1, duel.receiver[0, 1])])
+def inside(tracked):
+    return np.array([0.0, -math.copysign(1, tracked.receiver[0, 1])])
 
 
-def run_again(duel):
+def run_again(tracked):
     """The same route, run 8% slower from a metre further out, against 0.3 m more cushion."""
-    start = duel.receiver[0]
-    receiver = start + 0.92 * (duel.receiver - start) - inside(duel)
-    return replace(duel, receiver=receiver, defender=duel.defender - inside(duel) + (0.3, 0))
+    start = tracked.receiver[0]
+    receiver = start + 0.92 * (tracked.receiver - start) - inside(tracked)
+    return replace(
+        tracked, receiver=receiver, defender=tracked.defender - inside(tracked) + (0.3, 0)
+    )
 
 
-def trial(duel, brain):
-    twin = run_again(duel)
-    path, twin_path = learn_from_tracking.try_out(brain, [duel, twin])
-    astray = np.linalg.norm(pushed(duel, brain) - path, axis=1)
-    correct(duel, brain)
-    after, twin_after = learn_from_tracking.try_out(brain, [duel, twin])
+def trial(tracked, brain):
+    twin = run_again(tracked)
+    path, twin_path = learn_from_tracking.try_out(brain, [tracked, twin])
+    astray = np.linalg.norm(pushed(tracked, brain) - path, axis=1)
+    correct(tracked, brain)
+    after, twin_after = learn_from_tracking.try_out(brain, [tracked, twin])
     brain.table.undo()
     return path, (
         astray[round((DRAG[0] + 0.5) * FRAME_RATE)],
         astray[-1],
-        np.mean((after - path)[JUDGED] @ inside(duel)),
-        np.mean((twin_after - twin_path)[JUDGED] @ inside(duel)),
+        np.mean((after - path)[JUDGED] @ inside(tracked)),
+        np.mean((twin_after - twin_path)[JUDGED] @ inside(tracked)),
     )
 
 
 def main(pairs=PAIRS):
     with progress_bar() as report:
-        duels = gather_duels([Path(pairs)], report).duels
+        tracked_pairs = gather_pairs([Path(pairs)], report).pairs
         errors = learn_from_tracking.mean_errors(
-            duels, list(map(learn_from_tracking.hold_the_offset, duels))
+            tracked_pairs, list(map(learn_from_tracking.hold_the_offset, tracked_pairs))
         )
         rows = [("hold the offset", *(f"{error:.3f}" for error in errors), *[""] * 4)]
         for method in ("paper", "default"):
-            tried = [(duel, *trial(duel, brain)) for duel, brain in held_out(duels, method, report)]
+            tried = [
+                (tracked, *trial(tracked, brain))
+                for tracked, brain in held_out(tracked_pairs, method, report)
+            ]
             ordered, paths, responses = zip(*tried, strict=True)
             figures = (
                 *learn_from_tracking.mean_errors(ordered, paths),
                 *np.mean(responses, axis=0),
             )
             rows.append((method, *(f"{figure:.3f}" for figure in figures)))
-    print(f"{len(duels)} pairs from {len({duel.game for duel in duels})} games; metres")
+    games = {tracked.game for tracked in tracked_pairs}
+    print(f"{len(tracked_pairs)} pairs from {len(games)} games; metres")
     print_table(
         (
             "defender",

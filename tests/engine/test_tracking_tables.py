@@ -16,7 +16,7 @@ from support.tracking import (
     write_table,
 )
 from touchline.content.coverage.tracking.tables import read_tracking
-from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 from touchline.engine.errors import InputError
 from touchline.engine.formats.tabular import open_sheet
 
@@ -68,7 +68,7 @@ def test_a_bad_table_is_refused_with_its_place(tmp_path, content, words):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_pair_in_metres(tmp_path, layout, leftward):
     pairs = write_play(tmp_path, layout, leftward)
-    (listed,), (found,) = gather_duels([pairs]).duels, gather_duels([tmp_path]).duels
+    (listed,), (found,) = gather_pairs([pairs]).pairs, gather_pairs([tmp_path]).pairs
     assert found.name == listed.name == "game 1 play 7, 21 on 11 from frame 4"
     yards = np.array([place(WIDE_OUT, frame) for frame in range(SNAP, THROW + 1)])
     np.testing.assert_allclose(found.receiver, (yards - (60, 80 / 3)) * 0.9144, atol=1e-3)
@@ -79,27 +79,27 @@ def test_every_layout_gives_the_same_pair_in_metres(tmp_path, layout, leftward):
 
 def test_pairs_are_found_without_a_players_file(tmp_path):
     path, warnings = write_table(tmp_path / "play.csv", rows_of("2019")), []
-    (duel,) = gather_duels([path, path], warn=warnings.append).duels
-    assert (duel.pair.defender, duel.pair.receiver) == ("21", "11")
+    (tracked,) = gather_pairs([path, path], warn=warnings.append).pairs
+    assert (tracked.pair.defender, tracked.pair.receiver) == ("21", "11")
     assert "gives no positions" in warnings[0]
 
 
 def test_a_tracking_file_that_the_pairs_leave_out_is_named(tmp_path):
     pairs, warnings = write_play(tmp_path), []
     other = write_table(tmp_path / "other.csv", rows_of("2021", play=8))
-    gather_duels([pairs, tmp_path / "play.csv", other], warn=warnings.append)
+    gather_pairs([pairs, tmp_path / "play.csv", other], warn=warnings.append)
     assert [warning.partition(": ")[0] for warning in warnings] == [f"Skipped {other}"]
 
 
 def test_a_missing_event_column_is_given_as_the_cause(tmp_path):
     rows = [row | {"frame_id": 3 * row["frame_id"]} for row in rows_of("2026")]
     with pytest.raises(InputError, match=r"play\.csv.*no 'event' column"):
-        gather_duels([write_table(tmp_path / "play.csv", rows)])
+        gather_pairs([write_table(tmp_path / "play.csv", rows)])
 
 
 def test_plays_of_an_unnamed_game_are_different_sources(tmp_path):
     rows = [row | {"gameId": ""} for row in rows_of("2021") + rows_of("2021", play=8)]
-    first, second = gather_duels([write_table(tmp_path / "play.csv", rows)]).duels
+    first, second = gather_pairs([write_table(tmp_path / "play.csv", rows)]).pairs
     assert first.name != second.name
 
 
@@ -122,7 +122,7 @@ def test_a_play_labelled_zone_has_no_pairs(tmp_path):
     label = {"gameId": 1, "playId": 7, "possessionTeam": "home", "pff_passCoverageType": "Zone"}
     write_table(tmp_path / "plays.csv", [label])
     with pytest.raises(InputError, match=r"play\.csv: there is no usable pair.*1 labelled zone"):
-        gather_duels([tmp_path / "play.csv"])
+        gather_pairs([tmp_path / "play.csv"])
 
 
 def test_real_files_give_the_reference_pairs(shared_data):
@@ -132,7 +132,7 @@ def test_real_files_give_the_reference_pairs(shared_data):
     expected = {line for line in lines if any(file.name in line for file in files)}
     found = {
         f"ngs_highlights/{p.file.name},{p.defender},{p.receiver},{p.first},{p.last}"
-        for p in (duel.pair for duel in gather_duels(files).duels)
+        for p in (tracked.pair for tracked in gather_pairs(files).pairs)
     }
     assert found == expected
-    assert len(gather_duels([folder / "formats"]).duels) == 4
+    assert len(gather_pairs([folder / "formats"]).pairs) == 4

@@ -20,7 +20,7 @@ from touchline.components.intent import Intent, Seek
 from touchline.components.spatial import Spatial
 from touchline.content.coverage.brain import MASS, PERSON, CoverBrain, Defender
 from touchline.content.coverage.tracking import learn_from_tracking
-from touchline.content.coverage.tracking.tracked_pairs import gather_duels
+from touchline.content.coverage.tracking.tracked_pairs import gather_pairs
 from touchline.engine.dynamics.point_mass import advance_alone
 from touchline.engine.formats.brain_file import BrainFile, read_brain, write_brain
 from touchline.engine.games import open_scene
@@ -122,7 +122,7 @@ def test_the_lone_point_mass_is_the_one_in_a_match(app):
 
 
 def test_the_default_recovers_from_a_push(table, pairs):
-    (duel,), brain = gather_duels([pairs]).duels, learn_from_tracking.open_man_table(table)
+    (tracked,), brain = gather_pairs([pairs]).pairs, learn_from_tracking.open_man_table(table)
     defender = Defender(brain)
     own = learn_from_tracking.pilot_of(defender)
 
@@ -130,7 +130,7 @@ def test_the_default_recovers_from_a_push(table, pairs):
         at.y += 2.0 * (defender.sample == 30)
         return own(at, receiver)
 
-    astray = np.linalg.norm(learn_from_tracking.shadow(duel, pushed) - duel.defender, axis=1)
+    astray = np.linalg.norm(learn_from_tracking.shadow(tracked, pushed) - tracked.defender, axis=1)
     assert astray[11] > 1
     assert astray[17:].max() < 0.2
 

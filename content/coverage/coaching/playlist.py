@@ -41,7 +41,7 @@ class Playlist:
         self.tracked = called is not None and called.source == "tracked"
         self._entries: list[dict[str, str]]
         if self.tracked:
-            count = tracked_plays.count_films(Path(asked))
+            count = tracked_plays.count_pairs(Path(asked))
             self._entries = [{"pair": str(number)} for number in range(count)]
             self.position = int(scene.parameters["pair"])
         elif "play" in scene.parameters:

@@ -1,4 +1,4 @@
-"""Learning a table from tracked duels, and running one against tracked receivers."""
+"""Learning a table from tracked pairs, and running one against tracked receivers."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ Pilot = Callable[[Spatial, State], Move]
 
 @dataclass(frozen=True, slots=True)
 class PairExamples:
-    """One duel's examples, before any trend is taken out of them."""
+    """One pair's examples, before any trend is taken out of them."""
 
     play: str
     points: Floats
@@ -57,29 +57,29 @@ def states_of(frames: Floats) -> list[State]:
     return [(x, y, vx, vy) for x, y, vx, vy in rows.tolist()]
 
 
-def take_notes(duel: TrackedPair, method: str = DEFAULT_METHOD) -> PairExamples:
+def examples_of(tracked: TrackedPair, method: str = DEFAULT_METHOD) -> PairExamples:
     watcher = Defender(CoverBrain.empty("man", method))
-    real = states_of(duel.defender)
-    real[0] = _first_state(duel)
-    last, step = duel.defender[-1], duel.defender[-1] - duel.defender[-2]
-    carried_on = np.vstack([duel.defender, last + step, last + 2 * step])
+    real = states_of(tracked.defender)
+    real[0] = _first_state(tracked)
+    last, step = tracked.defender[-1], tracked.defender[-1] - tracked.defender[-2]
+    carried_on = np.vstack([tracked.defender, last + step, last + 2 * step])
     targets = _at(carried_on, np.arange(len(real)) / _SAMPLES_A_FRAME + _LEAD * FRAME_RATE)
     points, terms, actions = [], [], []
-    for me, receiver, target in zip(real, states_of(duel.receiver), targets, strict=False):
+    for me, receiver, target in zip(real, states_of(tracked.receiver), targets, strict=False):
         watcher.look(me, [receiver])
         points.append(watcher.reading.features)
         terms.append(watcher.reading.terms)
         actions.append(watcher.to_action(target))
-    return PairExamples(duel.name, np.array(points), np.array(terms), np.array(actions))
+    return PairExamples(tracked.name, np.array(points), np.array(terms), np.array(actions))
 
 
-def learn(notes: Sequence[PairExamples], method: str = DEFAULT_METHOD) -> CoverBrain:
+def learn(parts: Sequence[PairExamples], method: str = DEFAULT_METHOD) -> CoverBrain:
     brain = CoverBrain.empty("man", method)
-    numbers = {play: n for n, play in enumerate(dict.fromkeys(each.play for each in notes))}
-    moments = [moment_of(numbers[each.play], n) for each in notes for n in range(len(each.points))]
-    terms, actions = np.vstack([n.terms for n in notes]), np.vstack([n.actions for n in notes])
+    numbers = {play: n for n, play in enumerate(dict.fromkeys(each.play for each in parts))}
+    moments = [moment_of(numbers[each.play], n) for each in parts for n in range(len(each.points))]
+    terms, actions = np.vstack([n.terms for n in parts]), np.vstack([n.actions for n in parts])
     brain.trend = fit_trend(terms, actions, _STIFFNESS, _TOLERANCE)
-    points = np.vstack([each.points for each in notes])
+    points = np.vstack([each.points for each in parts])
     examples = Examples.recorded(points, actions - terms @ brain.trend, moments)
     brain.table = KnnTable(examples, None, brain.table.neighbours, brain.table.priority)
     brain.plays, brain.teachers = list(numbers), [TEACHER]
@@ -110,11 +110,11 @@ def pilot_of(defender: Defender) -> Pilot:
     return pilot
 
 
-def shadow(duel: TrackedPair, pilot: Pilot) -> Floats:
+def shadow(tracked: TrackedPair, pilot: Pilot) -> Floats:
     """The point mass's place at each frame. It starts as the real defender does, then is alone."""
-    x, y, vx, vy = _first_state(duel)
+    x, y, vx, vy = _first_state(tracked)
     at, places = Spatial(x, y, vx=vx, vy=vy), [(x, y)]
-    for sample, receiver in enumerate(states_of(duel.receiver_throughout())[:-1], 1):
+    for sample, receiver in enumerate(states_of(tracked.receiver_throughout())[:-1], 1):
         move = pilot(at, receiver)
         for _ in range(TICKS_A_SAMPLE):
             advance_alone(move, at, PERSON, MASS)
@@ -124,34 +124,34 @@ def shadow(duel: TrackedPair, pilot: Pilot) -> Floats:
 
 
 def try_out(
-    brain: CoverBrain, duels: Sequence[TrackedPair], progress: Progress = lambda doing, share: None
+    brain: CoverBrain, pairs: Sequence[TrackedPair], progress: Progress = lambda doing, share: None
 ) -> list[Floats]:
     paths = []
-    for index, duel in enumerate(duels):
-        progress("Covering", index / len(duels))
-        paths.append(shadow(duel, pilot_of(Defender(brain))))
+    for index, tracked in enumerate(pairs):
+        progress("Covering", index / len(pairs))
+        paths.append(shadow(tracked, pilot_of(Defender(brain))))
     return paths
 
 
-def hold_the_offset(duel: TrackedPair) -> Floats:
+def hold_the_offset(tracked: TrackedPair) -> Floats:
     """The baseline: the same spring, pulled to where the defender lined up on his man."""
-    x, y = (duel.defender[0] - duel.receiver[0]).tolist()
-    return shadow(duel, lambda at, receiver: Seek((receiver[0] + x, receiver[1] + y)))
+    x, y = (tracked.defender[0] - tracked.receiver[0]).tolist()
+    return shadow(tracked, lambda at, receiver: Seek((receiver[0] + x, receiver[1] + y)))
 
 
-def mean_errors(duels: Sequence[TrackedPair], paths: Sequence[Floats]) -> tuple[float, float]:
+def mean_errors(pairs: Sequence[TrackedPair], paths: Sequence[Floats]) -> tuple[float, float]:
     """Each pair's mean and final distance from the real defender, averaged over the pairs."""
     gaps = [
-        np.linalg.norm(path[: len(duel.defender)] - duel.defender, axis=1)
-        for duel, path in zip(duels, paths, strict=True)
+        np.linalg.norm(path[: len(tracked.defender)] - tracked.defender, axis=1)
+        for tracked, path in zip(pairs, paths, strict=True)
     ]
     return float(np.mean([gap.mean() for gap in gaps])), float(np.mean([gap[-1] for gap in gaps]))
 
 
-def count_familiar(brain: CoverBrain, duels: Sequence[TrackedPair]) -> int:
+def count_familiar(brain: CoverBrain, pairs: Sequence[TrackedPair]) -> int:
     """How many are from games that the table has examples from, which flatters it."""
     games = {game_in(name) for name in brain.plays_seen()}
-    return sum(game_in(duel.name) in games for duel in duels)
+    return sum(game_in(tracked.name) in games for tracked in pairs)
 
 
 def open_man_table(path: Path) -> CoverBrain:
@@ -161,8 +161,8 @@ def open_man_table(path: Path) -> CoverBrain:
     return brain
 
 
-def _first_state(duel: TrackedPair) -> State:
-    (x, y), (next_x, next_y) = duel.defender[:2].tolist()
+def _first_state(tracked: TrackedPair) -> State:
+    (x, y), (next_x, next_y) = tracked.defender[:2].tolist()
     return x, y, (next_x - x) * FRAME_RATE, (next_y - y) * FRAME_RATE
 
 

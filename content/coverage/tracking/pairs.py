@@ -8,7 +8,7 @@ from pathlib import Path
 
 from touchline.content.coverage.tracking.tables import TrackedPlay
 from touchline.engine.errors import InputError
-from touchline.engine.formats.paths import named_in
+from touchline.engine.formats.paths import exists, named_in
 from touchline.engine.formats.tabular import open_sheet, write_rows
 
 PAIR_COLUMNS = {
@@ -42,6 +42,15 @@ class Pair:
 
     def error(self, problem: str) -> InputError:
         return InputError(f"{self.place}: {problem}")
+
+    def tracking_file(self) -> Path:
+        """It may have been packed or unpacked since it was listed."""
+        file = self.file
+        other = file.stem if file.suffix.lower() == ".gz" else f"{file.name}.gz"
+        for found in (file, named_in(file.parent, other)):
+            if exists(found) and found.is_file():
+                return found
+        raise self.error(f"there is no file {file}; give its path from the pairs file's folder")
 
     def play_among(self, plays: Sequence[TrackedPlay]) -> TrackedPlay:
         for role, player in (("defender", self.defender), ("receiver", self.receiver)):

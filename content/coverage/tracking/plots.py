@@ -28,17 +28,17 @@ def check_plot_name(path: Path) -> None:
         raise InputError(f"{path}: plots are {', '.join(SUFFIXES)} files; end the name with one")
 
 
-def plot_duels(
-    path: Path, duels: Sequence[TrackedPair], tried: Mapping[str, Sequence[Floats]]
+def plot_pairs(
+    path: Path, pairs: Sequence[TrackedPair], tried: Mapping[str, Sequence[Floats]]
 ) -> None:
-    """The first duels, each with every table's try at it."""
+    """The first pairs, each with every table's try at it."""
     panels = [
         (
-            f"Pair {duel.number}: {duel.about}",
-            {"receiver": duel.receiver, "real defender": duel.defender}
+            f"Pair {tracked.number}: {tracked.about}",
+            {"receiver": tracked.receiver, "real defender": tracked.defender}
             | {name: paths[index] for name, paths in tried.items()},
         )
-        for index, duel in enumerate(duels[:MAX_PANELS])
+        for index, tracked in enumerate(pairs[:MAX_PANELS])
     ]
     plot_paths(path, panels)
 

@@ -11,15 +11,9 @@ import numpy as np
 from touchline.content.coverage.tracking import pairs, tables
 from touchline.content.coverage.tracking.pairing import NoPairError, find_pairs
 from touchline.content.coverage.tracking.pairs import Pair
-from touchline.content.coverage.tracking.tables import (
-    FIELD,
-    MAX_GAP,
-    YARD,
-    TrackedPlay,
-    read_tracking,
-)
+from touchline.content.coverage.tracking.tables import FIELD, MAX_GAP, YARD, TrackedPlay
 from touchline.engine.errors import InputError
-from touchline.engine.formats.paths import exists, files_in, named_in
+from touchline.engine.formats.paths import files_in
 from touchline.engine.formats.tabular import open_sheet
 from touchline.engine.models.arrays import Floats
 from touchline.engine.runs.training import Progress
@@ -82,7 +76,7 @@ class TrackedPair:
 
 
 def game_in(name: str) -> str:
-    """The part of a duel's name that says which game it is from, or else which file."""
+    """The part of a pair's name that says which game it is from, or else which file."""
     return name.rpartition(", ")[0].partition(" play ")[0]
 
 
@@ -93,7 +87,7 @@ def to_metres(yards: Floats, facing: float) -> Floats:
 
 @dataclass(slots=True)
 class FoundPairs:
-    duels: list[TrackedPair] = field(default_factory=list)
+    pairs: list[TrackedPair] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)  # of tracking data, that were read
     searched: int = 0  # plays in which pairs were looked for, not given
     passed_over: Counter[str] = field(default_factory=Counter)  # those with none, by reason
@@ -112,23 +106,23 @@ def kind_of_table(path: Path) -> str:
         return "companion" if listing and not any(map(sheet.has, "xy")) else "tracking"
 
 
-def gather_duels(
+def gather_pairs(
     paths: Sequence[Path],
     progress: Progress = lambda doing, share: None,
     warn: Callable[[str], None] = lambda message: None,
 ) -> FoundPairs:
-    """The duels that pairs files list or, given none, those found in tracking files."""
+    """The pairs that pairs files list or, given none, those found in tracking files."""
     named = ", ".join(map(str, paths[:3])) + (" and others" if len(paths) > 3 else "")
     kinds = {path: kind_of_table(path) for path in paths if not path.is_dir()}
     found = FoundPairs()
     if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
         listed = [pair for path in lists for pair in pairs.read_pairs(path)]
-        found.files = list({_file_of(pair) for pair in listed})
+        found.files = list({pair.tracking_file() for pair in listed})
         read = {file.resolve() for file in found.files}
         for path, kind in kinds.items():
             if kind == "tracking" and path.resolve() not in read:
                 warn(f"Skipped {path}: no pair is listed in it; give it without a pairs file.")
-        found.duels = sorted(_listed(listed, progress, warn), key=lambda duel: duel.number)
+        found.pairs = sorted(_listed(listed, progress, warn), key=lambda tracked: tracked.number)
         cause = "no window is tracked; check first_frame and last_frame"
     else:
         files = [path for path, kind in kinds.items() if kind == "tracking"]
@@ -142,23 +136,9 @@ def gather_duels(
             if files
             else "there is no tracking table; give one with the columns nflId, frame, x and y"
         )
-    if not found.duels:
+    if not found.pairs:
         raise InputError(f"{named}: there is no usable pair: {cause}")
     return found
-
-
-def read_listed(pair: Pair, only: set[str] | None = None) -> list[TrackedPlay]:
-    return read_tracking(_file_of(pair), only)
-
-
-def _file_of(pair: Pair) -> Path:
-    """It may have been packed or unpacked since it was listed."""
-    file = pair.file
-    other = file.stem if file.suffix.lower() == ".gz" else f"{file.name}.gz"
-    for found in (file, named_in(file.parent, other)):
-        if exists(found) and found.is_file():
-            return found
-    raise pair.error(f"there is no file {file}; give its path from the pairs file's folder")
 
 
 def _listed(
@@ -170,7 +150,7 @@ def _listed(
     for index, group in enumerate(by_file.values()):
         progress("Reading", index / len(by_file))
         wanted = {player for pair in group.values() for player in (pair.defender, pair.receiver)}
-        plays = read_listed(next(iter(group.values())), wanted)
+        plays = tables.read_tracking(next(iter(group.values())).tracking_file(), wanted)
         plays_of: dict[str, dict[int, TrackedPlay]] = defaultdict(dict)
         for order, play in enumerate(plays):
             for player in play.players:
@@ -178,17 +158,18 @@ def _listed(
         for number, pair in group.items():
             theirs = plays_of[pair.defender] | plays_of[pair.receiver]
             try:
-                duel = TrackedPair.of(pair, pair.play_among([*theirs.values()]), number)
+                tracked = TrackedPair.of(pair, pair.play_among([*theirs.values()]), number)
             except UnusableError as error:
                 warn(f"Skipped {error}")
                 continue
-            if (end := pair.first + len(duel.defender) - 1) < pair.last:
-                lost = pair.defender if len(duel.defender) < len(duel.receiver) else pair.receiver
+            if (end := pair.first + len(tracked.defender) - 1) < pair.last:
+                ends_sooner = len(tracked.defender) < len(tracked.receiver)
+                lost = pair.defender if ends_sooner else pair.receiver
                 warn(
                     f"{pair.place}: {lost}'s track ends at frame {end}, before {pair.last}; "
                     "later frames are neither learned from nor scored."
                 )
-            yield duel
+            yield tracked
 
 
 def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
@@ -204,14 +185,14 @@ def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
 
 
 def _search(file: Path, found: FoundPairs, warn: Callable[[str], None]) -> None:
-    plays = read_tracking(file)
+    plays = tables.read_tracking(file)
     if not any(track.position for play in plays for track in play.players.values()):
         warn(f"{file} gives no positions, so they are guessed; put the players file beside it.")
     for play in plays:
         found.searched += 1
         try:
             for pair in find_pairs(play):
-                found.duels.append(TrackedPair.of(pair, play, len(found.duels)))
+                found.pairs.append(TrackedPair.of(pair, play, len(found.pairs)))
         except NoPairError as reason:
             found.passed_over[str(reason)] += 1
         except UnusableError:

@@ -14,7 +14,6 @@ from touchline.content.coverage.tracking.tables import FRAME_RATE, TrackedPlay, 
 from touchline.content.coverage.tracking.tracked_pairs import (
     TrackedPair,
     kind_of_table,
-    read_listed,
     to_metres,
 )
 from touchline.engine.errors import InputError
@@ -33,12 +32,12 @@ class RestagedPlay:
     scrimmage: float  # m from midfield
 
 
-def count_films(path: Path) -> int:
+def count_pairs(path: Path) -> int:
     return len(_contents(path, _stamp(path))[0])
 
 
 def is_among(path: Path, number: int, names: set[str]) -> bool:
-    """Whether a film has one of these names, judged without reading its tracking file."""
+    """Whether a pair has one of these names, judged without reading its tracking file."""
     pair = _contents(path, _stamp(path))[0][number]
     return any(name.endswith(f", {pair.name}") and pair.play in name for name in names)
 
@@ -49,26 +48,26 @@ def open_restaged(path: Path, number: int) -> RestagedPlay:
     if not 0 <= number < len(pairs):
         raise InputError(f"--set pair={number}: {path} has pairs 0 to {len(pairs) - 1}; give one")
     pair = pairs[number]
-    tracked = pair.play_among(plays or read_listed(pair))
-    duel = TrackedPair.of(pair, tracked)
-    frames = min(len(duel.receiver), round(MAX_SECONDS * FRAME_RATE) + 1)
+    source = pair.play_among(plays or read_tracking(pair.tracking_file()))
+    tracked = TrackedPair.of(pair, source)
+    frames = min(len(tracked.receiver), round(MAX_SECONDS * FRAME_RATE) + 1)
 
     others = {
         f"{'offence' if track.offence else 'defence'}_{track.id}": track
-        for track in tracked.players.values()
+        for track in source.players.values()
         if track.id not in (pair.defender, pair.receiver)
     }
-    runs = {"receiver": duel.receiver, "defender": duel.defender, GHOST: duel.defender}
-    for name, track in (others | {BALL: tracked.ball}).items():
+    runs = {"receiver": tracked.receiver, "defender": tracked.defender, GHOST: tracked.defender}
+    for name, track in (others | {BALL: source.ball}).items():
         if len(run := track.run(pair.first, pair.last)):
-            runs[name] = to_metres(run, duel.facing)
+            runs[name] = to_metres(run, tracked.facing)
     # By the frame that is marked as the snap, the ball is often already on its way back.
-    spot = to_metres(tracked.ball.between(pair.first - _SNAP_FRAMES, pair.first), duel.facing)[:, 0]
-    spot = spot[~np.isnan(spot)]
-    scrimmage = float(spot[0] if len(spot) else duel.receiver[0, 0] + _OFF_THE_LINE)
+    ball = to_metres(source.ball.between(pair.first - _SNAP_FRAMES, pair.first), tracked.facing)
+    spot = ball[~np.isnan(ball[:, 0]), 0]
+    scrimmage = float(spot[0] if len(spot) else tracked.receiver[0, 0] + _OFF_THE_LINE)
     routes = {name: _route(run[:frames] - (scrimmage, 0.0)) for name, run in runs.items()}
-    play = Play(routes, "tracked", f"{duel.about}, {tracked.name}", (frames - 1) / FRAME_RATE)
-    return RestagedPlay(duel.name, play, scrimmage)
+    play = Play(routes, "tracked", f"{tracked.about}, {source.name}", (frames - 1) / FRAME_RATE)
+    return RestagedPlay(tracked.name, play, scrimmage)
 
 
 def _route(places: Floats) -> Route:
