@@ -208,9 +208,9 @@ def _spare_inputs(inputs: list[Path], outputs: list[Path | None]) -> None:
 
 def _keep_coaching(output: Path) -> None:
     """A learned table can be learned again, but what a coach has dragged cannot."""
-    from touchline.content.coverage.coaching.autosave import free_name
     from touchline.engine.formats.brain_file import read_brain
     from touchline.engine.formats.files import read_bytes, replacing
+    from touchline.engine.players.home import free_name
 
     try:
         earlier = read_brain(output)

@@ -37,10 +37,10 @@ class ScriptedHand:
 
 
 def coach_a_play(session: CoachingSession, style: str) -> None:
-    hand = ScriptedHand(session.take.match, style)
+    hand = ScriptedHand(session.attempt.match, style)
     session.speed, session.ready = 1.0, 0.0
     session.press(hand.point)
-    while not session.take.over:
+    while not session.attempt.over:
         session.drag(hand.move())
         session.advance(TICK)
     session.release()

@@ -1,7 +1,6 @@
 """The recorded rounds as a list, from which one can be dropped and later restored."""
 
 import functools
-import itertools
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from touchline.engine.formats.control_log import CORRECTION, LOG_SUFFIX, PEOPLE,
 from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import move, unwritable
 from touchline.engine.formats.log_reader import log_files, read_header, read_log
+from touchline.engine.players.home import free_name
 from touchline.engine.runs.rewinding import corrections_in
 
 DROPPED = ".dropped"
@@ -62,10 +62,7 @@ def restore(log: Path) -> Path:
 
 
 def _move_into(log: Path, folder: Path) -> Path:
-    numbered = (folder / f"{log.stem}-{number}{log.suffix}" for number in itertools.count(2))
-    free = next(
-        path for path in itertools.chain([folder / log.name], numbered) if not path.exists()
-    )
+    free = free_name(folder / log.name)
     try:
         folder.mkdir(exist_ok=True)
         move(log, free)
@@ -85,13 +82,10 @@ def _summary(path: Path, size: int) -> RecordedRound:
         end = decode(last.decode(), End)
     except ValueError:
         end = None
-    players = {
-        actor: stored_seats[-1] for actor, stored_seats in header.seats.items() if stored_seats
+    players = {actor: seats[-1] for actor, seats in header.seats.items() if seats}
+    correctors = {
+        a: s for a, seats in header.seats.items() for s in seats if s.source == CORRECTION
     }
-    hands = {a: one for a, row in header.seats.items() for one in row if one.source == CORRECTION}
-    if hands:
-        corrected = corrections_in(read_log(path))
-        players |= {
-            actor: stored_seat for actor, stored_seat in hands.items() if actor in corrected
-        }
+    if correctors:
+        players |= {a: correctors[a] for a in corrections_in(read_log(path)) if a in correctors}
     return RecordedRound(path, size, str(header.scene.get("name")), header.created, players, end)

@@ -51,7 +51,7 @@ class BackgroundTrainer:
     ) -> None:
         """Bring every clone up to date when there is time, or `only` some, at once.
 
-        With `drills_for`, people by role, it goes on to find `drills` for them.
+        With `drills_for`, people by actor, it goes on to find `drills` for them.
         """
         if self._job is not None and not only:
             self._again = True
@@ -62,8 +62,8 @@ class BackgroundTrainer:
         # A forked child would share the window's GL context and its pads.
         context = multiprocessing.get_context("spawn")
         inbox, outbox = context.Pipe(duplex=False)
-        order = _TrainingJob(self._options, self._folders, only, drills_for)
-        child = context.Process(target=_work, args=(outbox, order), daemon=True)
+        job = _TrainingJob(self._options, self._folders, only, drills_for)
+        child = context.Process(target=_work, args=(outbox, job), daemon=True)
         # Ctrl-C is the parent's to answer, and the child inherits this from its first import on.
         answer = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -98,24 +98,24 @@ class BackgroundTrainer:
             inbox.close()
 
 
-def _work(outbox: Connection, order: _TrainingJob) -> None:
+def _work(outbox: Connection, job: _TrainingJob) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
-    if hasattr(os, "nice") and not order.only:
+    if hasattr(os, "nice") and not job.only:
         os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
     with suppress(BrokenPipeError):  # the window has gone
         try:
             with blaming_plugins():
-                _refresh(outbox, order)
+                _refresh(outbox, job)
         except TouchlineError as error:
             outbox.send({"error": str(error)})
         outbox.send(None)
 
 
-def _refresh(outbox: Connection, order: _TrainingJob) -> None:
-    run = order.options.prepare()
-    rounds = list_rounds(order.folders, run.scene.name)
-    owners = order.only or clones.owners_in(rounds)
+def _refresh(outbox: Connection, job: _TrainingJob) -> None:
+    run = job.options.prepare()
+    rounds = list_rounds(job.folders, run.scene.name)
+    owners = job.only or clones.owners_in(rounds)
     advice = {}
     for index, owner in enumerate(owners):
 
@@ -127,11 +127,11 @@ def _refresh(outbox: Connection, order: _TrainingJob) -> None:
         except TouchlineError as error:
             outbox.send({"error": str(error)})
     outbox.send({"advice": advice})
-    if order.drills_for:
+    if job.drills_for:
         # Only the child needs the report's parts.
         from touchline.engine.players.weak_spots import weak_spots
 
         def tell(doing: str, share: float) -> None:
             outbox.send({"doing": doing, "share": share})
 
-        outbox.send({"drills": weak_spots(run, order.drills_for, rounds, tell)})
+        outbox.send({"drills": weak_spots(run, job.drills_for, rounds, tell)})

@@ -12,9 +12,8 @@ import msgspec
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
 from touchline.engine.formats.files import MB, read_bytes, replacing, unwritable
-from touchline.engine.formats.text import read_text
 from touchline.engine.players.archive import RecordedRound
-from touchline.engine.players.home import brains_folder, clone_folder, home
+from touchline.engine.players.home import brains_folder, clone_folder, home, read_lines
 from touchline.engine.plugins import App
 from touchline.engine.runs.training import DEFAULT_METHOD, Progress, Trained, train
 from touchline.engine.scenes.scene import Scene
@@ -29,7 +28,7 @@ MAX_ROUNDS = 200  # the latest of a person's, so that a refresh stays a matter o
 _BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
 _MOST_BYTES = 100 * MB  # of those rounds' logs, or about 45 minutes
 _METHOD = "method.txt"
-_RECEIPT = ".learned.json"
+_LEARNED_FROM = ".learned.json"
 
 
 class _LearnedFrom(msgspec.Struct):
@@ -42,10 +41,7 @@ class _LearnedFrom(msgspec.Struct):
 
 def chosen_method(app: App) -> str | None:
     """`None` until someone chooses."""
-    try:
-        method = read_text(home() / _METHOD).strip().lower()
-    except InputError:
-        return None
+    method = "".join(read_lines(_METHOD)).strip().lower()
     return method if method in app.methods else None
 
 
@@ -129,11 +125,11 @@ def refresh(
     folder = _folder(scene, owner)
     checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())
     with suppress(TouchlineError, ValueError):
-        receipt = msgspec.json.decode(read_bytes(folder / _RECEIPT), type=_LearnedFrom)
-        if (receipt.rounds, receipt.method) == (checksum, method):
-            for role in scene.roles.keys() - receipt.advice.keys():
+        last = msgspec.json.decode(read_bytes(folder / _LEARNED_FROM), type=_LearnedFrom)
+        if (last.rounds, last.method) == (checksum, method):
+            for role in scene.roles.keys() - last.advice.keys():
                 read_brain(clone_file(scene, owner, role))  # a lost or damaged one is learned again
-            return receipt.advice
+            return last.advice
 
     trained = Trained(advice=dict.fromkeys(scene.roles, "Every round of theirs is dropped."))
     if kept:
@@ -154,7 +150,7 @@ def refresh(
     dropped = {each.path.name for each in theirs if each.dropped}
     for role in trained.advice:
         _forget(clone_file(scene, owner, role), dropped)
-    with replacing(folder / _RECEIPT) as temporary:
+    with replacing(folder / _LEARNED_FROM) as temporary:
         temporary.write_bytes(msgspec.json.encode(_LearnedFrom(checksum, trained.advice, method)))
     return trained.advice
 

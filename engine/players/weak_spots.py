@@ -11,7 +11,7 @@ from touchline.engine.report.coverage import worst_covered
 from touchline.engine.report.rounds import Round, play_rounds
 from touchline.engine.runs.run import Run
 from touchline.engine.runs.training import Progress
-from touchline.engine.seats import brain_seat
+from touchline.engine.seats import brain_seat, role_of
 
 _TRIALS = 40  # rounds that the clones play
 
@@ -22,13 +22,14 @@ def weak_spots(
     rounds: Sequence[archive.RecordedRound],
     progress: Progress,
 ) -> list[Drill]:
-    """`players` are by role, and their clones should be up to date."""
+    """`players` are by actor, and their clones should be up to date."""
     app, scene = run.app, run.scene
-    files = {role: clones.clone_file(scene, name, role) for role, name in players.items()}
-    seats = {
-        role: [brain_seat(app, scene, role, file)] for role, file in files.items() if file.exists()
-    }
-    wanted = {(role, players[role].casefold()) for role in seats}
+    seats, wanted = {}, set()
+    for actor, name in players.items():
+        role = role_of(scene, actor)
+        if (file := clones.clone_file(scene, name, role)).exists():
+            seats[role] = [brain_seat(app, scene, role, file)]
+            wanted.add((actor, name.casefold()))
     paths = [
         each.path
         for each in rounds
@@ -40,7 +41,7 @@ def weak_spots(
     logs = read_logs(paths[: clones.MAX_ROUNDS], warn=lambda message: None)
     theirs = [Round.of(scene, log) for log in logs]
     trials = []
-    lineup = run.lineup(without=scene.roles) | seats
+    lineup = run.lineup(without=run.options.seats) | seats
     for each in play_rounds(app, [(scene, lineup)], _TRIALS, run.options.seed):
         trials.append(each)
         progress("Looking for weak spots", len(trials) / _TRIALS)

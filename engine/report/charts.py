@@ -16,7 +16,7 @@ from touchline.engine.models.arrays import Floats
 from touchline.engine.perception import View, subjects_in
 from touchline.engine.report.coverage import Situation
 from touchline.engine.report.curve import CurvePoint
-from touchline.engine.report.layout import CLONE, FAINT, INK, PERSON, svg
+from touchline.engine.report.layout import CLONE, FAINT, INK, PERSON, chart, svg
 from touchline.engine.report.rounds import ActorRecord
 from touchline.engine.scenes.scene import Action, Scene
 from touchline.engine.support.geometry import to_world
@@ -51,12 +51,8 @@ def routes(scene: Scene, parts: Sequence[ActorRecord], colour: str) -> bytes:
     axes = _field(scene)
     for part in parts:
         leaps = np.linalg.norm(np.diff(part.route, axis=0), axis=1) > _LEAP
-        axes.plot(
-            *np.insert(part.route, np.flatnonzero(leaps) + 1, np.nan, axis=0).T,
-            color=colour,
-            alpha=0.5,
-            linewidth=1,
-        )
+        broken = np.insert(part.route, np.flatnonzero(leaps) + 1, np.nan, axis=0)
+        axes.plot(*broken.T, color=colour, alpha=0.5, linewidth=1)
     ends = np.array([part.route[-1] for part in parts])
     axes.scatter(ends[:, 0], ends[:, 1], s=7, color=colour)
     return svg(axes)
@@ -94,7 +90,7 @@ def situation(scene: Scene, shown: Situation) -> bytes:
     axes, places = _field(scene), shown.drill.places
     for (actor, (x, y)), (known_x, known_y) in zip(places.items(), shown.nearest, strict=True):
         axes.plot([x, known_x], [y, known_y], color=INK, linewidth=0.7, linestyle=":")
-        axes.scatter(known_x, known_y, s=45, facecolor="none", edgecolor=_kit(scene, actor))
+        axes.scatter(known_x, known_y, s=45, facecolor="none", edgecolor=_colour_of(scene, actor))
         _player(axes, scene, actor, x, y, labelled=len(places) <= len(scene.roles))
     return svg(axes)
 
@@ -118,10 +114,7 @@ def route_curve(steps: Sequence[CurvePoint]) -> bytes:
 
 
 def _curve(steps: Sequence[CurvePoint], label: str) -> Axes:
-    axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot()
-    axes.set(xlabel="Rounds learned from", ylabel=label, xticks=[step.games for step in steps])
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
+    return chart(xlabel="Rounds learned from", ylabel=label, xticks=[step.games for step in steps])
 
 
 def _field(scene: Scene) -> Axes:
@@ -154,13 +147,14 @@ def _cover(axes: Axes, scene: Scene, colours: Floats) -> None:
 
 
 def _player(axes: Axes, scene: Scene, name: str, x: float, y: float, *, labelled: bool) -> None:
-    axes.scatter(x, y, s=60, color=_kit(scene, name), edgecolor=INK, zorder=3)
+    axes.scatter(x, y, s=60, color=_colour_of(scene, name), edgecolor=INK, zorder=3)
     if labelled:  # in turn above and below, so that two players side by side stay legible
         lift = -13 if name in list(scene.roles)[1::2] else 6
         style: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "size": 8}
         axes.annotate(name, (x, y), (0, lift), parse_math=False, **style)
 
 
-def _kit(scene: Scene, name: str) -> str:
-    wearers = (each for each in scene.blueprints if name == each.name or name in each.kinds)
-    return next((str(b.components.get(Look, {}).get("colour", FAINT)) for b in wearers), FAINT)
+def _colour_of(scene: Scene, name: str) -> str:
+    entities = (*scene.blueprints, *scene.templates.values())
+    found = (each for each in entities if name == each.name or name in each.kinds)
+    return next((str(b.components.get(Look, {}).get("colour", FAINT)) for b in found), FAINT)

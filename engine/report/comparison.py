@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from touchline.engine.errors import InputError
 from touchline.engine.explaining import DecisionMap, Explainer
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_in, read_brain
-from touchline.engine.formats.control_log import CORRECTION, Header, Log
+from touchline.engine.formats.control_log import CORRECTION, Header, Log, StoredSeat
 from touchline.engine.games import open_scene
 from touchline.engine.learning.examples import REPLAYED, Example
 from touchline.engine.learning.feature_sets import feature_set_of
@@ -59,6 +60,12 @@ class Comparison:
     situations: list[Situation]
 
 
+class _Recorded(NamedTuple):
+    header: Header
+    round: Round
+    seats: Mapping[str, Sequence[StoredSeat]]  # by actor, those who were spawned too
+
+
 def compare(
     app: App,
     logs: Sequence[Path],
@@ -71,13 +78,13 @@ def compare(
     warn: Callable[[str], None] = lambda message: None,
 ) -> Comparison:
     files = brains_in(folder)
-    recorded: dict[str, tuple[Header, Round]] = {}
+    recorded: dict[str, _Recorded] = {}
 
     def keep(log: Log, scene: Scene) -> None:
         # A corrected round is mostly a clone's own play.
         sources = {stored.source for row in log.rows for stored in row.intents.values()}
         if not sources & {CORRECTION, REPLAYED}:
-            recorded[str(log.path)] = log.header, Round.of(scene, log)
+            recorded[str(log.path)] = _Recorded(log.header, Round.of(scene, log), log.seats)
 
     scene, examples = gather(app, logs, progress, warn, keep)
     check_player(examples, player)
@@ -97,15 +104,15 @@ def compare(
             "give the logs that the brains learned from"
         )
     used = list(dict.fromkeys(each.log for chosen in taught.values() for each in chosen))
-    person = [recorded[log][1] for log in used]
+    person = [recorded[log].round for log in used]
     longest = max(each.seconds for each in person)
     clones = {role: [brain_seat(app, scene, role, files[role])] for role in taught}
     settings = [
-        _setting(app, Log(Path(log), recorded[log][0], [], None), longest, clones)
+        _setting(app, Path(log), recorded[log], longest, clones)
         for log in used[:: -(-len(used) // _MOST_SETTINGS)]
     ]
     cost = sum(each.seconds * len(each.parts) for each in person) / len(person)
-    rounds = min(rounds, max(1, int(_MOST_PLAY * rounds / cost)))
+    rounds = min(rounds, max(1, int(_MOST_PLAY * rounds / (cost or 1))))
     clone = []
     for each in play_rounds(app, settings, rounds, seed):
         clone.append(each)
@@ -122,22 +129,14 @@ def compare(
 
     theirs = {role: _parts(chosen, recorded) for role, chosen in taught.items()}
     feature_set = feature_set_of(app.library, scene, app.features)
-    lessons = {
-        role: (
-            manifest.method,
-            Lesson(
-                scene,
-                role,
-                chosen,
-                app.features,
-                lambda _: None,
-                feature_set,
-                prior=prior_of(app, scene, role),
-            ),
-        )
-        for role, chosen in taught.items()
-        if (manifest := brains[role].manifest).kind in EXPLAINED and manifest.method in app.methods
-    }
+    lessons = {}
+    for role, chosen in taught.items():
+        if (manifest := brains[role].manifest).kind in EXPLAINED and manifest.method in app.methods:
+            prior = prior_of(app, scene, role)
+            lesson = Lesson(
+                scene, role, chosen, app.features, lambda _: None, feature_set, prior=prior
+            )
+            lessons[role] = manifest.method, lesson
     curves = learning_curves(
         app, lessons, theirs, play, lambda share: progress("Learning curve", 0.4 + 0.5 * share)
     )
@@ -145,6 +144,9 @@ def compare(
     roles = {}
     for role, chosen in taught.items():
         ours = [part for each in clone for part in each.parts if part.role == role]
+        if not (ours and theirs[role]):
+            warn(f"{role} hardly appeared in the rounds, so it is left out; try more --rounds")
+            continue
         roles[role] = RoleComparison(
             sorted({teacher_name(each.teacher) for each in chosen}),
             brains[role],
@@ -169,28 +171,27 @@ def _teaching(examples: list[Example], brain: BrainFile, player: str | None) -> 
     return own if own and player is None else by_teacher(examples, player, from_brains=False)
 
 
-def _parts(
-    chosen: Sequence[Example], recorded: Mapping[str, tuple[Header, Round]]
-) -> list[ActorRecord]:
+def _parts(chosen: Sequence[Example], recorded: Mapping[str, _Recorded]) -> list[ActorRecord]:
     played = dict.fromkeys((each.log, each.actor) for each in chosen)
-    return [part for log, actor in played for part in recorded[log][1].parts if part.actor == actor]
+    return [
+        part for log, actor in played for part in recorded[log].round.parts if part.actor == actor
+    ]
 
 
-def _setting(app: App, log: Log, longest: float, clones: Lineup) -> tuple[Scene, Lineup]:
+def _setting(
+    app: App, path: Path, log: _Recorded, longest: float, clones: Lineup
+) -> tuple[Scene, Lineup]:
     """The scene of a log with the clones seated. A script returns to any other seat that it had."""
-    scene = recorded_scene(app, log, playable=True)
+    scene = recorded_scene(app, Log(path, log.header, [], None), playable=True)
     scene.time_limit = scene.time_limit or longest
     if scene.name in app.library.names("scene") and scene.roles.keys() - clones.keys():
         scene.bundled_brains = open_scene(app, scene.name).bundled_brains
     lineup: dict[str, Sequence[Seat]] = dict(clones)
     for role in [role for role in scene.roles if role not in clones]:
-        stored_seat = next(iter(log.header.seats.get(role, [])), None)
-        if (
-            stored_seat
-            and stored_seat.source == "scripted"
-            and stored_seat.name in scene.roles[role].styles
-        ):
-            lineup[role] = [make_seat(app, scene, role, f"scripted:{stored_seat.name}")]
+        stored = (s for p in log.round.parts if p.role == role for s in log.seats.get(p.actor, ()))
+        seat = next(stored, None)
+        if seat and seat.source == "scripted" and seat.name in scene.roles[role].styles:
+            lineup[role] = [make_seat(app, scene, role, f"scripted:{seat.name}")]
         else:
             lineup[role] = make_lineup(app, scene)[role]
     return scene, lineup

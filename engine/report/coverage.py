@@ -14,7 +14,7 @@ from touchline.engine.schedule import to_ticks
 
 DRILLS = 6
 _TIME_TO_PLAY = to_ticks(1.0) // STRIDE  # a drill starts at least this long before its round ended
-_ELBOW_ROOM = 1.5  # m between any two players, so that it is not over at once
+_LEAST_GAP = 1.5  # m between any two players, so that it is not over at once
 _MARGIN = 0.5  # m inside the bounds
 
 
@@ -29,12 +29,13 @@ def worst_covered(scene: Scene, person: Sequence[Round], clone: Sequence[Round])
     """Half are moments that the clones reached, and half what another opponent could bring."""
     from scipy.spatial import KDTree
 
-    actors = [part.actor for part in clone[0].parts]
-    recorded = [_moments(each) for each in person if [p.actor for p in each.parts] == actors]
-    one_each = len({part.role for part in clone[0].parts}) == len(actors)
-    if not (recorded and one_each and scene.drills):  # a crowd has no one situation
+    roles = {each.name: each.role for each in scene.blueprints if each.role}
+    actors = list(roles)  # a drill can place only those who are there at the start
+    person, clone = _of_actors(person, actors), _of_actors(clone, actors)
+    one_each = len({*roles.values()}) == len(actors) and roles.keys() <= scene.entities.keys()
+    if not (person and clone and one_each and scene.drills):  # a crowd has no one situation
         return []
-    known = np.vstack(recorded)
+    known = np.vstack([_moments(each) for each in person])
     tree = KDTree(known.reshape(len(known), -1))
     situations: list[Situation] = []
     for rounds, reached in ((clone, True), (_recombined(clone), False)):
@@ -47,6 +48,13 @@ def worst_covered(scene: Scene, person: Sequence[Round], clone: Sequence[Round])
             gap = gaps[row] / np.sqrt(len(actors))
             situations.append(Situation(drill, reached, gap, known[nearest[row]]))
     return situations
+
+
+def _of_actors(rounds: Sequence[Round], actors: Sequence[str]) -> list[Round]:
+    """Those that all the actors began, with nobody else's part."""
+    cut = ([p for p in each.parts if p.actor in actors and p.unbroken] for each in rounds)
+    kept = (replace(each, parts=parts) for each, parts in zip(rounds, cut, strict=True))
+    return [each for each in kept if 0 < len(each.parts) == len(actors)]
 
 
 def _spread_out(points: Floats, gaps: Floats) -> Iterator[int]:
@@ -70,8 +78,8 @@ def _recombined(rounds: Sequence[Round]) -> list[Round]:
 
 
 def _moments(played: Round) -> Floats:
-    """Indexed [moment, actor, axis]."""
-    length = min(len(part.route) for part in played.parts)
+    """Indexed [moment, actor, axis], until one of them is deleted."""
+    length = min(part.unbroken for part in played.parts)
     return np.stack([part.route[:length] for part in played.parts], axis=1)
 
 
@@ -83,6 +91,6 @@ def _playable(scene: Scene, played: Round) -> Floats:
     least, most = np.reshape(scene.bounds, (2, 2))
     inside = ((moments >= least + _MARGIN) & (moments <= most - _MARGIN)).all(axis=(1, 2))
     first, second = np.triu_indices(moments.shape[1], 1)
-    apart = np.linalg.norm(moments[:, first] - moments[:, second], axis=2) >= _ELBOW_ROOM
+    apart = np.linalg.norm(moments[:, first] - moments[:, second], axis=2) >= _LEAST_GAP
     playable: Floats = moments[inside & apart.all(axis=1)]
     return playable

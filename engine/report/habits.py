@@ -1,13 +1,13 @@
 """The part of a likeness report that sets a clone's keys beside its person's."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from touchline.engine.clone.habits import LONGEST, Habits, distance, labels
 from touchline.engine.models.schema import ActionColumn
+from touchline.engine.report import layout
 from touchline.engine.report.layout import CLONE, FAINT, PERSON, SIDES, band, picture, svg, track
 from touchline.engine.report.markup import Content, table
 
@@ -16,16 +16,14 @@ _INKS = {"person": PERSON, "clone": CLONE}
 
 def holds(action: ActionColumn, habits: Mapping[str, Habits], rate: float) -> Content:
     """`habits` has the `person`'s, the `clone`'s, and those of any baseline."""
-    axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot()
+    axes = layout.chart(xlabel="Seconds held", ylabel="Share of holds")
     lengths, width = np.arange(1, LONGEST + 1), 0.8 / len(habits)
     for place, (who, each) in enumerate(habits.items()):
         shift = (place - (len(habits) - 1) / 2) * width
         axes.bar(lengths + shift, each.holds, width, color=_INKS.get(who, FAINT), label=who)
     names = [f"{length / rate:.2g}" + "+" * (length == LONGEST) for length in lengths.tolist()]
-    axes.set(xlabel="Seconds held", ylabel="Share of holds")
     axes.set_xticks(lengths, names, size=8)
     axes.yaxis.set_major_formatter(PercentFormatter(1, 0))
-    axes.spines[["top", "right"]].set_visible(False)
     axes.legend(frameon=False, loc="upper center")
     gaps = (
         f"{who} {distance(habits['person'].holds, each.holds):.2f}"
@@ -35,18 +33,11 @@ def holds(action: ActionColumn, habits: Mapping[str, Habits], rate: float) -> Co
     return picture(svg(axes), f"{action.name}. Distance from the person: {', '.join(gaps)}.")
 
 
-def use(action: ActionColumn, habits: Mapping[str, Habits]) -> Iterator[Content]:
+def use(action: ActionColumn, habits: Mapping[str, Habits]) -> Content:
     shares = np.array([each.use for each in habits.values()])
-    rows: list[list[Content]] = [
-        [
-            name,
-            *(f"{share:.1%}" for share in column),
-            [
-                track(band(side, 0, at / shares.max()))
-                for side, at in zip(SIDES, column, strict=False)
-            ],
-        ]
-        for name, column in zip(labels(action), shares.T, strict=True)
-        if column.max() > 0
-    ]
-    yield table((action.name, *(who.capitalize() for who in habits), ""), rows)
+    rows: list[list[Content]] = []
+    for name, column in zip(labels(action), shares.T, strict=True):
+        if column.max() > 0:
+            bands = (band(s, 0, at / shares.max()) for s, at in zip(SIDES, column, strict=False))
+            rows.append([name, *(f"{share:.1%}" for share in column), list(map(track, bands))])
+    return table((action.name, *(who.capitalize() for who in habits), ""), rows)

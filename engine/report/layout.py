@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import replacing
@@ -48,6 +49,12 @@ def check_output(path: Path) -> None:
 def write_page(path: Path, text: str) -> None:
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8", errors="replace")
+
+
+def chart(**settings: Any) -> Axes:
+    axes: Axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot(**settings)
+    axes.spines[["top", "right"]].set_visible(False)
+    return axes
 
 
 def svg(axes: Axes) -> bytes:

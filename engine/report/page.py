@@ -144,14 +144,12 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
     taken = {shot.action for parts in sides for part in parts for shot in part.shots}
     if taken:
         columns["shot positions"] = [charts.shots(scene, parts, colours) for parts in sides]
-    yield tag(
-        "div.pictures.pairs" if taken else "div.pictures.four",
-        (
-            picture(image, f"{side.capitalize()}: {name}")
-            for name, pair in columns.items()
-            for side, image in zip(SIDES, pair, strict=True)
-        ),
+    pictures = (
+        picture(image, f"{side.capitalize()}: {name}")
+        for name, pair in columns.items()
+        for side, image in zip(SIDES, pair, strict=True)
     )
+    yield tag("div.pictures.pairs" if taken else "div.pictures.four", pictures)
     yield _key({name: colour for name, colour in colours.items() if name in taken})
     yield _habits(scene, role, sides)
     if compared.maps:
@@ -181,13 +179,8 @@ def _decision_maps(
     )
     named = {"Adaptive γ" if maps.fixed else "The likeliest action": maps.adaptive}
     named |= {f"Fixed γ = {gamma:g}": each for gamma, each in maps.fixed.items()}
-    yield tag(
-        "div.pictures",
-        (
-            picture(charts.decisions(scene, role, maps.actions, maps.view, chosen), name)
-            for name, chosen in named.items()
-        ),
-    )
+    images = (charts.decisions(scene, role, maps.actions, maps.view, m) for m in named.values())
+    yield tag("div.pictures", map(picture, images, named))
     used = {maps.actions[index] for chosen in named.values() for index in np.unique(chosen.actions)}
     yield _key({name: colour for name, colour in colours.items() if name in used})
 
@@ -235,17 +228,12 @@ def _drills(compared: Comparison, command: str) -> Iterator[Content]:
         "that was. Play them as drills, and then train again:",
     )
     yield tag("pre", command)
-    yield tag(
-        "div.pictures",
-        (
-            picture(
-                charts.situation(compared.scene, each),
-                f"{each.drill.name}: {each.gap:.1f} m a player from the logs. "
-                + ("The clones got here." if each.reached else "Other opponents could lead here."),
-            )
-            for each in compared.situations
-        ),
-    )
+    pictures = []
+    for each in compared.situations:
+        cause = "The clones got here." if each.reached else "Other opponents could lead here."
+        caption = f"{each.drill.name}: {each.gap:.1f} m a player from the logs. {cause}"
+        pictures.append(picture(charts.situation(compared.scene, each), caption))
+    yield tag("div.pictures", pictures)
 
 
 def _key(colours: Mapping[str, str]) -> Html:

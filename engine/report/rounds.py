@@ -41,6 +41,7 @@ class ActorRecord(NamedTuple):
     idle: float  # the share of the time spent standing
     shots: list[Shot]
     actions: Floats  # its place among the role's actions, as often as the route
+    unbroken: int  # how many places of the route it has from the first tick until it is deleted
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,9 +80,9 @@ def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row
         and (stored := held_during(rows[start : start + STRIDE], actor))
     ]
     idle = np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED)
-    return ActorRecord(
-        actor, role, states[:, :2] - origin, float(idle), shots, np.array(actions, float)
-    )
+    unbroken = [*(actor in row.state for row in rows[::STRIDE]), False].index(False)
+    route = states[:, :2] - origin
+    return ActorRecord(actor, role, route, float(idle), shots, np.array(actions, float), unbroken)
 
 
 def play_rounds(

@@ -55,7 +55,7 @@ def score_parts(
 
 
 def route_likeness(person: Sequence[ActorRecord], clone: Sequence[ActorRecord]) -> Likeness | None:
-    return likeness(_resampled(person), _resampled(clone), energy_gap)
+    return likeness(_resampled(person), _resampled(clone), energy_gap) if clone else None
 
 
 def heat(scene: Scene, parts: Sequence[ActorRecord], bins: int) -> Floats:

@@ -41,9 +41,7 @@ def summary(found: TableLikeness) -> str:
         if not each.agreement
     ]
     if choices:
-        ours, theirs = (
-            sum(each[side] for each in ((p.clone, p.baseline) for p in choices)) for side in (0, 1)
-        )
+        ours, theirs = sum(p.clone for p in choices), sum(p.baseline for p in choices)
         sentences.insert(
             0,
             f"The clone predicts {'better' if ours < theirs else 'no better'} than the key table: "
@@ -106,10 +104,8 @@ def _predictions(found: TableLikeness) -> Iterator[Content]:
 def _habits(found: TableLikeness) -> Iterator[tuple[ActionColumn, dict[str, Habits]]]:
     """The key table has no amounts."""
     for action, every in found.habits:
-        yield (
-            action,
-            {who: it for who, it in every.items() if who != "key table" or not action.amount},
-        )
+        kept = {who: it for who, it in every.items() if who != "key table" or not action.amount}
+        yield action, kept
 
 
 def _holds(found: TableLikeness) -> Iterator[Content]:

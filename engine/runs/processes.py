@@ -23,7 +23,7 @@ def local_workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
     others = set(multiprocessing.active_children())
     with (
         tempfile.TemporaryDirectory(prefix="touchline-") as scratch,
-        ProcessPoolExecutor(min(jobs, _MOST), context, _settle, (scratch,)) as pool,
+        ProcessPoolExecutor(min(jobs, _MOST), context, _prepare_worker, (scratch,)) as pool,
     ):
         try:
             yield pool
@@ -33,7 +33,7 @@ def local_workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
             raise
 
 
-def _settle(scratch: str) -> None:
+def _prepare_worker(scratch: str) -> None:
     gc.freeze()  # a collection would write to, and so copy, every page shared with the parent
     for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"  # for one that has yet to import numpy

@@ -22,7 +22,7 @@ _GAMES_PER_TASK = 25  # enough to dwarf the cost of sending a task
 _ACTOR_SECONDS_PER_TASK = 1500  # so that long or crowded games are not held back in dozens
 _ONE_AT_A_TIME = threading.Lock()  # esper's state is global, and a Dask worker may have threads
 
-_inherited: dict[bytes, "Series"] = {}  # by parcel; a forked worker finds these ready to play
+_inherited: dict[bytes, "Series"] = {}  # by payload; a forked worker finds these ready to play
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +89,10 @@ def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterat
             tasks.append((series.payload, origin, games[:size], logs is not None))
             folders.append(logs)
             games, left = games[size:], left - size
-    with _bequeathing([series for series, _ in work]), workers.map(_play_task, tasks) as batches:
+    with (
+        _shared_with_forks([series for series, _ in work]),
+        workers.map(_play_task, tasks) as batches,
+    ):
         for batch, folder in zip(batches, folders, strict=True):
             for result, log in batch:
                 if folder and log:
@@ -98,7 +101,7 @@ def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterat
 
 
 @contextmanager
-def _bequeathing(every: Sequence[Series]) -> Iterator[None]:
+def _shared_with_forks(every: Sequence[Series]) -> Iterator[None]:
     _inherited.update({series.payload: series for series in every})
     try:
         yield

@@ -22,7 +22,7 @@ class Result(NamedTuple):
 
 
 def simulate(run: Run, games: int) -> Iterator[Result]:
-    """In this process. `batches` shares them out, and can resume."""
+    """In this process. A `Batch` shares them out, and can resume."""
     lineup = run.lineup()
     return (play_game(run, lineup, game, run.options.logs) for game in range(games))
 

@@ -20,7 +20,7 @@ def main():
     window, rows, frame_time.FRAMES = GameWindow(native), [], 150
     for body in ("motion_tree", "hopper", "jointed"):
         session = PlaySession(window, RunOptions("scrimmage", body=body).prepare())
-        window.push(WatchScreen(window, session, session.machines))
+        window.push(WatchScreen(window, session, session.lineup))
         rows.append(frame_time.timed(body, lambda: window.frame(1 / 60)))
     columns = "body", "main thread ms", "median ms", "99th percentile", "a second", "in time"
     print_table(columns, rows)

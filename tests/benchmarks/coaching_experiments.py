@@ -65,7 +65,7 @@ class Bench:
         while screen.session.ready > 0 or screen.session.tick < start:
             screen.update(TICK)
         pressed = False
-        while not screen.session.take.over:
+        while not screen.session.attempt.over:
             shake += -shake / 30 + [self.random.gauss(0, TREMOR / 15**0.5) for _ in range(2)]
             x, y = screen.picture.camera.to_pixels((*(aim() + shake), 0.0))
             x, y = round(x), round(self.native.height - y)
@@ -86,7 +86,7 @@ class Bench:
         path = self.folder / f"{style}-{method}.brain"
         session = self.open(scene, path, method)
         for _ in range(plays):
-            self.drag(ScriptedHand(session.take.match, style).move)
+            self.drag(ScriptedHand(session.attempt.match, style).move)
             self.window.on_key_press(key.N, 0)
         self.close()
         return path
@@ -182,7 +182,9 @@ def partial_examples(bench, figures):
         others = [other for other in tracked_pairs if other.game != tracked.game]
         for other in sorted(others, key=lambda other: unlikeness(tracked, other))[:4]:
             session = bench.open("man_drill", path, play=str(PAIRS), pair=str(other.number))
-            bench.drag(as_in(tracked, other, session), max(0, session.take.length - to_ticks(1.5)))
+            bench.drag(
+                as_in(tracked, other, session), max(0, session.attempt.length - to_ticks(1.5))
+            )
             bench.close()
         (after,) = learn_from_tracking.try_out(learn_from_tracking.open_man_table(path), [tracked])
         rows.append((tracked.number, error(tracked, before), error(tracked, after)))
@@ -210,7 +212,7 @@ def unlikeness(tracked, other):
 
 def as_in(tracked, other, session):
     offsets = sideline_up(other, sideline_up(tracked, tracked.defender - tracked.receiver))
-    route = session.take.drill.paths["receiver"]
+    route = session.attempt.playbook.paths["receiver"]
 
     def aim():
         frame = min(round(session.tick / 6), len(offsets) - 1)

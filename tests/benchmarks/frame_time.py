@@ -113,7 +113,7 @@ def main():
         ("crowd of 22", RunOptions("football_crowd", settings={"characters": 22}), 60),
     ):
         session = PlaySession(window, options.prepare())
-        window.replace(WatchScreen(window, session, session.machines))
+        window.replace(WatchScreen(window, session, session.lineup))
         rows.append(timed(name, lambda rate=rate: window.frame(1 / rate), rate))
     capsules = sum(len(pose.limbs) for (pose,) in window.renderer.subject.world.query(Pose))
     for name, mesh in (("capsules", round_mesh()), ("quads", flat_mesh())):

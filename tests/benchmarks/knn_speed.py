@@ -73,7 +73,7 @@ def frames_while_dragging(run, examples, folder):
     for _ in range(4):
         session.speed, session.ready = 1.0, 0.0
         session.press((5.0, 10.0))
-        while not session.take.over:
+        while not session.attempt.over:
             started = time.thread_time(), time.perf_counter()
             session.advance(TICK)
             cpu.append(time.thread_time() - started[0])

@@ -28,9 +28,9 @@ def start(app, tmp_path):
 
 def play(session, until=10_000):
     """Returns the defender's and the receiver's places so far."""
-    while not session.take.over and session.tick < until:
+    while not session.attempt.over and session.tick < until:
         session.advance(TICK)
-    rows = session.take.rows
+    rows = session.attempt.rows
     return np.array([[row.state[name][:2] for row in rows] for name in ("defender", "receiver")])
 
 
@@ -47,11 +47,11 @@ def test_a_coached_play_is_repeated_and_kept(start, method, scene, style):
     session = start(method=method, scene=scene)
     coach_a_play(session, style)
     dragged = play(session)
-    assert session.brain.table.coached_count == session.take.length / 2
+    assert session.brain.table.coached_count == session.attempt.length / 2
     session.close()
     reopened = start(scene=scene)
     np.testing.assert_allclose(play(reopened), dragged, atol=0.05)
-    assert reopened.take.shares == pytest.approx([1.0] * len(reopened.take.shares))
+    assert reopened.attempt.shares == pytest.approx([1.0] * len(reopened.attempt.shares))
 
 
 def test_a_correction_overrules_the_data_until_it_is_undone(start, cli, tmp_path):
@@ -59,18 +59,18 @@ def test_a_correction_overrules_the_data_until_it_is_undone(start, cli, tmp_path
     cli("coach", "learn", pairs, "-o", tmp_path / "mine.brain")
     session = start(settings={"play": str(pairs)})
     before = play(session)[0]
-    np.testing.assert_allclose(before, session.take.drill.paths["ghost"][:-1, :2], atol=0.3)
+    np.testing.assert_allclose(before, session.attempt.playbook.paths["ghost"][:-1, :2], atol=0.3)
     target = tuple(before[90] + (0, 2))
     session.again()
     drag(session, target, 60, 90)
-    sources = [row.intents["defender"].source for row in session.take.rows]
+    sources = [row.intents["defender"].source for row in session.attempt.rows]
     assert sources == ["brain"] * 60 + ["mouse"] * 30
     dragged = play(session)[0]
     assert np.linalg.norm(dragged[90] - before[90]) > 1.5
     for change, path in ((session.again, dragged), (session.undo, before), (session.redo, dragged)):
         change()
         np.testing.assert_allclose(play(session)[0][90], path[90], atol=0.15)
-    assert 0.1 < np.mean(session.take.shares) < 0.9
+    assert 0.1 < np.mean(session.attempt.shares) < 0.9
 
 
 def test_scrubbing_back_redoes_a_part_and_the_log_verifies(start, app, tmp_path):
@@ -97,7 +97,7 @@ def test_styles_carry_over_to_an_unseen_play(start):
         session.next_play(-2)
         assert session.seen_before
         session.unseen_play()
-        assert session.take.drill.name == "go"
+        assert session.attempt.playbook.name == "go"
         apart[style] = np.linalg.norm(np.subtract(*play(session)), axis=1).mean()
     assert apart["loose"] - apart["tight"] > 1.5
 

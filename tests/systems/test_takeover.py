@@ -21,7 +21,7 @@ from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.training import by_teacher
 from touchline.engine.runs.verify import verify
 from touchline.systems.app.session.rounds import Rounds
-from touchline.systems.app.session.seat_choices import SeatChoices
+from touchline.systems.app.session.seat_choices import SeatChoices, with_own_seats
 from touchline.systems.app.session.takeover import Corrections, TakeoverControls
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person, person_seat
@@ -249,3 +249,40 @@ def test_a_drill_that_does_not_fit_is_refused(football, tmp_path, scene, places,
     write_drills(tmp_path / "d.json", scene, [Drill("odd", places)])
     with pytest.raises(InputError, match=said):
         drills_for(football, tmp_path / "d.json")
+
+
+def test_an_actors_own_seat_stays_behind_its_corrections(app, pad, tmp_path):
+    brain = RunOptions().prepare(app).lineup()["defence"][0].brain.path
+    seats = {"defence_1": "scripted:blocker", "defence_3": str(brain)}
+    run = RunOptions("football_crowd", seats=seats, seconds=0.5).prepare(app)
+    lineup, takeover = run.lineup(), TakeoverControls(run.scene, {})
+    corrections = Corrections(run.scene, SeatChoices(run, lineup), lineup, tmp_path)
+    seated = takeover.seat(lineup)
+    takeover.choose("defence_3", pad)
+    pad.move_stick(1, 0)
+    log = play(run, seated, 0)
+    sources = [[seat.source for seat in log.seats[f"defence_{n}"]] for n in (1, 2, 3)]
+    assert sources == [["scripted"], ["correction", "brain"], ["correction", "brain"]]
+    assert corrections.keep(log)
+    assert corrections.made[0].actor == "defence_3"
+    clones.refresh(
+        app,
+        run.scene,
+        takeover.holders["defence_3"].name,
+        archive.list_rounds([tmp_path], "football_crowd"),
+    )
+    after = corrections.after()
+    assert after["defence_3"][0].name.endswith("corrected")
+    assert after["defence_1"] == lineup["defence_1"]
+
+
+def test_an_actor_named_as_its_role_keeps_its_seat_to_itself(app, pad, tmp_path):
+    (tmp_path / "two.toml").write_text("""
+        [scene.two]
+        is_a = "football"
+        entities.mate = { is_a = "character", components.Actor.role = "defence" }
+    """)
+    run = RunOptions(str(tmp_path / "two.toml")).prepare(app)
+    own = {"defence": [person_seat(Person("Ada", pad))]}
+    with run.match(with_own_seats(run.scene, run.lineup(), own), 0, None) as match:
+        assert [match.seats[name][0].source for name in ("defence", "mate")] == ["pad", "brain"]

@@ -1,4 +1,4 @@
-"""One run through a play with the coach's hand at the ready, kept so that it can be gone over."""
+"""One run through a play, in which the coach can drag the defender. It is kept for review."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -34,7 +34,7 @@ class Attempt:
         stages: Collection[Stage] = frozenset(Stage),
     ) -> None:
         self.call = call
-        self.hand: Point | None = None  # where the mouse is pulling the defender
+        self.pointer: Point | None = None  # where the mouse is pulling the defender
         self._journal = MemoryLog(room=math.inf)
         self.shares: list[float] = []  # of each of the table's actions that came from coaching
         self._pull: Intent | None = None
@@ -47,9 +47,9 @@ class Attempt:
         self.match = Match(
             run.app, run.scene, lineup, call.seed, journal=self._journal, stages=stages
         )
-        self.drill: Playbook = self.match.world.query(Playbook)[0][0]
-        self.source = source_of(self.drill)
-        self.length = to_ticks(self.drill.play.seconds)
+        self.playbook: Playbook = self.match.world.query(Playbook)[0][0]
+        self.source = source_of(self.playbook)
+        self.length = to_ticks(self.playbook.play.seconds)
         self.covering = self.match.get(self.actor, Covering)
         for left in reversed(range(len(so_far))):  # poses are most of a tick's cost
             self.step(posed=not left)
@@ -77,10 +77,10 @@ class Attempt:
         return write_log(self._journal.log(), folder)
 
     def _drag(self) -> Intent | None:
-        """The hand is read at the table's own rate, so that its examples repeat it exactly."""
+        """The pointer is read at the table's own rate, so that its examples repeat it exactly."""
         if self.match.tick % TICKS_A_SAMPLE == 0:
             defender, self._pull = self.covering.defender, None
-            if self.hand is not None and not defender.brain.table.full:
-                defender.learn(self.hand, self.source)
-                self._pull = self.covering.toward(defender.seek(self.hand))
+            if self.pointer is not None and not defender.brain.table.full:
+                defender.learn(self.pointer, self.source)
+                self._pull = self.covering.toward(defender.seek(self.pointer))
         return self._pull

@@ -1,6 +1,5 @@
 """Keeping a brain's file up to date on a thread, so that saving never holds up a frame."""
 
-import itertools
 import tempfile
 import threading
 from contextlib import suppress
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, write_brain
-from touchline.engine.players.home import home
+from touchline.engine.players.home import free_name, home
 
 
 class Autosave:
@@ -70,9 +69,3 @@ class Autosave:
         except OSError:
             return None
         return status.st_ino, status.st_mtime_ns
-
-
-def free_name(path: Path) -> Path:
-    """The path itself, or the first of NAME-2, NAME-3… that is not taken."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([path], numbered) if not each.exists())

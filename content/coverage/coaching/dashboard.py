@@ -35,13 +35,13 @@ def timeline_of(canvas: Canvas) -> Box:
 
 
 def draw_play(canvas: Canvas, session: CoachingSession) -> None:
-    take, playlist = session.take, session.playlist
-    play = take.drill.play
-    name = take.drill.name.removesuffix(" (file)").replace("_", " ").title()
+    attempt, playlist = session.attempt, session.playlist
+    play = attempt.playbook.play
+    name = attempt.playbook.name.removesuffix(" (file)").replace("_", " ").title()
     title = play.about if play.source == "tracked" else name
     title, _, where = title.partition(", game ")
     number = f"{playlist.position % len(playlist) + 1} of {len(playlist)}"
-    facts = [take.match.scene.title, f"{play.source} play {number}"]
+    facts = [attempt.match.scene.title, f"{play.source} play {number}"]
     facts.append("in the table" if session.seen_before else "unseen")
     about = f"Game {where}" if where else "" if play.source == "tracked" else play.about
     lines = ("  ·  ".join(facts), 16), (title[:48], 26), (about[:70], 16)
@@ -52,7 +52,7 @@ def draw_play(canvas: Canvas, session: CoachingSession) -> None:
 
 
 def draw_table(canvas: Canvas, session: CoachingSession) -> None:
-    table, take, file = session.brain.table, session.take, session.file
+    table, attempt, file = session.brain.table, session.attempt, session.file
     box = Box(canvas.width - 16 - _TABLE_WIDTH, 16, _TABLE_WIDTH, 112)
     left, right = box.x + 16, box.x + box.width - 16
     canvas.panel(box, NIGHT, 0.88)
@@ -63,16 +63,16 @@ def draw_table(canvas: Canvas, session: CoachingSession) -> None:
     canvas.text(f"{table.coached_count:,} coached", left, 61, 19, COACHED)
     canvas.text(f"{len(table.recorded):,} from data", right, 61, 19, RECORDED, align="right")
     bar = Box(left, 80, right - left, 10)
-    canvas.panel(bar, RECORDED if take.shares else PANEL, 1, 5)
+    canvas.panel(bar, RECORDED if attempt.shares else PANEL, 1, 5)
     caption = "The table has not acted yet"
-    if take.shares:
-        share = sum(take.shares) / len(take.shares)
+    if attempt.shares:
+        share = sum(attempt.shares) / len(attempt.shares)
         if share > 0.005:
             canvas.panel(bar._replace(width=bar.width * share), COACHED, 1, 5)
         caption = f"Its actions: {share:.0%} coaching, {1 - share:.0%} data"
     canvas.text(caption, left, 108, 16)
-    legend = ["Dots: where its neighbours would send him"] if take.shares else []
-    legend += ["White ghost: the real defender"] if GHOST in take.drill.paths else []
+    legend = ["Dots: where its neighbours would send him"] if attempt.shares else []
+    legend += ["White ghost: the real defender"] if GHOST in attempt.playbook.paths else []
     if legend:
         canvas.panel(Box(box.x, 134, box.width, 8 + 21 * len(legend)), NIGHT, 0.88)
     for row, text in enumerate(legend):
@@ -109,18 +109,18 @@ def draw_dock(canvas: Canvas, session: CoachingSession, tools: Sequence[Tool]) -
 
 
 def _draw_timeline(canvas: Canvas, session: CoachingSession) -> None:
-    take, bar = session.take, timeline_of(canvas)
-    per_tick = bar.width / take.length
+    attempt, bar = session.attempt, timeline_of(canvas)
+    per_tick = bar.width / attempt.length
     canvas.text(f"{session.tick * TICK:.1f} s", 20, bar.y + 5, 19)
     canvas.panel(bar, PANEL, 1, 5)
-    start, own = 0, take.match.get(take.actor, Look).colour
+    start, own = 0, attempt.match.get(attempt.actor, Look).colour
     for dragged, rows in itertools.groupby(
-        r.intents[take.actor].source == MOUSE for r in take.rows
+        r.intents[attempt.actor].source == MOUSE for r in attempt.rows
     ):
         count = len(list(rows))
         stretch = Box(bar.x + start * per_tick, bar.y, count * per_tick, bar.height)
         canvas.panel(stretch, COACHED if dragged else own, 1, 3)
         start += count
-    for tick in range(MARK_EVERY, take.length, MARK_EVERY):
+    for tick in range(MARK_EVERY, attempt.length, MARK_EVERY):
         canvas.panel(Box(bar.x + tick * per_tick - 1, bar.y - 3, 2, 16), MUTED, 0.7, 1)
     canvas.panel(Box(bar.x + session.tick * per_tick - 9, bar.y - 4, 18, 18), INK, 1, 9)

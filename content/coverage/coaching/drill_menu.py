@@ -4,18 +4,15 @@ from functools import partial
 from pathlib import Path
 
 from touchline.content.coverage.brain import ROLE
-from touchline.content.coverage.coaching.autosave import free_name
 from touchline.content.coverage.coaching.screen import CoachScreen
 from touchline.content.coverage.coaching.session import CoachingSession, open_table
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX
-from touchline.engine.players.home import brains_folder
+from touchline.engine.players.home import brains_folder, free_name
 from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.side_menu import SideMenu
-from touchline.systems.app.screens.widgets import Item, Menu
-from touchline.systems.app.session.rounds import Rounds
+from touchline.systems.app.screens.widgets import Item
 
 _DRILLS = {"man_drill": "Man-to-man", "zone_drill": "Zone"}
 _RECENT = 2  # tables of each drill that are offered
@@ -30,7 +27,7 @@ class DrillMenu(SideMenu):
         super().__init__(window)
         run = RunOptions("man_drill").prepare()
         self._app = run.app
-        self._backdrop = MatchView(window.renderer, window.canvas, Rounds(run, run.lineup()))
+        self.play_behind(run)
         self.on_return()
 
     def on_return(self) -> None:
@@ -52,13 +49,10 @@ class DrillMenu(SideMenu):
                     "Correct a copy of the bundled table, which a script coached.",
                 ),
             ]
-        self.menu = Menu([*items, Item("Back", self.window.pop)], self.window.sounds.play)
-
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        self._backdrop.play_behind_a_menu(seconds, inset)
+        self.offer(*items, Item("Back", self.window.pop))
 
     def close(self) -> None:
-        self._backdrop.rounds.close()
+        self.backdrop.rounds.close()
 
     def _coach(self, scene: str, path: Path | None = None, *, trained: bool = False) -> None:
         def screen() -> Screen:

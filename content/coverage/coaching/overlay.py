@@ -12,7 +12,7 @@ from touchline.content.coverage.coaching.session import CoachingSession
 from touchline.content.coverage.senses import MAP_SIZE, PaperZone
 from touchline.content.coverage.tracking.tracked_plays import GHOST
 from touchline.engine.schedule import to_ticks
-from touchline.systems.app.render.palette import ACCENT, INK, NIGHT, rgba
+from touchline.systems.app.render.palette import ACCENT, INK, NIGHT, Rgba, rgba
 from touchline.systems.app.render.sketch import Sketch
 
 COACHED, RECORDED = ACCENT, "#c9a2ff"
@@ -22,46 +22,45 @@ _DASH = 4  # ticks
 _SHOWN_NEIGHBOURS = 60
 
 
-def chalk_up(sketch: Sketch, session: CoachingSession) -> None:
-    take, tick = session.take, session.tick
-    defender = take.covering.defender
+def sketch_overlay(sketch: Sketch, session: CoachingSession) -> None:
+    attempt, tick = session.attempt, session.tick
+    defender = attempt.covering.defender
     if isinstance(defender.sense, PaperZone):
         _zone(sketch, defender.sense, defender.scale, cells=session.review is None)
-    for name in take.match.seats:
-        colour = take.match.get(name, Look).colour
-        if name != take.actor and name in take.drill.paths:
-            _dashed(sketch, take.drill.paths[name][tick:, :2].tolist(), rgba(INK, 0.55))
-        _trail(sketch, take, name, tick, colour)
-    if GHOST in take.drill.paths:
-        _ghost(sketch, take.drill.paths[GHOST][: tick + 1, :2].tolist())
-    at = take.covering.at
-    if take.hand is not None:
-        sketch.stroke([(at.x, at.y), take.hand], 0.05, rgba(COACHED, 0.9))
-        sketch.ring(take.hand, 0.5, 0.12, rgba(COACHED))
+    for name in attempt.match.seats:
+        colour = attempt.match.get(name, Look).colour
+        if name != attempt.actor and name in attempt.playbook.paths:
+            _dashed(sketch, attempt.playbook.paths[name][tick:, :2].tolist(), rgba(INK, 0.55))
+        _trail(sketch, attempt, name, tick, colour)
+    if GHOST in attempt.playbook.paths:
+        _ghost(sketch, attempt.playbook.paths[GHOST][: tick + 1, :2].tolist())
+    at = attempt.covering.at
+    if attempt.pointer is not None:
+        sketch.stroke([(at.x, at.y), attempt.pointer], 0.05, rgba(COACHED, 0.9))
+        sketch.ring(attempt.pointer, 0.5, 0.12, rgba(COACHED))
     elif session.review is None:
-        _neighbours(sketch, take)
+        _neighbours(sketch, attempt)
         if not tick:
             sketch.ring((at.x, at.y), 0.9 + 0.8 * max(0.0, session.ready), 0.1, rgba(COACHED, 0.9))
 
 
-def time_marks(take: Attempt, name: str, tick: int) -> list[tuple[int, Point]]:
-    ticks = range(MARK_EVERY, min(tick + 1, len(take.rows)), MARK_EVERY)
-    return [(each, take.rows[each].state[name][:2]) for each in ticks]
+def time_marks(attempt: Attempt, name: str, tick: int) -> list[tuple[int, Point]]:
+    ticks = range(MARK_EVERY, min(tick + 1, len(attempt.rows)), MARK_EVERY)
+    rows = attempt.rows
+    return [(each, rows[each].state[name][:2]) for each in ticks if name in rows[each].state]
 
 
-def _trail(sketch: Sketch, take: Attempt, name: str, tick: int, colour: str) -> None:
-    rows = take.rows[:tick:_STRIDE] + take.rows[max(0, tick - 1) : tick]
-    for row, following in itertools.pairwise(rows):
+def _trail(sketch: Sketch, attempt: Attempt, name: str, tick: int, colour: str) -> None:
+    rows = attempt.rows[:tick:_STRIDE] + attempt.rows[max(0, tick - 1) : tick]
+    for row, following in itertools.pairwise(row for row in rows if name in row.intents):
         paint = COACHED if row.intents[name].source == MOUSE else colour
         sketch.stroke([row.state[name][:2], following.state[name][:2]], 0.08, rgba(paint))
-    for _, place in time_marks(take, name, tick):
+    for _, place in time_marks(attempt, name, tick):
         sketch.stroke([place, place], 0.22, rgba(NIGHT))
         sketch.stroke([place, place], 0.15, rgba(colour))
 
 
-def _dashed(
-    sketch: Sketch, path: Sequence[Point], colour: tuple[float, float, float, float]
-) -> None:
+def _dashed(sketch: Sketch, path: Sequence[Point], colour: Rgba) -> None:
     for start in range(0, len(path) - _DASH // 2, _DASH + 1):
         sketch.stroke([path[start], path[start + _DASH // 2]], 0.05, colour)
 
@@ -75,9 +74,9 @@ def _ghost(sketch: Sketch, path: Sequence[Point]) -> None:
     sketch.bar([(x, y, 1.66)] * 2, 0.14, rgba(INK, 0.45))
 
 
-def _neighbours(sketch: Sketch, take: Attempt) -> None:
+def _neighbours(sketch: Sketch, attempt: Attempt) -> None:
     """A dot where each neighbour in use would send the defender, as large as its say."""
-    defender = take.covering.defender
+    defender = attempt.covering.defender
     if (answer := defender.answer) is None:
         return
     places = defender.to_world(answer.proposals).tolist()

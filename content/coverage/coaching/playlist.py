@@ -20,12 +20,12 @@ class Call:
     seed: int
 
 
-def source_of(drill: Playbook) -> str:
+def source_of(playbook: Playbook) -> str:
     """What a table calls the play under way. Equal names are the very same running."""
-    if drill.play.source == "tracked":
-        return drill.name
-    routes = repr([route.points for route in drill.play.routes.values()])
-    return f"{drill.name} ({drill.play.source} {zlib.crc32(routes.encode()):08x})"
+    if playbook.play.source == "tracked":
+        return playbook.name
+    routes = repr([route.points for route in playbook.play.routes.values()])
+    return f"{playbook.name} ({playbook.play.source} {zlib.crc32(routes.encode()):08x})"
 
 
 class Playlist:
@@ -34,10 +34,10 @@ class Playlist:
         scene = run.scene
         self.folder = home() / "plays" / scene.name  # of drawn plays
         asked = str(scene.parameters.get("play", ""))
-        drill = next(
+        playbook = next(
             each.components[Playbook] for each in scene.blueprints if Playbook in each.components
         )
-        called = drill["plays"].get(drill.get("call", ""))
+        called = playbook["plays"].get(playbook.get("call", ""))
         self.tracked = called is not None and called.source == "tracked"
         self._entries: list[dict[str, str]]
         if self.tracked:
@@ -45,7 +45,7 @@ class Playlist:
             self._entries = [{"pair": str(number)} for number in range(count)]
             self.position = int(scene.parameters["pair"])
         elif "play" in scene.parameters:
-            names = [name for name, play in drill["plays"].items() if play.source == "synthetic"]
+            names = [name for name, play in playbook["plays"].items() if play.source == "synthetic"]
             names += map(str, sorted(self.folder.glob("*.toml")))
             names += [asked] if asked and asked not in names else []
             self._entries = [{"play": name} for name in names]

@@ -15,11 +15,9 @@ from touchline.engine.schedule import TICK, to_ticks
 from touchline.systems.app.render.palette import ALERT, INK, NIGHT, rgba
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.screen import Screen
-from touchline.systems.app.screens.widgets import is_back
-from touchline.systems.input.controls import Controls
+from touchline.systems.app.screens.screen import Screen, Shortcuts
+from touchline.systems.app.screens.widgets import cycled, stepped
 
-_NOTICE_SECONDS = 5.0
 _NUDGE = to_ticks(0.1)  # that an arrow key scrubs by
 _ROOM = 2.5  # m around the routes that stays in the picture
 _DRAWING_ROOM = ((-4.0, -19.0), (26.0, 19.0))  # m; the corners of the picture while drawing
@@ -36,29 +34,28 @@ class CoachScreen(Screen):
         self.session = session
         self.route: list[Point] | None = None  # while one is being drawn
         self._scrubbing = False
-        self._notice, self._notice_left = "", 0.0
         self._call: Call | None = None
         self._frame_play(0.0)
 
     def update(self, seconds: float) -> None:
         session = self.session
-        was_waiting, was_over = session.ready > 0, session.take.over
+        was_waiting, was_over = session.ready > 0, session.attempt.over
         if self.route is None:
             session.advance(seconds)
         if was_waiting and session.ready <= 0:
             self.window.sounds.play("kick")
-        elif session.take.over and not was_over:
+        elif session.attempt.over and not was_over:
             self.window.sounds.play("whistle")
-        self._notice_left -= seconds
         if session.notice:
-            self._notice, self._notice_left, session.notice = session.notice, _NOTICE_SECONDS, ""
+            self.tell(session.notice)
+            session.notice = ""
         self._frame_play(seconds)
 
     def draw(self, seconds: float) -> None:
         session, canvas = self.session, self.canvas
         self._frame_play(0.0)
         sketch = self.picture.sketch(session.shown, session.blend)
-        overlay.chalk_up(sketch, session)
+        overlay.sketch_overlay(sketch, session)
         if self.route:
             sketch.stroke(self.route, 0.12, rgba(INK))
         self.picture.draw(sketch)
@@ -74,7 +71,7 @@ class CoachScreen(Screen):
             self._scrubbing = dashboard.dock_of(self.canvas).holds(x, y)
         if self._scrubbing:
             bar = dashboard.timeline_of(self.canvas)
-            session.scrub(round((x - bar.x) / bar.width * session.take.length))
+            session.scrub(round((x - bar.x) / bar.width * session.attempt.length))
         elif self.route is not None:
             self._draw_route(self.route, phase, self._ground(x, y))
         elif phase == "release":
@@ -82,21 +79,15 @@ class CoachScreen(Screen):
         else:
             (session.press if phase == "press" else session.drag)(self._ground(x, y))
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
         session = self.session
-        keys = {tool.key.upper(): tool.action for tool in self._tools()} | {
+        return {tool.key.upper(): tool.action for tool in self._tools()} | {
             "LEFT": lambda: session.scrub(session.tick - _NUDGE),
             "RIGHT": lambda: session.scrub(session.tick + _NUDGE),
             "UP": lambda: self._change_speed(1),
             "DOWN": lambda: self._change_speed(-1),
+            "Z": session.redo if "shift" in modifiers else session.undo,
         }
-        if action := keys.get("Y" if key == "Z" and "shift" in modifiers else key):
-            action()
-        return action is not None
-
-    def on_press(self, controls: Controls, button: str) -> None:
-        if is_back(controls, button):
-            self.on_back()
 
     def on_back(self) -> None:
         if self.route is None:
@@ -111,7 +102,7 @@ class CoachScreen(Screen):
 
     def _tools(self) -> list[Tool]:
         session, table = self.session, self.session.brain.table
-        stopped = session.paused or session.review is not None or session.take.over
+        stopped = session.paused or session.review is not None or session.attempt.over
         return [
             Tool("Space", "Run" if stopped else "Pause", session.toggle),
             Tool("↑↓", f"Speed {session.speed:.0%}", self._cycle_speed),
@@ -126,29 +117,28 @@ class CoachScreen(Screen):
         ]
 
     def _prompt(self) -> tuple[str, str]:
-        session, take = self.session, self.session.take
+        session, attempt = self.session, self.session.attempt
         if session.file.failure:
             return str(session.file.failure), ALERT
         if self.route is not None:
             return "Hold the mouse and draw a route, from where the receiver lines up.", INK
-        if take.hand is not None and not take.over:
+        if attempt.pointer is not None and not attempt.over:
             return "Coaching. Let go to hand him back to the table.", overlay.COACHED
-        if self._notice_left > 0:
-            return self._notice, INK
+        if self.notice:
+            return self.notice, INK
         if session.review:
             return "Press on the field to coach from this moment, or Space to let it run.", INK
-        if take.over:
-            outcome = take.match.scene.outcomes.get(take.match.outcome or "")
+        if attempt.over:
+            outcome = attempt.match.scene.outcomes.get(attempt.match.outcome or "")
             verdict = outcome.caption if outcome else ""
             return f"{verdict} R shows what he has learned; drag the timeline to redo a part.", INK
         return "Hold the mouse on the field to drag the defender where he should be.", INK
 
     def _change_speed(self, step: int) -> None:
-        faster = SPEEDS.index(self.session.speed) + step
-        self.session.speed = SPEEDS[max(0, min(faster, len(SPEEDS) - 1))]
+        self.session.speed = stepped(SPEEDS, self.session.speed, step)
 
     def _cycle_speed(self) -> None:
-        self._change_speed(1 if self.session.speed < SPEEDS[-1] else -len(SPEEDS))
+        self.session.speed = cycled(SPEEDS, self.session.speed)
 
     def _toggle_drawing(self) -> None:
         self.session.again()
@@ -163,32 +153,32 @@ class CoachScreen(Screen):
             self.route = None if self.session.draw_route(route) else []
 
     def _ground(self, x: float, y: float) -> Point:
-        scale = self.canvas.scale
-        x, y = np.clip(
-            self.picture.camera.to_ground(x * scale, y * scale), -_REACH, _REACH
-        ).tolist()
+        ground = self.picture.camera.to_ground(x * self.canvas.scale, y * self.canvas.scale)
+        x, y = np.clip(ground, -_REACH, _REACH).tolist()
         return x, y
 
     def _frame_play(self, seconds: float) -> None:
         """The whole play is in view from the start, as the ground must not move under the mouse."""
-        take = self.session.take
-        if take.call is not self._call:
-            self._call, self.picture = take.call, Picture(self.window.renderer, take.match)
-            shown = [*take.match.seats, GHOST]
-            places = np.vstack([path[:, :2] for n, path in take.drill.paths.items() if n in shown])
+        attempt = self.session.attempt
+        if attempt.call is not self._call:
+            self._call, self.picture = attempt.call, Picture(self.window.renderer, attempt.match)
+            shown = [*attempt.match.seats, GHOST]
+            places = np.vstack(
+                [path[:, :2] for n, path in attempt.playbook.paths.items() if n in shown]
+            )
             self._corners = places.min(axis=0) - _ROOM, places.max(axis=0) + _ROOM
         corners = self._corners
         if self.route is not None:
-            corners = tuple(np.array(_DRAWING_ROOM) * take.drill.scale)
+            corners = tuple(np.array(_DRAWING_ROOM) * attempt.playbook.scale)
         camera = self.picture.camera
         camera.size = self.canvas.pixels
         camera.follow([(x, y, 0.0) for x, _ in corners for _, y in corners], 4 * seconds)
 
     def _label_time_marks(self) -> None:
-        take, canvas = self.session.take, self.canvas
-        for name in take.match.seats:
-            for tick, place in overlay.time_marks(take, name, self.session.tick)[1::2]:
-                x, y = (v / canvas.scale for v in self.picture.camera.to_pixels((*place, 0.0)))
+        attempt, canvas = self.session.attempt, self.canvas
+        for name in attempt.match.seats:
+            for tick, place in overlay.time_marks(attempt, name, self.session.tick)[1::2]:
+                x, y = canvas.locate(self.picture.camera, (*place, 0.0))
                 for nudge, colour in ((1, NIGHT), (0, INK)):
                     text = f"{tick * TICK:.0f} s"
-                    canvas.text(text, x + nudge, y + 16 + nudge, 15, colour, align="centre")
+                    canvas.centred(text, x + nudge, y + 16 + nudge, 15, colour)

@@ -76,12 +76,12 @@ class CoachingSession:
         self._others = run.lineup(without=[ROLE])
         self._pacer = Pacer()
         self._unsaved = 0  # ticks of dragging
-        self.take = Attempt(self.playlist.call(), self._others, brain, stages=stages)
-        self.seen_before = self.take.source in brain.plays_seen()
+        self.attempt = Attempt(self.playlist.call(), self._others, brain, stages=stages)
+        self.seen_before = self.attempt.source in brain.plays_seen()
 
     @property
     def shown(self) -> Match:
-        return self.review.match if self.review else self.take.match
+        return self.review.match if self.review else self.attempt.match
 
     @property
     def tick(self) -> int:
@@ -89,7 +89,7 @@ class CoachingSession:
 
     @property
     def running(self) -> bool:
-        return not (self.paused or self.ready > 0 or self.review or self.take.over)
+        return not (self.paused or self.ready > 0 or self.review or self.attempt.over)
 
     @property
     def blend(self) -> float:
@@ -101,11 +101,11 @@ class CoachingSession:
             self.ready -= 0 if self.paused else min(seconds, MAX_CATCH_UP)
             return
         for _ in range(self._pacer.due(seconds, self.speed)):
-            self.take.step()
-            self._unsaved += self.take.hand is not None
+            self.attempt.step()
+            self._unsaved += self.attempt.pointer is not None
             if self._unsaved >= _SAVE_EVERY:
                 self._save()
-            if self.take.over:
+            if self.attempt.over:
                 self._end_stroke()
                 self._record()
                 return
@@ -115,40 +115,40 @@ class CoachingSession:
         if self.brain.table.full:
             self.notice = "This table is full. Open it again to clear out replaced examples."
         self.resume()
-        self.take.hand = point
+        self.attempt.pointer = point
 
     def drag(self, point: Point) -> None:
-        if self.take.hand is not None:
-            self.take.hand = point
+        if self.attempt.pointer is not None:
+            self.attempt.pointer = point
 
     def release(self) -> None:
         """Hand the defender back to the table."""
-        self.take.hand = None
+        self.attempt.pointer = None
         self._end_stroke()
 
     def resume(self) -> None:
         if self.review:
-            # From the start of a sample, since the hand is read only then.
-            self._start(self.take.call, self.tick - self.tick % TICKS_A_SAMPLE)
-        elif self.take.over:
+            # From the start of a sample, since the pointer is read only then.
+            self._start(self.attempt.call, self.tick - self.tick % TICKS_A_SAMPLE)
+        elif self.attempt.over:
             self.again()
         self.paused = False
 
     def toggle(self) -> None:
-        if self.paused or self.review or self.take.over:
+        if self.paused or self.review or self.attempt.over:
             self.resume()
         else:
             self.paused = True
 
     def scrub(self, tick: int) -> None:
-        """Show a moment of this take. What follows it is replaced when play resumes."""
+        """Show a moment of this attempt. What follows it is replaced when play resumes."""
         self.release()
-        if self.take.rows:
-            self.review = self.review or self.take.playback()
+        if self.attempt.rows:
+            self.review = self.review or self.attempt.playback()
             self.review.run_to(tick)
 
     def again(self) -> None:
-        self._start(self.take.call)
+        self._start(self.attempt.call)
 
     def undo(self) -> None:
         self.release()
@@ -177,21 +177,23 @@ class CoachingSession:
 
     def draw_route(self, points: Sequence[Point]) -> Path | None:
         """Give the nearest receiver this route, save the play and run it."""
-        drill = self.take.drill
-        route = Route(tuple((x / drill.scale, y / drill.scale) for x, y in points))
+        playbook = self.attempt.playbook
+        route = Route(tuple((x / playbook.scale, y / playbook.scale) for x, y in points))
         start = route.points[0]
         if max(math.dist(start, point) for point in route.points) < _SHORTEST_ROUTE:
             self.notice = "That was too short for a route. Hold the button down while you draw."
             return None
-        routes = {n: each for n, each in drill.play.routes.items() if n in self.take.match.seats}
-        defender = routes.pop(self.take.actor, None)
+        routes = {
+            n: each for n, each in playbook.play.routes.items() if n in self.attempt.match.seats
+        }
+        defender = routes.pop(self.attempt.actor, None)
         runner = min(routes, key=lambda name: math.dist(routes[name].points[0], start))
         was, routes[runner] = routes[runner].points[0], route
         if defender is not None:
             lined_up = Route(defender.points[:1])
             if self.brain.coverage == "man":
                 lined_up = lined_up.moved(max(0.0, start[0] - was[0]), start[1] - was[1])
-            routes[self.take.actor] = lined_up
+            routes[self.attempt.actor] = lined_up
         path = self.playlist.new_file()
         try:
             write_play(path, routes, min(MAX_SECONDS, float(route.timetable()[0][-1])), runner)
@@ -206,7 +208,7 @@ class CoachingSession:
     def close(self) -> None:
         """Raises if the table could not be saved, once a copy has been left somewhere else."""
         self.release()
-        self._close_take()
+        self._close_attempt()
         self.file.wait()
         if self.file.failure:
             raise self.file.rescue(self.brain.store())
@@ -219,15 +221,15 @@ class CoachingSession:
 
     def _start(self, call: Call, tick: int = 0) -> None:
         self.release()
-        take = Attempt(call, self._others, self.brain, self.take.rows[:tick], self._stages)
-        self._close_take()
-        self.take, self.review, self.paused, self._pacer = take, None, False, Pacer()
+        attempt = Attempt(call, self._others, self.brain, self.attempt.rows[:tick], self._stages)
+        self._close_attempt()
+        self.attempt, self.review, self.paused, self._pacer = attempt, None, False, Pacer()
         self.ready = 0.0 if tick else READY
         if not tick:
-            self.seen_before = take.source in self.brain.plays_seen()
+            self.seen_before = attempt.source in self.brain.plays_seen()
 
-    def _close_take(self) -> None:
-        self.take.match.close()
+    def _close_attempt(self) -> None:
+        self.attempt.match.close()
         if self.review:
             self.review.close()
 
@@ -248,5 +250,5 @@ class CoachingSession:
         self.file.save(self.brain.store())
 
     def _record(self) -> None:
-        if self._logs and (failure := self.take.record(self._logs).failure):
+        if self._logs and (failure := self.attempt.record(self._logs).failure):
             self.notice = str(failure)

@@ -91,5 +91,5 @@ def _brains_behind(playback: Playback, brains: Path | None) -> Lineup:
     with suppress(InputError):  # then there is no brain to ask, as the overlay will say
         if scene.name in app.library.names("scene"):  # or the log's word would be taken as a path
             run = RunOptions(scene.name).prepare(app)
-            return SeatChoices(run, run.lineup()).behind(playback.log.header)
+            return SeatChoices(run, run.lineup()).behind(playback.log)
     return {}

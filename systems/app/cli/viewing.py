@@ -20,11 +20,11 @@ def screen_for(window: GameWindow, run: Run, drills: Sequence[Drill], *, lobby: 
     """Straight to the match if `--seat` has placed people, or if no lobby is wanted."""
     session = PlaySession(window, run, drills)
     if session.people:
-        return MatchScreen(window, session, session.machines, session.people)
+        return MatchScreen(window, session, session.lineup, session.people)
     if has_a_sprinter(run.scene):
         return SprintScreen(window, run)
     if lobby:
         return LobbyScreen(window, session)
-    if is_sighted(session.machines):
+    if is_sighted(session.lineup):
         return SightScreen(window, run)
-    return WatchScreen(window, session, session.machines)
+    return WatchScreen(window, session, session.lineup)

@@ -11,6 +11,8 @@ from pyglet import gl
 from pyglet.image import Texture
 from pyglet.image.atlas import Allocator, AllocatorException
 
+from touchline.components.values import Point, Point3
+from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.gpu import Drawer
 from touchline.systems.app.render.palette import INK, font, rgba
 
@@ -94,6 +96,22 @@ class Canvas:
         )
         self._rows.append((*corner, width, height, left, top, 0, *rgba(colour)[:3], opacity))
         return width / self.scale
+
+    def centred(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: str = INK,
+        weight: str = "Semibold",
+    ) -> None:
+        self.text(text, x, y, size, colour, weight=weight, align="centre")
+
+    def locate(self, camera: Camera, point: Point3) -> Point:
+        """Where a point of the world is seen."""
+        x, y = camera.to_pixels(point)
+        return x / self.scale, y / self.scale
 
     def measure(self, text: str, size: float = 20, weight: str = "Semibold") -> float:
         return self._lettered(text, weight, size)[2] / self.scale

@@ -16,7 +16,7 @@ from touchline.systems.app.render.balls import Balls
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.facets import sketch_facets
 from touchline.systems.app.render.figures import Figure, sketch_figures
-from touchline.systems.app.render.palette import rgba
+from touchline.systems.app.render.palette import Rgba, rgba
 from touchline.systems.app.render.renderer import Baked, Renderer
 from touchline.systems.app.render.shapes import sketch_shape
 from touchline.systems.app.render.sketch import Sketch
@@ -78,6 +78,11 @@ class Picture:
             sketch_facets(sketch, facets, place)
         return sketch
 
+    def ring(self, sketch: Sketch, name: str, radius: float, width: float, colour: Rgba) -> None:
+        """Round the feet of an entity, if it is there."""
+        if name in self.places:
+            sketch.ring(self.places[name][:2], radius, width, colour)
+
     def follow(self, size: tuple[int, int], seconds: float) -> None:
         everything = _with_head_room([*self.places.values(), *self._kept] or [_ORIGIN])
         self.camera.size = size
@@ -89,13 +94,13 @@ class Picture:
         )
         sketch.grain = float(self.camera.grain_at(seen).min())
 
-        def bake_cast() -> Baked:
+        def bake_moving() -> Baked:
             if self._figures:
                 sketch_figures(sketch, self._figures)
             self._rolling.sketch(sketch, self._balls, self.camera.axes[2])
             return Baked.of(sketch)
 
-        self._renderer.draw(self.camera, self._baked_scenery(sketch.grain), bake_cast)
+        self._renderer.draw(self.camera, self._baked_scenery(sketch.grain), bake_moving)
 
     def _survey(self, match: Match) -> None:
         """Find the scenery of a new match, or again if any has come or gone."""

@@ -60,9 +60,9 @@ class Renderer:
         self._still_shot: object = None
 
     def draw(
-        self, camera: Camera, scenery: Baked, bake_cast: Callable[[], Baked] | None = None
+        self, camera: Camera, scenery: Baked, bake_moving: Callable[[], Baked] | None = None
     ) -> None:
-        """Software GL shades the scenery on other cores while `bake_cast` works on this one."""
+        """Software GL shades the scenery on other cores while `bake_moving` works on this one."""
         gl.glViewport(0, 0, *camera.size)
         gl.glClearColor(*rgba(camera.view.sky))
         gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
@@ -70,11 +70,11 @@ class Renderer:
         transform = camera.projection_matrix() @ view
         self._draw_scenery(camera, transform, scenery)
         capsules = scenery.capsules
-        if bake_cast is not None:
+        if bake_moving is not None:
             gl.glFlush()
-            cast = bake_cast()
-            self._draw_flat_things(camera, transform, cast, first=False)
-            capsules = np.concatenate([capsules, cast.capsules])
+            moving = bake_moving()
+            self._draw_flat_things(camera, transform, moving, first=False)
+            capsules = np.concatenate([capsules, moving.capsules])
         self._draw_capsules(camera, view, capsules)
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_SCISSOR_TEST)
@@ -100,13 +100,16 @@ class Renderer:
             self._spare(camera)
             self._draw_flat_things(camera, transform, scenery)
             return
-        still = self._still_of_size(camera.size)
+        if self._still is None or self._still.size != camera.size:
+            if self._still is not None:
+                self._still.delete()
+            self._still = Still(camera.size)
         if shot != self._still_shot:
             self._still_shot = shot
-            with still.drawn_upside_down():
+            with self._still.drawn_upside_down():
                 gl.glClear(gl.GL_COLOR_BUFFER_BIT | gl.GL_DEPTH_BUFFER_BIT)
                 self._draw_flat_things(camera, _UPSIDE_DOWN @ transform, scenery)
-        still.show()
+        self._still.show()
         gl.glClear(gl.GL_DEPTH_BUFFER_BIT)
         self._spare(camera)
         gl.glEnable(gl.GL_DEPTH_TEST)
@@ -114,13 +117,6 @@ class Renderer:
         if solid := [rows for key, rows in scenery.surfaces.items() if key.kind != "grass"]:
             self._depths.draw(np.concatenate(solid), view_projection=_columns(transform))
         gl.glColorMask(True, True, True, True)
-
-    def _still_of_size(self, size: tuple[int, int]) -> Still:
-        if self._still is None or self._still.size != size:
-            if self._still is not None:
-                self._still.delete()
-            self._still = Still(size)
-        return self._still
 
     def _spare(self, camera: Camera) -> None:
         """Only after clearing, which software GL does faster in whole than in part."""

@@ -16,7 +16,6 @@ from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.why import sketch_ghost
-from touchline.systems.app.session.seat_choices import first_actors
 from touchline.systems.app.session.takeover import Corrections
 from touchline.systems.input.controls import Controls
 
@@ -57,30 +56,26 @@ class BeforeAndAfterScreen(Screen):
         picture.draw(sketch)
 
         canvas.panel(Box(16, 16, 400, 132), NIGHT, 0.88)
-        role = self.made[self.index].role
-        canvas.text(f"Correction {self.index + 1} of {len(self.made)}: {role}", 32, 40, 18, MUTED)
+        actor = self.made[self.index].actor
+        canvas.text(f"Correction {self.index + 1} of {len(self.made)}: {actor}", 32, 40, 18, MUTED)
         for row, (side, match) in enumerate(self.matches.items()):
             y = 80 + 40 * row
             canvas.text(side.upper(), 32, y, 28, _SIDES[side], weight="BlackIt")
-            canvas.text(
-                hud.caption(match.scene, match.outcome) if match.outcome else "…", 160, y, 22
-            )
-            canvas.text(
-                "shown" if side == self.shown else "ghost", 400, y, 16, MUTED, align="right"
-            )
+            result = hud.caption(match.scene, match.outcome) if match.outcome else "…"
+            canvas.text(result, 160, y, 22)
+            look = "shown" if side == self.shown else "ghost"
+            canvas.text(look, 400, y, 16, MUTED, align="right")
         canvas.panel(Box(16, canvas.height - 50, 640, 34), NIGHT, 0.8)
-        keys: list[hud.Hint] = [
+        keys: list[widgets.Hint] = [
             ("A / Space", "Again", self._begin),
             ("X / Q", "Swap", self._swap),
             ("← →", "Other corrections", partial(self._move, 1)),
             ("B / Esc", "Close", self.on_back),
         ]
-        hud.draw_clickable_hints(canvas, keys, 28, canvas.height - 33)
+        widgets.hints(canvas, keys, 28, canvas.height - 33)
 
-    def on_press(self, controls: Controls, button: str) -> None:
-        if widgets.is_back(controls, button):
-            self.on_back()
-        elif button in ("left", "right"):
+    def on_button(self, controls: Controls, button: str) -> None:
+        if button in ("left", "right"):
             self._move(1 if button == "right" else -1)
         elif button == "x":
             self._swap()
@@ -98,20 +93,17 @@ class BeforeAndAfterScreen(Screen):
             side: resume(self._app, made.log, made.tick, lineup, stages=frozenset(Stage))
             for side, lineup in self._lineups.items()
         }
-        self._bodies = {
-            side: match.get(first_actors(match.scene)[made.role], Spatial)
-            for side, match in self.matches.items()
-        }
-        self._routes: dict[str, list[Point]] = {s: [(at.x, at.y)] for s, at in self._bodies.items()}
+        self._routes: dict[str, list[Point]] = {}
+        self._bodies: dict[str, Spatial] = {}
+        self._extend_routes()
         self._pacer, self._opening, self._closing = Pacer(), _OPENING, _CLOSING
 
     def _tick(self) -> None:
         if self._opening:
             self._opening -= 1
             return
-        for side, match in self.matches.items():
-            if match.outcome is None:
-                self._routes[side].append((self._bodies[side].x, self._bodies[side].y))
+        self._extend_routes()
+        for match in self.matches.values():
             match.step()
         if all(match.outcome for match in self.matches.values()):
             self._closing -= 1
@@ -119,8 +111,17 @@ class BeforeAndAfterScreen(Screen):
                 self._swap()
                 self._begin()
 
+    def _extend_routes(self) -> None:
+        """A route ends where its actor is deleted, and begins again if it is spawned again."""
+        for side, match in self.matches.items():
+            at = match.find(self.made[self.index].actor, Spatial)
+            if at and match.outcome is None:
+                if at is not self._bodies.get(side):
+                    self._bodies[side], self._routes[side] = at, []
+                self._routes[side].append((at.x, at.y))
+
     def _swap(self) -> None:
-        self.shown = next(side for side in _SIDES if side != self.shown)
+        self.shown = widgets.cycled([*_SIDES], self.shown)
 
     def _move(self, step: int) -> None:
         self.index = (self.index + step) % len(self.made)

@@ -42,6 +42,10 @@ class GameWindow:
         threadpool_limits(1)  # BLAS's idle threads spin, on cores that software GL needs
         gc.freeze()  # or each full collection walks every module, which takes several frames
 
+    @property
+    def controls(self) -> list[Controls]:
+        return [*self.keyboard.seats, *self.pads.connected]
+
     def run(self, first: Callable[["GameWindow"], Screen]) -> None:
         try:
             self.push(first(self))
@@ -153,6 +157,7 @@ class GameWindow:
     def _update(self, seconds: float) -> None:
         self.pads.update(searching=self.screens[-1].seeks_pads)
         self._updated = self.screens[-1]
+        self._updated.age += seconds
         self._updated.update(seconds)
 
     def _pressed(self, controls: Controls, button: str) -> None:

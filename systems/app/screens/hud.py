@@ -2,19 +2,20 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Name
-from touchline.components.values import Point3
+from touchline.components.values import Point
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Row, StoredSeat
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import Match
+from touchline.engine.players.background import BackgroundTrainer
 from touchline.engine.runs.playback import Playback
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import TICK
+from touchline.engine.schedule import TICK, TICK_RATE
 from touchline.engine.seats import Seat
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box, Canvas
@@ -26,9 +27,6 @@ from touchline.systems.app.screens.readouts import draw_readouts
 from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.app.session.rounds import Rounds
 
-Hint = tuple[str, str, Callable[[], None]]
-"""A key, what it does, and the same for the mouse."""
-
 Seating = Mapping[str, Sequence[Seat | StoredSeat]]
 
 _Control = tuple[str, Seat | StoredSeat, str]
@@ -37,8 +35,8 @@ _Control = tuple[str, Seat | StoredSeat, str]
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
 _TAG_HEIGHT = 2.2  # m
 _POINTED_AT = 30  # units from the middle of a figure
-_BY_HAND = (*PEOPLE, CORRECTION)
-CALL_SECONDS = 1.2
+_HUMAN = (*PEOPLE, CORRECTION)
+_LOCAL_SECONDS = 1.2  # for which an outcome within a crowd is shown
 
 
 def who(seat: Seat | StoredSeat) -> str:
@@ -56,26 +54,19 @@ def caption(scene: Scene, outcome: str) -> str:
     return (declared and declared.caption) or outcome.capitalize()
 
 
+def clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"
+
+
 def actor_at(
-    canvas: Canvas, picture: Picture, actors: Iterable[str], x: float, y: float
+    canvas: Canvas, picture: Picture, actors: Iterable[str], at: Point, within: float = _POINTED_AT
 ) -> str | None:
     """Whichever of the actors is under the pointer."""
-    pointer = x * canvas.scale, y * canvas.scale
-    gaps = {
-        actor: math.dist(picture.camera.to_pixels(picture.places[actor]), pointer)
-        for actor in actors
-        if actor in picture.places
-    }
-    near = [actor for actor, gap in gaps.items() if gap < _POINTED_AT * canvas.scale]
-    return min(near, key=gaps.__getitem__, default=None)
-
-
-def draw_clickable_hints(canvas: Canvas, hints: Sequence[Hint], x: float, y: float) -> None:
-    for key, what, action in hints:
-        width = widgets.hints_width(canvas, [(key, what)])
-        widgets.hints(canvas, [(key, what)], x, y)
-        canvas.hotspot(Box(x - 6, y - 17, width + 12, 34), action)
-        x += width + 18
+    places = {actor: picture.places[actor] for actor in actors if actor in picture.places}
+    gaps = {actor: math.dist(canvas.locate(picture.camera, p), at) for actor, p in places.items()}
+    return min(
+        (actor for actor in gaps if gaps[actor] < within), key=gaps.__getitem__, default=None
+    )
 
 
 def _in_control(match: Match, seating: Seating) -> Iterator[_Control]:
@@ -85,8 +76,8 @@ def _in_control(match: Match, seating: Seating) -> Iterator[_Control]:
             yield name.text, seat, look.colour
 
 
-def _in_peoples_hands(match: Match, seating: Seating) -> list[_Control]:
-    return [control for control in _in_control(match, seating) if control[1].source in _BY_HAND]
+def _played_by_people(match: Match, seating: Seating) -> list[_Control]:
+    return [control for control in _in_control(match, seating) if control[1].source in _HUMAN]
 
 
 def _deciding(seats: Sequence[Seat | StoredSeat], source: str) -> Seat | StoredSeat:
@@ -94,8 +85,8 @@ def _deciding(seats: Sequence[Seat | StoredSeat], source: str) -> Seat | StoredS
 
 
 def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
-    for actor, _, colour in _in_peoples_hands(match, seating):
-        sketch.ring(picture.places[actor][:2], 0.62, 0.1, rgba(colour, 0.95))
+    for actor, _, colour in _played_by_people(match, seating):
+        picture.ring(sketch, actor, 0.62, 0.1, rgba(colour, 0.95))
 
 
 def draw_players(
@@ -110,15 +101,13 @@ def draw_players(
 
     `devices` is by actor. A replay gives the row that it shows.
     """
-    people, query = _in_peoples_hands(match, seating), match.world.query
+    people, query = _played_by_people(match, seating), match.world.query
     labels = logged.labels if logged else {name.text: each for name, each in query(Name, Label)}
     bars = logged.bars if logged else {name.text: each for name, each in query(Name, Bar)}
     draw_readouts(canvas, picture, labels, bars, {actor for actor, _, _ in people})
     for actor, seat, colour in people:
-        x, y = picture.camera.to_pixels((*picture.places[actor][:2], _TAG_HEIGHT))
-        x, y, width = x / canvas.scale, y / canvas.scale - 8, canvas.measure(who(seat), 16) + 16
-        canvas.panel(Box(x - width / 2, y - 11, width, 22), NIGHT, 0.8, 11)
-        canvas.text(who(seat), x, y, 16, colour, align="centre")
+        head = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
+        widgets.name_tag(canvas, who(seat), head, 16, colour)
     controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
     if len(controlled) > _MAX_LISTED:
         return
@@ -139,16 +128,15 @@ def draw_score(canvas: Canvas, rounds: Rounds) -> None:
     for (side, colour), width in zip(sides, widths, strict=True):
         canvas.text(side.upper(), x + 14, 38, 19, weight="Bold")
         canvas.panel(Box(x + width - 48, 22, 44, 32), colour, 1, 6)
-        canvas.text(str(rounds.score[side]), x + width - 26, 38, 24, weight="Bold", align="centre")
+        canvas.centred(str(rounds.score[side]), x + width - 26, 38, 24, weight="Bold")
         x += width
-    played = rounds.match.seconds - rounds.since_outcome * TICK
-    clock = math.ceil(scene.time_limit - played - 1e-6) if scene.time_limit else int(played)
+    shown = (
+        math.ceil(scene.time_limit - rounds.played - 1e-6) if scene.time_limit else rounds.played
+    )
     label = f"First to {scene.first_to}" if scene.first_to else f"Round {rounds.number}"
     canvas.text(label, x + 14, 38, 18, MUTED)
-    hurry = scene.time_limit is not None and clock <= 3
-    canvas.text(
-        f"{clock // 60}:{clock % 60:02}", x + 148, 38, 20, ALERT if hurry else INK, align="right"
-    )
+    hurry = scene.time_limit is not None and shown <= 3
+    canvas.text(clock(shown), x + 148, 38, 20, ALERT if hurry else INK, align="right")
 
 
 def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
@@ -172,26 +160,28 @@ def draw_get_ready(canvas: Canvas, drill: str) -> None:
     width = canvas.measure(text, 32, "BlackIt") + 40
     box = Box(canvas.width - 16 - width, canvas.height - 150, width, 52)
     canvas.panel(box, NIGHT, 0.88)
-    canvas.text(text, box.x + width / 2, box.y + 26, 32, ACCENT, weight="BlackIt", align="centre")
+    canvas.centred(text, box.x + width / 2, box.y + 26, 32, ACCENT, weight="BlackIt")
 
 
-def draw_learning(canvas: Canvas, share: float) -> None:
+def draw_learning(canvas: Canvas, trainer: BackgroundTrainer) -> None:
+    if not trainer.busy:
+        return
     box = Box(canvas.width - 176, 66, 160, 30)
     canvas.panel(box, NIGHT, 0.88)
-    canvas.text("Clones are learning", box.x + 80, box.y + 13, 15, align="centre")
-    canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * share, 3), ACCENT, 1, 1)
+    canvas.centred("Clones are learning", box.x + 80, box.y + 13, 15)
+    canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * trainer.share, 3), ACCENT, 1, 1)
 
 
-def draw_call(
-    canvas: Canvas, picture: Picture, scene: Scene, call: tuple[str, Point3], age: float
-) -> None:
-    """The outcome of one attack in a crowd, rising from where it ended."""
-    outcome, (x, y, z) = call
-    x, y = picture.camera.to_pixels((x, y, z + 1.4 + age))
-    x, y, text = x / canvas.scale, y / canvas.scale, caption(scene, outcome)
-    shown, width = min(1.0, 3 * (CALL_SECONDS - age)), canvas.measure(text, 16, "Bold") + 16
-    canvas.panel(Box(x - width / 2, y - 11, width, 22), _side_colour(scene, outcome), shown, 11)
-    canvas.text(text, x, y, 16, weight="Bold", align="centre", opacity=shown)
+def draw_local_outcomes(canvas: Canvas, picture: Picture, rounds: Rounds) -> None:
+    """The outcome of each attack in a crowd, rising from where it ended."""
+    scene = rounds.match.scene
+    for tick, outcome, (x, y, z) in rounds.local_outcomes:
+        if not 0 <= (age := (rounds.match.tick - tick) * TICK) < _LOCAL_SECONDS:
+            continue
+        (x, y), text = canvas.locate(picture.camera, (x, y, z + 1.4 + age)), caption(scene, outcome)
+        shown, width = min(1.0, 3 * (_LOCAL_SECONDS - age)), canvas.measure(text, 16, "Bold") + 16
+        canvas.panel(Box(x - width / 2, y - 11, width, 22), _side_colour(scene, outcome), shown, 11)
+        canvas.text(text, x, y, 16, weight="Bold", align="centre", opacity=shown)
 
 
 def _side_colour(scene: Scene, outcome: str) -> str:
@@ -200,17 +190,20 @@ def _side_colour(scene: Scene, outcome: str) -> str:
 
 
 def draw_notice(canvas: Canvas, text: str) -> None:
+    if not text:
+        return
     width = min(900.0, canvas.measure(text, 18) + 40)
     box = Box((canvas.width - width) / 2, 72, width, 40 if width < 900 else 88)
     canvas.panel(box, NIGHT, 0.88)
     canvas.paragraph(text, Box(box.x + 12, 80, width - 24, 75), 18, align="centre")
 
 
-def draw_verdict(
-    canvas: Canvas, scene: Scene, outcome: str, age: float, *, low: bool = False
-) -> None:
-    """Beside the score or, if `low`, in a corner: clear of the play. `age` is in seconds."""
-    text, shown = caption(scene, outcome), min(1.0, age / 0.15)
+def draw_verdict(canvas: Canvas, match: Match, ticks: int, *, low: bool = False) -> None:
+    """Beside the score or, if `low`, in a corner: clear of the play. `ticks` is its age."""
+    scene, outcome = match.scene, match.outcome
+    if outcome is None:
+        return
+    text, shown = caption(scene, outcome), min(1.0, ticks * TICK / 0.15)
     width = (canvas.measure(text, 42, "BlackIt") + 64) * (0.6 + 0.4 * shown)
     box = Box((canvas.width - width) / 2, 8, width, 60)
     if low:
@@ -232,10 +225,9 @@ def draw_playback(
     match, seating = playback.match, playback.log.seats
     sketch = picture.sketch(match, blend)
     ring_people(sketch, picture, match, seating)
-    if chosen in picture.places:
-        sketch.ring(picture.places[chosen][:2], 0.62, 0.1, rgba(INK))
+    picture.ring(sketch, chosen, 0.62, 0.1, rgba(INK))
     picture.follow(canvas.pixels, seconds)
     picture.draw(sketch)
     draw_players(canvas, picture, match, seating, {}, playback.row)
-    if match.outcome not in (None, "abandoned"):
-        draw_verdict(canvas, match.scene, str(match.outcome), 1.0, low=True)
+    if match.outcome != "abandoned":
+        draw_verdict(canvas, match, TICK_RATE, low=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 
-from touchline.engine.schedule import TICK
 from touchline.systems.app.render.canvas import Canvas
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.render.renderer import Renderer
@@ -20,10 +19,17 @@ class MatchView:
         self._followed = rounds.match
 
     def draw(self, seconds: float, devices: Mapping[str, str] | None = None) -> None:
+        canvas, rounds, match = self._canvas, self.rounds, self.rounds.match
         self.draw_pitch(seconds)
-        self._draw_hud(devices or {})
+        hud.draw_local_outcomes(canvas, self.picture, rounds)
+        hud.draw_players(canvas, self.picture, match, match.seats, devices or {})
+        hud.draw_score(canvas, rounds)
+        hud.draw_recording(canvas, rounds)
+        hud.draw_verdict(canvas, match, rounds.since_outcome)
+        if rounds.waiting and match.outcome is None:
+            hud.draw_get_ready(canvas, rounds.drill.name if rounds.drill else "")
 
-    def play_behind_a_menu(self, seconds: float, inset: float) -> None:
+    def play_behind_a_menu(self, seconds: float, inset: float = 0.0) -> None:
         """`inset` is the share of the window's width, on the left, that the menu hides."""
         self.rounds.advance(seconds)
         self.picture.camera.inset = inset
@@ -39,16 +45,3 @@ class MatchView:
         self.decorate(sketch)
         self.picture.follow(self._canvas.pixels, seconds)
         self.picture.draw(sketch)
-
-    def _draw_hud(self, devices: Mapping[str, str]) -> None:
-        canvas, rounds, match = self._canvas, self.rounds, self.rounds.match
-        for tick, outcome, place in rounds.calls:
-            if 0 <= (age := (match.tick - tick) * TICK) < hud.CALL_SECONDS:
-                hud.draw_call(canvas, self.picture, match.scene, (outcome, place), age)
-        hud.draw_players(canvas, self.picture, match, match.seats, devices)
-        hud.draw_score(canvas, rounds)
-        hud.draw_recording(canvas, rounds)
-        if match.outcome is not None:
-            hud.draw_verdict(canvas, match.scene, match.outcome, rounds.since_outcome * TICK)
-        elif rounds.waiting:
-            hud.draw_get_ready(canvas, rounds.drill.name if rounds.drill else "")

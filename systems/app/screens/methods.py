@@ -2,12 +2,11 @@
 
 from functools import partial
 
-from touchline.engine.errors import TouchlineError
 from touchline.engine.players import clones
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.side_menu import SideMenu
-from touchline.systems.app.screens.widgets import Item, Menu
+from touchline.systems.app.screens.widgets import Item
 
 _ABOUT = {
     "network": "Starts from how everyone plays, and adapts to you. The most like a person.",
@@ -24,7 +23,7 @@ class MethodScreen(SideMenu):
 
     def __init__(self, window: GameWindow, session: PlaySession) -> None:
         super().__init__(window)
-        self.session = session
+        self.session, self.backdrop = session, session.backdrop
         methods, current = list(session.run.app.methods), clones.method_in_use(session.run.app)
         items = [
             Item(
@@ -34,20 +33,14 @@ class MethodScreen(SideMenu):
             )
             for name in methods
         ]
-        self.menu = Menu([*items, Item("Back", self.on_back)], window.sounds.play)
+        self.offer(*items, Item("Back", self.on_back))
         self.menu.selected = methods.index(current)
 
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        self.session.draw_backdrop(seconds, inset)
-
     def _choose(self, method: str) -> None:
-        try:
+        with self.telling_errors():
             clones.choose_method(method)
-        except TouchlineError as error:
-            self.problem = str(error)
-            return
-        self.session.trainer.refresh()
-        self.window.pop()
+            self.session.trainer.refresh()
+            self.window.pop()
 
 
 def method_item(window: GameWindow, session: PlaySession) -> Item:

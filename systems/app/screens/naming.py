@@ -1,19 +1,14 @@
 """Choosing a name: typed, or picked letter by letter with a pad or the mouse."""
 
 import string
-from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
-from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.files import replacing
-from touchline.engine.formats.text import read_text
-from touchline.engine.players.home import home
+from touchline.engine.players.home import read_lines, remember_lines
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 
@@ -25,54 +20,38 @@ _COLUMNS = 10
 
 def known_names() -> list[str]:
     """Those who have played here, latest first, and then some nicknames."""
-    try:
-        earlier = [
-            line.strip()[:MAX_NAME] for line in read_text(home() / "players.txt").splitlines()
-        ]
-    except TouchlineError:
-        earlier = []
+    earlier = (line.strip()[:MAX_NAME] for line in read_lines("players.txt"))
     return list(dict.fromkeys([*filter(None, earlier), *_NICKNAMES]))
 
 
 def remember_names(names: list[str]) -> None:
-    with suppress(TouchlineError), replacing(home() / "players.txt") as file:  # only a convenience
-        file.write_text("\n".join(dict.fromkeys([*names, *known_names()])), "utf-8")
+    remember_lines("players.txt", dict.fromkeys([*names, *known_names()]))
 
 
-class NameScreen(Screen):
+class NameScreen(SessionScreen):
     title = "Name"
 
-    def __init__(
-        self, window: GameWindow, person: Person, backdrop: Callable[[float], None]
-    ) -> None:
-        super().__init__(window)
+    def __init__(self, window: GameWindow, session: PlaySession, person: Person) -> None:
+        super().__init__(window, session)
         self.person = person
         self.text = ""
         self.cursor = 0
-        self._backdrop = backdrop
         self._typing = False  # the key that opened this screen also arrives as text
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self._backdrop(seconds)
-        widgets.dim(canvas, 0.85)
-        widgets.heading(canvas, "What is your name?", 130)
+        self.draw_heading(seconds, 0.85, "What is your name?", 130)
         canvas.panel(Box(middle - 220, 190, 440, 66), PANEL)
         shown, colour = (self.text, ACCENT) if self.text else (self.person.name, MUTED)
-        canvas.text(shown, middle, 223, 36, colour, align="centre")
+        canvas.centred(shown, middle, 223, 36, colour)
         for index, key in enumerate(_KEYS):
             row, column = divmod(index, _COLUMNS)
             box = Box(middle - 430 + 86 * column, 300 + 64 * row, 80, 56)
             widgets.button(canvas, box, key, partial(self._pick, key), primary=index == self.cursor)
         by_pad = [("A", "Pick"), ("X", "Delete"), ("Start", "Done"), ("B", "Cancel")]
         by_keys = [("A–Z", "Type"), ("Enter", "Done"), ("Esc", "Cancel")]
-        widgets.hints(
-            canvas,
-            by_pad if self.person.controls.source == "pad" else by_keys,
-            middle,
-            540,
-            "centre",
-        )
+        hints = by_pad if self.person.controls.source == "pad" else by_keys
+        widgets.hints(canvas, hints, middle, 540, "centre")
 
     def on_press(self, controls: Controls, button: str) -> None:
         if controls is not self.person.controls:

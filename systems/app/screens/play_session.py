@@ -1,22 +1,26 @@
 """What the screens share while the game is open: the scene, the people and their rounds."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from touchline.components.intent import Actor
 from touchline.components.look import Look
+from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.drills import Drill
 from touchline.engine.players.archive import RecordedRound, list_rounds
 from touchline.engine.players.background import BackgroundTrainer
 from touchline.engine.players.home import logs_folder
 from touchline.engine.runs.run import Run, fresh_seed
+from touchline.engine.scenes.scene import Role
+from touchline.engine.seats import role_of
 from touchline.systems.app.render.palette import INK
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.match_view import MatchView
+from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.widgets import dim
 from touchline.systems.app.session.rounds import Rounds
-from touchline.systems.app.session.seat_choices import SeatChoices, first_actors
+from touchline.systems.app.session.seat_choices import SeatChoices, starting_actors
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 
@@ -26,26 +30,28 @@ class PlaySession:
         self.run = run
         self.drills = drills
         self.logs = run.options.logs or logs_folder(run.scene.name)
-        self.people = _people_asked_for(window, run.options.seats)  # by role
+        self.people = _people_asked_for(window, run)  # by role, or by an actor's name
         self.recorded: list[Path] = []
-        self.machines = run.lineup(without=self.people)  # who plays when no person does
-        self.seat_choices = SeatChoices(run, self.machines)
+        self.lineup = run.lineup(without=self.people)  # who plays when no person does
+        self.seat_choices = SeatChoices(run, self.lineup)
         self._folders = [self.logs, logs_folder(run.scene.name)]
         self.trainer = BackgroundTrainer(run.options, self._folders)
         self._series = 0
-        self._backdrop = MatchView(window.renderer, window.canvas, Rounds(run, self.machines))
+        self.backdrop = MatchView(window.renderer, window.canvas, Rounds(run, self.lineup))
+        self.backdrop.rounds.on_tick = self.trainer.poll  # it plays behind menus
 
     def rounds(self) -> list[RecordedRound]:
         return list_rounds(self._folders, self.run.scene.name)
 
     def last_players(self) -> dict[str, str]:
-        """By role, the person who played it last."""
-        roles = {actor: role for role, actor in first_actors(self.run.scene).items()}
+        """By line-up key, the person who played there last."""
+        keys = {each.name: each.name for each in self.run.scene.blueprints if each.role}
+        keys |= {actor: key for key, actor in starting_actors(self.run.scene, self.lineup).items()}
         return {
-            roles[actor]: stored_seat.name
+            keys[actor]: seat.name
             for each in reversed(self.rounds())
-            for actor, stored_seat in each.players.items()
-            if stored_seat.source in PEOPLE and actor in roles and not each.dropped
+            for actor, seat in each.players.items()
+            if seat.source in PEOPLE and actor in keys and not each.dropped
         }
 
     def next_series(self) -> Run:
@@ -54,25 +60,41 @@ class PlaySession:
         seed = self.run.options.seed if self._series == 1 else fresh_seed()
         return replace(self.run, options=replace(self.run.options, seed=seed))
 
-    def draw_backdrop(self, seconds: float, inset: float = 0.0) -> None:
-        """The autonomous match that plays behind menus."""
-        self.trainer.poll()
-        self._backdrop.play_behind_a_menu(seconds, inset)
+    def role(self, key: str) -> Role:
+        return self.run.scene.roles[role_of(self.run.scene, key)]
 
-    def colour_of(self, role: str) -> str:
-        actors = self._backdrop.rounds.match.world.query(Actor, Look)
-        return next((look.colour for actor, look in actors if actor.role == role), INK)
+    def colour_of(self, key: str) -> str:
+        entities = (*self.run.scene.blueprints, *self.run.scene.templates.values())
+        looks = (each.components.get(Look) for each in entities if key in (each.name, each.role))
+        return next((Look(**look).colour for look in looks if look), INK)
 
 
-def _people_asked_for(window: GameWindow, seats: Mapping[str, str]) -> dict[str, Person]:
+class SessionScreen(Screen):
+    def __init__(self, window: GameWindow, session: PlaySession) -> None:
+        super().__init__(window)
+        self.session = session
+
+    def draw_heading(self, seconds: float, dimming: float, heading: str, y: float) -> None:
+        """Over the match that plays behind menus."""
+        self.session.backdrop.play_behind_a_menu(seconds)
+        dim(self.canvas, dimming, heading, y)
+
+
+def _people_asked_for(window: GameWindow, run: Run) -> dict[str, Person]:
     """Devices go to seats in order. A seat for which there is none yet waits for one."""
     free: dict[str, list[Controls]] = {
         "keyboard": list(window.keyboard.seats),
         "pad": list(window.pads.connected),
     }
     people: dict[str, Person] = {}
-    for role, who in seats.items():
-        if who in PEOPLE:
-            controls = free[who].pop(0) if free[who] else Controls(who, "No pad", connected=False)
-            people[role] = Person(f"Player {len(people) + 1}", controls)
+    for key, who in run.options.seats.items():
+        if who not in PEOPLE:
+            continue
+        if key not in starting_actors(run.scene, run.options.seats):
+            raise InputError(
+                f"--seat {key}={who}: no such actor is free at the start of '{run.scene.name}'; "
+                "a person can play only one that is, so choose another seat"
+            )
+        controls = free[who].pop(0) if free[who] else Controls(who, "No pad", connected=False)
+        people[key] = Person(f"Player {len(people) + 1}", controls)
     return people

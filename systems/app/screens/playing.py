@@ -9,39 +9,42 @@ from touchline.engine.events import Event
 from touchline.engine.formats.drills import Drill
 from touchline.engine.players.archive import drop
 from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
+from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import TICK_RATE
-from touchline.engine.seats import Lineup
-from touchline.systems.app.render.canvas import Box
-from touchline.systems.app.render.palette import NIGHT
+from touchline.engine.seats import Lineup, role_of
 from touchline.systems.app.screens import hud, widgets
-from touchline.systems.app.screens.full_time import FullTimeScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.learning import LearningScreen, watch_clones
 from touchline.systems.app.screens.lineup import LineupScreen
+from touchline.systems.app.screens.match_menus import FullTimeScreen, PauseScreen
 from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.methods import method_item
-from touchline.systems.app.screens.pausing import PauseScreen
-from touchline.systems.app.screens.play_session import PlaySession
+from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
 from touchline.systems.app.screens.reconnecting import ReconnectScreen
 from touchline.systems.app.screens.recordings import RecordingsScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.widgets import Item
 from touchline.systems.app.session.rounds import Rounds
-from touchline.systems.app.session.seat_choices import first_actors, teachable_brain_of
+from touchline.systems.app.session.seat_choices import (
+    starting_actors,
+    teachable_brain_of,
+    with_own_seats,
+)
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person, person_seat
 
 _READY_SECONDS = 0.8
-_NOTICE_SECONDS = 8.0
 _ROUNDS_FOR_A_CLONE = 20
 _FELT_SPEED = 0.5  # m/s; a gentler contact is neither heard nor felt
 _BARELY_BEGUN = TICK_RATE // 2  # ticks; a pause this early in a round is about the last one
+_NOTHING_RECORDED = "Nothing is recorded yet. Play a match first."
 _UNATTENDED = "Nobody moved, so that round was left out. Recorded rounds can restore it."
 
 
-class MatchScreen(Screen):
+class MatchScreen(SessionScreen):
     seeks_pads = False
+    notice_seconds = 8.0
 
     def __init__(
         self,
@@ -49,22 +52,20 @@ class MatchScreen(Screen):
         session: PlaySession,
         lineup: Lineup,
         people: Mapping[str, Person] | None = None,
-        notice: str = "",
     ) -> None:
-        super().__init__(window)
-        self.session = session
+        super().__init__(window, session)
         self.scene = session.run.scene
         self.lineup = lineup  # of the seats that no person has
-        self.people = dict(people or {})
+        self.people = dict(people or {})  # by line-up key
         self.title = "Playing" if self.people else "Watching"
-        self.actors = first_actors(self.scene)
+        self.actors = starting_actors(self.scene, {*lineup, *self.people})
         self.rounds = Rounds(
             session.next_series(),
             self.seated(),
             session.logs if self.people else session.run.options.logs,
             _READY_SECONDS if self.people else 0.0,
             drills=session.drills if self.people else (),
-            taped=True,
+            rewindable=True,
         )
         self.match_view = MatchView(window.renderer, window.canvas, self.rounds)
         self.rounds.on_kick_off = self.kick_off
@@ -74,22 +75,18 @@ class MatchScreen(Screen):
         if self.people:
             self.rounds.on_full_time = self._full_time
         self._attended = False  # whether a person has touched their controls in this round
-        self._deserted = False  # whether nobody did in the last
+        self._was_unattended = False  # whether nobody did in the last
         self._known_pads = list(window.pads.connected)
-        self.tell(notice)
 
     def seated(self) -> Lineup:
-        people = {self.actors[role]: [person_seat(one)] for role, one in self.people.items()}
-        return {**self.lineup, **people}
+        people = {self.actors[key]: [person_seat(one)] for key, one in self.people.items()}
+        return with_own_seats(self.scene, self.lineup, people)
 
-    def recast(self) -> None:
+    def update_lineup(self) -> None:
         """Bring in whatever the clones have learned."""
         latest = self.session.seat_choices.latest
-        self.lineup = {role: latest(role, seats) for role, seats in self.lineup.items()}
+        self.lineup = {key: latest(key, seats) for key, seats in self.lineup.items()}
         self.rounds.lineup = self.seated()
-
-    def tell(self, notice: str) -> None:
-        self._notice, self._notice_left = notice, _NOTICE_SECONDS
 
     def update(self, seconds: float) -> None:
         self.window.keyboard.sole = self.sole_typist()
@@ -104,9 +101,8 @@ class MatchScreen(Screen):
             self.tell(trainer.error)
             trainer.error = None
         self.rounds.advance(seconds)
-        self._notice_left -= seconds
-        if self._deserted:
-            self._deserted = False
+        if self._was_unattended:
+            self._was_unattended = False
             self._pause(_UNATTENDED)
 
     def sole_typist(self) -> Controls | None:
@@ -114,28 +110,21 @@ class MatchScreen(Screen):
         return typists[0] if len(typists) == 1 else None
 
     def draw(self, seconds: float) -> None:
-        devices = {self.actors[role]: one.controls.label for role, one in self.people.items()}
+        devices = {self.actors[key]: one.controls.label for key, one in self.people.items()}
         self.match_view.draw(seconds, devices)
-        if self._notice and self._notice_left > 0:
-            hud.draw_notice(self.canvas, self._notice)
-        if self.session.trainer.busy:
-            hud.draw_learning(self.canvas, self.session.trainer.share)
+        hud.draw_notice(self.canvas, self.notice)
+        hud.draw_learning(self.canvas, self.session.trainer)
         self.draw_hints()
 
     def draw_hints(self) -> None:
-        canvas = self.canvas
         pairs = [
             (person.controls.legend(action.buttons[0]), hud.spoken(name))
-            for role, person in self.people.items()
-            for name, action in self.scene.roles[role].actions.items()
+            for key, person in self.people.items()
+            for name, action in self.session.role(key).actions.items()
             if action.buttons
         ]
         pairs.append(("Start / Esc", "Menu"))
-        width = widgets.hints_width(canvas, pairs) + 24
-        box = Box(canvas.width - 16 - width, canvas.height - 50, width, 34)
-        canvas.panel(box, NIGHT, 0.8)
-        widgets.hints(canvas, pairs, box.x + 12, box.y + 17)
-        canvas.hotspot(box, self.on_back)
+        self.canvas.hotspot(widgets.corner_hints(self.canvas, pairs), self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "start" or (not self.people and widgets.is_back(controls, button)):
@@ -163,22 +152,21 @@ class MatchScreen(Screen):
             self.window.pop()
 
     def why_items(self) -> list[Item]:
-        machines = [seats for role, seats in self.lineup.items() if role not in self.people]
-        if not len(self.memory_log()) or not any(map(teachable_brain_of, machines)):
+        others = [seats for key, seats in self.lineup.items() if key not in self.people]
+        if not len(self.memory_log()) or not any(map(teachable_brain_of, others)):
             return []
         about = "The odds of each motion, the moments it learned from, and its decision map."
         return [Item("Why did it do that?", self.ask_why, about)]
 
     def memory_log(self) -> MemoryLog:
         """Of the round that someone who pauses now has in mind."""
-        earlier, current = self.rounds.tapes[0], self.rounds.tapes[-1]
+        earlier, current = self.rounds.memory_logs[0], self.rounds.memory_logs[-1]
         return earlier if len(current) < _BARELY_BEGUN <= len(earlier) else current
 
     def review(self) -> ReplayScreen:
         """That round, stopped at its latest tick."""
-        screen = ReplayScreen.of(
-            self.window, self.session.run.app, self.memory_log().log(), self.lineup
-        )
+        playback = Playback(self.session.run.app, self.memory_log().log())
+        screen = ReplayScreen(self.window, playback, self.lineup)
         screen.stop_at(len(self.memory_log()))
         return screen
 
@@ -220,81 +208,75 @@ class MatchScreen(Screen):
         played_out = self.rounds.match.outcome is not None
         if not played_out:
             self._leave_out_if_unattended()
-        self._deserted = bool(self.people) and played_out and not self._attended
+        self._was_unattended = bool(self.people) and played_out and not self._attended
         self._attended = False
-        self.recast()
+        self.update_lineup()
 
     def _leave_out_if_unattended(self) -> None:
         """Or people who have walked away would teach their clones to stand still."""
         log = self.rounds.log
         if self.people and not self._attended and log and log.path.is_file():
-            try:
+            with self.telling_errors():
                 drop(log.path)
-            except TouchlineError as error:
-                self.tell(str(error))
-                return
-            self.rounds.recorded[:] = [path for path in self.rounds.recorded if path != log.path]
-            self.tell(_UNATTENDED)
+                self.rounds.recorded = [path for path in self.rounds.recorded if path != log.path]
+                self.tell(_UNATTENDED)
 
     def _pause(self, reason: str = "") -> None:
         leave = "Leave the match" if self.people else "Stop watching"
         items = [Item("Resume", self.window.pop), *self.pause_items(), Item(leave, self._leave)]
-        self._cover(PauseScreen(self.window, items, self.session, self.match_view, reason))
+        self._cover(screen := PauseScreen(self.window, self.session, self.match_view, items))
+        screen.tell(reason)
 
     def _full_time(self) -> None:
         if self.window.screens[-1] is not self:  # a frame may hold several ticks
             return
         self.window.sounds.play("whistle")
-        names = {}
-        for role, seats in self.rounds.match.seats.items():
-            outcome = next(
-                (o for o in self.scene.outcomes.values() if o.rewards.get(role, 0) > 0), None
-            )
-            if outcome and outcome.side and seats:
-                names[outcome.side] = hud.who(seats[-1])
-        others = [role for role in self.scene.roles if role not in self.people]
+        others = [key for key in self.lineup if key not in self.people]
         items = [Item("Rematch", self._rematch, "The same players again.")]
         if len(self.people) == len(others) == 1:
             about = "It learns from every match that you have played. The more, the more like you."
-            items.insert(
-                0, Item("Play against your own clone", partial(self._meet_clone, others[0]), about)
-            )
+            meet = partial(self._meet_clone, others[0])
+            items.insert(0, Item("Play against your own clone", meet, about))
         if others:
-            items.append(
-                Item(
-                    "Another opponent",
-                    partial(self._change_opponents, others),
-                    "A real person's clone, a friend's or a script.",
-                )
-            )
+            about = "A real person's clone, a friend's or a script."
+            items.append(Item("Another opponent", partial(self._change_opponents, others), about))
         items += [
             Item("Watch our clones", self._watch_clones, "See them play by themselves."),
             Item("Leave", self._leave),
         ]
-        self._cover(FullTimeScreen(self.window, self.session, self.match_view, names, items))
+        self._cover(screen := FullTimeScreen(self.window, self.session, self.match_view, items))
+        screen.names = self._names_by_side()
+
+    def _names_by_side(self) -> dict[str, str]:
+        players = [(key, hud.who(seats[-1])) for key, seats in self.lineup.items() if seats]
+        players += [(key, person.name) for key, person in self.people.items()]
+        return {
+            outcome.side: name
+            for key, name in players
+            for outcome in self.scene.outcomes.values()
+            if outcome.side and outcome.rewards.get(role_of(self.scene, key), 0) > 0
+        }
 
     def _rematch(self) -> None:
         self.come_back()
         self.rounds.next_match()
-        self._deserted = False
+        self._was_unattended = False
 
-    def _meet_clone(self, role: str) -> None:
+    def _meet_clone(self, key: str) -> None:
         (person,) = self.people.values()
 
         def begin() -> None:
-            if not (seats := self.session.seat_choices.clone(person.name, role)):
+            if not (seats := self.session.seat_choices.clone(person.name, key)):
                 advice = self.session.trainer.advice.get(person.name, {})
-                raise TouchlineError(
-                    advice.get(role, "Nothing is recorded yet. Play a match first.")
-                )
-            self.lineup = {**self.lineup, role: seats}
+                raise TouchlineError(advice.get(role_of(self.scene, key), _NOTHING_RECORDED))
+            self.lineup = {**self.lineup, key: seats}
             self._rematch()
 
         self.window.push(LearningScreen(self.window, self.session, [person.name], begin))
 
-    def _change_opponents(self, roles: Sequence[str]) -> None:
+    def _change_opponents(self, keys: Sequence[str]) -> None:
         self.lineup = lineup = dict(self.lineup)
-        self.window.push(LineupScreen(self.window, self.session, lineup, roles, self._rematch))
+        self.window.push(LineupScreen(self.window, self.session, lineup, keys, self._rematch))
 
     def _leave(self) -> None:
         self.come_back()
@@ -316,7 +298,8 @@ class MatchScreen(Screen):
         return [Item("Drill weak spots", self._find_drills, about)] * possible
 
     def _find_drills(self) -> None:
-        trainer, players = self.session.trainer, {r: p.name for r, p in self.people.items()}
+        trainer = self.session.trainer
+        players = {self.actors[key]: person.name for key, person in self.people.items()}
 
         def begin() -> None:
             if not trainer.drills:
@@ -333,14 +316,13 @@ class MatchScreen(Screen):
         self.come_back()
 
     def _list_rounds(self) -> None:
-        under_way = (
-            self.rounds.log.path if self.rounds.log and not self.rounds.match.outcome else None
-        )
+        log = self.rounds.log
+        under_way = log.path if log and not self.rounds.match.outcome else None
         self.window.push(RecordingsScreen(self.window, self.session, without=under_way))
 
     def _after_tick(self) -> None:
-        hands = (person.controls for person in self.people.values())
-        self._attended |= any(any(each.held_direction) or each.values.buttons for each in hands)
+        controls = (person.controls for person in self.people.values())
+        self._attended |= any(any(each.held_direction) or each.values.buttons for each in controls)
         match = self.rounds.match
         for event in match.events:
             if event.name != "contact" or event.strength > _FELT_SPEED:
@@ -348,6 +330,6 @@ class MatchScreen(Screen):
                 self._rumble(event)
 
     def _rumble(self, event: Event) -> None:
-        for role, person in self.people.items():
-            if event.strength and self.actors[role] in (event.actor, event.other):
+        for key, person in self.people.items():
+            if event.strength and self.actors[key] in (event.actor, event.other):
                 person.controls.rumble(min(1.0, 0.3 + event.strength / 12), 0.15)

@@ -29,10 +29,8 @@ class ReconnectScreen(Screen):
         self.people = people
         self._backdrop = backdrop
         self._spare = spare
-        self._shown_for = 0.0
 
     def update(self, seconds: float) -> None:
-        self._shown_for += seconds
         for pad in self.window.pads.connected:
             owners = [
                 person
@@ -48,20 +46,18 @@ class ReconnectScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
         self._backdrop(seconds)
-        widgets.dim(canvas)
-        for role, person in list(self._waiting().items())[:1]:
-            widgets.heading(canvas, f"{person.name} needs a pad", 270)
-            canvas.text(f"The {role} seat is kept.", middle, 330, 24, align="centre")
+        for key, person in list(self._waiting().items())[:1]:
+            widgets.dim(canvas, 0.7, f"{person.name} needs a pad", 270)
+            canvas.centred(f"The {key} seat is kept.", middle, 330, 24)
         advice = "Plug it in, or press A on a free pad, or Space to go on with the keyboard."
-        canvas.text(advice, middle, 370, 20, MUTED, align="centre")
-        widgets.button(
-            canvas, Box(middle - 150, 420, 300, 46), "Leave the match (B / Esc)", self.on_back
-        )
+        canvas.centred(advice, middle, 370, 20, MUTED)
+        box = Box(middle - 150, 420, 300, 46)
+        widgets.button(canvas, box, "Leave the match (B / Esc)", self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "a" and self._is_free(controls) and (waiting := self._waiting()):
             next(iter(waiting.values())).controls = controls
-        elif widgets.is_back(controls, button) and self._shown_for > _SETTLE_SECONDS:
+        elif widgets.is_back(controls, button) and self.age > _SETTLE_SECONDS:
             self.on_back()
 
     def on_back(self) -> None:
@@ -69,7 +65,7 @@ class ReconnectScreen(Screen):
         self.window.pop()
 
     def _waiting(self) -> dict[str, Person]:
-        return {role: one for role, one in self.people.items() if not one.controls.connected}
+        return {key: one for key, one in self.people.items() if not one.controls.connected}
 
     def _is_free(self, controls: Controls) -> bool:
         return all(person.controls is not controls for person in self.people.values())

@@ -1,75 +1,65 @@
 """The list of recorded rounds: see one again, drop a bad one, or restore it."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from touchline.engine.errors import InputError, TouchlineError
+from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.players import archive
 from touchline.engine.players.archive import RecordedRound
+from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import TICK
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, PANEL
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.play_session import PlaySession
+from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
-from touchline.systems.app.screens.screen import Screen
 from touchline.systems.input.controls import Controls
 
 _PAGE = 9  # rows
 _WIDTH, _ROW = 1120, 48
+_KEYS = (("↑ ↓", "Move"), ("← →", "Page"), ("A / Enter", "Replay"), ("X / Q", "Drop or restore"))
 
 
-class RecordingsScreen(Screen):
+class RecordingsScreen(SessionScreen):
     title = "Recorded rounds"
+    notice_seconds = math.inf
 
     def __init__(
         self, window: GameWindow, session: PlaySession, without: Path | None = None
     ) -> None:
         """`without` is a log that is still being written."""
-        super().__init__(window)
-        self.session = session
+        super().__init__(window, session)
         unfinished = without.resolve() if without else None
         self.rounds = [each for each in session.rounds() if each.path != unfinished]
         self.selected = 0
-        self.problem = ""
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.session.draw_backdrop(seconds)
-        widgets.dim(canvas, 0.85)
-        widgets.heading(canvas, "Recorded rounds", 60)
-        canvas.text(self._summary(), middle, 108, 19, MUTED, align="centre")
+        self.draw_heading(seconds, 0.85, "Recorded rounds", 60)
+        canvas.centred(self._summary(), middle, 108, 19, MUTED)
         page, left = self.selected // _PAGE, middle - _WIDTH / 2
         for index in range(len(self.rounds))[page * _PAGE : (page + 1) * _PAGE]:
             self._draw_row(index, Box(left, 138 + _ROW * (index % _PAGE), _WIDTH, _ROW - 6))
-        if self.problem:
-            canvas.paragraph(self.problem, Box(left, 568, _WIDTH, 48), 16, ALERT, "centre")
-        keys = [
-            ("↑ ↓", "Move"),
-            ("← →", "Page"),
-            ("A / Enter", "Replay"),
-            ("X / Q", "Drop or restore"),
-        ]
+        canvas.paragraph(self.notice, Box(left, 568, _WIDTH, 48), 16, ALERT, "centre")
         if self.rounds:
-            widgets.hints(canvas, keys, middle, 626, "centre")
+            widgets.hints(canvas, _KEYS, middle, 626, "centre")
         widgets.button(canvas, Box(middle - 90, 656, 180, 44), "Back", self.on_back)
         if len(self.rounds) > _PAGE:
             pages, x = (len(self.rounds) - 1) // _PAGE + 1, left + _WIDTH - 200
             widgets.button(canvas, Box(x, 656, 44, 44), "‹", partial(self._move, -_PAGE))
-            canvas.text(f"{page + 1} of {pages}", x + 100, 678, 19, align="centre")
+            canvas.centred(f"{page + 1} of {pages}", x + 100, 678, 19)
             widgets.button(canvas, Box(x + 156, 656, 44, 44), "›", partial(self._move, _PAGE))
 
-    def on_press(self, controls: Controls, button: str) -> None:
+    def on_button(self, controls: Controls, button: str) -> None:
         steps = {"up": -1, "down": 1, "left": -_PAGE, "right": _PAGE}
-        if widgets.is_back(controls, button):
-            self.on_back()
-        elif button in steps:
+        if button in steps:
             self._move(steps[button])
         elif self.rounds and button in ("a", "x"):
             self._try(self._replay if button == "a" else self._drop_or_restore, self.selected)
@@ -105,9 +95,8 @@ class RecordingsScreen(Screen):
             (916, "Replay", self._replay),
             (1016, "Restore" if each.dropped else "Drop", self._drop_or_restore),
         ):
-            widgets.button(
-                canvas, Box(box.x + x, y - 16, 92, 32), label, partial(self._try, action, index)
-            )
+            button = Box(box.x + x, y - 16, 92, 32)
+            widgets.button(canvas, button, label, partial(self._try, action, index))
 
     def _move(self, step: int) -> None:
         self._move_to(self.selected + step)
@@ -116,18 +105,17 @@ class RecordingsScreen(Screen):
         self.selected = max(0, min(index, len(self.rounds) - 1))
 
     def _try(self, action: Callable[[RecordedRound], None], index: int) -> None:
-        self.selected, self.problem = index, ""
-        try:
+        self.selected = index
+        self.tell("")
+        with self.telling_errors():
             action(self.rounds[index])
-        except TouchlineError as error:
-            self.problem = str(error)
 
     def _replay(self, chosen: RecordedRound) -> None:
         log = read_log(chosen.path)
         if not log.rows:
             raise InputError(f"{log.path}: it ends before its first tick; drop it")
-        lineup = self.session.seat_choices.behind(log.header)
-        self.window.push(ReplayScreen.of(self.window, self.session.run.app, log, lineup))
+        lineup = self.session.seat_choices.behind(log)
+        self.window.push(ReplayScreen(self.window, Playback(self.session.run.app, log), lineup))
 
     def _drop_or_restore(self, chosen: RecordedRound) -> None:
         path = (archive.restore if chosen.dropped else archive.drop)(chosen.path)

@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Self
 
 from touchline.engine.formats.control_log import Log
-from touchline.engine.plugins import App
 from touchline.engine.runs.playback import Playback
 from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import TICK
@@ -16,7 +14,7 @@ from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, rgba
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.screens.why import Why
 from touchline.systems.input.controls import Controls
 
@@ -53,10 +51,6 @@ class ReplayScreen(Screen):
         self._take_over: TakeOver | None = None
         self._takeable: Sequence[str] = ()
 
-    @classmethod
-    def of(cls, window: GameWindow, app: App, log: Log, lineup: Lineup) -> Self:
-        return cls(window, Playback(app, log), lineup)
-
     def stop_at(self, tick: int) -> None:
         self.paused = True
         self.playback.run_to(tick)
@@ -74,8 +68,7 @@ class ReplayScreen(Screen):
         self.title = "Why" if self.why else "Rewind" if self._take_over else "Replay"
 
     def update(self, seconds: float) -> None:
-        everyone = [*self.window.keyboard.seats, *self.window.pads.connected]
-        push = sum(controls.held_direction[0] for controls in everyone)
+        push = sum(controls.held_direction[0] for controls in self.window.controls)
         self._held_for = self._held_for + seconds if push else 0.0
         if self._held_for > _SCRUB_AFTER:
             self.playback.run_to(self.playback.tick + self._pacer.due(seconds, 2 * push))
@@ -98,42 +91,34 @@ class ReplayScreen(Screen):
         widgets.button(canvas, Box(28, 26, 84, 36), label, self._toggle, primary=True)
         buttons = {"‹": "left", "›": "right", "−": "down", "+": "up"}
         for index, (sign, button) in enumerate(buttons.items()):
-            widgets.button(
-                canvas, Box(120 + 42 * index, 26, 36, 36), sign, partial(self._act, button)
-            )
+            box = Box(120 + 42 * index, 26, 36, 36)
+            widgets.button(canvas, box, sign, partial(self._act, button))
         canvas.text(f"{self.speed:g}×", 294, 44, 20)
         bar = self._bar()
         reached = bar.width * self.playback.tick / max(1, self._last)
         canvas.panel(bar, MUTED, 0.4, 4)
         canvas.panel(bar._replace(width=reached), ACCENT, 1, 4)
         canvas.panel(Box(bar.x + reached - 9, bar.y - 5, 18, 18), INK, 1, 9)
-        tick = self.playback.tick
-        canvas.text(
-            f"{tick * TICK:.2f} s  ·  tick {tick}", canvas.width - 30, 44, 18, align="right"
-        )
-        hud.draw_clickable_hints(canvas, self._hints(), 28, 86)
+        time = f"{self.playback.tick * TICK:.2f} s  ·  tick {self.playback.tick}"
+        canvas.text(time, canvas.width - 30, 44, 18, align="right")
+        widgets.hints(canvas, self._hints(), 28, 86)
         name = widgets.fitted(canvas, self.playback.log.path.name, 15, 500)
         canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)
 
-    def on_press(self, controls: Controls, button: str) -> None:
-        if widgets.is_back(controls, button):
-            self.on_back()
-        elif button == "a" and self._take_over:
+    def on_button(self, controls: Controls, button: str) -> None:
+        if button == "a" and self._take_over:
             self._play_on(controls)
         else:
             self._act(button)
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        buttons = {"TAB": "y", "P": "start"}
-        if key in buttons:
-            self._act(buttons[key])
-        return key in buttons
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        return {"TAB": partial(self._act, "y"), "P": self._toggle}
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         bar = self._bar()
         if phase == "press":
             self._scrubbing = Box(bar.x - 12, bar.y - 16, bar.width + 24, 40).holds(x, y)
-            self.actor = hud.actor_at(self.canvas, self.picture, self.actors, x, y) or self.actor
+            self.actor = hud.actor_at(self.canvas, self.picture, self.actors, (x, y)) or self.actor
         if self._scrubbing:
             self.playback.run_to(round((x - bar.x) / bar.width * self._last))
             self._scrubbing = phase != "release"
@@ -152,10 +137,11 @@ class ReplayScreen(Screen):
             self.stop_at(self.playback.tick + step * (_REWIND_STEP if self._take_over else 1))
         elif button == "x":
             self.ask_why()
-        elif button == "y" and self.actors:
-            self.actor = self.actors[(self.actors.index(self.actor) + 1) % len(self.actors)]
+        elif button == "y":
+            present = [name for name in self.actors if name in self.playback.match.entities]
+            self.actor = widgets.cycled(present or [self.actor], self.actor)
         elif button in ("up", "down"):
-            self.speed = SPEEDS[max(0, min(len(SPEEDS) - 1, SPEEDS.index(self.speed) + step))]
+            self.speed = widgets.stepped(SPEEDS, self.speed, step)
 
     def _toggle(self) -> None:
         if self.paused and self.playback.tick == self._last:
@@ -170,14 +156,13 @@ class ReplayScreen(Screen):
         why.ask(self.actor)
         sketch = self.picture.sketch(self.playback.match, blend)
         why.sketch(sketch)
-        if self.actor in self.picture.places:
-            sketch.ring(self.picture.places[self.actor][:2], 0.62, 0.12, rgba(INK))
+        self.picture.ring(sketch, self.actor, 0.62, 0.12, rgba(INK))
         why.frame(self.canvas, seconds)
         self.picture.draw(sketch)
         why.draw(self.canvas, top=116)
 
-    def _hints(self) -> list[hud.Hint]:
-        hints: list[hud.Hint] = [
+    def _hints(self) -> list[widgets.Hint]:
+        hints: list[widgets.Hint] = [
             ("Start / P" if self._take_over else "A / Space", "Play or pause", self._toggle),
             ("← →", "Step; hold to scrub", partial(self._act, "right")),
             ("X / Q", "Hide why" if self.why else "Why?", self.ask_why),

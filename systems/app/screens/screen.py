@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from touchline.engine.errors import TouchlineError
+from touchline.systems.app.screens.widgets import is_back
 from touchline.systems.input.controls import Controls
 
 if TYPE_CHECKING:
     from touchline.systems.app.screens.game_window import GameWindow
+
+Shortcuts = Mapping[str, Callable[[], None] | None]
 
 
 class Screen:
@@ -15,10 +21,28 @@ class Screen:
 
     title = ""  # for the window's title bar, where a screen reader finds it
     seeks_pads = True  # false while people play, since the search is not free
+    notice_seconds = 5.0
 
     def __init__(self, window: GameWindow) -> None:
         self.window = window
         self.canvas = window.canvas
+        self.age = 0.0  # s for which it has been on top
+        self._notice, self._told_at = "", 0.0
+
+    @property
+    def notice(self) -> str:
+        """What it was last given to `tell`, for a while."""
+        return self._notice if self.age - self._told_at < self.notice_seconds else ""
+
+    def tell(self, notice: str) -> None:
+        self._notice, self._told_at = notice, self.age
+
+    @contextmanager
+    def telling_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except TouchlineError as error:
+            self.tell(str(error))
 
     def update(self, seconds: float) -> None:
         """Once a frame, with the real time that has passed."""
@@ -28,6 +52,13 @@ class Screen:
 
     def on_press(self, controls: Controls, button: str) -> None:
         """A pad's button or direction, or the key that stands for it."""
+        if is_back(controls, button):
+            self.on_back()
+        else:
+            self.on_button(controls, button)
+
+    def on_button(self, controls: Controls, button: str) -> None:
+        """Any press but the one that goes back."""
 
     def on_back(self) -> None:
         """Escape."""
@@ -35,7 +66,13 @@ class Screen:
 
     def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
         """Return true to keep the key from acting as a pad's. Modifiers are `ctrl` and `shift`."""
-        return False
+        if action := self.shortcuts(modifiers).get(key):
+            action()
+        return action is not None
+
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        """By key."""
+        return {}
 
     def on_text(self, text: str) -> None:
         """A typed character."""

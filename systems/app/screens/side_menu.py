@@ -1,12 +1,15 @@
 """A menu in a panel down the left, in front of a match."""
 
+import math
 from collections.abc import Callable, Sequence
 
-from touchline.engine.errors import TouchlineError
+from touchline.engine.runs.run import Run
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, NIGHT
+from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.screen import Screen
-from touchline.systems.app.screens.widgets import ROW, Menu, hints, is_back
+from touchline.systems.app.screens.widgets import ROW, Item, Menu, hints
+from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.input.controls import Controls
 
 _WIDTH = 460
@@ -19,17 +22,20 @@ class SideMenu(Screen):
     heading = ""
     motto = ""
     keys: Sequence[tuple[str, str]] = (("↑ ↓", "Move"), ("A / Enter", "Choose"), ("Esc", "Back"))
-    problem = ""  # why the last choice could not be opened
+    notice_seconds = math.inf  # it says why the last choice could not be opened
     menu: Menu
+    backdrop: MatchView
 
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        """`inset` is the share of the window's width that the panel hides."""
-        raise NotImplementedError
+    def offer(self, *items: Item) -> None:
+        self.menu = Menu(items, self.window.sounds.play)
+
+    def play_behind(self, run: Run) -> None:
+        self.backdrop = MatchView(self.window.renderer, self.canvas, Rounds(run, run.lineup()))
 
     def draw(self, seconds: float) -> None:
         canvas = self.canvas
         with self.window.renderer.sparing(round(_WIDTH * canvas.scale)):
-            self.draw_backdrop(seconds, _WIDTH / canvas.width)
+            self.backdrop.play_behind_a_menu(seconds, _WIDTH / canvas.width)
         canvas.panel(Box(0, 0, _WIDTH, canvas.height), NIGHT, 1, 0)
         canvas.text(self.heading, _MARGIN - 2, 88, 66, weight="BlackIt")
         canvas.panel(Box(_MARGIN + 2, 126, 92, 6), ACCENT, 1, 3)
@@ -37,21 +43,16 @@ class SideMenu(Screen):
         row = min(ROW, (canvas.height - _MENU_TOP - _FOOT) / len(self.menu.items))
         self.menu.draw(canvas, _MARGIN, _MENU_TOP, _WIDTH - 2 * _MARGIN, row)
         hints(canvas, self.keys, _MARGIN, canvas.height - 40)
-        if self.problem:
+        if self.notice:
             box = Box(_WIDTH + 20, 20, canvas.width - _WIDTH - 40, 96)
             canvas.panel(box, NIGHT, 0.9)
-            canvas.paragraph(self.problem, Box(box.x + 14, 30, box.width - 28, 80), 18, ALERT)
+            canvas.paragraph(self.notice, Box(box.x + 14, 30, box.width - 28, 80), 18, ALERT)
 
     def open(self, screen: Callable[[], Screen]) -> None:
         """Show it, or else say why not."""
-        try:
+        with self.telling_errors():
             self.window.push(screen())
-            self.problem = ""
-        except TouchlineError as error:
-            self.problem = str(error)
+            self.tell("")
 
-    def on_press(self, controls: Controls, button: str) -> None:
-        if is_back(controls, button):
-            self.on_back()
-        else:
-            self.menu.on_press("a" if button == "start" else button)
+    def on_button(self, controls: Controls, button: str) -> None:
+        self.menu.on_press("a" if button == "start" else button)

@@ -11,7 +11,7 @@ from touchline.systems.app.screens.widgets import fitted
 _REFRESH = 0.25  # s; numbers that changed every frame could not be read
 _WIDTH, _TOP, _LINE = 372, 104, 19  # units
 _STAGE, _NAME, _BAR, _BAR_WIDTH = 14, 84, 232, 62  # each column's place in the panel
-_TRIMMINGS = 82  # the height of the headline and the total
+_HEAD_AND_FOOT = 82  # the height of the headline and the total
 
 
 class Timings:
@@ -38,9 +38,9 @@ class Timings:
         if not self.shown:
             return
         left, whole = canvas.width - _WIDTH - 16, sum(self._lines.values())
-        room = canvas.height - _TOP - _TRIMMINGS - 96  # clear of the hints
+        room = canvas.height - _TOP - _HEAD_AND_FOOT - 96  # clear of the hints
         pitch = min(_LINE, room / max(1, len(self._lines)))
-        height = _TRIMMINGS + pitch * len(self._lines)
+        height = _HEAD_AND_FOOT + pitch * len(self._lines)
         canvas.panel(Box(left, _TOP, _WIDTH, height), NIGHT, 0.94, 0)
         canvas.text(self._headline, left + _STAGE, _TOP + 22, 17, ACCENT)
         stage = ""

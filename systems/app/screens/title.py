@@ -1,5 +1,6 @@
 """The main menu, in front of an autonomous match."""
 
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 
@@ -9,9 +10,10 @@ from touchline.systems.app.screens.lobby import LobbyScreen
 from touchline.systems.app.screens.methods import method_item
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.recordings import RecordingsScreen
+from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.side_menu import SideMenu
 from touchline.systems.app.screens.watching import WatchScreen
-from touchline.systems.app.screens.widgets import Item, Menu
+from touchline.systems.app.screens.widgets import Item
 
 
 class TitleScreen(SideMenu):
@@ -22,36 +24,34 @@ class TitleScreen(SideMenu):
 
     def __init__(self, window: GameWindow, session: PlaySession) -> None:
         super().__init__(window)
-        self.session = session
-        items = [
-            Item(
-                "Play",
-                lambda: window.push(LobbyScreen(window, session)),
-                "With pads or the keyboard. Every round is recorded.",
-            ),
-            Item(
+        self.session, self.backdrop = session, session.backdrop
+
+        def item(
+            label: str, screen: Callable[[GameWindow, PlaySession], Screen], about: str
+        ) -> Item:
+            return Item(label, lambda: window.push(screen(window, session)), about)
+
+        self.offer(
+            item("Play", LobbyScreen, "With pads or the keyboard. Every round is recorded."),
+            item(
                 "Watch our clones",
-                lambda: window.push(watch_clones(window, session)),
+                watch_clones,
                 "Learn from the recorded rounds, then see them play by themselves.",
             ),
-            Item(
+            item(
                 "Watch a match",
-                lambda: window.push(WatchScreen(window, session, session.machines)),
+                WatchScreen,
                 "The bundled brains, which learned from scripts. Move a stick to take one over.",
             ),
-            Item(
+            item(
                 "Recorded rounds",
-                lambda: window.push(RecordingsScreen(window, session)),
+                RecordingsScreen,
                 "See a round again, ask why, or drop a bad one.",
             ),
             method_item(window, session),
             *map(self._item, sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)),
             Item("Quit", window.pop),
-        ]
-        self.menu = Menu(items, window.sounds.play)
-
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        self.session.draw_backdrop(seconds, inset)
+        )
 
     def on_back(self) -> None:
         self.menu.selected = len(self.menu.items) - 1
@@ -62,8 +62,6 @@ class TitleScreen(SideMenu):
             open_screen = entry.load()
         except Exception as error:  # one package's fault must not close the game
             fault = f"{entry.value} raised {type(error).__name__}: {error}. Mend or uninstall it."
-            return Item(
-                entry.name, partial(setattr, self, "problem", fault), "It cannot be opened."
-            )
+            return Item(entry.name, partial(self.tell, fault), "It cannot be opened.")
         about = (open_screen.__doc__ or "").strip().partition("\n")[0]
         return Item(entry.name, partial(self.open, partial(open_screen, self.window)), about)

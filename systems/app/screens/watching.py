@@ -6,11 +6,11 @@ from functools import partial
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import Log
+from touchline.engine.runs.rewinding import corrections_in
 from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Lineup
 from touchline.engine.support.wording import counted
-from touchline.systems.app.render.canvas import Box
-from touchline.systems.app.render.palette import INK, NIGHT, rgba
+from touchline.systems.app.render.palette import INK, rgba
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.contrasting import BeforeAndAfterScreen
@@ -20,7 +20,7 @@ from touchline.systems.app.screens.lineup import LineupScreen
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.screens.widgets import Item
 from touchline.systems.app.session.takeover import Corrections, TakeoverControls
 from touchline.systems.input.controls import Controls
@@ -33,10 +33,11 @@ class WatchScreen(MatchScreen):
     seeks_pads = True
 
     def __init__(
-        self, window: GameWindow, session: PlaySession, lineup: Lineup, notice: str = ""
+        self, window: GameWindow, session: PlaySession, lineup: Lineup | None = None
     ) -> None:
+        lineup = lineup or session.lineup
         self.takeover = TakeoverControls(session.run.scene, session.people)
-        super().__init__(window, session, lineup, notice=notice)
+        super().__init__(window, session, lineup)
         self.corrections = Corrections(self.scene, session.seat_choices, lineup, session.logs)
         self.match_view.decorate = self._ring_the_chosen
         self._mouse = Controls("mouse", "Mouse")
@@ -46,7 +47,7 @@ class WatchScreen(MatchScreen):
     def seated(self) -> Lineup:
         return self.takeover.seat(self.lineup)
 
-    def recast(self) -> None:
+    def update_lineup(self) -> None:
         self.lineup = self.corrections.after()
         self.rounds.lineup = self.seated()
         self._forget_taps()
@@ -65,15 +66,15 @@ class WatchScreen(MatchScreen):
         if not self.takeover.holders:
             super().draw_hints()
             return
-        takeover, canvas = self.takeover, self.canvas
+        takeover = self.takeover
         on_a_pad = takeover.last.source == "pad" and self.window.pads.connected
         legend = (takeover.last if on_a_pad else self.window.keyboard.seats[0]).legend
-        acts: list[hud.Hint] = [
+        acts: list[widgets.Hint] = [
             (legend(action.buttons[0]), hud.spoken(name), partial(self._tap, action.buttons[0]))
-            for name, action in self.scene.roles[takeover.chosen].actions.items()
+            for name, action in self.session.role(takeover.chosen).actions.items()
             if action.buttons
         ]
-        lines: list[list[hud.Hint]] = [
+        lines: list[list[widgets.Hint]] = [
             [
                 ("Stick / WASD / Drag", f"Take over {takeover.chosen}", takeover.choose_next),
                 ("Back / Tab", "Switch", takeover.choose_next),
@@ -81,11 +82,8 @@ class WatchScreen(MatchScreen):
             ],
             acts or [(f"Hold {legend('a')}", "Stand still", partial(self._tap, "a"))],
         ]
-        for number, line in enumerate(lines):
-            width = widgets.hints_width(canvas, [hint[:2] for hint in line]) + 24
-            box = Box(canvas.width - 16 - width, canvas.height - 50 - 38 * number, width, 34)
-            canvas.panel(box, NIGHT, 0.8)
-            hud.draw_clickable_hints(canvas, line, box.x + 12, box.y + 17)
+        for row, line in enumerate(lines):
+            widgets.corner_hints(self.canvas, line, row)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if not self.takeover.holders or button == "start":
@@ -96,10 +94,8 @@ class WatchScreen(MatchScreen):
         else:
             self.takeover.reach(controls)
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        if key == "TAB":
-            self.takeover.choose_next(self.sole_typist())
-        return key == "TAB"
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        return {"TAB": lambda: self.takeover.choose_next(self.sole_typist())}
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         """Pressing on a character chooses it; the chosen one runs to the pointer."""
@@ -107,13 +103,13 @@ class WatchScreen(MatchScreen):
             return
         self._pointer = None if phase == "release" else (x, y)
         if phase == "press":
-            roles = {self.actors[role]: role for role in self.takeover.holders}
-            under = hud.actor_at(self.canvas, self.match_view.picture, roles, x, y)
-            self.takeover.choose(roles[under] if under else self.takeover.chosen, self._mouse)
+            keys = {self.actors[key]: key for key in self.takeover.holders}
+            under = hud.actor_at(self.canvas, self.match_view.picture, keys, (x, y))
+            self.takeover.choose(keys[under] if under else self.takeover.chosen, self._mouse)
 
     def pause_items(self) -> list[Item]:
         items = self.why_items()
-        if self.takeover.holders and len(self.memory_log()):
+        if self._can_rewind() and len(self.memory_log()):
             about = "Go back a few seconds, and show it what to do."
             items.insert(0, Item("Rewind and take over", self._rewind, about))
         if made := len(self.corrections.made):
@@ -126,9 +122,9 @@ class WatchScreen(MatchScreen):
 
     def review(self) -> ReplayScreen:
         screen = super().review()
-        if self.takeover.holders:
-            roles = (self.takeover.chosen, *self.takeover.holders)
-            screen.offer_takeover([self.actors[role] for role in roles], self._take_over)
+        if self._can_rewind():
+            keys = (self.takeover.chosen, *self.takeover.holders)
+            screen.offer_takeover([self.actors[key] for key in keys], self._take_over)
         return screen
 
     def on_return(self) -> None:
@@ -150,12 +146,17 @@ class WatchScreen(MatchScreen):
     def _keep(self, ticks: int | None = None) -> None:
         """Save this round, or its first ticks, if someone took over."""
         recorded = self.rounds.log.path if self.rounds.log else None
-        try:
-            if self.corrections.keep(self.rounds.tapes[-1].log(ticks), recorded):
+        memory_log = self.rounds.memory_logs[-1]
+        with self.telling_errors():
+            if not memory_log.whole and corrections_in(memory_log.log()):
+                raise TouchlineError("That round was too large to keep, so it corrects nothing.")
+            if self.corrections.keep(memory_log.log(ticks), recorded):
                 self.session.trainer.refresh()
                 self.tell("Correction saved. It is learned between rounds; the menu can undo it.")
-        except TouchlineError as error:
-            self.tell(str(error))
+
+    def _can_rewind(self) -> bool:
+        """A round is played again from its start, which one that spawns much may have lost."""
+        return bool(self.takeover.holders) and self.memory_log().whole
 
     def _abandon(self, ticks: int | None = None) -> None:
         if self.rounds.match.outcome is None:
@@ -169,10 +170,10 @@ class WatchScreen(MatchScreen):
 
     def _take_over(self, log: Log, tick: int, actor: str, controls: Controls | None) -> None:
         # Corrections after the tick are taken back; those before it would be lost in the replay.
-        self._abandon(tick if self.memory_log() is self.rounds.tapes[-1] else None)
-        for role in self.takeover.holders:
-            if self.actors[role] == actor:
-                self.takeover.choose(role, controls)
+        self._abandon(tick if self.memory_log() is self.rounds.memory_logs[-1] else None)
+        for key in self.takeover.holders:
+            if self.actors[key] == actor:
+                self.takeover.choose(key, controls)
         self.rounds.rewind(log, tick)
         self.come_back()
 
@@ -184,12 +185,10 @@ class WatchScreen(MatchScreen):
         self.window.push(LearningScreen(self.window, self.session, owners, both))
 
     def _undo(self) -> None:
-        try:
+        with self.telling_errors():
             self.corrections.undo()
             self.session.trainer.refresh()
             self.tell("Undone. The list of recorded rounds can restore it.")
-        except TouchlineError as error:
-            self.tell(str(error))
         self.come_back()
 
     def _change_lineup(self) -> None:
@@ -203,9 +202,7 @@ class WatchScreen(MatchScreen):
                 self.rounds.next_round()
                 self.come_back()
 
-        self.window.push(
-            LineupScreen(self.window, self.session, lineup, list(self.scene.roles), begin_again)
-        )
+        self.window.push(LineupScreen(self.window, self.session, lineup, [*lineup], begin_again))
 
     def _tap(self, button: str) -> None:
         self.takeover.choose(self.takeover.chosen, self._mouse)
@@ -224,13 +221,12 @@ class WatchScreen(MatchScreen):
         self._mouse.move_stick(right, up)
 
     def _ring_the_chosen(self, sketch: Sketch) -> None:
-        if self.takeover.holders:
-            place = self.match_view.picture.places[self.actors[self.takeover.chosen]]
-            sketch.ring(place[:2], 0.5, 0.05, rgba(INK, 0.7))
+        actor = self.actors.get(self.takeover.chosen, "")
+        self.match_view.picture.ring(sketch, actor, 0.5, 0.05, rgba(INK, 0.7))
 
     def _forget_taps(self) -> None:
         """What was pressed in a menu must not be played, and learned, as a correction."""
-        for controls in (*self.window.keyboard.seats, *self.window.pads.connected):
+        for controls in self.window.controls:
             controls.forget_taps()
             for button in controls.values.buttons:
                 controls.release(button)

@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
@@ -24,7 +23,7 @@ from touchline.engine.runs.playback import Playback
 from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Action
 from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import TICK
-from touchline.engine.seats import Lineup
+from touchline.engine.seats import Lineup, Seat
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, PANEL, Rgba, rgba
@@ -65,7 +64,7 @@ class Why:
         self._decisions: dict[str, list[Example]] = {}  # by actor
         for _, decision in decisions(playback.log, self._scene):
             self._decisions.setdefault(decision.actor, []).append(decision)
-        self._explainers: dict[str, Explainer] = {}  # by role
+        self._explainers: dict[str, Explainer] = {}  # by actor
         self._asked: tuple[str, int] | None = None
         self.camera = Camera(replace(self._scene.view, tilt=max(_TILT, self._scene.view.tilt)))
         self.actor = self.role = ""
@@ -76,14 +75,11 @@ class Why:
         """About the actor's latest decision."""
         earlier = self._decisions.get(actor, [])
         count = bisect.bisect(earlier, self._playback.tick, key=lambda each: each.tick)
-        tick = earlier[count - 1].tick if count else self._playback.tick
+        present = actor in self._match.entities
+        tick = earlier[count - 1].tick if count and present else self._playback.tick
         if self._asked == (actor, tick):
             return
-        self._asked, self.actor, self.role = (
-            (actor, tick),
-            actor,
-            self._match.get(actor, Actor).role,
-        )
+        self._asked, self.actor, self.role = (actor, tick), actor, str(self._actors[actor].role)
         try:
             self.answer, self.problem = self._explain(tick, earlier[:count]), ""
         except TouchlineError as error:
@@ -105,13 +101,13 @@ class Why:
         canvas.panel(Box(16, top, PANEL_WIDTH, canvas.height - top - 16), NIGHT, 0.93)
         colour, width = self._colour_of(self.actor), PANEL_WIDTH - 32
         used = canvas.text(self.actor.upper(), 32, top + 26, 22, colour, weight="BlackIt")
-        if seats := self._lineup.get(self.role):
+        if seats := self._seats:
             name = widgets.fitted(canvas, hud.who(seats[-1]), 17, width - used - 12)
             canvas.text(name, 32 + width, top + 27, 17, MUTED, align="right")
         if self.answer is None:
             canvas.paragraph(self.problem, Box(32, top + 56, width, 300), 18)
             return
-        explanation, layers = self.answer.explanation, self._explainers[self.role].layers
+        explanation, layers = self.answer.explanation, self._explainers[self.actor].layers
         heeded = ", ".join(
             f"{thing} {share:.0%}" for thing, share in [*explanation.heeds.items()][:3]
         )
@@ -131,17 +127,20 @@ class Why:
         canvas.text("NEAREST RECORDED MOMENTS", 32, y + 8, 14, MUTED, weight="Bold")
         for number, moment in enumerate(explanation.moments, 1):
             what = self._label(moment.action) + " (corrected)" * moment.corrected
-            canvas.text(
-                f"{number}   {what}", 32, y + 10 + 21 * number, 16, self._hue(moment.action)
-            )
+            line = y + 10 + 21 * number
+            canvas.text(f"{number}   {what}", 32, line, 16, self._hue(moment.action))
             when = f"{moment.tick * TICK:.1f} s into a round"
-            canvas.text(when, 32 + width, y + 10 + 21 * number, 15, MUTED, align="right")
-            x, height = self.camera.to_pixels((*self._place(moment.view, self._own), 2.1))
-            canvas.text(str(number), x / canvas.scale, height / canvas.scale, 14, align="centre")
+            canvas.text(when, 32 + width, line, 15, MUTED, align="right")
+            head = *self._place(moment.view, self._own), 2.1
+            canvas.centred(str(number), *canvas.locate(self.camera, head), 14)
         if not explanation.moments:
             canvas.text("This brain keeps none.", 32, y + 31, 16)
         key = "The map: what it would do at each place, moving as it is, with the others unmoved."
         canvas.paragraph(key, Box(32, canvas.height - 66, width, 44), 15, MUTED)
+
+    @property
+    def _seats(self) -> Sequence[Seat]:
+        return self._lineup.get(self.actor, self._lineup.get(self.role, ()))
 
     @property
     def _origin(self) -> Point:
@@ -153,12 +152,12 @@ class Why:
 
     def _explain(self, tick: int, decided: Sequence[Example]) -> WhyAnswer:
         actor, rows = self.actor, self._playback.log.rows
-        if self.role not in self._explainers:
-            brain = brain_of(self._lineup.get(self.role, ()))
+        if actor not in self._explainers:
+            brain = brain_of(self._seats)
             if brain is None:
                 raise TouchlineError("No learned brain played here. Choose another character.")
-            self._explainers[self.role] = Explainer(self._match.app, self._scene, brain, self.role)
-        explainer, now = self._explainers[self.role], rows[tick].state
+            self._explainers[self.actor] = Explainer(self._match.app, self._scene, brain, self.role)
+        explainer, now = self._explainers[self.actor], rows[tick].state
         subjects = LoggedAttention(self._playback.log, self._scene).subjects(actor, rows[tick])
         if subjects is None:
             raise TouchlineError("This character is not in play. Choose another.")
@@ -198,7 +197,7 @@ class Why:
         return y + 26
 
     def _sketch_map(self, sketch: Sketch, grid: DecisionMap) -> None:
-        names, (x0, y0) = self._explainers[self.role].actions, self._origin
+        names, (x0, y0) = self._explainers[self.actor].actions, self._origin
         hues = [rgba(self._hue(name))[:3] for name in names]
         step = float(min(grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]))
         sketch.stroke([(x0, y0)] * 2, 200 * step, rgba(NIGHT, 0.6))  # colours fight with grass

@@ -3,12 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
+from touchline.components.values import Point
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, PANEL
 from touchline.systems.input.controls import Controls
 
+T = TypeVar("T")
+
 ROW = 52  # units from one menu item to the next
+
+Hint = tuple[str, str] | tuple[str, str, Callable[[], None]]
+"""A key, what it does, and perhaps the same for the mouse."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,38 +69,64 @@ def button(
 ) -> None:
     canvas.panel(box, ACCENT if primary else "#2c3b5e")
     x, y = box.x + box.width / 2, box.y + box.height / 2
-    canvas.text(label, x, y, min(22, 0.55 * box.height), NIGHT if primary else INK, align="centre")
+    canvas.centred(label, x, y, min(22, 0.55 * box.height), NIGHT if primary else INK)
     canvas.hotspot(box, action)
 
 
-def hints(
-    canvas: Canvas, pairs: Sequence[tuple[str, str]], x: float, y: float, align: str = "left"
-) -> None:
+def hints(canvas: Canvas, line: Sequence[Hint], x: float, y: float, align: str = "left") -> None:
     """A line of key caps, each with what it does."""
     if align == "centre":
-        x -= hints_width(canvas, pairs) / 2
-    for key, what in pairs:
-        cap = _cap_width(canvas, key)
+        x -= _hints_width(canvas, line) / 2
+    for hint in line:
+        cap = _cap_width(canvas, hint[0])
         canvas.panel(Box(x, y - 12, cap, 24), INK, 0.92, 6)
-        canvas.text(key, x + cap / 2, y, 15, NIGHT, align="centre")
-        x += cap + canvas.text(what, x + cap + 6, y, 17) + 24
+        canvas.centred(hint[0], x + cap / 2, y, 15, NIGHT)
+        width = cap + canvas.text(hint[1], x + cap + 6, y, 17)
+        if len(hint) == 3:
+            canvas.hotspot(Box(x - 6, y - 17, width + 18, 34), hint[2])
+        x += width + 24
 
 
-def hints_width(canvas: Canvas, pairs: Sequence[tuple[str, str]]) -> float:
-    return sum(_cap_width(canvas, key) + canvas.measure(what, 17) + 24 for key, what in pairs) - 18
+def corner_hints(canvas: Canvas, line: Sequence[Hint], row: int = 0) -> Box:
+    """On a panel at the bottom right, or so many rows above."""
+    width = _hints_width(canvas, line) + 24
+    box = Box(canvas.width - 16 - width, canvas.height - 50 - 38 * row, width, 34)
+    canvas.panel(box, NIGHT, 0.8)
+    hints(canvas, line, box.x + 12, box.y + 17)
+    return box
+
+
+def _hints_width(canvas: Canvas, line: Sequence[Hint]) -> float:
+    return sum(_cap_width(canvas, h[0]) + canvas.measure(h[1], 17) + 24 for h in line) - 18
 
 
 def _cap_width(canvas: Canvas, key: str) -> float:
     return max(24, canvas.measure(key, 15) + 12)
 
 
-def dim(canvas: Canvas, opacity: float = 0.7) -> None:
-    """Veil what has been drawn so far."""
+def dim(canvas: Canvas, opacity: float, heading: str, y: float) -> None:
+    """Darken what has been drawn so far, and write a heading over it."""
     canvas.panel(Box(0, 0, canvas.width, canvas.height), NIGHT, opacity, 0)
+    canvas.centred(heading, canvas.width / 2, y, 48, weight="BlackIt")
 
 
-def heading(canvas: Canvas, text: str, y: float) -> None:
-    canvas.text(text, canvas.width / 2, y, 48, weight="BlackIt", align="centre")
+def name_tag(
+    canvas: Canvas, text: str, at: Point, size: float, colour: str, opacity: float = 0.8
+) -> None:
+    """Just above a point."""
+    x, y, width, height = at[0], at[1] - 8, canvas.measure(text, size) + size, size + 6
+    canvas.panel(Box(x - width / 2, y - height / 2, width, height), NIGHT, opacity, height / 2)
+    canvas.centred(text, x, y, size, colour)
+
+
+def cycled(items: Sequence[T], item: T, step: int = 1) -> T:
+    """The one so many steps on, going round at the ends. From one that is not there, the first."""
+    return items[(items.index(item) + step) % len(items) if item in items else 0]
+
+
+def stepped(items: Sequence[T], item: T, step: int) -> T:
+    """The one so many steps on, stopping at the ends."""
+    return items[max(0, min(len(items) - 1, items.index(item) + step))]
 
 
 def fitted(canvas: Canvas, text: str, size: float, width: float) -> str:

@@ -14,13 +14,13 @@ from touchline.engine.players.drilling import drill_scene
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import Run
-from touchline.engine.schedule import Stage, to_ticks
+from touchline.engine.schedule import TICK, Stage, to_ticks
 from touchline.engine.seats import Lineup
 from touchline.systems.app.pacer import Pacer
 
 _REWOUND_WAIT = to_ticks(1.2)
 _EVERY_STAGE = frozenset(Stage)
-_CALLS = 12
+_MOST_LOCAL = 12  # outcomes within a crowd that are kept, each with its tick and place
 
 
 class Rounds:
@@ -34,16 +34,16 @@ class Rounds:
         ready_seconds: float = 0.0,
         *,
         drills: Sequence[Drill] = (),
-        taped: bool = False,
+        rewindable: bool = False,
     ) -> None:
         self.run = run
         self.lineup = lineup  # it may be changed, and applies from the next round
         self.drills = deque(drills)  # rounds start from each in turn
         self.drill: Drill | None = None
         self.score: Counter[str] = Counter()  # by side
-        self.calls: deque[tuple[int, str, Point3]] = deque(maxlen=_CALLS)  # tick, outcome, place
+        self.local_outcomes: deque[tuple[int, str, Point3]] = deque(maxlen=_MOST_LOCAL)
         self.recorded: list[Path] = []
-        self.tapes: list[MemoryLog] = []  # of the last round and this one, if `taped`
+        self.memory_logs: list[MemoryLog] = []  # of the last round and this one, if `rewindable`
         self.number = 0
         self.on_kick_off: Callable[[], None] = lambda: None
         self.on_tick: Callable[[], None] = lambda: None
@@ -51,7 +51,7 @@ class Rounds:
         self.between_rounds: Callable[[], None] = lambda: None
         self.on_full_time: Callable[[], None] = self.next_match
         self._scene = run.scene  # with whatever the last outcome has set
-        self._logs, self._taped = logs, taped
+        self._logs, self._rewindable = logs, rewindable
         self._ready_ticks = to_ticks(ready_seconds)
         self._pacer = Pacer()
         # The first time, people have yet to find their character.
@@ -62,6 +62,11 @@ class Rounds:
     def blend(self) -> float:
         """How far real time has come through the latest tick."""
         return 1.0 if self.waiting else self._pacer.blend
+
+    @property
+    def played(self) -> float:
+        """The seconds on the round's clock, which stops at the outcome."""
+        return self.match.seconds - self.since_outcome * TICK
 
     @property
     def winner(self) -> str | None:
@@ -90,12 +95,12 @@ class Rounds:
             if event.name in self.run.scene.outcomes and event.actor in self.match.history[0]:
                 self._score(event.name)
                 place = self.match.history[0][event.actor][:3]
-                self.calls.append((self.match.tick, event.name, place))
+                self.local_outcomes.append((self.match.tick, event.name, place))
         self.on_tick()
         if decided:
             self.since_outcome += 1
         elif self.match.outcome is not None:
-            self._settle(self.match.outcome)
+            self._conclude(self.match.outcome)
 
     def next_round(self) -> None:
         self.match.close()
@@ -139,16 +144,16 @@ class Rounds:
 
     def _journal(self) -> Journal | None:
         self.log = LogWriter(self._logs) if self._logs else None
-        if not self._taped:
+        if not self._rewindable:
             return self.log
-        self.tapes = [*self.tapes[-1:], MemoryLog(self.log)]
-        return self.tapes[-1]
+        self.memory_logs = [*self.memory_logs[-1:], MemoryLog(self.log)]
+        return self.memory_logs[-1]
 
     def _score(self, outcome: str) -> None:
         if (declared := self.run.scene.outcomes.get(outcome)) and declared.side:
             self.score[declared.side] += 1
 
-    def _settle(self, outcome: str) -> None:
+    def _conclude(self, outcome: str) -> None:
         self._score(outcome)
         if (declared := self._scene.outcomes.get(outcome)) and declared.then:
             options = self.run.options

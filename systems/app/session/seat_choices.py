@@ -1,19 +1,20 @@
 """Who can fill a seat that no person has: scripts, bundled brains and everybody's clones."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from touchline.components.intent import Actor
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.formats.control_log import PEOPLE, Header
+from touchline.engine.formats.control_log import PEOPLE, Log, StoredSeat
 from touchline.engine.learning.verdicts import EXPLAINED
 from touchline.engine.players import clones
 from touchline.engine.runs.run import Run
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.seats import Lineup, Seat, brain_seat, bundled_opponents, make_seat
+from touchline.engine.scenes.spawns import actors_in
+from touchline.engine.seats import Lineup, Seat, brain_seat, bundled_opponents, make_seat, role_of
 
 
 def brain_of(seats: Sequence[Seat]) -> BrainFile | None:
@@ -26,25 +27,40 @@ def teachable_brain_of(seats: Sequence[Seat]) -> BrainFile | None:
     return brain if brain and brain.manifest.kind in EXPLAINED else None
 
 
-def first_actors(scene: Scene) -> dict[str, str]:
-    """By role. Where a crowd shares a role, a person plays only this one of them."""
-    actors = [each for each in reversed(scene.blueprints) if Actor in each.components]
-    return dict(reversed({each.components[Actor]["role"]: each.name for each in actors}.items()))
+def starting_actors(scene: Scene, keys: Collection[str] = ()) -> dict[str, str]:
+    """Whom a person can play, by line-up key: a role, or any of `keys` that is an actor's name.
+
+    A role stands for its first actor that has no key of its own, if one is there at the start.
+    """
+    actors: dict[str, str] = {}
+    for each in scene.blueprints:
+        if each.role:
+            actors.setdefault(each.name if each.name in keys else each.role, each.name)
+    return actors
+
+
+def with_own_seats(scene: Scene, lineup: Lineup, own: Lineup) -> Lineup:
+    """`own` is by actor. One that has its role's name must not pass its seats to the others."""
+    others = {b.name: lineup[b.role] for b in scene.blueprints if b.role and b.role in own}
+    return {**others, **lineup, **own}
 
 
 class SeatChoices:
+    """Each `key` is one of a line-up: a role, or an actor's name."""
+
     def __init__(self, run: Run, defaults: Lineup) -> None:
         self._run, self._defaults = run, defaults
-        self._read: dict[Path, tuple[int, list[Seat]]] = {}  # with the time of the file's change
+        self._read: dict[tuple[str, Path], tuple[int, list[Seat]]] = {}  # with the file's time
 
-    def choices(self, role: str) -> list[Sequence[Seat]]:
+    def choices(self, key: str) -> list[Sequence[Seat]]:
         """The first is the best opponent for someone who has not chosen."""
         app, scene, options = self._run.app, self._run.scene, self._run.options
+        role = role_of(scene, key)
         scripts = [
             [make_seat(app, scene, role, f"scripted:{style}")] for style in scene.roles[role].styles
         ]
-        default = self._defaults[role]
-        asked_for = role in options.seats or options.brains is not None
+        default = self._default(key)
+        asked_for = key in options.seats or options.brains is not None
         others = [
             *filter(None, (self._seats(role, at) for at in bundled_opponents(scene))),
             *scripts,
@@ -53,40 +69,49 @@ class SeatChoices:
         found += filter(None, (self._seats(role, path) for path in clones.clone_files(scene, role)))
         return list({identity(seats): seats for seats in found}.values())
 
-    def clone(self, owner: str, role: str) -> list[Seat]:
+    def clone(self, owner: str, key: str) -> list[Seat]:
         """As it now is on disk; empty if there is none."""
+        role = role_of(self._run.scene, key)
         return self._seats(role, clones.clone_file(self._run.scene, owner, role))
 
-    def latest(self, role: str, seats: Sequence[Seat]) -> Sequence[Seat]:
+    def latest(self, key: str, seats: Sequence[Seat]) -> Sequence[Seat]:
         """The same player, with whatever it has learned since."""
         brain = brain_of(seats)
         owner = clones.owner_of(self._run.scene, brain) if brain else None
-        return seats if owner is None else self.clone(owner, role) or self._defaults[role]
+        return seats if owner is None else self.clone(owner, key) or self._default(key)
 
-    def behind(self, header: Header) -> dict[str, Sequence[Seat]]:
+    def behind(self, log: Log) -> dict[str, Sequence[Seat]]:
         """The brains with which to explain a log: each player's clone, or the one of that name.
 
         Logs do not hold brains, so a clone is as it is now. Brains given as options come first.
         """
         options, lineup = self._run.options, dict(self._defaults)
-        for role, actor in first_actors(self._run.scene).items():
-            if options.brains is None and role not in options.seats and header.seats.get(actor):
-                stored_seat = header.seats[actor][-1]
-                named = [seats for seats in self.choices(role) if brain_of(seats)]
-                named = [seats for seats in named if seats[-1].name == stored_seat.name]
-                own = self.clone(stored_seat.name, role) if stored_seat.source in PEOPLE else []
-                lineup[role] = next(iter(named), own or lineup[role])
+
+        @functools.cache
+        def brain(role: str, stored: StoredSeat) -> Sequence[Seat]:
+            named = (s for s in self.choices(role) if brain_of(s) and s[-1].name == stored.name)
+            own = self.clone(stored.name, role) if stored.source in PEOPLE else []
+            return next(named, own or self._defaults[role])
+
+        for actor, each in actors_in(log, self._run.scene).items():
+            given = options.brains or options.seats.keys() & {actor, each.role}
+            if not given and (stored := log.seats.get(actor)):
+                lineup[actor] = brain(str(each.role), stored[-1])
         return lineup
+
+    def _default(self, key: str) -> Sequence[Seat]:
+        return self._defaults.get(key, self._defaults[role_of(self._run.scene, key)])
 
     def _seats(self, role: str, path: Path) -> list[Seat]:
         app, scene = self._run.app, self._run.scene
         with suppress(OSError, TouchlineError):  # a damaged clone is as none, until it is relearned
             changed = path.stat().st_mtime_ns
-            if path not in self._read or self._read[path][0] != changed:
+            if (role, path) not in self._read or self._read[role, path][0] != changed:
                 seat = brain_seat(app, scene, role, path)
                 assert seat.brain is not None
-                self._read[path] = changed, [replace(seat, name=clones.label_of(scene, seat.brain))]
-            return self._read[path][1]
+                label = clones.label_of(scene, seat.brain)
+                self._read[role, path] = changed, [replace(seat, name=label)]
+            return self._read[role, path][1]
         return []
 
 

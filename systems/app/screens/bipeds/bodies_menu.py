@@ -9,13 +9,11 @@ from touchline.systems.app.screens.bipeds.sprint_screen import SprintScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.hud import spoken
 from touchline.systems.app.screens.lobby import LobbyScreen
-from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.side_menu import SideMenu
 from touchline.systems.app.screens.watching import WatchScreen
-from touchline.systems.app.screens.widgets import Item, Menu
-from touchline.systems.app.session.rounds import Rounds
+from touchline.systems.app.screens.widgets import Item, cycled
 from touchline.systems.input.controls import Controls
 
 _ABOUT = {
@@ -35,45 +33,40 @@ class BodiesMenu(SideMenu):
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window)
         self._app = load_app()
-        self._sittings: list[PlaySession] = []
+        self._sessions: list[PlaySession] = []
         self._choose("jointed")
 
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        self._preview.play_behind_a_menu(seconds, inset)
-
-    def on_press(self, controls: Controls, button: str) -> None:
+    def on_button(self, controls: Controls, button: str) -> None:
         if button in ("left", "right"):
             self._turn(1 if button == "right" else -1)
         else:
-            super().on_press(controls, button)
+            super().on_button(controls, button)
 
     def on_return(self) -> None:
-        while self._sittings:
-            self._sittings.pop().trainer.close()
+        while self._sessions:
+            self._sessions.pop().trainer.close()
 
     def close(self) -> None:
         self.on_return()
-        self._preview.rounds.close()
+        self.backdrop.rounds.close()
 
     def _choose(self, body: str) -> None:
         self.body = body
-        run = self._run("sprint")
-        self._preview = MatchView(self.window.renderer, self.canvas, Rounds(run, run.lineup()))
-        football, scrimmage = partial(self._sit, "football"), partial(self._sit, "scrimmage")
-        items = [
+        self.play_behind(self._run("sprint"))
+        football, scrimmage = partial(self._open, "football"), partial(self._open, "scrimmage")
+        self.offer(
             Item(f"‹  {spoken(body)}  ›", partial(self._turn, 1), _ABOUT.get(body, "")),
             Item("Sprint", self._sprint, "Shove the runner with the mouse."),
             Item("Play football", partial(football, LobbyScreen), "Everyone has this body."),
-            Item("Watch football", partial(football, _watching), "The bundled brains."),
-            Item("Scrimmage", partial(scrimmage, _watching), "Eleven a side, and they collide."),
+            Item("Watch football", partial(football, WatchScreen), "The bundled brains."),
+            Item("Scrimmage", partial(scrimmage, WatchScreen), "Eleven a side, and they collide."),
             Item("Back", self.on_back),
-        ]
-        self.menu = Menu(items, self.window.sounds.play)
+        )
 
     def _turn(self, step: int) -> None:
-        bodies, selected = sorted(self._app.bodies), self.menu.selected
-        self._preview.rounds.close()
-        self._choose(bodies[(bodies.index(self.body) + step) % len(bodies)])
+        selected = self.menu.selected
+        self.backdrop.rounds.close()
+        self._choose(cycled(sorted(self._app.bodies), self.body, step))
         self.menu.selected = selected
 
     def _run(self, scene: str) -> Run:
@@ -82,10 +75,6 @@ class BodiesMenu(SideMenu):
     def _sprint(self) -> None:
         self.window.push(SprintScreen(self.window, self._run("sprint")))
 
-    def _sit(self, scene: str, screen: Callable[[GameWindow, PlaySession], Screen]) -> None:
-        self._sittings.append(PlaySession(self.window, self._run(scene)))
-        self.window.push(screen(self.window, self._sittings[-1]))
-
-
-def _watching(window: GameWindow, session: PlaySession) -> Screen:
-    return WatchScreen(window, session, session.machines)
+    def _open(self, scene: str, screen: Callable[[GameWindow, PlaySession], Screen]) -> None:
+        self._sessions.append(PlaySession(self.window, self._run(scene)))
+        self.window.push(screen(self.window, self._sessions[-1]))

@@ -16,7 +16,7 @@ from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.match_view import MatchView
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.bipeds.sprinting import SHOVE, Sprinter
 from touchline.systems.input.controls import Controls
@@ -37,59 +37,50 @@ class SprintScreen(Screen):
         self._begin(run)
         self._drag: tuple[Point, Point] | None = None
         self._last: Point = (0.0, 0.0)  # N·s
-        self._since_last = math.inf
+        self._shoved_at = -math.inf  # s of its age
 
     def update(self, seconds: float) -> None:
-        self._since_last += seconds
         self.rounds.advance(seconds)
 
     def draw(self, seconds: float) -> None:
-        canvas, (name, sprinter, at) = self.canvas, self._runner()
+        canvas = self.canvas
         self.match_view.draw_pitch(seconds)
-        self._speed += (at.vx - self._speed) * min(1.0, 2 * seconds)
+        self._speed += (self._at.vx - self._speed) * min(1.0, 2 * seconds)
         impulse = self._dragged() or self._last
         canvas.panel(Box(16, 16, 620, 62), NIGHT, 0.88)
         readings = {
-            "Body": hud.spoken(self.rounds.match.get(name, Motor).kind),
-            "Speed": f"{self._speed + 0.001:.1f} of {sprinter.speed:.1f} m/s",
+            "Body": hud.spoken(self._motor.kind),
+            "Speed": f"{self._speed + 0.001:.1f} of {self._sprinter.speed:.1f} m/s",
             "Shove": f"{math.hypot(*impulse):.0f} N·s",
             "Falls": f"{self._falls} (shoves: {self._shoves})",
         }
         for (label, value), x in zip(readings.items(), (32, 170, 350, 470), strict=True):
             canvas.text(label.upper(), x, 34, 13, MUTED, weight="Bold")
             canvas.text(value, x, 58, 21, INK)
-        hints: list[hud.Hint] = [
+        hints: list[widgets.Hint] = [
             ("Drag / ← →", "Shove", partial(self._shove, (_USUAL, 0.0))),
             ("↑", "Faster", partial(self._change_pace, 1)),
             ("↓", "Slower", partial(self._change_pace, -1)),
             ("Y / Tab", "Next body", self._next_body),
             ("Esc", "Leave", self.on_back),
         ]
-        width = widgets.hints_width(canvas, [hint[:2] for hint in hints]) + 24
-        box = Box(canvas.width - 16 - width, canvas.height - 50, width, 34)
-        canvas.panel(box, NIGHT, 0.8)
-        hud.draw_clickable_hints(canvas, hints, box.x + 12, box.y + 17)
+        widgets.corner_hints(canvas, hints)
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         """A drag shoves its own way, harder the longer it is. A click shoves away from itself."""
         self._drag = (self._drag[0] if self._drag and phase != "press" else (x, y)), (x, y)
         if phase != "release":
             return
-        picture = self.match_view.picture
-        runner_x, _ = picture.camera.to_pixels(picture.places.get(self._runner()[0], (0, 0, 0)))
-        away = math.copysign(_USUAL, runner_x / self.canvas.scale - x)
+        camera, at = self.match_view.picture.camera, self._at
+        away = math.copysign(_USUAL, self.canvas.locate(camera, (at.x, at.y, at.z))[0] - x)
         self._shove(self._dragged() or self._in_the_world(away, 0.0))
         self._drag = None
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        if key == "TAB":
-            self._next_body()
-        return key == "TAB"
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        return {"TAB": self._next_body}
 
-    def on_press(self, controls: Controls, button: str) -> None:
-        if widgets.is_back(controls, button):
-            self.on_back()
-        elif button in ("left", "right"):
+    def on_button(self, controls: Controls, button: str) -> None:
+        if button in ("left", "right"):
             self._shove(self._in_the_world(_USUAL if button == "right" else -_USUAL, 0.0))
         elif button in ("up", "down"):
             self._change_pace(1 if button == "up" else -1)
@@ -105,15 +96,17 @@ class SprintScreen(Screen):
         self.match_view = MatchView(self.window.renderer, self.canvas, self.rounds)
         self.match_view.decorate = self._draw_arrow
         self._speed, self._shoves, self._falls = 0.0, 0, 0
+        self._find_runner()
 
-    def _runner(self) -> tuple[str, Sprinter, Spatial]:
-        name, sprinter, at = self.rounds.match.world.query(Name, Sprinter, Spatial)[0]
-        return name.text, sprinter, at
+    def _find_runner(self) -> None:
+        """While there is none, the last one's readings stay."""
+        for row in self.rounds.match.world.query(Name, Sprinter, Spatial, Motor, MotorStatus)[:1]:
+            self._name, self._sprinter, self._at, self._motor, self._status = row
 
     def _count(self) -> None:
         match = self.rounds.match
-        status = match.get(self._runner()[0], MotorStatus)
-        self._falls += status.motion == FALLEN and status.elapsed == 1
+        self._find_runner()
+        self._falls += self._status.motion == FALLEN and self._status.elapsed == 1
         if any(event.name == SHOVE for event in match.events):
             self._shoves += 1
             self.window.sounds.play(match.scene.view.sounds.get(SHOVE))
@@ -130,27 +123,27 @@ class SprintScreen(Screen):
         return rotated(up, -right, self.rounds.match.scene.view.yaw)
 
     def _shove(self, impulse: Point) -> None:
-        self._runner()[1].pending = self._last = round(impulse[0], 1), round(impulse[1], 1)
-        self._since_last = 0.0
+        self._sprinter.pending = self._last = round(impulse[0], 1), round(impulse[1], 1)
+        self._shoved_at = self.age
 
     def _change_pace(self, steps: int) -> None:
-        sprinter = self._runner()[1]
+        sprinter = self._sprinter
         sprinter.speed = max(_SLOWEST, min(_FASTEST, sprinter.speed + steps * _PACE_STEP))
 
     def _next_body(self) -> None:
-        (name, sprinter, _), run = self._runner(), self.rounds.run
-        bodies = sorted(run.app.bodies)
-        body = bodies[(bodies.index(self.rounds.match.get(name, Motor).kind) + 1) % len(bodies)]
+        sprinter, run = self._sprinter, self.rounds.run
+        body = widgets.cycled(sorted(run.app.bodies), self._motor.kind)
         self.rounds.close()
         self._begin(replace(run.options, body=body).prepare(run.app))
-        self._runner()[1].speed = sprinter.speed
+        self._sprinter.speed = sprinter.speed
 
     def _draw_arrow(self, sketch: Sketch) -> None:
         aimed = self._dragged()
-        impulse = aimed or (self._last if self._since_last < _ARROW_SECONDS else None)
-        if impulse is None or not (size := math.hypot(*impulse)):
+        impulse = aimed or (self._last if self.age - self._shoved_at < _ARROW_SECONDS else None)
+        place = self.match_view.picture.places.get(self._name.text)
+        if place is None or impulse is None or not (size := math.hypot(*impulse)):
             return
-        x, y, _ = self.match_view.picture.places[self._runner()[0]]
+        x, y, _ = place
         tail, neck, tip = (
             (x - impulse[0] / size * back, y - impulse[1] / size * back, _CHEST)
             for back in (0.6 + size / 200, 0.55, 0.3)

@@ -41,7 +41,7 @@ def draw_plans(canvas: Canvas, tasks: Sequence[Task], box: Box) -> None:
         if node.state == "running":
             canvas.panel(Box(x + 4, y - 4, 8, 8), tint, 1, 4)
         if sign:
-            canvas.text(sign, x + 8, y, 14, NIGHT, weight="Bold", align="centre")
+            canvas.centred(sign, x + 8, y, 14, NIGHT, weight="Bold")
         size = 16 if depth else 17
         label = node.label if depth else node.label[:1].upper() + node.label[1:]
         canvas.text(fitted(canvas, label, size, width), x + 24, y, size, colour)

@@ -2,17 +2,14 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from touchline.components.intent import Actor
 from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.files import replacing
-from touchline.engine.formats.text import read_text
-from touchline.engine.players.home import home, logs_folder
+from touchline.engine.players.home import logs_folder, read_lines, remember_lines
 from touchline.engine.runs.run import Run
-from touchline.engine.schedule import TICK, to_ticks
+from touchline.engine.schedule import to_ticks
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, PANEL, rgba
 from touchline.systems.app.render.picture import Picture
@@ -20,7 +17,7 @@ from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.directing.plan_panel import draw_plans
 from touchline.systems.app.screens.directing.prompt import MAX_LINE, Prompt
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.session import takes
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.directing.directed_match import SOURCE, directed_of
@@ -33,6 +30,7 @@ _LINGER = 4.0  # s
 _CAMERA_PACE = 0.6  # of a match's, since nothing here is urgent
 _SPARE_TICKS = 8  # one run is one take, so it stops short of the next round
 _MAX_TAGS, _MAX_EXAMPLES = 24, 11
+_HISTORY = "commands.txt"
 
 
 class DirectingScreen(Screen):
@@ -46,7 +44,7 @@ class DirectingScreen(Screen):
         self.run = run
         logs = run.options.logs or logs_folder(run.scene.name)
         self.rounds = Rounds(run, run.lineup(), logs)
-        self.rounds.on_tick = self._listen
+        self.rounds.on_tick = self._play_sounds
         self.directed = directed_of(self.rounds.match)
         self.picture = Picture(window.renderer, self.rounds.match)
         things = self.directed.knowledge.things.values()
@@ -68,18 +66,22 @@ class DirectingScreen(Screen):
         acting = {task.action.performer for task in self.directed.director.tasks}
         acting &= match.seats.keys() & self.picture.places.keys()
         for name in acting:
-            sketch.ring(self.picture.places[name][:2], 0.55, 0.06, rgba(ACCENT, 0.9))
+            self.picture.ring(sketch, name, 0.55, 0.06, rgba(ACCENT, 0.9))
         self._aim_camera(acting, seconds)
         self.picture.draw(sketch)
         self._draw_names()
         self._draw_plan()
         self._draw_command_line()
-        if match.outcome is not None:
-            hud.draw_verdict(canvas, match.scene, match.outcome, self.rounds.since_outcome * TICK)
+        hud.draw_verdict(canvas, match, self.rounds.since_outcome)
 
     def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        prompt, self._typing = self.prompt, True
-        actions: dict[str, Callable[[], None] | None] = {
+        self._typing = True
+        super().on_key(key, modifiers)
+        return key != "ESCAPE"
+
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        prompt = self.prompt
+        return {
             **dict.fromkeys(("ENTER", "RETURN", "NUM_ENTER"), self._submit),
             "TAB": prompt.complete,
             "BACKSPACE": partial(prompt.erase, word="ctrl" in modifiers),
@@ -93,9 +95,6 @@ class DirectingScreen(Screen):
             "F5": self._retake,
             "F6": self._next_scene,
         }
-        if action := actions.get(key):
-            action()
-        return key != "ESCAPE"
 
     def on_text(self, text: str) -> None:
         if self._typing and text.isprintable():
@@ -113,8 +112,7 @@ class DirectingScreen(Screen):
 
     def close(self) -> None:
         self.rounds.close()
-        with suppress(TouchlineError), replacing(_history_file()) as file:  # only a convenience
-            file.write_text("\n".join(self.prompt.history), "utf-8")
+        remember_lines(_HISTORY, self.prompt.history)
 
     def _submit(self) -> None:
         directed, line = self.directed, self.prompt.submit()
@@ -138,7 +136,7 @@ class DirectingScreen(Screen):
         fresh.prompt = self.prompt
         self.window.replace(fresh)
 
-    def _listen(self) -> None:
+    def _play_sounds(self) -> None:
         match = self.rounds.match
         for event in match.events:
             self.window.sounds.play(match.scene.view.sounds.get(event.name))
@@ -157,11 +155,8 @@ class DirectingScreen(Screen):
             if math.dist(places[name], places[other]) < _OPPONENTS
         ]
         corners = [(dx, dy) for dx in (-_AROUND, _AROUND) for dy in (-_AROUND, _AROUND)]
-        points = [
-            (x + dx, y + dy, z)
-            for x, y, z in map(places.__getitem__, watched)
-            for dx, dy in corners
-        ]
+        seen = [places[name] for name in watched if name in places]
+        points = [(x + dx, y + dy, z) for x, y, z in seen for dx, dy in corners]
         camera.inset, camera.size = _PANEL / self.canvas.width, self.canvas.pixels
         if points:
             camera.follow(points, seconds * _CAMERA_PACE)
@@ -174,24 +169,19 @@ class DirectingScreen(Screen):
         people = [name for name in self.rounds.match.seats if name in self.picture.places]
         tags = [(name, (*self.picture.places[name][:2], 2.2), INK) for name in people]
         for name, room in layout.rooms.items():
-            tags.append(
-                (name, (room.centre.real, room.centre.imag - room.size.imag / 5, 0.0), MUTED)
-            )
+            floor = room.centre.real, room.centre.imag - room.size.imag / 5, 0.0
+            tags.append((name, floor, MUTED))
         for name, point, colour in tags[:_MAX_TAGS]:
-            x, y = (pixel / canvas.scale for pixel in self.picture.camera.to_pixels(point))
-            text = self._labels.get(name, name)
-            width = canvas.measure(text, 14) + 14
-            canvas.panel(Box(x - width / 2, y - 18, width, 20), NIGHT, 0.65, 10)
-            canvas.text(text, x, y - 8, 14, colour, align="centre")
+            at = canvas.locate(self.picture.camera, point)
+            widgets.name_tag(canvas, self._labels.get(name, name), at, 14, colour, 0.65)
 
     def _draw_plan(self) -> None:
         canvas, log = self.canvas, self.rounds.log
         canvas.panel(Box(0, 0, _PANEL, canvas.height - _BAR), NIGHT, 0.92, 0)
         canvas.text(self.run.scene.title or self.run.scene.name, 20, 34, 28, weight="BlackIt")
         recording = log is not None and not log.failure and self.rounds.match.outcome is None
-        clock = int(self.rounds.match.seconds - self.rounds.since_outcome * TICK)
         canvas.panel(Box(_PANEL - 80, 29, 12, 12), ALERT if recording else MUTED, 1, 6)
-        canvas.text(f"{clock // 60}:{clock % 60:02}", _PANEL - 60, 35, 18, MUTED)
+        canvas.text(hud.clock(self.rounds.played), _PANEL - 60, 35, 18, MUTED)
         box = Box(20, 68, _PANEL - 30, canvas.height - _BAR - 78)
         if self.directed.tasks:
             draw_plans(canvas, self.directed.tasks, box)
@@ -199,9 +189,8 @@ class DirectingScreen(Screen):
             self._draw_examples(box)
 
     def _draw_examples(self, box: Box) -> None:
-        y = box.y + self.canvas.paragraph(
-            "Say who, a verb, and what or where. Try:", box, 17, MUTED
-        )
+        advice = "Say who, a verb, and what or where. Try:"
+        y = box.y + self.canvas.paragraph(advice, box, 17, MUTED)
         for example in self._examples:
             row = Box(box.x, y + 8, box.width - 10, 34)
             self.canvas.panel(row, PANEL)
@@ -225,7 +214,7 @@ class DirectingScreen(Screen):
         if choices := prompt.completions()[1]:
             offered = widgets.fitted(canvas, "  ·  ".join(choices[:6]), 17, max(20, width - x - 20))
             canvas.text(offered, x + 24, top + 33, 17, MUTED)
-        hints: list[hud.Hint] = [
+        hints: list[widgets.Hint] = [
             ("Enter", "Direct", self._submit),
             ("Tab", "Complete", prompt.complete),
             ("↑ ↓", "History", partial(prompt.recall, -1)),
@@ -234,7 +223,7 @@ class DirectingScreen(Screen):
             *([("F6", "Next scene", self._next_scene)] if self._next_scene else []),
             ("Esc", "Clear" if prompt.text else "Leave", self.on_back),
         ]
-        hud.draw_clickable_hints(canvas, hints, 22, top + 75)
+        widgets.hints(canvas, hints, 22, top + 75)
         if failure := self.directed.failure or (self.rounds.log and self.rounds.log.failure):
             self._draw_failure(str(failure), top)
 
@@ -249,12 +238,5 @@ class DirectingScreen(Screen):
         canvas.paragraph(message, Box(box.x + 24, box.y + 8, width - 36, height - 12), 18)
 
 
-def _history_file() -> Path:
-    return home() / "commands.txt"
-
-
 def _earlier_commands() -> list[str]:
-    try:
-        return [line[:MAX_LINE] for line in read_text(_history_file()).splitlines()]
-    except TouchlineError:
-        return []
+    return [line[:MAX_LINE] for line in read_lines(_HISTORY)]

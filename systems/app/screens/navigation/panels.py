@@ -98,7 +98,7 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
         if place.size:
             x, y = locate(place.centre)
             for line, word in enumerate(reversed(plain_name(place.name).split()), 1):
-                canvas.text(word, x, y - 10 * line, 10, align="centre")
+                canvas.centred(word, x, y - 10 * line, 10)
     dot(here, 11, INK)
     dot(here, 8, colour)
 

@@ -1,46 +1,40 @@
 """Watching sighted characters in the window, and sending them places."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 from touchline.components.values import Point
-from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.files import safe_stem
 from touchline.engine.players.home import home
 from touchline.engine.runs.run import Run
 from touchline.systems.app.render.canvas import Box
-from touchline.systems.app.render.palette import NIGHT
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.navigation.panels import plain_name
 from touchline.systems.app.screens.navigation.sight_view import PANEL, SightView
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.input.controls import Controls
 from touchline.systems.navigation.walker import Walker
 
 _PICK_WITHIN = 22  # canvas units from a character's middle
-_NOTICE_SECONDS = 5.0
 
 
 class SightScreen(Screen):
+    title = "Watching by sight"
     seeks_pads = False
 
     def __init__(
         self, window: GameWindow, run: Run, on_next: Callable[[], None] | None = None
     ) -> None:
         super().__init__(window)
-        self.title = "Watching by sight"
         self.rounds = Rounds(run, run.lineup(), run.options.logs)
         self.match_view = SightView(window.renderer, window.canvas, self.rounds)
         self._on_next = on_next
         self._room = 0  # the one that the button offers
         self._paused = False
-        self._notice, self._notice_left = "", 0.0
 
     def update(self, seconds: float) -> None:
-        self._notice_left -= seconds
         if not self._paused:
             for (walker,) in self.rounds.match.world.query(Walker):
                 walker.awaits_orders = True
@@ -53,29 +47,20 @@ class SightScreen(Screen):
             canvas.hotspot(PANEL, lambda: None)  # the ground behind it is not being pointed at
             if match_view.rooms:
                 self._draw_room_buttons()
-        if self._notice_left > 0:
-            hud.draw_notice(canvas, self._notice)
+        hud.draw_notice(canvas, self.notice)
         self._draw_hints()
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         if phase != "press":
             return
-        match_view, places = self.match_view, self.match_view.picture.places
-        gaps = {
-            name: math.dist((x, y), match_view.on_canvas(*places[name]))
-            for name in match_view.actors
-            if name in places
-        }
-        nearest = min(gaps, key=lambda name: gaps[name], default=None)
-        if nearest and gaps[nearest] < _PICK_WITHIN:
-            match_view.chosen = nearest
+        view, scale = self.match_view, self.canvas.scale
+        if nearest := hud.actor_at(self.canvas, view.picture, view.actors, (x, y), _PICK_WITHIN):
+            view.chosen = nearest
         else:
-            self._send(
-                match_view.picture.camera.to_ground(x * self.canvas.scale, y * self.canvas.scale)
-            )
+            self._send(view.picture.camera.to_ground(x * scale, y * scale))
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        actions: dict[str, Callable[[], None] | None] = {
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        return {
             "TAB": partial(self._choose_next, -1 if "shift" in modifiers else 1),
             "F": self._gather,
             "V": self._toggle_panel,
@@ -83,14 +68,9 @@ class SightScreen(Screen):
             "P": self._toggle_pause,
             "N": self._on_next,
         }
-        if action := actions.get(key):
-            action()
-        return action is not None
 
-    def on_press(self, controls: Controls, button: str) -> None:
-        if widgets.is_back(controls, button):
-            self.on_back()
-        elif button in ("up", "down"):
+    def on_button(self, controls: Controls, button: str) -> None:
+        if button in ("up", "down"):
             self._choose_next(1 if button == "down" else -1)
         elif button in ("left", "right"):
             self._offer_room(1 if button == "right" else -1)
@@ -112,34 +92,27 @@ class SightScreen(Screen):
 
     def _gather(self) -> None:
         """Everyone else follows the chosen character; if they already do, they stop."""
-        match_view = self.match_view
-        others = [
-            w
-            for name in match_view.actors
-            if name != match_view.chosen and (w := match_view.walker(name))
-        ]
+        view = self.match_view
+        others = [w for name in view.actors if name != view.chosen and (w := view.walker(name))]
         following = any(w.status == "running" and w.controller.errand.leader for w in others)
         for walker in others:
             if following:
                 walker.stop()
-            else:
-                walker.follow(match_view.chosen)
+            elif view.chosen in view.actors:
+                walker.follow(view.chosen)
 
     def _save_map(self) -> None:
         if (walker := self.match_view.walker()) is None:
             return
         stem = safe_stem(f"{self.rounds.match.scene.name}-{walker.name}".replace("-", "_"))
         path = home() / "maps" / f"{stem}.json"
-        try:
+        with self.telling_errors():
             walker.save_map(path)
-            self._notice = f"Saved the map as {path}"
-        except TouchlineError as error:
-            self._notice = str(error)
-        self._notice_left = _NOTICE_SECONDS
+            self.tell(f"Saved the map as {path}")
 
     def _choose_next(self, step: int) -> None:
-        actors = self.match_view.actors
-        self.match_view.chosen = actors[(actors.index(self.match_view.chosen) + step) % len(actors)]
+        view = self.match_view
+        view.chosen = widgets.cycled(view.actors or [view.chosen], view.chosen, step)
 
     def _offer_room(self, step: int) -> None:
         self._room += step
@@ -162,7 +135,7 @@ class SightScreen(Screen):
         widgets.button(canvas, Box(x + 42, y, width - 84, 36), label, send, primary=True)
 
     def _draw_hints(self) -> None:
-        canvas, walks = self.canvas, self.match_view.walker() is not None
+        walks = self.match_view.walker() is not None
         several = len(self.match_view.actors) > 1
         hints = [
             (walks, "Click", "Go there"),
@@ -174,8 +147,4 @@ class SightScreen(Screen):
             (self._on_next is not None, "N", "Next scene"),
             (True, "Esc", "Leave"),
         ]
-        pairs = [(key, what) for offered, key, what in hints if offered]
-        width = widgets.hints_width(canvas, pairs) + 24
-        box = Box(canvas.width - 16 - width, canvas.height - 50, width, 34)
-        canvas.panel(box, NIGHT, 0.8)
-        widgets.hints(canvas, pairs, box.x + 12, box.y + 17)
+        widgets.corner_hints(self.canvas, [(key, what) for offered, key, what in hints if offered])

@@ -7,12 +7,13 @@ from touchline.components.sight import Eye
 from touchline.components.spatial import Name
 from touchline.engine.match import Match
 from touchline.engine.navigation.senses import Senses
-from touchline.engine.schedule import TICK, TICK_RATE
+from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box, Canvas
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, rgba
 from touchline.systems.app.render.renderer import Renderer
+from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import hud
 from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.navigation import panels
@@ -24,6 +25,7 @@ from touchline.systems.navigation.walker import Walker
 from touchline.systems.perception.sight import Optics, Sight, id_of
 
 PANEL = Box(16, 72, 312, 478)  # it ends above a list of four seats
+_INSET = 0.21  # of the window's width, which the panel hides
 _IMAGE_HEIGHT, _MAP_HEIGHT = 132, 204
 _DOINGS = {
     "walk": "Walking",
@@ -46,25 +48,28 @@ class SightView(MatchView):
     def __init__(self, renderer: Renderer, canvas: Canvas, rounds: Rounds) -> None:
         super().__init__(renderer, canvas, rounds)
         seats = rounds.match.seats
-        self.actors = list(seats)
-        self.chosen = next(
-            (name for name in seats if is_sighted({name: seats[name]})), self.actors[0]
-        )
+        sighted = (name for name in seats if is_sighted({name: seats[name]}))
+        self.chosen = next(sighted, next(iter(seats), ""))
         self.rooms = Building(rounds.match).rooms
         self.shows_panel = True
-        self.picture.camera.inset = self._inset()
+        self.picture.camera.inset = _INSET
+        self.decorate = self._sketch_senses
         self._match: Match | None = None
         self._glance: tuple[str, int, Senses] | None = None
 
+    @property
+    def actors(self) -> list[str]:
+        return list(self.rounds.match.seats)
+
     def walker(self, actor: str | None = None) -> Walker | None:
-        match = self.rounds.match
-        return match.world.find(match.entities[actor or self.chosen], Walker)
+        return self.rounds.match.find(actor or self.chosen, Walker)
 
     def draw(self, seconds: float, devices: Mapping[str, str] | None = None) -> None:
         canvas, rounds, match = self._canvas, self.rounds, self.rounds.match
+        self.picture.camera.inset = _INSET * self.shows_panel
         self.draw_pitch(seconds)
         for room in self.rooms.values():
-            x, y = self.on_canvas(room.centre.real, room.centre.imag, 0)
+            x, y = canvas.locate(self.picture.camera, (room.centre.real, room.centre.imag, 0))
             canvas.text(plain_name(room.name), x, y, 15, INK, align="centre", opacity=0.7)
         if match.scene.view.sides:
             hud.draw_players(canvas, self.picture, match, match.seats, devices or {})
@@ -72,42 +77,26 @@ class SightView(MatchView):
         else:
             self._draw_title()
         hud.draw_recording(canvas, rounds)
-        if self.shows_panel:
+        if self.shows_panel and self.chosen in match.seats:
             self._draw_panel()
-        if match.outcome is not None:
-            hud.draw_verdict(canvas, match.scene, match.outcome, rounds.since_outcome * TICK)
+        hud.draw_verdict(canvas, match, rounds.since_outcome)
 
-    def draw_pitch(self, seconds: float) -> None:
-        match, picture = self.rounds.match, self.picture
-        sketch = picture.sketch(match, self.rounds.blend)
-        sketch.ring(picture.places[self.chosen][:2], 0.45, 0.07, rgba(ACCENT))
-        if self.shows_panel:
+    def _sketch_senses(self, sketch: Sketch) -> None:
+        self.picture.ring(sketch, self.chosen, 0.45, 0.07, rgba(ACCENT))
+        if self.shows_panel and self.chosen in self.rounds.match.seats:
             panels.sketch_cone(sketch, self._senses(), "#fff3b0")
         if walker := self.walker():
             panels.sketch_route(sketch, walker.navigator)
-        picture.camera.inset = self._inset()
-        picture.follow(self._canvas.pixels, seconds)
-        picture.draw(sketch)
-
-    def on_canvas(self, x: float, y: float, z: float) -> tuple[float, float]:
-        across, down = self.picture.camera.to_pixels((x, y, z))
-        return across / self._canvas.scale, down / self._canvas.scale
-
-    def _inset(self) -> float:
-        return 0.21 if self.shows_panel else 0.0
 
     def _senses(self) -> Senses:
         """The chosen character's own, or what it would see if it used its eyes."""
         match = self.rounds.match
         if match is not self._match:
             self._match, self._optics, self._glance = match, Optics(match), None
-            looks = match.world.query(Name, Look)
-            self._colours = {id_of(match, name.text): look.colour for name, look in looks}
-        entity = match.entities[self.chosen]
-        sight = match.world.find(entity, Sight)
+        sight = match.find(self.chosen, Sight)
         if sight and sight.senses:
             return sight.senses
-        eye = sight.eye if sight else match.world.find(entity, Eye) or Eye()
+        eye = sight.eye if sight else match.find(self.chosen, Eye) or Eye()
         turn = match.tick * eye.rate // TICK_RATE
         if self._glance is None or self._glance[:2] != (self.chosen, turn):
             self._glance = self.chosen, turn, self._optics.look(self.chosen, eye)
@@ -115,21 +104,20 @@ class SightView(MatchView):
 
     def _draw_title(self) -> None:
         canvas, match = self._canvas, self.rounds.match
-        played = int(match.seconds - self.rounds.since_outcome * TICK)
         canvas.panel(Box(16, 16, PANEL.width, 44), NIGHT, 0.88)
         canvas.text(match.scene.title or match.scene.name, 30, 38, 22, weight="Bold")
-        canvas.text(
-            f"{played // 60}:{played % 60:02}", PANEL.width + 2, 38, 20, MUTED, align="right"
-        )
+        canvas.text(hud.clock(self.rounds.played), PANEL.width + 2, 38, 20, MUTED, align="right")
 
     def _draw_panel(self) -> None:
         canvas, senses, walker = self._canvas, self._senses(), self.walker()
-        colour = self._colours.get(senses.body.id, INK)
+        looks = self.rounds.match.world.query(Name, Look)
+        colours = {id_of(self.rounds.match, name.text): look.colour for name, look in looks}
+        colour = colours.get(senses.body.id, INK)
         x, y, width = PANEL.x + 12, PANEL.y, PANEL.width - 24
         canvas.panel(PANEL if walker else PANEL._replace(height=_IMAGE_HEIGHT + 52), NIGHT, 0.88)
         name = canvas.text(plain_name(self.chosen).upper(), x, y + 21, 16, colour, weight="Bold")
         canvas.text("sees", x + name + 6, y + 21, 16, MUTED)
-        panels.draw_image(canvas, Box(x, y + 40, width, _IMAGE_HEIGHT), senses.image, self._colours)
+        panels.draw_image(canvas, Box(x, y + 40, width, _IMAGE_HEIGHT), senses.image, colours)
         if walker is None:
             return
         y += 40 + _IMAGE_HEIGHT
