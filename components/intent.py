@@ -55,4 +55,5 @@ class Actor:
     deciders: list[tuple[str, Decider]] = field(default_factory=list, init=False)  # with sources
     intent: Intent = field(default=IDLE, init=False)
     source: str = field(default="", init=False)  # of the winning decider
+    seated_as: str = field(default="", init=False)  # so that a copy is known to need its own seat
     facts: set[str] = field(default_factory=set, init=False)  # kept by rules; motions may need one

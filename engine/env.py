@@ -21,7 +21,7 @@ from touchline.engine.match import Match
 from touchline.engine.perception import Attention, read_fields, snapshot, stand_ins, view_of
 from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.engine.schedule import to_ticks
-from touchline.engine.seats import Seat, action_set_of, role_of
+from touchline.engine.seats import Seat, action_set_of, check_roles, role_of, seat_key
 from touchline.engine.support.extras import needs_extra
 
 try:
@@ -35,6 +35,8 @@ except ModuleNotFoundError as error:
     ) from None
 
 STEP = 0.1  # s
+_LONGEST_WAIT = 60.0  # s of a game that `reset` plays through, if it starts with no agent
+_SOURCE = "agent"
 _FARTHEST = 10_000.0  # m and m/s; learning libraries want finite spaces
 
 Observation = NDArray[np.float32]
@@ -122,10 +124,10 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self.observation_spaces: dict[str, Box] = {}
         self.action_spaces: dict[str, Discrete[Any]] = {}
         self._usual = self._run.lineup()
-        self._open = dict.fromkeys(self._open_seats(agents), (Seat("agent", name, self._seat),))
+        self._open = dict.fromkeys(self._open_seats(agents), (Seat(_SOURCE, name, self._seat),))
         self._lineup: dict[str, Sequence[Seat]] = {}
         self._orders: dict[str, _Orders] = {}
-        self._observations: dict[str, Observation] = {}  # the latest
+        self._observations: dict[str, Observation] = {}  # the latest, which a deleted agent keeps
         self._match: Match | None = None
         self._log: LogWriter | None = None
         self._game = 0
@@ -153,8 +155,14 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         self._orders.clear()
         self._match = self._run.match(self._lineup, self._game, self._log)
         self._game += 1
-        self.agents = [agent for agent in self.possible_agents if agent in self._orders]
-        return self._observe(self._match)
+        match = self._match
+        while not self._playing(match) and match.outcome is None and match.seconds < _LONGEST_WAIT:
+            match.step()
+        if not (playing := self._playing(match)):
+            self.close()
+            raise TouchlineError(f"no agent appeared in '{self.scene.name}'; spawn one sooner")
+        self.agents = playing
+        return self._observe(match)
 
     def step(
         self, actions: Mapping[str, Any]
@@ -169,21 +177,24 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         for agent in checked.keys() & self._orders.keys():
             self._orders[agent].give(checked[agent])
         rewards: dict[str, float] = {}
-        for _ in range(to_ticks(STEP)):
+        for tick in range(to_ticks(STEP) + 1):
+            # If the last agent has just gone, the rules get a tick in which to say how it ended.
+            if tick == to_ticks(STEP) and any(map(match.seats.__contains__, self._orders)):
+                break
             match.step()
             for event in match.events:  # in a crowd, outcomes come to a few and play goes on
                 self._pay(rewards, event.name, (event.actor, event.other))
             if match.result.outcome is not None:
                 self._pay(rewards, match.result.outcome, self._orders)
                 break
-        came = self._orders.keys() & match.seats.keys() - {*self.agents}
-        agents = self.agents = [*self.agents, *filter(came.__contains__, self.possible_agents)]
+        playing = self._playing(match)
+        agents, gone = [*dict.fromkeys([*self.agents, *playing])], {*self.agents} - {*playing}
+        self.agents = playing
         (observations, infos), outcome = self._observe(match), match.outcome
-        gone = {agent for agent in agents if agent not in match.seats}
         for agent in gone:  # PettingZoo lets no agent return, so a namesake gets the usual player
-            self._lineup[agent] = self._usual[self._roles[agent]]
+            self._lineup[seat_key(agent, self._roles[agent])] = self._usual[self._roles[agent]]
+            observations[agent], infos[agent] = self._observations[agent], {}
             del self._orders[agent]
-        self.agents = [agent for agent in agents if agent not in gone]
         if outcome is not None or not self.agents or (self._log and self._log.failure):
             self.close()
         return (
@@ -212,22 +223,33 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         able = {each.name: str(each.role) for each in scene.blueprints if each.role in roles}
         if wanted is None:
             agents = [name for name, role in able.items() if not taken.keys() & {name, role}]
-            seats = [*(role for role in roles if role not in taken), *agents]
+            seats = [role for role in roles if role not in taken]
         else:
-            agents = seats = [wanted] if isinstance(wanted, str) else list(wanted)
-        if not seats or not scene.columns:
+            agents, seats = [wanted] if isinstance(wanted, str) else list(wanted), []
+        if not (agents or seats) or not scene.columns:
             raise InputError(
                 f"'{scene.name}' has no seat for an agent; it needs an `observe` list, and a role "
                 "with `actions` that `seats` leaves open"
             )
         for name in agents:
             with suppress(InputError):  # it may be one that is yet to be spawned
+                check_roles(self._run.app, scene, [name])
                 if name not in (*able, *scene.roles) and role_of(scene, name) in roles:
                     able[name] = role_of(scene, name)
             if name not in able:
                 raise InputError(f"'{scene.name}' has no agent '{name}'; {suggest(name, able)}")
             self._admit(name, able[name])
-        return seats
+        return [*seats, *(seat_key(name, able[name]) for name in agents)]
+
+    def _playing(self, match: Match) -> list[str]:
+        """The agents whose actors are in the match, and still in the same role."""
+        return [
+            agent
+            for agent in self.possible_agents
+            if agent in self._orders
+            and (seats := match.seats.get(agent))
+            and seats[0].source == _SOURCE
+        ]
 
     def _admit(self, agent: str, role: str) -> None:
         if agent not in self._roles:
@@ -239,6 +261,8 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
 
     def _seat(self, match: Match, actor: str) -> _Orders:
         self._admit(actor, match.get(actor, Actor).role)
+        for role in self.scene.roles.keys() - {self._roles[actor]}:  # its spaces would not fit
+            self._lineup[seat_key(actor, role)] = self._usual[role]
         self._orders[actor] = _Orders(match, actor)
         return self._orders[actor]
 
@@ -259,11 +283,10 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
                 rewards[actor] = rewards.get(actor, 0.0) + earned
 
     def _observe(self, match: Match) -> tuple[dict[str, Observation], dict[str, Info]]:
-        """An agent that has been deleted keeps its last observation."""
         now = snapshot((name.text, at) for name, at, _ in match.world.query(Name, Spatial, Tracked))
         attention, views = match.world.resource(Attention), {}
         infos: dict[str, Info] = {agent: {} for agent in self.agents}
-        for agent in filter(match.seats.__contains__, self.agents):
+        for agent in self.agents:
             subjects, origin = attention.subjects(agent, now), attention.percepts[agent].origin
             views[agent] = view_of(
                 agent,
@@ -279,8 +302,9 @@ class MatchEnv(ParallelEnv, EzPickle):  # type: ignore[misc]
         rows = np.array([*views.values()], np.float32).reshape(-1, len(self._stand_ins))
         np.copyto(rows, self._stand_ins, where=np.isnan(rows))
         np.minimum(np.maximum(rows, -_FARTHEST, out=rows), _FARTHEST, out=rows)
-        self._observations.update(zip(views, rows, strict=True))
-        return {agent: self._observations[agent] for agent in self.agents}, infos
+        observations = dict(zip(views, rows, strict=True))
+        self._observations |= observations
+        return observations, infos
 
 
 class SeatEnv(gymnasium.Env[NDArray[Any], Any]):

@@ -134,12 +134,13 @@ class Match:
 
     def build(self, blueprint: Blueprint, *given: object) -> int:
         components = blueprint.instances()
-        if scatter := components.get(Scatter):
+        components.update({type(each): each for each in given})
+        if (scatter := components.get(Scatter)) and Spatial not in map(type, given):
             # A later entity of the same name starts somewhere else.
             random = self.random(f"start of {blueprint.name}{self.tick or ''}")
             components[Spatial].x = random.uniform(*scatter.x)
             components[Spatial].y = random.uniform(*scatter.y)
-        return self.world.spawn(Name(blueprint.name, blueprint.kinds), *components.values(), *given)
+        return self.world.spawn(Name(blueprint.name, blueprint.kinds), *components.values())
 
     def get(self, name: str, kind: type[T]) -> T:
         """A named entity's component. Raises `KeyError` if either is missing."""

@@ -34,22 +34,27 @@ class Attention:
     An actor looks among those that share its origin, so the work grows only as the crowd does.
     """
 
-    def __init__(self, observe: Sequence[str]) -> None:
-        self._observe = observe
+    def __init__(self, scene: Scene) -> None:
+        self._observe = observe = scene.observe
+        self._starting_roles = {each.name: each.role for each in scene.blueprints}
+        self.changed = {ABSENT}  # the entities that have come or gone, until a user clears it
+        self.contested = False  # as `review` last found
         self.percepts: dict[str, Percept] = {}
         self._homes: dict[str, Point] = {}  # of actors and what they own; all see the rest
         self._shared: _Pools = {kind: {} for kind in observe}
         self._pools: dict[Point, _Pools] = {}  # by origin
 
-    @property
-    def contested(self) -> bool:
-        """Whether anyone has a choice, which may change as things move."""
-        return any(len(pool) > 1 for pools in self._pools.values() for pool in pools.values())
+    def review(self) -> bool:
+        """Set `contested` if anyone has a choice to make as things move. True if it changed."""
+        pools = (pool for pools in self._pools.values() for pool in pools.values())
+        before, self.contested = self.contested, any(len(pool) > 1 for pool in pools)
+        return before != self.contested
 
     def add(
         self, name: str, kinds: Collection[str], percept: Percept | None = None, role: str = ""
     ) -> None:
-        """An actor that is of no observed kind counts as of its role's."""
+        """An actor is also of its role's kind, unless the scene starts it as another one seen."""
+        self.remove(name)
         if percept is not None:
             self.percepts[name], origin = percept, percept.origin
             if origin not in self._pools:
@@ -59,9 +64,13 @@ class Attention:
                 known_as = self._withdraw(owned)
                 self._homes[owned] = origin
                 self._offer(owned, known_as)
-        self._offer(name, self._shared.keys() & kinds or self._shared.keys() & {role})
+        seen_as = self._shared.keys() & {name, *kinds}
+        if not seen_as or self._starting_roles.get(name) != role:
+            seen_as |= self._shared.keys() & {role}
+        self._offer(name, seen_as)
 
     def remove(self, name: str) -> None:
+        self.changed.update((name, ABSENT))
         self._withdraw(name)
         if self.percepts.pop(name, None):
             del self._homes[name]

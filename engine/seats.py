@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_br
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.paths import exists, files_in, named_in
 from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.scenes.resolve import template_of
 from touchline.engine.scenes.scene import Scene
 
 if TYPE_CHECKING:
@@ -35,7 +37,12 @@ class Seat:
 
 
 Lineup = Mapping[str, Sequence[Seat]]
-"""Seats in order of precedence, by role or by an actor's own name."""
+"""Seats in order of precedence, by role by an actor's own name or by a `seat_key`."""
+
+
+def seat_key(actor: str, role: str) -> str:
+    """For one actor in one role. Its bare name will not do if that is also the name of a role."""
+    return f"{actor} as {role}"
 
 
 @dataclass(slots=True)
@@ -68,11 +75,13 @@ def make_lineup(
     `seats` and the files in `brains` may also name single actors.
     """
     seats = seats or {}
-    check_roles(scene, seats)
+    check_roles(app, scene, seats)
     files = {role: named_in(brains, role + BRAIN_SUFFIX) for role in scene.roles} if brains else {}
     found = {role: file for role, file in files.items() if file.exists()}
     if brains and exists(brains) and brains.is_dir():
-        found |= {f.stem: f for f in files_in(brains, BRAIN_SUFFIX) if _actors_role(scene, f.stem)}
+        others = {file.stem: file for file in files_in(brains, BRAIN_SUFFIX)}
+        _read_objects(app, scene, others)
+        found |= {name: file for name, file in others.items() if _actors_role(scene, name)}
     if brains and not found:
         raise InputError(
             f"{brains}: none of {', '.join(file.name for file in files.values())} is there; "
@@ -95,7 +104,7 @@ def _actors_role(scene: Scene, name: str) -> str | None:
     stem, _, number = name.rpartition("_")
     if name in scene.entities and scene.entities[name].count is None:
         return scene.templates[name].role
-    return scene.templates[stem].role if stem in scene.entities and number.isdecimal() else None
+    return scene.templates[stem].role if stem in scene.templates and number.isdecimal() else None
 
 
 def role_of(scene: Scene, seat: str) -> str:
@@ -109,7 +118,17 @@ def role_of(scene: Scene, seat: str) -> str:
     )
 
 
-def check_roles(scene: Scene, seats: Mapping[str, str]) -> None:
+def _read_objects(app: App, scene: Scene, actors: Iterable[str]) -> None:
+    """Those from which actors of these names would be spawned."""
+    for stem in {name.rpartition("_")[0] for name in actors}.intersection(
+        app.library.names("object")
+    ):
+        with suppress(InputError):  # then it is no actor of this scene
+            template_of(app, scene, stem)
+
+
+def check_roles(app: App, scene: Scene, seats: Collection[str]) -> None:
+    _read_objects(app, scene, seats)
     for seat in seats:
         role_of(scene, seat)
 

@@ -79,7 +79,7 @@ class World:
         if not isinstance(name, Name):
             name = Name(self.numbered("entity"), frozenset())
         elif name.text in self.entities and self.entities[name.text] not in self._doomed:
-            name = Name(self.numbered(name.text), name.kinds)
+            name = Name(self.numbered(name.text), frozenset([name.text, *name.kinds]))
         entity = self.entities[name.text] = esper.create_entity(name, *parts.values())
         if self._queries:
             self.changes[entity].update(parts, [Name])
@@ -170,14 +170,19 @@ class World:
         rows: list[A],
         added: Callable[[A], object] | None = None,
         removed: Callable[[A], object] | None = None,
+        *,
+        at_once: bool = True,
     ) -> None:
-        """Call `added` with each row of a query, now and as rows come, and `removed` as they go."""
+        """Call `added` with each row that joins a query, and `removed` with each that leaves.
+
+        With `at_once`, `added` is also called now, with each row that is already there.
+        """
         query = self._by_rows[id(rows)]
         if removed:
             query.on_removed.append(removed)
         if added:
             query.on_added.append(added)
-            for row in rows.copy():
+            for row in rows.copy() if at_once else ():
                 added(row)
 
     def pick(self, rows: list[A], part: Callable[[A], B]) -> list[B]:

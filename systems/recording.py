@@ -1,6 +1,5 @@
 """Writes each tick to the match's journal."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -36,10 +35,8 @@ class Unlogged:
         self._match = match
         self._logged = {each.name for each in match.scene.blueprints}
         self._changes: dict[str, StoredEntity | None] = {}
-        self._listening = False
         for kind in (Spatial, Tracked, Look, Actor):
-            match.world.watch(match.world.query(Name, kind), self._note, self._note)
-        self._listening = True
+            match.world.watch(match.world.query(Name, kind), self._note, self._note, at_once=False)
         starters = {(each.name, entity) for entity, each in enumerate(match.scene.blueprints, 1)}
         for name, _ in sorted(starters ^ match.entities.items(), key=lambda each: each[1]):
             self._note((Name(name, frozenset()),))  # what systems did as they were built
@@ -54,8 +51,6 @@ class Unlogged:
 
     def _note(self, row: tuple[Any, ...]) -> None:
         match, name = self._match, row[0].text
-        if not self._listening:
-            return
         self._changes[name] = None
         if match.find(name, Spatial):
             components = match.world.components(match.entities[name])
@@ -96,8 +91,8 @@ def record(match: Match) -> System | None:
         if scene.fields:
             row.fields = {name.text: percept.fields for name, percept in percepts}
         if labels or bars:
-            row.labels = {name.text: replace(each, text=str(each.text)) for name, each in labels}
-            row.bars = {name.text: replace(each, value=each.share, full=1.0) for name, each in bars}
+            row.labels = {name.text: each.as_shown() for name, each in labels}
+            row.bars = {name.text: each.as_shown() for name, each in bars}
         journal.write(row)
         if match.outcome is not None:
             ended = True

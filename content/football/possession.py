@@ -36,13 +36,14 @@ def carry_balls(match: Match) -> System:
         if loser := match.find(row[0].holder, Actor):
             loser.facts.discard(HAS_BALL)
 
-    def let_go(row: tuple[Name, Actor]) -> None:
+    def follow(row: tuple[Name, Actor, Spatial]) -> None:
+        """The ball is loose if its carrier has gone, and follows him if he was only replaced."""
         for carrier, _, name in balls:
             if carrier.holder == row[0].text:
-                give_ball(match, name.text, "")
+                give_ball(match, name.text, carrier.name)
 
     world.watch(balls, removed=drop)
-    world.watch(world.query(Name, Actor), removed=let_go)
+    world.watch(world.query(Name, Actor, Spatial), removed=follow)
 
     def carry() -> None:
         for carrier, ball, name in balls:

@@ -66,11 +66,11 @@ def judge_attacks(match: Match) -> System:
     balls = world.query(Attack, Carrier, Spatial, RigidBody, Name)
     guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
     strikers = world.group(world.query(Striker, Spatial, Name, Percept), lambda row: row[3].origin)
-    clock, result, events = match.clock, match.result, match.events
+    events = match.events
 
     def judge() -> None:
         striking = {event.actor for event in events} if events else ()  # a strike is an event
-        for attack, carrier, ball, body, name in balls if result.outcome is None else ():
+        for attack, carrier, ball, body, name in balls if match.outcome is None else ():
             if attack.outcome is not None:
                 continue
             before, (x, y) = attack.before, (ball.x, ball.y)
@@ -93,7 +93,7 @@ def judge_attacks(match: Match) -> System:
                 elif carrier.name:
                     if carrier.name in striking:
                         _shoot(match, name.text, carrier.name)
-                elif clock.tick - attack.shot_at > _COLLECT_AFTER:
+                elif match.tick - attack.shot_at > _COLLECT_AFTER:
                     for _, at, striker, percept in strikers.get(attack.origin, ()):
                         may = not percept.owns or name.text in percept.owns
                         if may and math.dist((x, y), (at.x, at.y)) < _COLLECT_REACH:
@@ -105,13 +105,14 @@ def judge_attacks(match: Match) -> System:
 
 def end_attacks(match: Match) -> System:
     """An attack's outcome ends the match or, in a crowd, is an event after which it restarts."""
-    world, clock, result = match.world, match.clock, match.result
+    world = match.world
     balls = world.query(Attack, Ball, Name)
     guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
 
     def end() -> None:
+        tick = match.tick
         for attack, ball, name in balls:
-            if (attack.outcome is None and clock.tick < attack.restarts_at) or result.outcome:
+            if (attack.outcome is None and tick < attack.restarts_at) or match.outcome:
                 continue
             if attack.restarts_at < math.inf:
                 stopper = "" if attack.outcome == "goal" else attack.winner
@@ -140,7 +141,7 @@ def celebrate(match: Match) -> System:
     joy = Intent(act=Act("celebrate"), face=math.pi)  # toward the camera
 
     def after_the_whistle() -> None:
-        if match.result.outcome is not None:
+        if match.outcome is not None:
             for (actor,) in actors:
                 if WON in actor.facts:
                     actor.intent = joy

@@ -1,5 +1,6 @@
 """Examples from control logs: what a player saw, and what they then did."""
 
+import functools
 import math
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +16,7 @@ from touchline.engine.formats.control_log import Log, Row, StoredIntent, StoredS
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import Attention, View, view_of
 from touchline.engine.scenes.actions import ActionSet
-from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.scene import Blueprint, Scene
 from touchline.engine.scenes.spawns import actors_in, changes_in
 from touchline.engine.schedule import ROW
 
@@ -51,16 +52,20 @@ class LoggedAttention:
     """What actors attended to in a log, as its entities came and went. Ask in order of time."""
 
     def __init__(self, log: Log, scene: Scene) -> None:
-        self._attention = Attention(scene.observe)
+        self.entities: dict[str, Blueprint] = {}  # as at the row last asked about
+        self.seats = dict(log.header.seats)  # likewise
+        self._attention, self._rows = Attention(scene), log.rows
         self._changes = deque(changes_in(log, scene))
 
     def subjects(self, actor: str, row: Row) -> tuple[str, ...] | None:
         """`None` if it is not an actor at that tick."""
         while self._changes and self._changes[0][0] <= row.tick:
-            _, name, entity = self._changes.popleft()
+            tick, name, entity = self._changes.popleft()
+            if stored := self._rows[tick].spawned.get(name):
+                self.seats[name] = stored.seats
             self._attention.remove(name)
             if entity is not None and Tracked in entity.components:
-                values = entity.components.get(Percept)
+                self.entities[name], values = entity, entity.components.get(Percept)
                 percept = None if values is None else Percept(**values)
                 self._attention.add(name, entity.kinds, percept, entity.role or "")
         playing = actor in self._attention.percepts and actor in row.intents
@@ -87,23 +92,21 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
     free. Anyone else decides where a motion starts. With `every_row`, all do so all the time, even
     an actor for which nobody is deciding.
     """
-    actors, states = actors_in(log, scene), [row.state for row in log.rows]
-    origins = {name: each.origin for name, each in actors.items()}
-    action_sets = {
-        actor: ActionSet(actions, 1.0, origins[actor])
-        for actor, each in actors.items()
-        if (actions := scene.roles[str(each.role)].actions)
-    }
-    trees = {actor: actors[actor].components[Motor]["tree"] for actor in action_sets}
+    states = [row.state for row in log.rows]
+    trees = {name: each.components[Motor]["tree"] for name, each in actors_in(log, scene).items()}
+    action_set_of = functools.cache(lambda role, at: ActionSet(scene.roles[role].actions, 1.0, at))
     attention = LoggedAttention(log, scene)
-    previous: dict[str, tuple[str | None, int]] = {}
+    previous: dict[tuple[str, str], tuple[str | None, int]] = {}
     for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
         if (subjects := attention.subjects(actor, row)) is None:
             continue
-        stored_seats = (each for each in log.seats.get(actor, []) if each.source == stored.source)
-        if (teacher := next(stored_seats, StoredSeat("", "") if every_row else None)) is None:
+        role, origin = str(attention.entities[actor].role), attention.entities[actor].origin
+        seats = (each for each in attention.seats.get(actor, []) if each.source == stored.source)
+        teacher = next(seats, StoredSeat("", "") if every_row else None)
+        if teacher is None or role not in scene.roles or not scene.roles[role].actions:
             continue
-        action_set, (before, held) = action_sets[actor], previous.get(actor, (None, 1))
+        action_set = action_set_of(role, origin)
+        before, held = previous.get((actor, role), (None, 1))
         example = Example(
             str(log.path),
             row.tick,
@@ -112,15 +115,15 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
             action_set.names[action_set.label(stored.restore(), row.state[actor][:2])],
             subjects,
             states,
-            origin=origins[actor],
+            origin=origin,
             previous=before,
             held=held,
             steady=steady,
             readings=row.readings.get(actor, {}),
             fields=logged_fields(scene, row, actor),
         )
-        previous[actor] = example.action, 1 + held * (example.action == before)
-        yield str(actors[actor].role), example
+        previous[actor, role] = example.action, 1 + held * (example.action == before)
+        yield role, example
 
 
 def _choices(

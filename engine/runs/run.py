@@ -35,7 +35,7 @@ class RunOptions:
     def prepare(self, app: App | None = None) -> "Run":
         app = app or load_app()
         scene = open_scene(app, self.scene, self.settings, body=self.body, seconds=self.seconds)
-        check_roles(scene, self.seats)
+        check_roles(app, scene, self.seats)
         return Run(self, app, scene)
 
 

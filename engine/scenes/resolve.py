@@ -75,7 +75,8 @@ def template_of(app: Registries, scene: Scene, what: str) -> Blueprint:
         place, objects = Location(f"scene.{scene.name}"), app.library.names("object")
         if what not in objects:
             raise KeyError(f"cannot spawn '{what}'; {suggest(what, {*scene.templates, *objects})}")
-        entities = resolve_entities(app, placed({what: {"is_a": what}}, place), scene.parameters)
+        declared = placed({what: {"is_a": what, "components": {"Spatial": {}}}}, place)
+        entities = resolve_entities(app, declared, scene.parameters)
         if len(entities) > 1:
             raise place.error(f"cannot spawn '{what}', which has parts; spawn each by itself")
         if scene.body is not None:

@@ -130,7 +130,8 @@ class Blueprint:
 
     @property
     def origin(self) -> Point:
-        return Percept(**self.components.get(Percept, {})).origin
+        origin: Point = self.components.get(Percept, {}).get("origin", (0.0, 0.0))
+        return origin
 
     def instances(self) -> dict[type, Any]:
         """Its components, sharing no list or table with another entity's or another match's."""

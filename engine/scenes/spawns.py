@@ -30,7 +30,7 @@ def stored_components(
     stored = {}
     for kind, component in components.items():
         if known.get(kind.__name__) is kind:
-            with suppress(TypeError):  # it holds more than plain data
+            with suppress(TypeError, RecursionError):  # it holds more than plain data
                 stored[kind.__name__] = msgspec.to_builtins(
                     {
                         field.name: getattr(component, field.name)
@@ -38,6 +38,7 @@ def stored_components(
                         if field.init and getattr(component, field.name) is not field.default
                     },
                     enc_hook=plain_number,
+                    str_keys=True,
                 )
     return stored
 
@@ -53,8 +54,14 @@ def changes_in(log: Log, scene: Scene, known: Mapping[str, type] = _OF_ACTORS) -
             declared, components = placed(entity.components, place), {}
             for kind in filter(None, map(known.get, declared)):
                 # Code may give a component values that content could not. The rest still shows.
-                with suppress(InputError):
-                    values = arguments(kind, declared.table(kind.__name__))
+                table = declared.table(kind.__name__)
+                values: dict[str, Any] = {}
+                for key in table:
+                    with suppress(InputError):
+                        values |= arguments(
+                            kind, table.without(*table.keys() - {key}), complete=False
+                        )
+                with suppress(InputError, TypeError):
                     instantiate(kind, values, place)
                     components[kind] = values
             yield row.tick, name, Blueprint(name, frozenset(entity.kinds), components)

@@ -1,10 +1,11 @@
 """Keeps the recent past, and chooses the few entities that matter to each actor."""
 
 from itertools import compress
+from typing import Any
 
 from touchline.components.intent import Actor
 from touchline.components.motor import MotorStatus
-from touchline.components.percept import ABSENT, Percept
+from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
 from touchline.engine.perception import Attention, read_fields, snapshot
@@ -20,46 +21,32 @@ def remember(match: Match) -> System:
 
 def attend(match: Match) -> System:
     world, clock, scene = match.world, match.clock, match.scene
-    attention = world.resource(Attention, lambda: Attention(scene.observe))
+    attention = world.resource(Attention, lambda: Attention(scene))
+    observed = set(scene.observe)
     actors = world.query(Name, Percept, MotorStatus)
     statuses = world.pick(actors, lambda row: row[2])
-    changed = {ABSENT}  # the entities that have come or gone since the last tick
-    contested = False
+    changed = attention.changed
 
-    def arrive(row: tuple[Name, Tracked]) -> None:
+    def arrive(row: tuple[Any, ...]) -> None:
         name = row[0]
         actor, percept = match.find(name.text, Actor), match.find(name.text, Percept)
-        attention.remove(name.text)
         attention.add(name.text, name.kinds, percept, actor.role if actor else "")
-        changed.update((name.text, ABSENT))
-
-    def leave(row: tuple[Name, Tracked]) -> None:
-        attention.remove(row[0].text)
-        changed.update((row[0].text, ABSENT))
 
     def track_if_observed(row: tuple[Name, Spatial]) -> None:
         name = row[0]
-        if not name.kinds.isdisjoint(scene.observe) and not match.find(name.text, Tracked):
+        if {name.text, *name.kinds} & observed and not match.find(name.text, Tracked):
             world.add(match.entities[name.text], Tracked())
 
-    def become_an_actor(row: tuple[Name, Percept, Tracked]) -> None:
-        if attention.percepts.get(row[0].text) is not row[1]:
-            arrive((row[0], row[2]))
-
-    world.watch(world.query(Name, Tracked), arrive, leave)
-    world.watch(world.query(Name, Percept, Tracked), become_an_actor)
+    world.watch(world.query(Name, Tracked), arrive, lambda row: attention.remove(row[0].text))
+    world.watch(world.query(Name, Percept, Actor, Tracked), arrive, at_once=False)
     world.watch(world.query(Name, Spatial), track_if_observed)
 
     def choose_subjects() -> None:
-        nonlocal contested
-        was_contested = contested
-        if changed:
-            contested = attention.contested
-        elif not contested:
+        if not (changed or attention.contested):
             return
+        every = (changed and attention.review()) or scene.fields
         now = match.history[0]
         on_a_row = not clock.tick % ROW  # when those who interrupt their motions decide
-        every = bool(scene.fields) or contested != was_contested
         due = [every or each.ready or (on_a_row and each.cause.interrupts) for each in statuses]
         for index, (_, percept, _) in enumerate(actors if changed else ()):
             if not percept.subjects or not changed.isdisjoint(percept.subjects):
@@ -80,6 +67,7 @@ def observe_fields(match: Match) -> System | None:
 
     def read_all() -> None:
         for name, percept in actors:
-            percept.fields = read_fields(scene, name.text, percept.subjects, kinds, match.find)
+            if len(percept.subjects) == len(scene.observe):  # it has none if it is not tracked
+                percept.fields = read_fields(scene, name.text, percept.subjects, kinds, match.find)
 
     return read_all

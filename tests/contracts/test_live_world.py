@@ -1,5 +1,6 @@
 """Entities come and go at any tick, and everything that reads a match follows them."""
 
+import copy
 import csv
 import functools
 import math
@@ -16,12 +17,13 @@ from touchline.components.intent import Act, Actor, Intent, Seek, Steer
 from touchline.components.look import Look
 from touchline.components.motor import Motor
 from touchline.components.percept import ABSENT, Percept
-from touchline.components.readout import Label
-from touchline.components.spatial import Name, Obstacle, Spatial
+from touchline.components.readout import Bar, Label
+from touchline.components.spatial import Name, Obstacle, Scatter, Spatial, Tracked
 from touchline.content.football.components import Carrier
-from touchline.engine.env import parallel_env
+from touchline.engine.env import parallel_env, single_env
 from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
+from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import load_app, load_game, open_scene
 from touchline.engine.learning.examples import examples_by_role
 from touchline.engine.match import Match
@@ -132,7 +134,7 @@ def test_a_replay_has_each_ticks_things_without_the_game(app, barrel_log):
         state = barrel_log.rows[tick].state
         assert barrels == {name: state[name][0] for name in state if name != "dodger"}
     assert barrel_log.rows[100].labels == {"thrower": Label("Barrels: 2")}
-    assert barrel_log.rows[100].bars["dodger"].share == 1
+    assert barrel_log.rows[100].bars["dodger"].value == 1
 
 
 def test_a_journal_that_forgets_its_start_keeps_what_was_spawned_then(app):
@@ -380,9 +382,6 @@ def test_what_cannot_be_spawned_or_found_is_named(app, football):
     with pytest.raises(KeyError, match="did you mean 'keeper'"):
         match.get("keper", Spatial)
     assert match.find("keper", Spatial) is match.find("keeper", Flag) is None
-    match.world.spawn(Name("bare", frozenset()), Actor("keeper"))
-    with pytest.raises(InputError, match="'bare' was spawned without a Motor"):
-        match.step()
 
 
 ACTIONS = """
@@ -417,3 +416,119 @@ def test_an_action_keeps_every_field_for_agents_and_people(app, tmp_path, action
     match.step()
     intent = match.get("dodger", Actor).intent
     assert (intent.move, intent.act) == (move, act)
+
+
+@dataclass
+class Odd:
+    holds: object = None
+
+
+def test_whatever_code_puts_in_a_component_the_log_stays_whole(app, football, tmp_path):
+    def spawn(match):
+        circular = Odd()
+        circular.holds = circular
+        for odd in (circular, Odd({(1, 2): 3}), Odd(np.zeros(2)), Odd(np.float32(1))):
+            match.world.spawn(Spatial(np.float64(1)), Tracked(), odd)
+        match.world.spawn(Name("decoy", ("ball",)), Spatial(), Actor("keeper"), Look("box", "red"))
+        match.world.spawn(Label(7, "#f00"), Bar(math.nan, 0, "red"))
+
+    app.add_components(Odd)
+    app.add_system(Stage.RULES, at_tick(2, spawn))
+    with Match(app, football, make_lineup(app, football), journal=LogWriter(tmp_path)) as match:
+        advance(match, 9)
+    log = read_log(next(tmp_path.glob("*.jsonl")))
+    assert verify(app, log) is None
+    (playback := Playback(app, log)).run_to(8)
+    assert playback.match.get("decoy", Look) == Look("box")
+    assert [*playback.row.labels.values()] == [Label("7")]
+
+
+def test_a_copy_of_an_actor_gets_a_seat_of_its_own(app, football):
+    def double(match):
+        parts = copy.deepcopy(match.world.components(match.entities["defence"]))
+        parts[Spatial].y += 6
+        match.world.spawn(*parts.values())
+
+    app.add_system(Stage.RULES, at_tick(30, double))
+    match = Match(
+        app, football, make_lineup(app, football, SCRIPTED), journal=(kept := MemoryLog())
+    )
+    advance(match, 90)
+    assert match.get("defence_1", Spatial).vy < 0  # toward the ball, and not beside its original
+    assert verify(app, kept.log()) is None
+
+
+def test_decisions_are_filed_under_the_role_of_the_moment(app, football):
+    swap = at_tick(60, lambda match: match.world.add(match.entities["defence"], Actor("keeper")))
+    app.add_system(Stage.RULES, swap)
+    match = Match(
+        app, football, make_lineup(app, football, SCRIPTED), journal=(kept := MemoryLog())
+    )
+    advance(match, 120)
+    taught = {
+        (role, each.teacher.name, each.tick > 60, each.subjects[2])
+        for role, examples in examples_by_role(kept.log(), football).items()
+        for each in examples
+        if each.actor == "defence"
+    }
+    assert taught == {("defence", "presser", False, "keeper"), ("keeper", "line", True, "defence")}
+
+
+def test_the_ball_follows_a_carrier_whose_place_is_replaced(app, football):
+    match = Match(app, football, {})
+    match.world.add(match.entities["offence"], Spatial(-5, 7))
+    match.spawn("defender", Scatter((-20, -20), (9, 9)))
+    match.step()
+    assert match.get("ball", Spatial).y == pytest.approx(7, abs=0.5)
+    assert match.get("defender_1", Spatial).x == -20
+
+
+KIDS = """
+[object.kid]
+is_a = "character"
+components.Actor = { role = "dodger" }
+"""
+
+
+def changing(tick, code):
+    return f"""
+    def change(match):
+        def tick():
+            if match.tick == {tick}:
+                {code}
+        return tick
+
+    app.add_system(Stage.RULES, change)
+"""
+
+
+def test_an_actor_from_an_object_can_be_seated_and_sees_itself(app, tmp_path):
+    folder = game(tmp_path, KIDS, changing(20, 'match.spawn("kid")'))
+    run = RunOptions(str(folder), seats={"kid_1": "scripted:careful"}).prepare()
+    advance(match := run.match(run.lineup(), 0, None), 25)
+    assert match.get("kid_1", Percept).subjects[0] == "kid_1"
+    observation, _ = single_env(folder, "kid_1").reset(seed=0)  # which waits for it
+    assert observation[:2].tolist() == [0, 0]
+
+
+def test_an_agent_named_after_its_role_does_not_take_its_spawned_mates(tmp_path):
+    env = parallel_env(
+        game(tmp_path, MATES, COMING_AND_GOING), tmp_path / "logs", agents=["dodger"]
+    )
+    env.reset(seed=0)
+    for _ in range(4):
+        env.step({})
+    env.close()
+    seats = read_log(next((tmp_path / "logs").iterdir())).seats
+    assert (env.possible_agents, seats["mate_1"][0].source) == (["dodger"], "scripted")
+
+
+@pytest.mark.parametrize("tick", [12, 17])
+def test_the_last_agent_to_go_is_told_the_outcome(tmp_path, tick):
+    ending = changing(tick, 'match.world.delete(match.entities["dodger"])')
+    env = single_env(
+        game(tmp_path, "", ending + changing(tick + 1, 'match.finish("hit")')), "dodger"
+    )
+    env.reset(seed=0)
+    *_, (_, reward, terminated, _, info) = (env.step(0) for _ in range(3))
+    assert (reward, terminated, info["outcome"]) == (-1, True, "hit")

@@ -24,8 +24,8 @@ def draw_readouts(
 ) -> None:
     """Both are by entity. Those in `tagged` already have a name above them."""
     for name in {**labels, **bars}:
-        label, bar = labels.get(name, Label()), bars.get(name)
-        text = fitted(canvas, " ".join(str(label.text).split()), 18, 2 * _WIDTH)
+        label, bar = labels.get(name, Label()).as_shown(), bars.get(name)
+        text = fitted(canvas, label.text, 18, 2 * _WIDTH)
         if name in picture.places:
             x, y, z = picture.places[name]
             x, y = (at / canvas.scale for at in picture.camera.to_pixels((x, y, z + _HEAD_ROOM)))
@@ -48,5 +48,5 @@ def draw_readouts(
 
 def _draw_bar(canvas: Canvas, bar: Bar, box: Box) -> None:
     canvas.panel(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), "#39435a", 0.9, 3)
-    if bar.share:
-        canvas.panel(box._replace(width=box.width * bar.share), bar.colour, 1, 2)
+    if (bar := bar.as_shown()).value:
+        canvas.panel(box._replace(width=box.width * bar.value), bar.colour, 1, 2)
