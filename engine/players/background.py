@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NamedTuple
@@ -117,13 +118,14 @@ def _refresh(outbox: Connection, job: _TrainingJob) -> None:
     rounds = list_rounds(job.folders, run.scene.name)
     owners = job.only or clones.owners_in(rounds)
     advice = {}
+
+    def report(doing: str, share: float, index: int = 0, of: int = 1) -> None:
+        outbox.send({"doing": doing, "share": (index + share) / of})
+
     for index, owner in enumerate(owners):
-
-        def report(doing: str, share: float, index: int = index) -> None:
-            outbox.send({"doing": doing, "share": (index + share) / len(owners)})
-
+        progress = partial(report, index=index, of=len(owners))
         try:
-            advice[owner] = clones.refresh(run.app, run.scene, owner, rounds, report)
+            advice[owner] = clones.refresh(run.app, run.scene, owner, rounds, progress)
         except TouchlineError as error:
             outbox.send({"error": str(error)})
     outbox.send({"advice": advice})
@@ -131,7 +133,4 @@ def _refresh(outbox: Connection, job: _TrainingJob) -> None:
         # Only the child needs the report's parts.
         from touchline.engine.players.weak_spots import weak_spots
 
-        def tell(doing: str, share: float) -> None:
-            outbox.send({"doing": doing, "share": share})
-
-        outbox.send({"drills": weak_spots(run, job.drills_for, rounds, tell)})
+        outbox.send({"drills": weak_spots(run, job.drills_for, rounds, report)})

@@ -313,3 +313,28 @@ def test_a_tournament_keeps_an_actors_seat_in_every_worker(cli, learned, tmp_pat
     assert cli("tournament", learned / "brains", "scripted", *options, *seat).status == 0
     logs = [read_log(path) for path in log_files([tmp_path / "logs"])]
     assert [log.seats["guard_1"] for log in logs] == [[StoredSeat("scripted", "jumpy")]] * 4
+
+
+def test_a_role_that_never_comes_in_the_clones_rounds_is_left_out(cli, learned, tmp_path):
+    game = shutil.copytree(GAME, tmp_path / "barrels")
+    plugin = game / "plugin.py"
+    plugin.write_text(plugin.read_text("utf-8").replace('match.spawn("guard")', "pass"), "utf-8")
+    options = "--brains", learned / "brains", "--game", game, "-o", tmp_path / "r.html"
+    ran = cli("compare", learned / "logs", *options, "--rounds", 10)
+    assert (ran.status, "guard hardly appeared" in ran.err) == (0, True)
+    assert "As dodger" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def win_a_match(game):
+    visitor = Visitor(RunOptions(str(game), seed=1))
+    visitor.choose("Play")
+    visitor.keys("SPACE", "SPACE")
+    visitor.window.keyboard.press("A")
+    visitor.until(lambda: visitor.screen.title == "Full time")
+    assert re.search("Fox wins.*Fox.*Scripted: idle", visitor.reads("full-time"))
+
+
+def test_full_time_names_each_side_whoever_is_left(visit, tmp_path):
+    scene = shutil.copytree(GAME, tmp_path / "barrels") / "barrels.toml"
+    scene.write_text(scene.read_text("utf-8").replace("title =", "first_to = 1\ntitle ="), "utf-8")
+    visit(win_a_match, scene.parent)

@@ -107,7 +107,8 @@ class CoachingSession:
                 self._save()
             if self.attempt.over:
                 self._end_stroke()
-                self._record()
+                if self._logs and (failure := self.attempt.record(self._logs).failure):
+                    self.notice = str(failure)
                 return
 
     def press(self, point: Point) -> None:
@@ -248,7 +249,3 @@ class CoachingSession:
         if self._coach not in self.brain.teachers:
             self.brain.teachers.append(self._coach)
         self.file.save(self.brain.store())
-
-    def _record(self) -> None:
-        if self._logs and (failure := self.attempt.record(self._logs).failure):
-            self.notice = str(failure)

@@ -59,14 +59,13 @@ def film_log(playback: Playback, path: Path, report: Report) -> None:
     canvas, picture = Canvas(), Picture(Renderer(), playback.match)
     stride = TICK_RATE // video.frame_rate(path)
     ticks = len(playback.log.rows) + TICK_RATE  # the last second holds on the outcome
+    draw = partial(draw_playback, canvas, picture, playback, 1.0, stride * TICK)
 
     def frames() -> Iterator[Image.Image]:
         for tick in range(0, ticks, stride):
             report("Filming", tick / ticks)
             playback.run_to(tick)
-            yield _shoot(
-                canvas, partial(draw_playback, canvas, picture, playback, 1.0, stride * TICK)
-            )
+            yield _shoot(canvas, draw)
 
     video.write_video(path, frames())
 

@@ -17,10 +17,8 @@ from touchline.systems.input.controls import Controls
 
 
 def next_choice(session: PlaySession, key: str, seats: Sequence[Seat], step: int) -> Sequence[Seat]:
-    choices = session.seat_choices.choices(key)
-    known = [identity(each) for each in choices]
-    index = known.index(identity(seats)) if identity(seats) in known else -1
-    return choices[(index + step) % len(choices)]
+    choices = {identity(each): each for each in session.seat_choices.choices(key)}
+    return choices[widgets.cycled([*choices], identity(seats), step)]
 
 
 class LineupScreen(SessionScreen):

@@ -306,9 +306,8 @@ class MatchScreen(SessionScreen):
                 raise TouchlineError("No weak spot was found. Play some more rounds first.")
             self._drill(trainer.drills)
 
-        self.window.push(
-            LearningScreen(self.window, self.session, [*players.values()], begin, players)
-        )
+        owners = list(players.values())
+        self.window.push(LearningScreen(self.window, self.session, owners, begin, players))
 
     def _drill(self, drills: Sequence[Drill]) -> None:
         self.rounds.drills = deque(drills)
