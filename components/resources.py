@@ -14,7 +14,7 @@ class Clock:
 
 
 @dataclass(slots=True)
-class Result:
+class MatchResult:
     outcome: str | None = None
 
 

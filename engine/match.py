@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Self, TypeVar
 
 from touchline.components.motor import Motor
-from touchline.components.resources import Clock, History, Notes, Result
+from touchline.components.resources import Clock, History, MatchResult, Notes
 from touchline.components.spatial import Name, Scatter, Spatial
 from touchline.engine.errors import suggest
 from touchline.engine.events import Events
@@ -45,7 +45,7 @@ class Match:
         self.stages = stages
         self.world = world = World()
         self.entities = world.entities
-        self.clock, self.result = world.resource(Clock), world.resource(Result)
+        self.clock, self.result = world.resource(Clock), world.resource(MatchResult)
         self.events, self._notes = world.resource(Events), world.resource(Notes)
         self.seats = world.resource(Seating, lambda: Seating(lineup)).by_actor
         past = History(deque(maxlen=to_ticks(MAX_DELAY) + 1))

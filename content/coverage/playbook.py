@@ -58,7 +58,7 @@ class Playbook:
 
 
 @dataclass(slots=True)
-class Track:
+class RoutePath:
     """Moves a player who has no body."""
 
     path: list[list[float]]  # x, y, vx and vy at each tick
@@ -67,7 +67,7 @@ class Track:
 def line_up(match: Match) -> System:
     """Puts everyone at the start of their route. It then moves those who have no body."""
     world = match.world
-    playbooks, tracks = world.query(Playbook), world.query(Track, Spatial)
+    playbooks, tracks = world.query(Playbook), world.query(RoutePath, Spatial)
 
     def join(row: tuple[Name, Spatial]) -> None:
         """A copy of a player, `receiver_1`, runs the rest of that route from where it appears."""
@@ -78,7 +78,7 @@ def line_up(match: Match) -> System:
                 x, y = path[min(match.tick, len(path) - 1), :2]
                 paths[name] = path + np.array([at.x - x, at.y - y, 0, 0])
             if name in paths and match.find(name, Actor) is None:
-                world.add(match.entities[name], Track(paths[name].tolist()))
+                world.add(match.entities[name], RoutePath(paths[name].tolist()))
 
     def carry() -> None:
         for track, at in tracks:

@@ -35,7 +35,7 @@ class _Payload(msgspec.Struct):
 
 @dataclass(frozen=True, slots=True)
 class Origin:
-    """Where the sender has the game. It is no part of a parcel: moving a game changes no result."""
+    """Where the sender has the game. It is no part of a payload: moving it changes no result."""
 
     game: Path
     folder: Path  # the game itself, or the one that holds its file

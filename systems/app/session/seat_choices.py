@@ -14,7 +14,15 @@ from touchline.engine.players import clones
 from touchline.engine.runs.run import Run
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.scenes.spawns import actors_in
-from touchline.engine.seats import Lineup, Seat, brain_seat, bundled_opponents, make_seat, role_of
+from touchline.engine.seats import (
+    Lineup,
+    Seat,
+    brain_seat,
+    bundled_opponents,
+    make_seat,
+    role_of,
+    seat_key,
+)
 
 
 def brain_of(seats: Sequence[Seat]) -> BrainFile | None:
@@ -40,9 +48,9 @@ def starting_actors(scene: Scene, keys: Collection[str] = ()) -> dict[str, str]:
 
 
 def with_own_seats(scene: Scene, lineup: Lineup, own: Lineup) -> Lineup:
-    """`own` is by actor. One that has its role's name must not pass its seats to the others."""
-    others = {b.name: lineup[b.role] for b in scene.blueprints if b.role and b.role in own}
-    return {**others, **lineup, **own}
+    """`own` is by starting actor."""
+    keys = {b.name: seat_key(b.name, b.role) for b in scene.blueprints if b.role}
+    return {**lineup, **{keys[actor]: seats for actor, seats in own.items()}}
 
 
 class SeatChoices:
