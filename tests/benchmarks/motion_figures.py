@@ -1,6 +1,6 @@
 """The figures in docs/motion.md: python tests/benchmarks/motion_figures.py [PART…]
 
-The parts are gait, footskate, match, bvh and posing. `bvh` needs the `peers` group.
+The parts are gait, footskate, match, bvh and posing.
 """
 
 import sys

@@ -2,8 +2,8 @@
 
 import re
 
-import bvhio
 import numpy as np
+import pybvh
 import pytest
 from PIL import Image
 
@@ -92,11 +92,11 @@ def test_wrong_input_exits_2(motion, tmp_path, line, words):
     assert (ran.status, words in ran.err, list(tmp_path.glob("out.*"))) == (2, True, [])
 
 
-def test_a_take_from_a_log_follows_the_actor_and_bvhio_reads_it(cli, one_log, tmp_path):
+def test_a_take_from_a_log_follows_the_actor_and_pybvh_reads_it(cli, one_log, tmp_path):
     assert cli("motion", "take", one_log, "--actor", "keeper", "-o", tmp_path / "k.bvh").status == 0
-    rows, root = read_log(one_log).rows, bvhio.readAsHierarchy(str(tmp_path / "k.bvh"))
-    y, height, x = np.array(root.loadPose(60).PositionWorld) / 100
-    assert len(root.Keyframes) == len(rows)
+    rows, theirs = read_log(one_log).rows, pybvh.read_bvh_file(tmp_path / "k.bvh")
+    y, height, x = theirs.joint_positions(60)[0] / 100
+    assert theirs.frame_count == len(rows)
     assert (x, y, height) == pytest.approx((*rows[60].state["keeper"][:2], 0.9), abs=0.12)
 
 

@@ -3,8 +3,8 @@
 import csv
 import itertools
 
-import bvhio
 import numpy as np
+import pybvh
 import pytest
 
 from support import mocap
@@ -81,21 +81,19 @@ def test_damage_gets_its_line(tmp_path, old, new, line):
 
 
 @pytest.mark.parametrize("order", list(itertools.permutations(ROTATIONS)))
-def test_every_rotation_order_is_written_so_that_bvhio_agrees(tmp_path, order):
+def test_every_rotation_order_is_written_so_that_pybvh_agrees(tmp_path, order):
     take = open_motion("dive").take[::12]
     rotations = take.rotations.copy()
     rotations[0, 1:4] = quat.about(np.eye(3), [np.pi / 2] * 3)  # gimbal lock, whatever the order
     take = take.changed(rotations, take.translations)
     layout = BvhLayout((POSITIONS + order,) + (order,) * (len(take.skeleton) - 1))
     write_bvh(tmp_path / "dive.bvh", take, layout)
-    theirs, ours = (
-        bvhio.readAsHierarchy(str(tmp_path / "dive.bvh")),
-        read_bvh(tmp_path / "dive.bvh"),
-    )
+    theirs, ours = pybvh.read_bvh_file(tmp_path / "dive.bvh"), read_bvh(tmp_path / "dive.bvh")
+    assert theirs.joint_count == len(take.skeleton)
     for frame in (0, 2):
-        for number, (joint, *_) in enumerate(theirs.loadPose(frame).layout()):
-            expected = take.world[1][frame, take.skeleton.index(joint.Name)]
-            assert np.allclose(joint.PositionWorld, expected, atol=1e-3)
+        for number, name in enumerate(theirs.joint_names):
+            expected = take.world[1][frame, take.skeleton.index(name)]
+            assert np.allclose(theirs.joint_positions(frame)[number], expected, atol=1e-3)
             assert np.allclose(ours.take.world[1][frame, number], expected, atol=1e-5)
 
 
