@@ -97,11 +97,15 @@ def opengl():
     probe = "from touchline.systems.app.devices.display import *\nwith open_hidden_window(): pass"
     env = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
     if subprocess.run([sys.executable, "-c", probe], env=env, capture_output=True).returncode:
-        unavailable("drawing needs OpenGL through EGL (libgl1 libegl1 libgl1-mesa-dri)")
+        unavailable("drawing needs OpenGL 3.3 (on Debian, libgl1 libegl1 libgl1-mesa-dri)")
 
 
 @pytest.fixture(scope="session")
 def display(opengl):
+    """A value for DISPLAY. Windows and macOS ignore it, and open windows on the desktop."""
+    if sys.platform != "linux":
+        yield ""
+        return
     if not (shutil.which("Xvfb") and shutil.which("xdotool") and ctypes.util.find_library("GL")):
         unavailable("window tests need Xvfb, xdotool and libGL")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
@@ -113,6 +117,8 @@ def display(opengl):
 @pytest.fixture
 def launch(display):
     """Start the program in a real window."""
+    if sys.platform != "linux":
+        pytest.skip("keys and clicks are sent through X11")
     games = []
 
     def start(*arguments, pads=None):

@@ -1,5 +1,6 @@
 """The command line, as `docs/commands.md` describes it."""
 
+import contextlib
 import csv
 import shutil
 import subprocess
@@ -21,8 +22,10 @@ def rows_of(path):
     return list(csv.DictReader(path.read_text().splitlines()))
 
 
-def test_with_no_display_the_game_plays_in_the_terminal():
-    ran = in_a_process()
+def test_with_no_display_the_game_plays_in_the_terminal(cli, monkeypatch):
+    monkeypatch.setattr("touchline.systems.app.devices.display._LINUX", True)
+    monkeypatch.delenv("DISPLAY", raising=False)
+    ran = cli()
     assert ran.status == 0
     assert "no display" in ran.err
     assert "Round 3:" in ran.out
@@ -169,10 +172,16 @@ def test_a_brain_in_the_wrong_seat_is_refused(cli, football):
     assert (ran.status, "does not fit keeper" in ran.err) == (2, True)
 
 
-def test_export_never_replaces_a_log_a_folder_or_a_link(cli, one_log, tmp_path):
+def test_export_never_replaces_a_log_or_a_folder(cli, one_log, tmp_path):
     before = one_log.read_bytes()
     assert [cli("export", one_log, "-o", out).status for out in (one_log, tmp_path)] == [2, 2]
     assert one_log.read_bytes() == before
-    (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+
+
+def test_export_writes_through_a_link(cli, one_log, tmp_path):
+    with contextlib.suppress(OSError):
+        (tmp_path / "link.csv").symlink_to(tmp_path / "real.csv")
+    if not (tmp_path / "link.csv").is_symlink():
+        pytest.skip("this account may not make symbolic links")
     cli("export", one_log, "-o", tmp_path / "link.csv")
     assert (tmp_path / "real.csv").read_text().startswith("game,time")

@@ -1,11 +1,9 @@
-"""SIGKILL and Ctrl-C, sent to real processes at seeded moments."""
+"""Kills and Ctrl-C, sent to real processes at seeded moments."""
 
 import contextlib
 import itertools
-import os
 import shutil
 import signal
-import subprocess
 import sys
 import time
 from random import Random
@@ -14,7 +12,7 @@ import pytest
 from msgspec.structs import replace
 
 from support import children, glancing
-from support.children import Child, command
+from support.children import Child, command, in_a_terminal
 from support.desktop import PATIENCE, ROOT, wait_for
 from support.playing import SCRIPTED, SCRIPTED_OPTIONS
 from support.tracking import write_play
@@ -32,8 +30,6 @@ from touchline.engine.runs.training import Trained
 from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import TICK, TICK_RATE
 from touchline.systems.app.cli.main import main
-
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX signals")
 
 
 def counter():
@@ -226,14 +222,9 @@ def test_ctrl_c_at_any_line_of_the_writer_leaves_a_log_that_reads(tmp_path):
 def test_ctrl_c_stops_every_job_of_a_batch(tmp_path):
     table = tmp_path / "results.csv"
     words = ["simulate", "--games=5000", "--seconds=0.5", "--jobs=2", f"--results={table}"]
-    with subprocess.Popen(
-        [sys.executable, ROOT / "run_game.py", *words, *SCRIPTED_OPTIONS],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    ) as process:
+    with in_a_terminal(ROOT / "run_game.py", *words, *SCRIPTED_OPTIONS) as (process, press_ctrl_c):
         wait_for(lambda: table.exists() and table.read_text().count("\n") > 1, "results")
-        os.killpg(process.pid, signal.SIGINT)
+        press_ctrl_c()
         _, errors = process.communicate(timeout=PATIENCE)  # which waits for the workers too
     assert (process.returncode, "Traceback" in errors) == (130, False), errors
     assert table.with_name("results.csv.resume").exists()

@@ -1,12 +1,17 @@
-"""Real processes that start at once, being forked from a server that has done the imports."""
+"""Real processes that start at once, being forked from a server that has done the imports.
 
-import contextlib
+Off Linux they are spawned, as the product's own are.
+"""
+
 import ctypes
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import tempfile
+import threading
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from unittest import mock
@@ -22,12 +27,20 @@ _HEAVY = [
     "PIL.ImageGrab",
     "touchline.engine.runs.training",
 ]
+_CTRL_C_IN_THE_CONSOLE_OF = """
+import ctypes, sys
+kernel = ctypes.windll.kernel32
+kernel.FreeConsole()
+assert kernel.AttachConsole(int(sys.argv[1]))
+kernel.SetConsoleCtrlHandler(None, True)
+assert kernel.GenerateConsoleCtrlEvent(0, 0)
+"""
 _CAPABILITIES_V3 = 0x20080522
 _DAC_OVERRIDE = 1 << 1  # Linux's capability to write where the permissions say no
 
 
 def context():
-    if "forkserver" not in multiprocessing.get_all_start_methods():
+    if sys.platform != "linux":
         return multiprocessing.get_context("spawn")
     server = multiprocessing.get_context("forkserver")
     groups = ("touchline.commands", "touchline.plugins")
@@ -45,7 +58,8 @@ class Child:
         self._streams = [Path(self._folder.name, name) for name in ("out", "err")]
         for stream in self._streams:
             stream.touch()
-        setting = (dict(os.environ), Path.cwd(), self._streams, before)
+        self._ctrl_c = context().Semaphore(0)
+        setting = (dict(os.environ), Path.cwd(), self._streams, before, self._ctrl_c)
         self.process = context().Process(target=_enter, args=(setting, work, arguments))
         with mock.patch.object(sys, "path", [*sys.path, str(ROOT)]):  # where it finds the test
             self.process.start()
@@ -64,22 +78,50 @@ class Child:
 
     def interrupt(self):
         """As a terminal does: to the whole group."""
-        os.killpg(self.process.pid, signal.SIGINT)
+        if sys.platform == "win32":
+            self._ctrl_c.release()
+        else:
+            os.killpg(self.process.pid, signal.SIGINT)
         return self.finish()
 
     def kill(self):
         self.process.kill()
-        assert self.finish().status == -signal.SIGKILL
+        assert self.finish().status == -(
+            signal.SIGTERM if sys.platform == "win32" else signal.SIGKILL
+        )
 
     def finish(self):
         self.process.join(PATIENCE)
         self.process.kill()
+        self.process.join()
         with self._folder:
             return Ran(self.process.exitcode, *(each.read_text("utf-8") for each in self._streams))
 
 
 def command(*arguments, before=()):
     return Child(main, list(map(str, arguments)), before=before)
+
+
+@contextmanager
+def in_a_terminal(*arguments):
+    """Yields a new Python process, and a function that sends Ctrl-C to it and all its children."""
+
+    def press_ctrl_c():
+        if sys.platform == "win32":
+            command = [sys.executable, "-c", _CTRL_C_IN_THE_CONSOLE_OF, str(process.pid)]
+            subprocess.run(command, check=True)
+        else:
+            os.killpg(process.pid, signal.SIGINT)
+
+    apart = {"start_new_session": True}
+    if sys.platform == "win32":
+        apart = {"creationflags": subprocess.CREATE_NO_WINDOW}  # a hidden console of its own
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, *arguments], **pipes, **apart) as process:
+        try:
+            yield process, press_ctrl_c
+        finally:
+            process.kill()
 
 
 def fill_the_disk(room):
@@ -100,9 +142,17 @@ def obey_permissions():
         assert libc.capset(header, sets) == 0
 
 
+def _interrupt_at(ctrl_c):
+    """From a thread, as a Windows console does. A real Ctrl-C would also reach pytest."""
+    ctrl_c.acquire()
+    signal.raise_signal(signal.SIGINT)
+
+
 def _enter(setting, work, arguments):
-    environment, folder, streams, before = setting
-    with contextlib.suppress(AttributeError):  # Windows has no sessions
+    environment, folder, streams, before, ctrl_c = setting
+    if sys.platform == "win32":
+        threading.Thread(target=_interrupt_at, args=[ctrl_c], daemon=True).start()
+    else:
         os.setsid()
     signal.signal(signal.SIGINT, signal.default_int_handler)
     os.environ.clear()
@@ -110,6 +160,7 @@ def _enter(setting, work, arguments):
     os.chdir(folder)
     for descriptor, stream in enumerate(streams, 1):
         os.dup2(os.open(stream, os.O_WRONLY), descriptor)
+        (sys.stdout, sys.stderr)[descriptor - 1].reconfigure(encoding="utf-8")
     for step in before:
         step()
     work(*arguments)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from support.desktop import ROOT
+from support.desktop import PATIENCE, ROOT
 from touchline.engine.seats import Seat
 
 SCRIPTED = {"offence": "scripted", "defence": "scripted", "keeper": "scripted"}
@@ -19,10 +19,10 @@ class Ran(NamedTuple):
 
 
 def in_a_process(*arguments, **variables):
-    """Run a command as a user would, with no display."""
+    """Run a command as a user would, on Linux with no display."""
     env = {key: value for key, value in os.environ.items() if key != "DISPLAY"} | variables
     command = [sys.executable, ROOT / "run_game.py", *map(str, arguments)]
-    done = subprocess.run(command, env=env, capture_output=True, text=True, encoding="utf-8")
+    done = subprocess.run(command, env=env, capture_output=True, text=True, timeout=PATIENCE)
     return Ran(done.returncode, done.stdout, done.stderr)
 
 
