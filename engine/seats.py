@@ -12,7 +12,13 @@ from touchline.components.intent import Actor, Decider
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain
+from touchline.engine.formats.brain_file import (
+    BRAIN_SUFFIX,
+    BrainFile,
+    read_brain,
+    role_file,
+    role_in,
+)
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.paths import exists, files_in, named_in
 from touchline.engine.scenes.actions import ActionSet
@@ -76,10 +82,10 @@ def make_lineup(
     """
     seats = seats or {}
     check_roles(app, scene, seats)
-    files = {role: named_in(brains, role + BRAIN_SUFFIX) for role in scene.roles} if brains else {}
+    files = {r: named_in(brains, role_file(brains, r).name) for r in scene.roles} if brains else {}
     found = {role: file for role, file in files.items() if file.exists()}
     if brains and exists(brains) and brains.is_dir():
-        others = {file.stem: file for file in files_in(brains, BRAIN_SUFFIX)}
+        others = {role_in(file): file for file in files_in(brains, BRAIN_SUFFIX)}
         _read_objects(app, scene, others)
         found |= {name: file for name, file in others.items() if _actors_role(scene, name)}
     if brains and not found:
@@ -159,7 +165,7 @@ def brain_seat(app: App, scene: Scene, role: str, path: Path) -> Seat:
 
 
 def _bundled(scene: Scene, name: str) -> Path | None:
-    file = scene.bundled_brains / f"{name}{BRAIN_SUFFIX}" if scene.bundled_brains else None
+    file = role_file(scene.bundled_brains, name) if scene.bundled_brains else None
     return file if file and file.exists() else None
 
 

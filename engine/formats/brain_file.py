@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.documents import decode_versioned
-from touchline.engine.formats.files import MB, opened, replacing
+from touchline.engine.formats.files import MB, is_device_name, opened, replacing
 from touchline.engine.formats.paths import files_in
 from touchline.engine.models.features import Feature
 
 BRAIN_VERSION = 1
 BRAIN_SUFFIX = ".brain"
+_NO_DEVICE = "role."  # before a role such as `aux`, whose file Windows would take for a device
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_MANIFEST_BYTES = 32 * MB
 MAX_ARRAYS = 10_000
@@ -65,9 +66,24 @@ class BrainFile:
         return _damaged(self.path, problem)
 
 
+def role_stem(role: str) -> str:
+    return _NO_DEVICE + role if is_device_name(role) else role
+
+
+def role_file(folder: Path, role: str, suffix: str = BRAIN_SUFFIX) -> Path:
+    """Where a role's brain is, or will be. One that already has the plain name keeps it."""
+    plain, safe = (folder / f"{stem}{suffix}" for stem in (role, role_stem(role)))
+    return plain if plain == safe or plain in files_in(folder, suffix) else safe
+
+
+def role_in(file: Path) -> str:
+    role = file.stem.removeprefix(_NO_DEVICE)
+    return role if is_device_name(role) else file.stem
+
+
 def brains_in(folder: Path) -> dict[str, Path]:
     """Each ROLE.brain of a folder, by role."""
-    found = {path.stem: path for path in files_in(folder, BRAIN_SUFFIX)}
+    found = {role_in(path): path for path in files_in(folder, BRAIN_SUFFIX)}
     if not found:
         raise InputError(
             f"{folder}: there is no {BRAIN_SUFFIX} file here; "

@@ -1,5 +1,6 @@
 """Reading and writing that every format shares."""
 
+import errno
 import io
 import os
 import re
@@ -7,7 +8,7 @@ import secrets
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ MB = 10**6
 
 _SEARCHED_FOR = (".brain", ".jsonl", ".toml")  # in folders, by their suffix
 _WAITS = (0.01, 0.03, 0.1, 0.3, 0.6)  # s
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 
 @contextmanager
@@ -80,13 +81,24 @@ def _beside(target: Path, suffix: str) -> Path:
 
 
 def move(source: Path, target: Path) -> None:
-    """Windows refuses for as long as any program has either file open, even to read it."""
+    _once_closed(lambda: source.replace(target))
+
+
+def remove(path: Path) -> None:
+    try:
+        _once_closed(lambda: path.unlink(missing_ok=True))
+    except OSError as error:
+        raise unwritable(path, error) from error
+
+
+def _once_closed(change: Callable[[], object]) -> None:
+    """Windows refuses for as long as any program has the file open, as a virus scanner may."""
     for wait in _WAITS if sys.platform == "win32" else ():
         with suppress(PermissionError):
-            source.replace(target)
+            change()
             return
         time.sleep(wait)
-    source.replace(target)
+    change()
 
 
 def unwritable(path: Path, error: OSError) -> TouchlineError:
@@ -98,14 +110,21 @@ def unwritable(path: Path, error: OSError) -> TouchlineError:
         )
     if isinstance(error, IsADirectoryError | FileNotFoundError):
         return InputError(f"{problem}; check the path")
+    if error.errno in (errno.EINVAL, errno.ENAMETOOLONG):  # such as a ? or a : on Windows
+        return InputError(f"{problem}; choose a shorter or plainer name")
     if isinstance(error, PermissionError):  # as Windows says of a table that a spreadsheet has open
         return TouchlineError(f"{problem}; close it if it is open, or choose another place")
     return TouchlineError(f"{problem}; free space or choose another place")
 
 
+def is_device_name(name: str) -> bool:
+    """Whether Windows takes it for a device, as it does in any folder and with any suffix."""
+    return bool(_WINDOWS_DEVICE.fullmatch(name.partition(".")[0]))
+
+
 def safe_stem(text: str) -> str:
     """A file name for any text, which cannot leave its folder or collide with another text's."""
     plain = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:40]
-    if text and plain == text and not _WINDOWS_DEVICE.fullmatch(text):
+    if text and plain == text and not is_device_name(text):
         return text
     return f"{plain or 'x'}-{zlib.crc32(text.encode()):08x}"

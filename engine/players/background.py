@@ -15,6 +15,7 @@ from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.drills import Drill
 from touchline.engine.players import clones
 from touchline.engine.players.archive import list_rounds
+from touchline.engine.runs.processes import ignoring_ctrl_c
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.support.plugin_errors import blaming_plugins
 
@@ -65,12 +66,8 @@ class BackgroundTrainer:
         inbox, outbox = context.Pipe(duplex=False)
         job = _TrainingJob(self._options, self._folders, only, drills_for)
         child = context.Process(target=_work, args=(outbox, job), daemon=True)
-        # Ctrl-C is the parent's to answer, and the child inherits this from its first import on.
-        answer = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        try:
+        with ignoring_ctrl_c():
             child.start()
-        finally:
-            signal.signal(signal.SIGINT, answer)
         outbox.close()
         self._job = child, inbox
 
@@ -100,7 +97,6 @@ class BackgroundTrainer:
 
 
 def _work(outbox: Connection, job: _TrainingJob) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows does not pass it on
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
     if hasattr(os, "nice") and not job.only:
         os.nice(4)  # behind the window, yet not starved by it where drawing takes every core

@@ -10,8 +10,14 @@ from pathlib import Path
 import msgspec
 
 from touchline.engine.errors import InputError, TouchlineError
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
-from touchline.engine.formats.files import MB, read_bytes, replacing, unwritable
+from touchline.engine.formats.brain_file import (
+    BrainFile,
+    read_brain,
+    role_file,
+    write_brain,
+)
+from touchline.engine.formats.files import MB, read_bytes, remove, replacing
+from touchline.engine.formats.paths import exists
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import brains_folder, clone_folder, home, read_lines
 from touchline.engine.plugins import App
@@ -55,17 +61,17 @@ def choose_method(method: str) -> None:
 
 
 def clone_file(scene: Scene, owner: str, role: str) -> Path:
-    return _folder(scene, owner) / f"{role}{BRAIN_SUFFIX}"
+    return role_file(_folder(scene, owner), role)
 
 
 def base_file(scene: Scene, owner: str, role: str) -> Path:
-    return _folder(scene, owner) / f"{role}{_BASE_SUFFIX}"
+    return role_file(_folder(scene, owner), role, _BASE_SUFFIX)
 
 
 def clone_files(scene: Scene, role: str) -> list[Path]:
     """Everyone's clone for a role: first the scene's own, then other scenes', which may fit."""
     own = brains_folder(scene.name)
-    files = own.parent.glob(f"*/*/{role}{BRAIN_SUFFIX}")
+    files = filter(exists, (role_file(folder, role) for folder in own.parent.glob("*/*")))
     return sorted(files, key=lambda path: (path.parent.parent != own, path))
 
 
@@ -166,7 +172,4 @@ def _forget(brain: Path, dropped: Collection[str]) -> None:
     except InputError:
         return
     if any(log in dropped for log in logs):
-        try:
-            brain.unlink()
-        except OSError as error:
-            raise unwritable(brain, error) from error
+        remove(brain)

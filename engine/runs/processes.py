@@ -1,5 +1,6 @@
 """Workers on this machine, which end with their parent and leave nothing behind."""
 
+import ctypes
 import gc
 import multiprocessing
 import os
@@ -20,12 +21,15 @@ _MOST = 61 if sys.platform == "win32" else sys.maxsize  # all that Windows can w
 def local_workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
     """Leaving early stops them at once, in the middle of their tasks."""
     context = multiprocessing.get_context(_START)
-    others = set(multiprocessing.active_children())
+    others, jobs = set(multiprocessing.active_children()), min(jobs, _MOST)
     with (
-        tempfile.TemporaryDirectory(prefix="touchline-") as scratch,
-        ProcessPoolExecutor(min(jobs, _MOST), context, _prepare_worker, (scratch,)) as pool,
+        tempfile.TemporaryDirectory(prefix="touchline-", ignore_cleanup_errors=True) as scratch,
+        ProcessPoolExecutor(jobs, context, _prepare_worker, (scratch,)) as pool,
     ):
         try:
+            with ignoring_ctrl_c():
+                for _ in range(jobs):
+                    pool.submit(int)  # a pool spawns a worker only when a task finds none idle
             yield pool
         except BaseException:
             for worker in set(multiprocessing.active_children()) - others:
@@ -33,11 +37,28 @@ def local_workers(jobs: int) -> Iterator[ProcessPoolExecutor]:
             raise
 
 
+@contextmanager
+def ignoring_ctrl_c() -> Iterator[None]:
+    """Children started in here leave Ctrl-C to their parent, from their first import on."""
+    if threading.current_thread() is not threading.main_thread():  # which alone may set a handler
+        yield
+        return
+    answer = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform == "win32":  # where a child inherits the console's flag, and not the handler
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(None, True)
+    try:
+        yield
+    finally:
+        if sys.platform == "win32":
+            ctypes.windll.kernel32.SetConsoleCtrlHandler(None, False)
+        signal.signal(signal.SIGINT, answer)
+
+
 def _prepare_worker(scratch: str) -> None:
     gc.freeze()  # a collection would write to, and so copy, every page shared with the parent
     for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"  # for one that has yet to import numpy
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the parent's to answer
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # for a pool that a thread has started
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     sys.stderr = sys.__stderr__  # the progress bar's stand-in would draw a second bar
     tempfile.tempdir = scratch  # a worker may run no finalizers, so the parent tidies up

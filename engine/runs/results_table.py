@@ -12,7 +12,7 @@ from typing import Self
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import LOG_SUFFIX
-from touchline.engine.formats.files import move, replacing, unwritable
+from touchline.engine.formats.files import move, remove, replacing, unwritable
 from touchline.engine.formats.log_reader import read_log
 
 
@@ -64,7 +64,7 @@ class ResultsTable:
         recent = [log for written, log in sorted(logs) if written >= self._began]
         for log in recent[:-1]:
             if not log.stat().st_size or _is_repeated(log, recent[-1]):
-                log.unlink()
+                remove(log)
 
     def __enter__(self) -> Self:
         return self
@@ -76,7 +76,7 @@ class ResultsTable:
             with suppress(OSError):  # then `add` has already said so
                 self._file.close()
             if error is None:
-                self._marker.unlink(missing_ok=True)
+                remove(self._marker)
 
 
 def run_name(run: Iterable[bytes]) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 from touchline.components.intent import Actor
 from touchline.engine.errors import InputError
+from touchline.engine.formats.files import remove
 from touchline.engine.formats.log_writer import store_log
 from touchline.engine.runs.run import Run
 from touchline.engine.runs.simulation import Result, play_game
@@ -122,12 +123,12 @@ def _play_task(
 
 def _play_games(run: Run, lineup: Lineup, games: range, recorded: bool) -> list[_Played]:
     played = []
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for game in games:
             result = play_game(run, lineup, game, Path(scratch) if recorded else None)
             log = None
             for path in Path(scratch).iterdir():
                 log = path.stem, path.read_bytes()
-                path.unlink()
+                remove(path)
             played.append(_Played(result, log))
     return played

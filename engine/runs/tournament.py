@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, role_file
 from touchline.engine.formats.tabular import as_text
 from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.runs.batch import Batch
@@ -106,7 +106,7 @@ def _seats(scene: Scene, entrant: str, warn: Callable[[str], None]) -> dict[str,
     folder = Path(entrant)
     if entrant == "scripted" and not folder.is_dir():
         return dict.fromkeys(scene.roles, "scripted")
-    files = {role: folder / f"{role}{BRAIN_SUFFIX}" for role in scene.roles}
+    files = {role: role_file(folder, role) for role in scene.roles}
     if entrant == "bundled" and not folder.is_dir():
         files |= {role: file for role in scene.roles if (file := bundled_brain(scene, role))}
     seats = {role: str(file) for role, file in files.items() if file.exists()}

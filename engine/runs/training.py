@@ -6,7 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from touchline.engine.errors import InputError, suggest
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, read_brain, write_brain
+from touchline.engine.formats.brain_file import (
+    BrainFile,
+    read_brain,
+    role_file,
+    write_brain,
+)
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
 from touchline.engine.formats.log_reader import read_logs
 from touchline.engine.games import open_scene
@@ -39,7 +44,7 @@ class Trained:
     advice: dict[str, str] = field(default_factory=dict)  # what to record, for roles without one
 
     def save(self, folder: Path) -> dict[str, Path]:
-        paths = {role: folder / f"{role}{BRAIN_SUFFIX}" for role in self.brains}
+        paths = {role: role_file(folder, role) for role in self.brains}
         for role, path in paths.items():
             write_brain(path, self.brains[role])
         return paths

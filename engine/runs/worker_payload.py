@@ -12,7 +12,7 @@ from typing import Any, Self
 import msgspec
 
 from touchline.engine.errors import TouchlineError
-from touchline.engine.formats.brain_file import BRAIN_SUFFIX
+from touchline.engine.formats.brain_file import BRAIN_SUFFIX, role_stem
 from touchline.engine.formats.files import read_bytes
 from touchline.engine.formats.paths import exists
 from touchline.engine.games import PLUGIN_FILE, game_files, load_app, load_game
@@ -68,7 +68,7 @@ def pack(run: Run, lineup: Lineup) -> bytes:
     for role, seated in lineup.items():
         if seated and (brain := seated[0].brain):
             seats.pop(role, None)
-            files[f"brains/{role}{BRAIN_SUFFIX}"] = brain.path
+            files[f"brains/{role_stem(role)}{BRAIN_SUFFIX}"] = brain.path
     contents = {name: read_bytes(path) for name, path in files.items()}
     return msgspec.msgpack.encode(
         _Payload(_release(), scene.resolved, options.seed, seats, contents)
@@ -84,7 +84,7 @@ def unpack(packed: bytes, origin: Origin | None = None) -> Unpacked:
             f"A worker has Touchline {_release()}, but this is {payload.release}; "
             "install the same release on every machine"
         )
-    folder = tempfile.TemporaryDirectory(prefix="touchline-")
+    folder = tempfile.TemporaryDirectory(prefix="touchline-", ignore_cleanup_errors=True)
     root = Path(folder.name)
     for name, content in payload.files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)

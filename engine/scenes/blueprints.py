@@ -1,6 +1,7 @@
 """Checking a resolved scene once, so that nothing is checked while it runs."""
 
 import re
+import sys
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, Protocol, get_type_hints
 
@@ -120,9 +121,13 @@ def _check_entity(
 
 
 def _check_references(scene: Scene, table: Table) -> None:
+    by_file: dict[str, str] = {}
     for role in scene.roles:
         if not re.fullmatch(r"\w[\w-]*", role):  # it becomes the name of a brain's file
             raise table["roles"].place_of(role).error("name a role with letters, digits, _ and -")
+        if (twin := by_file.setdefault(role.lower(), role)) != role and sys.platform != "linux":
+            problem = f"on this system its brain would share a file with that of '{twin}'"
+            raise table["roles"].place_of(role).error(f"{problem}; rename one of them")
     names: set[str] = set()
     for blueprint in scene.blueprints:
         if blueprint.name in names:

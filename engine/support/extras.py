@@ -4,6 +4,9 @@ import re
 import sys
 from importlib.metadata import requires
 from importlib.util import find_spec
+from pathlib import Path
+
+from touchline.engine.support.wording import command_line
 
 
 def needs_extra(extra: str) -> str:
@@ -17,7 +20,7 @@ def needs_extra(extra: str) -> str:
         for line in requires("touchline") or ()
         if (found := re.fullmatch(rf"(.*?) *; *extra == .{extra}.", line))
     ]
-    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    python = command_line(Path(sys.executable).as_posix())  # PowerShell runs no quoted program
     # An environment that uv made has no pip.
     install = f"{python} -m pip install" if find_spec("pip") else f"uv pip install -p {python}"
     return f"needs the `{extra}` extra; add it with `{install} {' '.join(wanted)}`"

@@ -1,13 +1,11 @@
 """`touchline compare`."""
 
-import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from touchline.engine.support.wording import command_line
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import progress_bar, warn
 
@@ -48,8 +46,7 @@ def compare(
         )
         report("Drawing", 0.95)
         scene = str(game.resolve()) if game else compared.scene.name
-        words = ["touchline", "play", scene, "--drills", str(drills.resolve())]
-        command = subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+        command = command_line("touchline", "play", scene, "--drills", str(drills.resolve()))
         text = page.render(compared, command)
     layout.write_page(output, text)
     print(page.summary(compared))
