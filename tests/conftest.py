@@ -8,15 +8,13 @@ import sys
 import pytest
 
 from support.desktop import ROOT, Game, unavailable
-from support.evdev import Bus
 from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
-from touchline.engine.errors import TouchlineError
+from support.virtual_pads import Bus
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.simulation import simulate
 from touchline.systems.app.cli.main import main
-from touchline.systems.app.devices.display import start_input
 
 
 def pytest_configure():
@@ -82,12 +80,6 @@ def shared_data():
 
 @pytest.fixture
 def bus(tmp_path):
-    if not sys.platform.startswith("linux"):
-        pytest.skip("pads are simulated as Linux devices")
-    try:
-        start_input()
-    except TouchlineError as reason:
-        unavailable(str(reason))
     return Bus(tmp_path / "input")
 
 

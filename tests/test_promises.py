@@ -39,7 +39,7 @@ from touchline.engine.runs.results_table import ResultsTable
 from touchline.engine.runs.rewinding import corrections_in
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.seats import brain_seat, make_lineup
-from touchline.systems.app.devices.sdl_mapping import users_mappings
+from touchline.systems.app.devices.pad_mappings import users_mappings
 from touchline.systems.app.editor.sources import open_motion
 from touchline.systems.app.session.seat_choices import SeatChoices
 
@@ -190,8 +190,8 @@ def test_a_home_keeps_its_plays_maps_and_pads(app, old_home, tmp_path):
     write_graph(tmp_path / "again.json", read_graph(stored))
     assert holds(json.loads((tmp_path / "again.json").read_text()), json.loads(stored.read_text()))
 
-    (mapping,) = users_mappings()
-    assert (mapping.name, len(mapping.bindings)) == ("Arcade stick", 8)
+    (mapping,) = users_mappings(None, "Linux", pytest.fail)
+    assert mapping == (old_home / "gamecontrollerdb.txt").read_text().strip().splitlines()[-1]
 
 
 def test_a_home_keeps_its_names_and_its_commands(old_home, bus):  # screens import pyglet's input

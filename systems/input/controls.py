@@ -8,7 +8,7 @@ from touchline.components.values import Point
 from touchline.engine.formats.control_log import PadValues
 
 DEAD_ZONE = 0.3  # of full tilt, as a radius
-_RELEASE_ZONE = 0.24  # a little less, so that a stick resting on the edge does not chatter
+_RELEASE = 0.8  # of the dead zone, so that a stick resting on the edge does not chatter
 _DIAGONAL = math.sin(math.pi / 8)  # so that each of the eight directions has 45°
 _FLICK = 0.6  # a stick that springs back overshoots, but by less than this
 _KEPT_TAPS = 4  # more than a thumb can make in one motion; a longer queue would only be lag
@@ -20,20 +20,12 @@ _REST: Direction = (0, 0)
 
 
 class Controls:
-    def __init__(
-        self,
-        source: str,
-        label: str,
-        legends: dict[str, str] | None = None,
-        *,
-        connected: bool = True,
-    ) -> None:
+    def __init__(self, source: str, label: str, *, connected: bool = True) -> None:
         self.source = source  # "pad" or "keyboard"
         self.label = label
         self.connected = connected
         self.on_press: Callable[[Controls, str], None] = lambda controls, button: None
         """For menus: each button, and `up`, `down`, `left` and `right`."""
-        self._legends = legends or {}
         self._stick: Point = (0.0, 0.0)
         self._dpad: Point = (0.0, 0.0)
         self._buttons: dict[str, None] = {}
@@ -47,9 +39,13 @@ class Controls:
     def values(self) -> PadValues:
         return PadValues(self._stick, self._dpad, tuple(self._buttons))
 
+    @property
+    def dead_zone(self) -> float:
+        return DEAD_ZONE
+
     def legend(self, button: str) -> str:
         """What is printed on the button."""
-        return self._legends.get(button, button.capitalize())
+        return button.capitalize()
 
     def move_stick(self, x: float, y: float) -> None:
         """Only a whole flick is a tap, not each direction that the stick passes through."""
@@ -124,7 +120,7 @@ class Controls:
 
     def _direction(self, x: float, y: float) -> Direction:
         tilt = math.hypot(x, y)
-        if tilt < (DEAD_ZONE if self.held_direction == _REST else _RELEASE_ZONE):
+        if tilt < self.dead_zone * (1 if self.held_direction == _REST else _RELEASE):
             return _REST
         least = _DIAGONAL * tilt
         return (x > least) - (x < -least), (y > least) - (y < -least)

@@ -28,7 +28,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 
 # Only the readers are instrumented, since doing so to the whole engine takes longer than a run.
-_TRACED = ("formats", "frames", "planning.english", "planning.lexicon", "sdl_mapping", "plays")
+_TRACED = ("formats", "scenes", "planning.english", "planning.lexicon", "pad_mappings", "plays")
 _TOKEN = re.compile(rb'"[^"\n]*"|\[[^][]*\]|[\w.+-]+')
 _ODD = b'0 -1 1e308 -1e308 1e-320 nan inf 99999999999999999999999 true null "" "$" "@" [] [[]] {}'
 _PATIENCE = 5  # s of CPU

@@ -33,7 +33,9 @@ class Game:
     def __init__(self, display, arguments, pads=None):
         self.display = display
         self._env = {**os.environ, "DISPLAY": display}
-        launcher = [ROOT / "tests/support/evdev.py", pads] if pads else [ROOT / "run_game.py"]
+        launcher = (
+            [ROOT / "tests/support/virtual_pads.py", pads] if pads else [ROOT / "run_game.py"]
+        )
         command = [sys.executable, "-P", *launcher, *arguments]
         self.process = subprocess.Popen(
             list(map(str, command)), env=self._env, stderr=subprocess.PIPE, text=True

@@ -19,7 +19,7 @@ from touchline.engine.formats.plants_file import read_plants
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.planning.english import parse
 from touchline.engine.planning.lexicon import Lexicon
-from touchline.systems.app.devices.sdl_mapping import users_mappings
+from touchline.systems.app.devices.pad_mappings import users_mappings
 from touchline.systems.app.session.takes import read_script
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -169,6 +169,14 @@ def _log(path):
     return log.header, log.rows, log.outcome, log.warnings
 
 
+def _pads(path):
+    skipped = []
+    lines = list(users_mappings(path, "Linux", skipped.append))
+    if skipped:
+        raise InputError(skipped[0])
+    return lines
+
+
 KINDS = {
     "scene": Kind(".toml", SCENE, _scene),
     "play": Kind(".toml", PLAY, _play),
@@ -178,7 +186,7 @@ KINDS = {
     "script": Kind(".txt", SCRIPT, _script),
     "floor-plan": Kind(".map", FLOOR_PLAN, _floor_plan),
     "bvh": Kind(".bvh", BVH, _motion),
-    "pads": Kind(".txt", PADS, users_mappings),
+    "pads": Kind(".txt", PADS, _pads),
     "drills": Kind(".drills.json", DRILLS, read_drills),
     "chart": Kind(".json", CHART, _graph),
     "mesh": Kind(".obj", MESH, read_mesh),

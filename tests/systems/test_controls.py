@@ -9,6 +9,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
 from touchline.engine.match import Match
 from touchline.systems.app.devices.keyboard import Keyboard
+from touchline.systems.app.devices.settings import Settings
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person, person_seat
@@ -102,7 +103,7 @@ def test_a_wandering_stick_is_one_press_in_a_menu(pad):
 
 
 def test_the_keyboard_is_three_separate_seats():
-    keyboard = Keyboard()
+    keyboard = Keyboard(Settings())
     for key in ("W", "D", "LEFT", "K"):
         keyboard.press(key)
     assert [seat.held_direction for seat in keyboard.seats] == [(1, 1), (-1, 0), (0, -1)]
@@ -111,7 +112,7 @@ def test_the_keyboard_is_three_separate_seats():
 
 
 def test_the_later_of_two_opposite_keys_wins():
-    keyboard = Keyboard()
+    keyboard = Keyboard(Settings())
     keyboard.press("A")
     keyboard.press("D")
     assert keyboard.seats[0].held_direction == (1, 0)
@@ -120,7 +121,7 @@ def test_the_later_of_two_opposite_keys_wins():
 
 
 def test_one_person_alone_at_the_keyboard_can_use_any_layout():
-    keyboard = Keyboard()
+    keyboard = Keyboard(Settings())
     keyboard.sole = keyboard.seats[0]
     for key in ("UP", "D", "PERIOD"):
         keyboard.press(key)
@@ -153,7 +154,7 @@ def test_letting_go_of_the_stick_is_no_tap(pad):
 
 
 def test_a_key_does_not_stick_when_a_pause_changes_whose_it_is():
-    keyboard = Keyboard()
+    keyboard = Keyboard(Settings())
     keyboard.sole = keyboard.seats[0]
     keyboard.press("LEFT")
     keyboard.sole = None

@@ -1,4 +1,4 @@
-"""Simulated Linux devices, through pyglet's real evdev and controller code. No hardware."""
+"""SDL's virtual joysticks, through the real SDL and our real pad code. No hardware."""
 
 import csv
 import itertools
@@ -8,238 +8,273 @@ import sys
 
 import pytest
 
-from support import evdev
+from support import virtual_pads
 from support.desktop import ROOT, wait_for
-from support.evdev import EV_ABS, EV_KEY, FULL, HAT_X, HAT_Y, XBOX_BUTTONS
+from support.virtual_pads import FULL, PLAYSTATION, SWITCH, UNKNOWN, XBOX
 from touchline.engine.errors import InputError
-from touchline.systems.app.devices.sdl_mapping import parse_mappings, users_mappings
+from touchline.systems.app.devices.pads import Pads
+from touchline.systems.app.devices.settings import Settings
+from touchline.systems.app.devices.unmapped_pad import Answers
 
-UNKNOWN = "03000000efbe0000adde000001000000"
-OTHER_UNKNOWN = "03000000efbe0000aede000001000000"
-JOYSTICK_BUTTONS = range(0x120, 0x130)  # pyglet lists such a device as a joystick only
-GAMEPAD_BUTTONS = range(0x130, 0x140)
+PLATFORM = {"win32": "Windows", "darwin": "Mac OS X"}.get(sys.platform, "Linux")
+GUID = "ff000000efbe0000adde000000007600"  # of an unknown virtual pad, without its name's checksum
 
 
-class Rig:
+class Table:
+    """Pads, and the presses that have come from them."""
+
     def __init__(self):
-        self.presses = []
-        self.pads = None
+        self.presses, self.settings, self.pads = [], Settings(), None
 
     def start(self, mappings=None):
-        from touchline.systems.app.devices.pads import Pads
-
-        self.pads = Pads(lambda pad, button: self.presses.append((pad.number, button)), mappings)
+        self.pads = Pads(self._pressed, self.settings, mappings)
         return self.pads.connected
 
     def pump(self):
-        import pyglet
+        self.pads.update()
 
-        while pyglet.app.platform_event_loop.step(0):
-            pass
-        pyglet.app.platform_event_loop.dispatch_posted_events()
-        self.pads.update(searching=True)
-
-    def until_there_are(self, count):
-        wait_for(lambda: self.pump() or len(self.pads.connected) == count, f"{count} pads")
+    def _pressed(self, pad, button):
+        self.presses.append((pad.number, button))
 
 
 @pytest.fixture
-def rig(bus, monkeypatch):
-    evdev.install(bus.folder, monkeypatch.setattr)
-    from pyglet.input import controller
-
-    monkeypatch.setattr(controller, "mapping_list", list(controller.mapping_list))
-    monkeypatch.setattr("touchline.systems.app.devices.pads._SEARCH_EVERY", 0.01)
-    rig = Rig()
-    yield rig
-    if rig.pads:
-        rig.pads.close()
+def table(bus, monkeypatch):
+    virtual_pads.install(bus.folder, monkeypatch.setattr)
+    table = Table()
+    yield table
+    if table.pads:
+        table.pads.close()
 
 
-def test_stick_dpad_and_buttons_arrive_with_up_positive(bus, rig):
+def test_stick_dpad_and_buttons_arrive_with_up_positive(bus, table):
     device = bus.plug()
-    (pad,) = rig.start()
+    (pad,) = table.start()
     device.stick(-1, 1)
-    rig.pump()
+    table.pump()
     assert pad.held_direction == (-1, 1)
     device.dpad(0, -1)
     device.tap("x")
-    rig.pump()
+    table.pump()
     assert pad.held_direction == (0, -1)
     assert pad.read(consume=True)[1] == "x"
+    assert pad.values.buttons == ()
 
 
-def test_identical_pads_are_told_apart(bus, rig):
+def test_identical_pads_are_told_apart(bus, table):
     devices = [bus.plug() for _ in range(3)]
-    assert len({(pad.guid, pad.controller.name) for pad in rig.start()}) == 1
+    assert len({(pad.guid, pad.name) for pad in table.start()}) == 1
     for device in devices:
         device.tap("a")
-        rig.pump()
-    assert sorted(rig.presses) == [(1, "a"), (2, "a"), (3, "a")]
+    table.pump()
+    assert table.presses == [(1, "a"), (2, "a"), (3, "a")]
 
 
-@pytest.mark.parametrize("buttons", [None, JOYSTICK_BUTTONS], ids=["gamepad", "joystick"])
-def test_an_unplugged_pad_lets_go_and_comes_back(bus, rig, buttons):
-    connected = rig.start()
-    device = bus.plug(buttons=buttons)
-    rig.until_there_are(1)
-    (pad,) = connected
+def test_an_unplugged_pad_lets_go_and_comes_back(bus, table):
+    connected = table.start()
+    device, other = bus.plug(), bus.plug()
     device.stick(1, 0)
-    rig.pump()
+    table.pump()
+    pad = connected[0]
     assert pad.held_direction == (1, 0)
     device.unplug()
-    rig.until_there_are(0)
-    assert (pad.connected, pad.held_direction) == (False, (0, 0))
+    other.tap("b")
+    table.pump()
+    assert (pad.connected, pad.held_direction, table.presses[-1]) == (False, (0, 0), (2, "b"))
     pad.rumble(1, 0.1)
     assert device.rumbles() == []
-    bus.plug(buttons=buttons)
-    rig.until_there_are(1)
-    assert connected[0].number == 1
+    bus.plug()
+    for _ in range(5):
+        table.pump()
+    assert [each.number for each in connected] == [2, 1]
 
 
-def test_a_backlog_loses_no_release(bus, rig):
+@pytest.mark.parametrize(("setting", "felt"), [(1, [0x8000]), (0.5, [0x4000]), (0, [])])
+def test_rumble_reaches_the_device_as_strongly_as_it_is_set(bus, table, setting, felt):
+    device, table.settings.rumble = bus.plug(), setting
+    table.start()[0].rumble(0.5, 10)
+    assert device.rumbles() == felt
+
+
+def test_rumble_stops_when_the_game_does(bus, table):
     device = bus.plug()
-    (pad,) = rig.start()
-    for padding in range(58, 68):  # so that the release falls at the end of pyglet's buffer
-        device.send((EV_KEY, XBOX_BUTTONS["a"], 1))
-        rig.pump()
-        device.send(*[(EV_ABS, 3, value) for value in range(padding)], (EV_KEY, 0x130, 0))
-        device.send(*[(EV_ABS, 4, value) for value in range(70)])
-        rig.pump()
-        assert pad.values.buttons == ()
+    table.start()[0].rumble(1, 10)
+    table.pads.close()
+    assert device.rumbles() == [0xFFFF, 0]
 
 
-def test_rumble_reaches_the_device(bus, rig):
+def test_the_dead_zone_is_the_one_in_the_settings(bus, table):
     device = bus.plug()
-    rig.start()[0].rumble(0.5, 0.1)
-    assert device.rumbles() == [0x7FFF]
+    (pad,) = table.start()
+    for dead_zone, direction in ((0.5, (0, 0)), (0.2, (1, 0))):
+        table.settings.dead_zone = dead_zone
+        device.stick(0, 0)
+        device.stick(0.4, 0)
+        table.pump()
+        assert pad.held_direction == direction
 
 
-def test_a_pad_whose_effects_fail_still_plays(bus, rig):
-    device = bus.plug(effects_fail=True)
-    rig.start()[0].rumble(1, 0.1)
-    device.tap("a")
-    rig.pump()
-    assert rig.presses == [(1, "a")]
+@pytest.mark.parametrize(("model", "printed"), [(XBOX, "AX"), (PLAYSTATION, "✕□"), (SWITCH, "BY")])
+def test_a_pad_says_what_is_printed_on_its_buttons(bus, table, model, printed):
+    bus.plug(model)
+    (pad,) = table.start()
+    assert pad.legend("a") + pad.legend("x") == printed
 
 
-def test_a_pad_that_cannot_be_opened_is_explained(bus, rig):
-    bus.plug(read_only=True)
-    assert rig.start() == []
-    assert "cannot be opened" in rig.pads.advice()[0]
+def test_one_pads_buttons_can_change_places_with_a_trigger_too(bus, table):
+    first, second = bus.plug(rests=[(5, -FULL - 1)]), bus.plug()
+    pad = table.start()[0]
+    table.settings.bind_button(1, "a", "b")
+    table.settings.bind_button(1, "x", "righttrigger")
+    first.tap("b")
+    first.tap("a")
+    for value in (FULL, FULL - 9, -FULL - 1):
+        first.set(("Axis", 5, value))
+    second.tap("b")
+    table.pump()
+    assert table.presses == [(1, "a"), (1, "b"), (1, "x"), (2, "b")]
+    assert (pad.legend("a"), pad.legend("x"), pad.values.buttons) == ("B", "RT", ())
 
 
-def test_the_game_starts_without_an_input_folder(bus, rig):
-    bus.folder.rename(bus.folder.with_name("gone"))
-    assert rig.start() == []
+def test_an_unknown_pad_is_mapped_by_pressing_each_button_and_is_then_remembered(bus, table):
+    device = bus.plug(UNKNOWN, "Odd, pad", mapped=False)
+    assert table.start() == []
+    (unmapped,), answers = table.pads.unmapped, Answers()
+    unmapped.note_rests()
+    unmapped.on_input = answers.answer
+    for button in (7, 3, 3, 2, 7, 7, 7, 9):  # 3 twice counts once; 7 again skips
+        device.tap(button)
+    for axis, way in ((3, 1), (3, -1), (2, -1), (2, 1)):  # its stick is upside down
+        for share in (0.7, 1, 0.9, 0):
+            device.set(("Axis", axis, round(way * share * FULL)))
+    for mask in (1, 3, 4, 8, 2):
+        device.set(("Hat", 0, mask))
+    table.pump()
+    assert answers.asking is None
+    table.pads.adopt(unmapped, answers)
+    assert (table.pads.unmapped, len(table.pads.connected)) == ([], 1)
+
+    table.pads.close()
+    device = bus.plug(UNKNOWN, "Odd, pad", mapped=False)
+    (pad,) = table.start()
+    table.presses.clear()
+    for button in (7, 3, 2, 9):
+        device.tap(button)
+    device.set(("Axis", 3, FULL), ("Axis", 2, FULL))
+    table.pump()
+    assert [name for _, name in table.presses[:4]] == ["a", "b", "x", "start"]
+    assert (pad.name, pad.held_direction) == ("Odd  pad", (1, 1))
 
 
-@pytest.mark.parametrize("buttons", [GAMEPAD_BUTTONS, JOYSTICK_BUTTONS])
-def test_an_unmapped_pad_is_guessed_and_says_so(bus, rig, buttons):
-    device = bus.plug(UNKNOWN, buttons)
-    (pad,) = rig.start()
-    device.send((EV_KEY, buttons[0], 1), (EV_ABS, 1, -FULL))
-    rig.pump()
-    assert (pad.guessed, pad.values.buttons, pad.held_direction) == (True, ("a",), (0, 1))
+def test_a_pad_with_no_stick_skips_all_its_directions_at_once():
+    answers = Answers()
+    for source in ("b0", "b1", *["b0"] * 6):
+        answers.answer(source)
+    assert answers.asking == "dpup"
+    answers.undo()
+    assert answers.asking == "+leftx"
 
 
-@pytest.mark.parametrize("where", ["option", "home", "variable", "file variable"])
-def test_a_users_own_mapping_is_used(bus, rig, home, monkeypatch, where):
-    text = f"""# mine
-        {OTHER_UNKNOWN},Another,a:b1,
-        {UNKNOWN[:4]}abcd{UNKNOWN[8:].upper()},Mine,a:b5,leftx:a1,platform:Linux,
-        {UNKNOWN},Mine on Windows,a:b0,platform:Windows,
-    """
+SOURCES = ["home", "file variable", "variable", "option"]
+
+
+@pytest.mark.parametrize("last", SOURCES)
+def test_a_users_own_mappings_are_used_and_the_last_wins(bus, table, home, monkeypatch, last):
     home.mkdir()
-    file = home / ("gamecontrollerdb.txt" if where == "home" else "mine.txt")
-    file.write_text(text, "utf-8-sig", newline="\r\n")
-    if "variable" in where:
-        name, value = ("_FILE", str(file)) if "file" in where else ("", text)
-        monkeypatch.setenv(f"SDL_GAMECONTROLLERCONFIG{name}", value)
-    device = bus.plug(UNKNOWN, GAMEPAD_BUTTONS)
-    (pad,) = rig.start(file if where == "option" else None)
-    device.send((EV_KEY, GAMEPAD_BUTTONS[5], 1))
-    rig.pump()
-    assert (pad.controller.name, pad.guessed, rig.presses) == ("Mine", False, [(1, "a")])
+    for number, where in enumerate(SOURCES[: SOURCES.index(last) + 1]):
+        text = f"""# mine
+            {GUID.upper()}, {where}, a: b{number},leftx:a1,platform:{PLATFORM.lower()},
+            {GUID},Elsewhere,a:b9,platform:Android,
+        """
+        file = home / ("gamecontrollerdb.txt" if where == "home" else f"{where}.txt")
+        file.write_text(text, "utf-8-sig", newline="\r\n")
+        if "variable" in where:
+            name, value = ("_FILE", str(file)) if "file" in where else ("", text)
+            monkeypatch.setenv(f"SDL_GAMECONTROLLERCONFIG{name}", value)
+    device = bus.plug(UNKNOWN, mapped=False)
+    (pad,) = table.start(file if last == "option" else None)
+    device.tap(number)
+    table.pump()
+    assert (pad.name, table.presses, table.pads.problems) == (last, [(1, "a")], [])
 
 
-def test_a_keyboard_like_button_does_not_shift_the_others(bus, rig):
-    record_key = 167  # the Xbox Series pad's Share button, which SDL numbers last
-    device = bus.plug(buttons=[record_key, *XBOX_BUTTONS.values()])
-    rig.start()
-    device.tap("a")
-    rig.pump()
-    assert rig.presses == [(1, "a")]
+def test_a_wrong_mapping_is_named_by_line_and_the_rest_are_used(bus, table, tmp_path, monkeypatch):
+    lines = ["# mine", f"{GUID},Mine,a:b4", f"{GUID},Wrong,a:button0", "nonsense"]
+    (tmp_path / "mine.txt").write_text("\n".join(lines))
+    monkeypatch.setenv("SDL_GAMECONTROLLERCONFIG_FILE", str(tmp_path / "gone.txt"))
+    bus.plug(UNKNOWN, mapped=False)
+    assert table.start(tmp_path / "mine.txt")[0].name == "Mine"
+    gone, third, fourth = table.pads.problems
+    assert ("gone.txt" in gone, "mine.txt, line 3" in third, "line 4" in fourth) == (True,) * 3
 
 
-def test_a_wrong_mapping_is_named_by_line(tmp_path):
-    (tmp_path / "mine.txt").write_text(f"# mine\n{UNKNOWN},Mine,a:button0\n")
-    with pytest.raises(InputError, match=r"mine\.txt, line 2: 'a:button0'"):
-        users_mappings(tmp_path / "mine.txt")
+def test_a_missing_file_that_was_asked_for_is_an_error(table, tmp_path):
+    with pytest.raises(InputError, match=r"nowhere\.txt"):
+        table.start(tmp_path / "nowhere.txt")
+
+
+def test_without_sdl_it_says_so_once_and_carries_on(monkeypatch):
+    monkeypatch.setitem(sys.modules, "sdl2", None)
+    pads = Pads(print, Settings())
+    pads.update()
+    pads.update()
+    pads.close()
+    (problem,) = pads.problems
+    assert "keyboard still works" in problem
 
 
 def outputs_of(pad):
-    """In SDL's terms: sticks with y down, and each d-pad side a button."""
-    (x, y), (right_x, right_y), (dpad_x, dpad_y) = (
-        pad.values.stick,
-        pad.right_stick,
-        pad.values.dpad,
+    """In SDL's terms: each d-pad side is a button, and a trigger is not."""
+    x, y = pad.values.dpad
+    sides = {"dpright": x > 0, "dpleft": x < 0, "dpup": y > 0, "dpdown": y < 0}
+    held = [name for name in pad.values.buttons if "trigger" not in name]
+    held += [side for side, down in sides.items() if down]
+    axes = {name: tilt * FULL for name, tilt in pad.axes.items() if abs(tilt * FULL) > 2}
+    return axes | dict.fromkeys(held, 1)
+
+
+def test_real_pads_mappings_give_the_published_outputs(bus, table, shared_data, home):
+    folder = shared_data / "gamepads"
+    lines = (folder / "gamecontrollerdb_excerpt.txt").read_text().splitlines()
+    rows = csv.DictReader((folder / "expected_outputs.csv").read_text().splitlines())
+    by_pad = itertools.groupby(rows, lambda row: row["guid"])
+    bindings = {line.split(",")[0]: line.partition(",")[2].split("platform:")[0] for line in lines}
+    home.mkdir()
+    (home / "gamecontrollerdb.txt").write_text(
+        "".join(
+            f"{GUID[:16]}{number + 1:02x}00{GUID[20:]},{each}\n"
+            for number, each in enumerate(bindings.values())
+        )
     )
-    axes = {"leftx": x, "lefty": -y, "rightx": right_x, "righty": -right_y, **pad.triggers}
-    sides = {"dpright": dpad_x > 0, "dpleft": dpad_x < 0, "dpup": dpad_y > 0, "dpdown": dpad_y < 0}
-    held = [*pad.values.buttons, *(side for side, down in sides.items() if down)]
-    return {name: v * FULL for name, v in axes.items() if abs(v * FULL) > 2} | dict.fromkeys(
-        held, 1
-    )
-
-
-def events_for(row, buttons):
-    kind, value = row["raw_input"][0], int(row["raw_value"] or 0)
-    if kind == "h":
-        x, y = bool(value & 2) - bool(value & 8), bool(value & 4) - bool(value & 1)
-        return [(EV_ABS, HAT_X, x), (EV_ABS, HAT_Y, y)]
-    if kind == "a":
-        return [(EV_ABS, int(row["raw_input"][1:]), value)]
-    return [(EV_KEY, buttons[int(row["raw_input"][1:])], value)] if kind == "b" else []
-
-
-@pytest.mark.parametrize("buttons", [GAMEPAD_BUTTONS, JOYSTICK_BUTTONS])
-def test_every_linux_pad_answers_as_sdl_does(bus, rig, shared_data, buttons):
-    database = shared_data / "gamepads/gamecontrollerdb_excerpt.txt"
-    mappings = {mapping.guid: mapping for mapping in parse_mappings(database.read_text(), "")}
-    rows = csv.DictReader((shared_data / "gamepads/expected_outputs.csv").read_text().splitlines())
-    connected, checked = rig.start(database), 0
-    for guid, cases in itertools.groupby(rows, lambda row: row["guid"]):
-        if guid not in mappings:
-            continue
-        rests = {
-            binding.index: -FULL - 1
-            for binding in mappings[guid].bindings
-            if "trigger" in binding.output and binding.kind == "a" and not binding.half
-        }
-        device = bus.plug(guid, buttons, rests=rests)
-        rig.until_there_are(1)
+    connected, checked = table.start(), 0
+    for guid, cases in by_pad:
+        whole = [
+            each.partition(":a")[2] for each in bindings[guid].split(",") if "trigger:a" in each
+        ]
+        rests = {int(axis.rstrip("~")): -FULL - 1 for axis in whole}
+        model = UNKNOWN[0], list(bindings).index(guid) + 1
+        device = bus.plug(model, mapped=False, rests=rests.items())
         for row in cases:
-            events = events_for(row, buttons)
-            device.send(*events)
-            rig.pump()
-            pairs = (
-                output.split("=") for output in row["nonzero_outputs"].replace(";", " ").split()
-            )
+            kind = {"a": "Axis", "b": "Button", "h": "Hat"}.get(row["raw_input"][0])
+            moved = [(kind, int(row["raw_input"][1:]))] if kind else []
+            device.set(*((*each, int(row["raw_value"])) for each in moved))
+            table.pump()
+            pairs = (each.split("=") for each in row["nonzero_outputs"].replace(";", " ").split())
             expected = {name: int(value) for name, value in pairs if int(value) not in (-1, 0)}
             assert outputs_of(connected[0]) == pytest.approx(expected, abs=2), row
-            device.send(*[(t, c, rests.get(c, 0) if t == EV_ABS else 0) for t, c, _ in events])
+            device.set(*((k, n, rests.get(n, 0) if k == "Axis" else 0) for k, n in moved))
+            if "guide" in expected:  # SDL holds this one down for a quarter of a second
+                wait_for(lambda: table.pump() or not connected[0].values.buttons, "its release")
             checked += 1
         device.unplug()
-        rig.until_there_are(0)
-    assert (len(mappings), checked > 350) == (12, True)
+    assert (table.pads.problems, checked > 350) == ([], True)
 
 
 def test_the_pads_command_lists_pads_and_shows_their_input(bus):
+    bus.plug(UNKNOWN, "Stranger", mapped=False)
     bus.plug().tap("y")
-    command = [sys.executable, "-P", ROOT / "tests/support/evdev.py", bus.folder, "pads"]
+    command = [sys.executable, "-P", ROOT / "tests/support/virtual_pads.py", bus.folder, "pads"]
     env = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
-    done = subprocess.run([*command, "--seconds=0.3"], env=env, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert evdev.XBOX_GUID in done.stdout
-    assert "Pad 1: y" in done.stdout
+    done = subprocess.run([*command, "--seconds=0.3"], env=env, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    for shown in (b"5e0400008e02", b"Pad 1: y", b"Stranger (unknown)"):
+        assert shown in done.stdout

@@ -14,9 +14,6 @@ def pads(
     pad_mappings: PadMappings = None,
 ) -> None:
     """List pads and show their input live, until Ctrl-C. Into a pipe, it only lists them."""
-    from touchline.systems.app.devices.display import start_input
-
-    start_input()
     from touchline.systems.app.devices.monitor import monitor
 
     monitor(pad_mappings, seconds)

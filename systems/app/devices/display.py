@@ -1,6 +1,5 @@
 """Starting pyglet. Its options must be set before any other part of it is imported."""
 
-import importlib
 import os
 import sys
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ import pyglet
 from touchline.engine.errors import TouchlineError
 
 SIZE = (1280, 720)
+_MOST = 0.88  # of the screen, which leaves room for a title bar and a task bar
 _LINUX = sys.platform.startswith("linux")
 _LIBRARIES = "libgl1 libegl1 libgl1-mesa-dri libxi6 libxrender1"
 _INSTALL = (
@@ -24,20 +24,9 @@ class NoDisplayError(TouchlineError):
 
 
 def configure(*, headless: bool = False) -> None:
-    pyglet.options.shadow_window = False  # or importing its input needs a display
+    pyglet.options.shadow_window = False  # or importing its keys needs a display
     pyglet.options.debug_gl = False
     pyglet.options.headless = headless
-
-
-def start_input() -> None:
-    """For pads without a window. On Linux pyglet reads them in its X11 event loop."""
-    configure()
-    try:
-        importlib.import_module("pyglet.input")
-    except ImportError as error:
-        raise TouchlineError(
-            f"Pads cannot be read ({error}); on Debian or Ubuntu, `apt install libx11-6 libxi6`"
-        ) from error
 
 
 def has_display() -> bool:
@@ -52,22 +41,50 @@ def open_window() -> Any:
         )
     configure()
     with _explained("No window can be opened"):
-        return _window(caption="Touchline", resizable=True)
+        size = SIZE
+        if sys.platform == "win32":  # elsewhere the system enlarges a window for a fine screen
+            pyglet.options.dpi_scaling = "scaled"
+            screen = pyglet.display.get_display().get_default_screen()
+            size = fitting_size((screen.width, screen.height), screen.get_scale())
+        native = _window(size, caption="Touchline", resizable=True)
+        _wait_for_each_refresh(native)
+        return native
+
+
+def fitting_size(screen: tuple[int, int], scale: float) -> tuple[int, int]:
+    """To ask for, so that a window which is enlarged by `scale` still fits the screen's pixels."""
+    room = min(
+        _MOST * pixels / (scale * wanted) for pixels, wanted in zip(screen, SIZE, strict=True)
+    )
+    share = min(1.0, room) if scale > 1 else 1.0
+    return round(share * SIZE[0]), round(share * SIZE[1])
+
+
+def set_full_screen(native: Any, wanted: bool) -> None:
+    if wanted != native.fullscreen:
+        native.set_fullscreen(wanted)
+        _wait_for_each_refresh(native)
+
+
+def _wait_for_each_refresh(native: Any) -> None:
+    """In a window on Windows 8 and later, pyglet turns vsync off and does nothing in its place."""
+    if sys.platform == "win32":
+        native.context.set_vsync(True)
 
 
 @contextmanager
 def open_hidden_window() -> Iterator[None]:
-    """For pictures. With no display it draws through EGL, in which pads cannot be imported."""
+    """For pictures. With no display it draws through EGL."""
     configure(headless=not has_display())
     with _explained("Nothing can be drawn"):
-        window = _window(visible=False)
+        window = _window(SIZE, visible=False)
     with closing(window):
         yield
 
 
-def _window(**options: Any) -> Any:
+def _window(size: tuple[int, int], **options: Any) -> Any:
     config = pyglet.gl.Config(double_buffer=True, depth_size=24)  # type: ignore[abstract]
-    return pyglet.window.Window(*SIZE, config=config, **options)
+    return pyglet.window.Window(*size, config=config, **options)
 
 
 @contextmanager

@@ -1,189 +1,136 @@
-"""Finding gamepads, and following them as they come and go."""
+"""The gamepads that are plugged in. SDL finds them, and says what their buttons are."""
 
+import ctypes
 import itertools
 import os
-import subprocess
-import sys
-import time
-import warnings
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import pyglet.input
-from pyglet.input import controller as pyglet_mappings
-from pyglet.input.base import Controller, Device, DeviceException
-
-from touchline.systems.app.devices.binding import bind, guess_mapping
+from touchline.engine.errors import TouchlineError
 from touchline.systems.app.devices.pad import Pad
-from touchline.systems.app.devices.sdl_mapping import PadMapping, parse_mapping, users_mappings
+from touchline.systems.app.devices.pad_mappings import save_mapping, users_mappings
+from touchline.systems.app.devices.sdl import start_sdl, text_of
+from touchline.systems.app.devices.settings import Settings
+from touchline.systems.app.devices.unmapped_pad import Answers, UnmappedPad
 from touchline.systems.input.controls import Controls
-
-_SEARCH_EVERY = 1.5  # s
-_LINUX = sys.platform.startswith("linux")
 
 
 class Pads:
-    """The connected pads. They are read by pyglet's event loop, not by a window's."""
+    """It listens to SDL's events, since polling would miss taps."""
 
     def __init__(
-        self, on_press: Callable[[Controls, str], None], mappings_file: Path | None = None
+        self,
+        on_press: Callable[[Controls, str], None],
+        settings: Settings,
+        mappings_file: Path | None = None,
     ) -> None:
         self.connected: list[Pad] = []
-        self.problems: dict[object, str] = {}  # by device
-        self._on_press = on_press
-        self._manager: Any = None
-        self._searcher = ThreadPoolExecutor(1)
-        self._search: Future[list[Device]] | None = None
-        self._searched_at = time.monotonic()
-        # We say which pads are guessed, and where; pyglet's warnings would only be noise.
-        warnings.filterwarnings("ignore", module=r"pyglet\.input")
-        # pyglet takes a multi-line SDL_GAMECONTROLLERCONFIG for one mapping, and garbles it.
-        known = pyglet_mappings.mapping_list  # type: ignore[attr-defined]
-        known[:] = [line for line in known if "\n" not in line]
-        for mapping in users_mappings(mappings_file):
-            pyglet_mappings.add_mappings_from_string(mapping.line)
-        self._enabled = sys.platform != "darwin" or _manager_survives()
-        if self._enabled:
-            self._start_manager()
-            self._adopt_joysticks(_joysticks())
-
-    def update(self, *, searching: bool) -> None:
-        """Call each frame. pyglet does not announce plain joysticks, so `searching` seeks them."""
-        for pad in list(self.connected):
-            device = pad.controller.device
-            if not device.is_open or not getattr(device, "connected", True):
-                self.on_disconnect(pad.controller)
-        if self._search is not None and self._search.done():
-            self._adopt_joysticks(self._search.result())
-            self._search = None
-        if self._enabled and searching and time.monotonic() - self._searched_at > _SEARCH_EVERY:
-            self._searched_at = time.monotonic()
-            self._start_manager()
-            if _LINUX:  # where the search opens every device, and would stall the window
-                self._search = self._search or self._searcher.submit(_joysticks)
-            else:
-                self._adopt_joysticks(_joysticks())
-
-    def advice(self) -> list[str]:
-        """Why a pad that is plugged in may not be listed."""
-        links = Path("/dev/input/by-id").glob("*-event-joystick") if _LINUX else ()
-        barred = [
+        self.unmapped: list[UnmappedPad] = []
+        self.problems: list[str] = []  # for the user, each once
+        self.listener: Callable[[Pad, str], bool] = lambda pad, button: False
+        """Given each button before it is remapped. If it returns true, the press goes no further."""
+        self.on_unmapped_press: Callable[[UnmappedPad], None] = lambda pad: None
+        self._on_press, self._settings = on_press, settings
+        self._open: dict[int, Pad | UnmappedPad] = {}  # by SDL's instance id
+        self._sdl: Any = None
+        try:
+            self._sdl = sdl = start_sdl()
+        except TouchlineError as error:
+            self.problems.append(str(error))
+            return
+        self._platform, self._event = text_of(sdl.SDL_GetPlatform()), sdl.SDL_Event()
+        for line in users_mappings(mappings_file, self._platform, self.problems.append):
+            sdl.SDL_GameControllerAddMapping(line.encode())
+        self.problems += [
             f"{link} cannot be read; join the `input` group and log in again."
-            for link in links
+            for link in Path("/dev/input/by-id").glob("*-event-joystick")
             if not os.access(link, os.R_OK)
         ]
-        crashed = [] if self._enabled else ["pyglet's pad support crashes here; use the keyboard."]
-        return [*self.problems.values(), *barred, *crashed]
+        self._follow_devices()
+
+    def update(self) -> None:
+        """Call it each frame."""
+        while self._sdl and self._sdl.SDL_PollEvent(self._event):
+            self._handle(self._sdl, self._event)
+
+    def adopt(self, pad: UnmappedPad, answers: Answers) -> None:
+        """From now on it is a pad like any other. Raises if its mapping cannot be saved."""
+        line = answers.mapping(pad, self._platform)
+        self._sdl.SDL_GameControllerAddMapping(line.encode())
+        self._follow_devices()
+        save_mapping(line)
 
     def close(self) -> None:
-        self._searcher.shutdown()
-        for pad in self.connected:
-            pad.close()
-        self.connected.clear()
-        if self._manager is not None:
-            self._manager.remove_handlers(self)
-            getattr(pyglet.app.platform_event_loop, "select_devices", set()).discard(self._manager)
+        for instance in list(self._open):
+            self._close(instance)
+        if self._sdl:
+            self._sdl.SDL_QuitSubSystem(self._sdl.SDL_INIT_GAMECONTROLLER)
+            self._sdl = None
 
-    def on_connect(self, controller: Controller) -> None:
-        device = controller.device
-        if self._has(device):
-            return
-        mapping = _mapping_for(device) if _LINUX else None  # elsewhere pyglet's is the system's
-        if mapping is not None:
-            controller = bind(type(controller), device, mapping)
-        self._open(controller, guessed=_LINUX and mapping is None)
+    def _handle(self, sdl: Any, event: Any) -> None:
+        kind, pad = event.type, self._open.get(event.jdevice.which)  # all have `which` there
+        if kind in (sdl.SDL_JOYDEVICEADDED, sdl.SDL_JOYDEVICEREMOVED):
+            self._follow_devices()
+        elif isinstance(pad, Pad):
+            pushed = None
+            if kind == sdl.SDL_CONTROLLERAXISMOTION:
+                axis = text_of(sdl.SDL_GameControllerGetStringForAxis(event.caxis.axis))
+                pushed = pad.move_axis(axis, event.caxis.value)
+            elif kind in (sdl.SDL_CONTROLLERBUTTONDOWN, sdl.SDL_CONTROLLERBUTTONUP):
+                button = text_of(sdl.SDL_GameControllerGetStringForButton(event.cbutton.button))
+                pushed = button if event.cbutton.state else None
+                if not pushed:
+                    pad.lift(button)
+            if pushed and not self.listener(pad, pushed):
+                pad.push(pushed)
+        elif pad is not None:
+            if kind == sdl.SDL_JOYAXISMOTION:
+                pad.move_axis(event.jaxis.axis, event.jaxis.value)
+            elif kind == sdl.SDL_JOYHATMOTION:
+                pad.move_hat(event.jhat.hat, event.jhat.value)
+            elif kind == sdl.SDL_JOYBUTTONDOWN:
+                pad.on_input(f"b{event.jbutton.button}")
+                self.on_unmapped_press(pad)
 
-    def on_disconnect(self, controller: Controller) -> None:
-        for pad in list(self.connected):
-            if _identity(pad.controller.device) == _identity(controller.device):
-                self.connected.remove(pad)
-                pad.close()
+    def _follow_devices(self) -> None:
+        sdl = self._sdl
+        present = {sdl.SDL_JoystickGetDeviceInstanceID(i): i for i in range(sdl.SDL_NumJoysticks())}
+        for instance, pad in list(self._open.items()):
+            index = present.get(instance)
+            if index is None or isinstance(pad, Pad) != bool(sdl.SDL_IsGameController(index)):
+                self._close(instance)
+        for instance, index in present.items():
+            if instance not in self._open:
+                self._add(instance, index)
 
-    def _start_manager(self) -> None:
-        if self._manager is not None:
-            return
-        # Without /dev/input it raises; the folder may yet appear with the first pad.
-        with suppress(OSError):
-            if _LINUX:
-                pyglet.input.get_controllers()  # fails more quietly than a half-made manager
-            self._manager = pyglet.input.ControllerManager()
-            self._manager.push_handlers(self)
-            for controller in self._manager.get_controllers():
-                self.on_connect(controller)
-
-    def _adopt_joysticks(self, devices: list[Device]) -> None:
-        managed = self._manager.get_controllers() if self._manager else []
-        by_identity = {_identity(controller.device): controller for controller in managed}
-        for device in devices:
-            if controller := by_identity.get(_identity(device)):
-                self.on_connect(controller)  # it may have become readable since it was announced
-            elif not self._has(device) and not _is_linux_gamepad(device):
-                mapping = _mapping_for(device)
-                controller = bind(
-                    _controller_kind(device), device, mapping or guess_mapping(device)
-                )
-                self._open(controller, guessed=mapping is None)
-
-    def _has(self, device: Device) -> bool:
-        return any(_identity(pad.controller.device) == _identity(device) for pad in self.connected)
-
-    def _open(self, controller: Controller, *, guessed: bool) -> None:
-        taken = {pad.number for pad in self.connected}
-        number = next(n for n in itertools.count(1) if n not in taken)
-        try:
-            pad = Pad(controller, number, guessed=guessed)
-        except (DeviceException, OSError) as error:
-            self.problems[_identity(controller.device)] = (
-                f"{controller.name} cannot be opened ({error}); close other programs that use "
-                "it, or check your permission to write to it."
+    def _add(self, instance: int, index: int) -> None:
+        sdl, guid = self._sdl, ctypes.create_string_buffer(33)
+        sdl.SDL_JoystickGetGUIDString(sdl.SDL_JoystickGetDeviceGUID(index), guid, len(guid))
+        mapped = sdl.SDL_IsGameController(index)
+        handle = (sdl.SDL_GameControllerOpen if mapped else sdl.SDL_JoystickOpen)(index)
+        if not handle:
+            problem = (
+                f"A pad cannot be opened ({text_of(sdl.SDL_GetError())}); "
+                "close other programs that use it, and plug it in again."
             )
-            return
-        self.problems.pop(_identity(controller.device), None)
-        pad.on_press = self._on_press
-        self.connected.append(pad)
+            self.problems += [problem] * (problem not in self.problems)
+        elif mapped:
+            taken = {pad.number for pad in self.connected}
+            number = next(n for n in itertools.count(1) if n not in taken)
+            pad = self._open[instance] = Pad(
+                sdl, handle, number, text_of(guid.value), self._settings
+            )
+            pad.on_press = self._on_press
+            self.connected.append(pad)
+        else:
+            unmapped = self._open[instance] = UnmappedPad(sdl, handle, text_of(guid.value))
+            self.unmapped.append(unmapped)
 
-
-def _joysticks() -> list[Device]:
-    try:
-        return [joystick.device for joystick in pyglet.input.get_joysticks()]
-    except OSError:
-        return []
-
-
-def _identity(device: Device) -> object:
-    """On Linux each search makes new objects for the same devices."""
-    return getattr(device, "_filename", device)
-
-
-def _is_linux_gamepad(device: Device) -> bool:
-    """Such a device is the manager's to announce."""
-    return any(getattr(control, "event_code", 0) == 0x130 for control in device.get_controls())
-
-
-def _controller_kind(device: Device) -> type[Controller]:
-    if not _LINUX:
-        return Controller
-    from pyglet.input.linux import evdev, evdev_constants
-
-    rumbles = evdev_constants.FF_RUMBLE in getattr(device, "ff_types", ())
-    return evdev.FFController if rumbles else Controller
-
-
-def _mapping_for(device: Device) -> PadMapping | None:
-    """As SDL does: by the whole GUID, or else for another version of the same product."""
-    guid = device.get_guid()
-    for prefix in (guid, guid[:24]):
-        for line in pyglet_mappings.mapping_list:  # type: ignore[attr-defined]
-            if line.startswith(prefix):
-                with suppress(ValueError):
-                    return parse_mapping(line)
-    return None
-
-
-def _manager_survives() -> bool:
-    """On some Macs making the manager kills the process, so a child tries it first."""
-    trial = "import pyglet; pyglet.options.shadow_window = False; pyglet.input.ControllerManager()"
-    return subprocess.run([sys.executable, "-c", trial], capture_output=True).returncode == 0
+    def _close(self, instance: int) -> None:
+        pad = self._open.pop(instance)
+        if isinstance(pad, Pad):
+            self.connected.remove(pad)
+        else:
+            self.unmapped.remove(pad)
+        pad.close()

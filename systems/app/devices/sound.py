@@ -15,6 +15,7 @@ Samples = NDArray[np.float64]
 
 class Sounds:
     def __init__(self) -> None:
+        self.volume = 1.0
         self._sources: dict[str, Any] = {}
         try:
             import pyglet.media
@@ -28,9 +29,9 @@ class Sounds:
                 self._sources[name] = pyglet.media.load(f"{name}.wav", wav, streaming=False)
 
     def play(self, name: str | None) -> None:
-        if name in self._sources:
+        if name in self._sources and self.volume:
             try:
-                self._sources[name].play()
+                self._sources[name].play().volume = self.volume**2  # as the ear hears it
             except Exception:  # the device has gone, which must not end the game
                 self._sources.clear()
 

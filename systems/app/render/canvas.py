@@ -3,6 +3,8 @@
 Places are in units from the top left. At least 1280×720 units fit the window, whatever its pixels.
 """
 
+import math
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -19,6 +21,14 @@ from touchline.systems.app.render.palette import INK, font, rgba
 _ATLAS = 4096  # pixels each way
 _LAYOUT = {"box": 4, "source": 3, "colour": 4}
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_HEADING = 26  # units; text is not enlarged beyond this
+_SYMBOLS = {  # a PlayStation pad's, which the font lacks, as lines in a unit square
+    "✕": [[(0, 0), (1, 1)], [(0, 1), (1, 0)]],
+    "□": [[(0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (1, 0)]],
+    "△": [[(0.5, 0), (1.05, 1), (-0.05, 1), (0.5, 0), (1.05, 1)]],
+    "○": [[(0.5 + 0.55 * math.cos(n / 4), 0.5 + 0.55 * math.sin(n / 4)) for n in range(28)]],
+}
+_BLANKED = dict.fromkeys(map(ord, _SYMBOLS), " " * 4)
 
 
 class Box(NamedTuple):
@@ -42,6 +52,10 @@ class Canvas:
         self.pixels = (1280, 720)
         self.scale = 1.0  # pixels to a unit
         self.width, self.height = 1280.0, 720.0
+        self.text_size = 1.0  # a factor on all but headings
+        self.legends: dict[
+            str, str
+        ] = {}  # what to write for `{a}` and the like; see `with_legends`
         self._drawer = Drawer("canvas", "canvas", _LAYOUT, quads=True)
         self._filler = Drawer("canvas", "panel", _LAYOUT, quads=True)
         self._atlas = Texture.create(_ATLAS, _ATLAS, internalformat=gl.GL_R8, fmt=gl.GL_RED)
@@ -120,17 +134,19 @@ class Canvas:
         self, text: str, box: Box, size: float = 20, colour: str = INK, align: str = "left"
     ) -> float:
         """Wrapped to the box's width and cut at its height. Returns the height used."""
-        lines = [""]
-        for word in text.split():
-            if lines[-1] and self.measure(f"{lines[-1]} {word}", size) > box.width:
-                lines.append("")
-            lines[-1] = f"{lines[-1]} {word}".lstrip()
         pitch = 1.35 * size
-        lines = lines[: max(1, int(box.height / pitch))]
+        most, lines = max(1, int(box.height / pitch)), self._wrapped(text, size, box.width)
+        if len(lines) > most:  # enlarged text gives way before any of it is lost
+            size /= self.text_size
+            lines = self._wrapped(text, size, box.width)[:most]
         x = box.x + box.width * _ALIGNMENTS[align]
         for number, line in enumerate(lines):
             self.text(line, x, box.y + (number + 0.5) * pitch, size, colour, align=align)
         return len(lines) * pitch
+
+    def with_legends(self, text: str) -> str:
+        """Our own words, with `{a}` made the button of the pad in hand and `{key_a}` its key."""
+        return re.sub(r"\{(\w+)\}", lambda found: self.legends.get(found[1], found[0]), text)
 
     def hotspot(
         self, box: Box, on_click: Callable[[], None], on_hover: Callable[[], None] | None = None
@@ -141,16 +157,29 @@ class Canvas:
     def hotspot_at(self, x: float, y: float) -> Hotspot | None:
         return next((spot for spot in reversed(self._hotspots) if spot.box.holds(x, y)), None)
 
+    def _wrapped(self, text: str, size: float, width: float) -> list[str]:
+        lines = [""]
+        for word in text.split():
+            if lines[-1] and self.measure(f"{lines[-1]} {word}", size) > width:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".lstrip()
+        return lines
+
     def _lettered(self, text: str, weight: str, size: float) -> tuple[int, int, int, int]:
         """Where a line of text is in the atlas, after putting it there if need be."""
+        size = max(size, min(size * self.text_size, _HEADING))
         key = text, weight, max(1, round(size * self.scale))
         if key not in self._lettering:
-            face = font(weight, key[2])
+            face, text = font(weight, key[2]), text.translate(_BLANKED)
             width = min(
                 _ATLAS, round(face.getlength(text) + 0.1 * key[2] * (weight == "BlackIt")) + 2
             )
             image = Image.new("L", (width, round(1.4 * key[2])))
             ImageDraw.Draw(image).text((1, 1.03 * key[2]), text, 255, face, "ls")
+            for at, character in enumerate(key[0]):
+                if character in _SYMBOLS:
+                    left = 1 + face.getlength(key[0][:at].translate(_BLANKED))
+                    _draw_symbol(image, character, left, key[2])
             try:
                 corner = self._space.alloc(*image.size)
             except AllocatorException:
@@ -165,3 +194,14 @@ class Canvas:
             )
             self._lettering[key] = place
         return self._lettering[key]
+
+
+def _draw_symbol(image: Image.Image, symbol: str, left: float, pixels: int) -> None:
+    """Large and then reduced, for smooth edges."""
+    large = Image.new("L", (80, 80))
+    for line in _SYMBOLS[symbol]:
+        points = [(11 + 58 * x, 11 + 58 * y) for x, y in line]
+        ImageDraw.Draw(large).line(points, 255, 11, "curve")
+    side = max(1, round(0.8 * pixels))
+    small = large.resize((side, side), Image.Resampling.LANCZOS)
+    image.paste(255, (round(left), round(0.31 * pixels)), small)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from touchline.components.look import Look
 from touchline.components.pose import Pose
 from touchline.components.values import Point
-from touchline.systems.app.render.palette import rgba
+from touchline.systems.app.render.palette import KITS, rgba
 from touchline.systems.app.render.sketch import SHADOWLESS, Sketch, shadows_of
 
 Figure = tuple[Pose, Look, Point]
@@ -39,7 +39,12 @@ def sketch_figures(sketch: Sketch, figures: Sequence[Figure]) -> None:
     seen = np.flatnonzero(areas >= min(slight, _SPECK * sketch.grain**2))
     limbs, owners = limbs.take(seen, axis=0), owners[seen]
 
-    paints = np.array([_paints(look.colour, look.trim, look.skin, look.hair) for look in looks])
+    paints = np.array(
+        [
+            _paints(KITS.substitutes.get(look.colour, look.colour), look.trim, look.skin, look.hair)
+            for look in looks
+        ]
+    )
     rows = np.empty((len(limbs), 12), np.float32)
     rows[:, :8] = limbs[:, :8] + offsets.take(owners, axis=0)
     rows[:, 8:] = paints[owners, limbs[:, 8].astype(int)]

@@ -1,6 +1,7 @@
 """Colours and type."""
 
 import functools
+from collections.abc import Iterable
 
 import font_source_sans_pro
 from PIL import ImageFont
@@ -15,9 +16,29 @@ ACCENT = "#c6f24e"
 ALERT = "#ff5a4e"
 
 
+class Kits:
+    """For colour-blind players, the colours that stand in for those of the actors on show."""
+
+    SAFE = ("#ffc800", "#7a5cff", "#f5f5f5", "#ff6ec7")  # yellow, violet, white and pink
+
+    def __init__(self) -> None:
+        self.substitutes: dict[str, str] = {}
+        self.enabled = False
+
+    def show(self, colours: Iterable[str]) -> None:
+        """Called for each picture with the actors' colours, in the order that they are given out."""
+        wanted = dict(zip(colours, self.SAFE, strict=False)) if self.enabled else {}
+        if wanted != self.substitutes:
+            self.substitutes = wanted
+            rgba.cache_clear()
+
+
+KITS = Kits()
+
+
 @functools.cache
 def rgba(colour: str, opacity: float = 1.0) -> Rgba:
-    red, green, blue = bytes.fromhex(colour[1:])
+    red, green, blue = bytes.fromhex(KITS.substitutes.get(colour, colour)[1:])
     return red / 255, green / 255, blue / 255, opacity
 
 

@@ -16,7 +16,7 @@ from touchline.systems.app.render.balls import Balls
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.facets import sketch_facets
 from touchline.systems.app.render.figures import Figure, sketch_figures
-from touchline.systems.app.render.palette import Rgba, rgba
+from touchline.systems.app.render.palette import KITS, Rgba, rgba
 from touchline.systems.app.render.renderer import Baked, Renderer
 from touchline.systems.app.render.shapes import sketch_shape
 from touchline.systems.app.render.sketch import Sketch
@@ -39,6 +39,8 @@ class Picture:
         self._scenery: list[tuple[Look, Spatial]] = []
         self._added: list[tuple[Name, Look, Spatial]] = []  # untracked, but not there at the start
         self._stale = True
+        kits = [b.components.get(Look, {}).get("colour") for b in match.scene.blueprints if b.role]
+        self._kits = [*dict.fromkeys([*match.scene.view.sides.values(), *filter(None, kits)])]
         self._kept = [(x, y, 0.0) for x, y in match.scene.view.keep]
         self._ground = _with_head_room(self._kept) if len(self._kept) > 2 else None  # its outline
         self._baked: dict[float, Baked] = {}  # by grain
@@ -54,6 +56,7 @@ class Picture:
         sketch = Sketch()
         self._renderer.subject = match
         self._survey(match)
+        KITS.show(self._kits)
         for _, look, at in self._added:
             sketch_shape(sketch, look, at)
         before = match.history[0] if match.history else {}

@@ -1,7 +1,10 @@
 """The window: its devices, its frame loop and its stack of screens."""
 
 import gc
+import importlib
+import sys
 import time
+from collections import deque
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,25 +14,43 @@ from pyglet import gl
 from pyglet.window import key, mouse
 from threadpoolctl import threadpool_limits
 
-from touchline.systems.app.devices.keyboard import Keyboard
+from touchline.engine.errors import TouchlineError
+from touchline.systems.app.devices.display import set_full_screen
+from touchline.systems.app.devices.key_places import KeyPlaces
+from touchline.systems.app.devices.keyboard import Keyboard, key_name
+from touchline.systems.app.devices.macos import before_termination
+from touchline.systems.app.devices.pad import XBOX, Pad
 from touchline.systems.app.devices.pads import Pads
+from touchline.systems.app.devices.settings import load_settings
 from touchline.systems.app.devices.sound import Sounds
+from touchline.systems.app.devices.unmapped_pad import UnmappedPad
 from touchline.systems.app.render.canvas import Canvas
 from touchline.systems.app.render.gpu import in_software
+from touchline.systems.app.render.palette import KITS
 from touchline.systems.app.render.renderer import Renderer
+from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens.pad_setup import PadSetupScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.timings import Timings
 from touchline.systems.input.controls import Controls
 
 _FRAME = 1 / 61  # s; pyglet's clock adds each late waking to the next, so 1/60 would miss refreshes
+_READING_SPEED = 20  # characters a second
+_MOST_TOLD = 3  # problems with pads on the screen; the terminal has them all
 
 
 class GameWindow:
     def __init__(self, native: Any, pad_mappings: Path | None = None) -> None:
         self.native = native
         self.renderer, self.canvas, self.sounds = Renderer(), Canvas(), Sounds()
-        self.keyboard = Keyboard()
-        self.pads = Pads(self._pressed, pad_mappings)
+        self._notices: deque[str] = deque()
+        self._notice_age = 0.0  # s
+        self.settings = load_settings(self._warn)
+        self._places = KeyPlaces(native)
+        self.keyboard = Keyboard(self.settings, self._places.printed)
+        self._in_hand: Pad | None = None
+        self._problems_told = 0
+        self._offered: list[UnmappedPad] = []
         self.screens: list[Screen] = []
         self.timings = Timings()
         self.overlaps = in_software()  # it delays the picture by a frame, which a GPU need not
@@ -37,6 +58,9 @@ class GameWindow:
         self._dragging = False
         for controls in self.keyboard.seats:
             controls.on_press = self._pressed
+        self.pads = Pads(self._pressed, self.settings, pad_mappings)
+        self.pads.on_unmapped_press = self._set_up
+        self._apply_settings()
         native.set_minimum_size(640, 360)
         native.push_handlers(self)
         threadpool_limits(1)  # BLAS's idle threads spin, on cores that software GL needs
@@ -46,7 +70,16 @@ class GameWindow:
     def controls(self) -> list[Controls]:
         return [*self.keyboard.seats, *self.pads.connected]
 
+    @property
+    def in_hand(self) -> Pad | None:
+        """The pad that was used last, whose buttons the hints show."""
+        held = self._in_hand
+        return held if held and held.connected else next(iter(self.pads.connected), None)
+
     def run(self, first: Callable[["GameWindow"], Screen]) -> None:
+        if sys.platform == "darwin":
+            cocoapy = importlib.import_module("pyglet.libs.darwin.cocoapy")
+            self._observer = before_termination(self._close_screens_and_pads, cocoapy)
         try:
             self.push(first(self))
             pyglet.clock.schedule_interval(self.frame, _FRAME)
@@ -55,11 +88,21 @@ class GameWindow:
             self.close()
 
     def close(self) -> None:
-        pyglet.clock.unschedule(self.frame)
-        while self.screens:
-            self.screens.pop().close()
-        self.pads.close()
+        self._close_screens_and_pads()
         self.native.close()
+
+    def tell(self, notice: str) -> None:
+        """Show a sentence for a few seconds, over whichever screen is open."""
+        self._notices.append(notice)
+
+    def change_settings(self) -> None:
+        """Call this after changing `settings`."""
+        self._apply_settings()
+        try:
+            self.settings.save()
+        except TouchlineError as error:
+            self._notices.clear()
+            self.tell(f"This setting lasts only until you quit. {error}.")
 
     def push(self, screen: Screen) -> None:
         self.screens.append(screen)
@@ -95,28 +138,36 @@ class GameWindow:
         self.native.switch_to()
         width, height = self.native.get_framebuffer_size()
         self.canvas.begin((max(1, width), max(1, height)))
+        self.canvas.legends = self._legends()
         self.screens[-1].draw(seconds)
+        self._draw_notice(seconds)
         self.timings.draw(self.canvas)
         self.canvas.flush()
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        name = key.symbol_string(symbol)
+    def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
+        name, place = self._identify(symbol)
+        if len(name) == 1 and self.keyboard.printed.get(place) != name:
+            self.keyboard.printed[place] = name  # a Mac's layout is known only by its keys
+            self.keyboard.relabel()
         flags = {"ctrl": key.MOD_ACCEL, "shift": key.MOD_SHIFT}
         held = frozenset(word for word, flag in flags.items() if modifiers & flag)
-        if name == "F11":
-            self.native.set_fullscreen(not self.native.fullscreen)
+        if not place or self.screens[-1].on_key_place(place):
+            pass
+        elif name == "F11":
+            self.settings.full_screen = not self.native.fullscreen
+            self.change_settings()
         elif name == "F3":
             self.timings.shown = not self.timings.shown
         elif self.screens[-1].on_key(name, held):
             pass
         elif name == "ESCAPE":
             self.screens[-1].on_back()
-        else:
-            self.keyboard.press(name)
+        elif not modifiers & key.MOD_COMMAND:  # with which a Mac never tells of the release
+            self.keyboard.press(place)
         return pyglet.event.EVENT_HANDLED  # or pyglet closes the window on Escape
 
-    def on_key_release(self, symbol: int, modifiers: int) -> None:
-        self.keyboard.release(key.symbol_string(symbol))
+    def on_key_release(self, symbol: int | None, modifiers: int) -> None:
+        self.keyboard.release(self._identify(symbol)[1])
 
     def on_text(self, text: str) -> None:
         self.screens[-1].on_text(text)
@@ -155,14 +206,72 @@ class GameWindow:
             self.screens[-1].on_mouse("release", *self._in_units(x, y))
 
     def _update(self, seconds: float) -> None:
-        self.pads.update(searching=self.screens[-1].seeks_pads)
+        self.pads.update()
+        for problem in self.pads.problems[self._problems_told :]:
+            self._problems_told += 1
+            if self._problems_told <= _MOST_TOLD:
+                self._warn(problem)
+            else:
+                print(problem, file=sys.stderr)
+        for pad in self.pads.unmapped if self.screens[-1].sets_up_pads else ():
+            if pad not in self._offered:
+                self._offered.append(pad)
+                self.tell(
+                    f"{pad.name} is a new kind of pad. Press any of its buttons to set it up."
+                )
         self._updated = self.screens[-1]
         self._updated.age += seconds
         self._updated.update(seconds)
 
     def _pressed(self, controls: Controls, button: str) -> None:
+        if isinstance(controls, Pad):
+            self._in_hand = controls
         if self.screens:
             self.screens[-1].on_press(controls, button)
+
+    def _identify(self, symbol: int | None) -> tuple[str, str]:
+        """A key's name and its place. On a Mac, pyglet has no symbol for é or a Cyrillic letter."""
+        name = "" if symbol is None else key.symbol_string(symbol)
+        return name, self._places.take() or key_name(name)
+
+    def _set_up(self, pad: UnmappedPad) -> None:
+        if self.screens and self.screens[-1].sets_up_pads:
+            self._notices.clear()
+            self.push(PadSetupScreen(self, pad))
+
+    def _warn(self, problem: str) -> None:
+        print(problem, file=sys.stderr)
+        self.tell(problem)
+
+    def _apply_settings(self) -> None:
+        settings = self.settings
+        self.sounds.volume, self.canvas.text_size = settings.volume, settings.text_size
+        KITS.enabled = settings.colour_blind
+        self.keyboard.let_go()  # or a key that has been moved would stay down
+        self.keyboard.relabel()
+        set_full_screen(self.native, settings.full_screen)
+
+    def _legends(self) -> dict[str, str]:
+        pad, (first, second, _) = self.in_hand, self.keyboard.seats
+        legends = {control: pad.legend(control) if pad else XBOX[control] for control in XBOX}
+        legends |= {f"key_{control}": first.legend(control) for control in first.keys}
+        return legends | {"keys": first.label, "enter": second.legend("a")}
+
+    def _draw_notice(self, seconds: float) -> None:
+        self._notice_age = self._notice_age + min(seconds, 0.1) if self._notices else 0.0
+        if self._notices:
+            widgets.notice(self.canvas, self._notices[0])
+            if self._notice_age > 3 + len(self._notices[0]) / _READING_SPEED:
+                self._notices.popleft()
+                self._notice_age = 0.0
+
+    def _close_screens_and_pads(self) -> None:
+        pyglet.clock.unschedule(self.frame)
+        try:
+            while self.screens:
+                self.screens.pop().close()
+        finally:
+            self.pads.close()
 
     def _in_units(self, x: int, y: int) -> tuple[float, float]:
         width, height = self.native.get_size()

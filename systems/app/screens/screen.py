@@ -20,8 +20,8 @@ class Screen:
     """Only the top screen of the window's stack is updated, drawn and given input."""
 
     title = ""  # for the window's title bar, where a screen reader finds it
-    seeks_pads = True  # false while people play, since the search is not free
     notice_seconds = 5.0
+    sets_up_pads = True  # whether a press on an unknown pad may interrupt it
 
     def __init__(self, window: GameWindow) -> None:
         self.window = window
@@ -73,6 +73,10 @@ class Screen:
     def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
         """By key."""
         return {}
+
+    def on_key_place(self, place: str) -> bool:
+        """Before anything else, the key as `key_places` names it. Return true to keep it."""
+        return False
 
     def on_text(self, text: str) -> None:
         """A typed character."""
