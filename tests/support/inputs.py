@@ -9,6 +9,7 @@ from support.desktop import ROOT
 from touchline.content.coverage.plays import read_play
 from touchline.content.coverage.tracking.pairs import read_pairs
 from touchline.content.coverage.tracking.tables import read_tracking
+from touchline.engine.errors import InputError
 from touchline.engine.formats.bvh import read_bvh
 from touchline.engine.formats.drills import read_drills
 from touchline.engine.formats.grid_map import read_grid_map

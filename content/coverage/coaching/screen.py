@@ -27,7 +27,7 @@ _REACH = 60.0  # m from the ball beyond which the mouse is not followed
 
 class CoachScreen(Screen):
     title = "Coaching"
-    seeks_pads = False
+    sets_up_pads = False
 
     def __init__(self, window: GameWindow, session: CoachingSession) -> None:
         super().__init__(window)

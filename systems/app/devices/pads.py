@@ -29,7 +29,7 @@ class Pads:
         self.unmapped: list[UnmappedPad] = []
         self.problems: list[str] = []  # for the user, each once
         self.listener: Callable[[Pad, str], bool] = lambda pad, button: False
-        """Given each button before it is remapped. If it returns true, the press goes no further."""
+        """Given each button before it is remapped. If it returns true, the press ends there."""
         self.on_unmapped_press: Callable[[UnmappedPad], None] = lambda pad: None
         self._on_press, self._settings = on_press, settings
         self._open: dict[int, Pad | UnmappedPad] = {}  # by SDL's instance id

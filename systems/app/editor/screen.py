@@ -35,7 +35,7 @@ _HINTS = {
 
 class EditorScreen(Screen):
     title = "Motion editor"
-    seeks_pads = False
+    sets_up_pads = False
 
     def __init__(self, window: GameWindow, document: Document, warn: Callable[[str], None]) -> None:
         super().__init__(window)

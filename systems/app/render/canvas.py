@@ -22,7 +22,8 @@ _ATLAS = 4096  # pixels each way
 _LAYOUT = {"box": 4, "source": 3, "colour": 4}
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _HEADING = 26  # units; text is not enlarged beyond this
-_SYMBOLS = {  # a PlayStation pad's, which the font lacks, as lines in a unit square
+_SYMBOLS: dict[str, list[list[tuple[float, float]]]] = {
+    # a PlayStation pad's, which the font lacks, as lines in a unit square
     "✕": [[(0, 0), (1, 1)], [(0, 1), (1, 0)]],
     "□": [[(0, 0), (1, 0), (1, 1), (0, 1), (0, 0), (1, 0)]],
     "△": [[(0.5, 0), (1.05, 1), (-0.05, 1), (0.5, 0), (1.05, 1)]],

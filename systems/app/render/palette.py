@@ -26,7 +26,7 @@ class Kits:
         self.enabled = False
 
     def show(self, colours: Iterable[str]) -> None:
-        """Called for each picture with the actors' colours, in the order that they are given out."""
+        """Called for each picture with the actors' colours, most important first."""
         wanted = dict(zip(colours, self.SAFE, strict=False)) if self.enabled else {}
         if wanted != self.substitutes:
             self.substitutes = wanted

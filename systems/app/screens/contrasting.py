@@ -67,10 +67,10 @@ class BeforeAndAfterScreen(Screen):
             canvas.text(look, 400, y, 16, MUTED, align="right")
         canvas.panel(Box(16, canvas.height - 50, 640, 34), NIGHT, 0.8)
         keys: list[widgets.Hint] = [
-            ("A / Space", "Again", self._begin),
-            ("X / Q", "Swap", self._swap),
+            ("{a} / {key_a}", "Again", self._begin),
+            ("{x} / {key_x}", "Swap", self._swap),
             ("← →", "Other corrections", partial(self._move, 1)),
-            ("B / Esc", "Close", self.on_back),
+            ("{b} / Esc", "Close", self.on_back),
         ]
         widgets.hints(canvas, keys, 28, canvas.height - 33)
 

@@ -151,7 +151,7 @@ def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
     canvas.panel(Box(x + 14, 31, 14, 14), ALERT if live else MUTED, 1, 7)
     canvas.text(text, x + 36, 38, 18)
     if rounds.log.failure:
-        draw_notice(canvas, str(rounds.log.failure))
+        widgets.notice(canvas, str(rounds.log.failure))
 
 
 def draw_get_ready(canvas: Canvas, drill: str) -> None:
@@ -187,15 +187,6 @@ def draw_local_outcomes(canvas: Canvas, picture: Picture, rounds: Rounds) -> Non
 def _side_colour(scene: Scene, outcome: str) -> str:
     declared = scene.outcomes.get(outcome)
     return scene.view.sides.get(declared.side or "", ACCENT) if declared else ACCENT
-
-
-def draw_notice(canvas: Canvas, text: str) -> None:
-    if not text:
-        return
-    width = min(900.0, canvas.measure(text, 18) + 40)
-    box = Box((canvas.width - width) / 2, 72, width, 40 if width < 900 else 88)
-    canvas.panel(box, NIGHT, 0.88)
-    canvas.paragraph(text, Box(box.x + 12, 80, width - 24, 75), 18, align="centre")
 
 
 def draw_verdict(canvas: Canvas, match: Match, ticks: int, *, low: bool = False) -> None:

@@ -59,7 +59,7 @@ class LearningScreen(SessionScreen):
             canvas.panel(Box(middle - 260, 340, 520, 18), PANEL, 1, 9)
             canvas.panel(Box(middle - 260, 340, 18 + 502 * trainer.share, 18), ACCENT, 1, 9)
             canvas.centred(f"{trainer.doing}…", middle, 388, 20, MUTED)
-        label = "Back" if self.problem else "Cancel (B / Esc)"
+        label = "Back" if self.problem else "Cancel ({b} / Esc)"
         box = Box(middle - 110, 480, 220, 46)
         widgets.button(canvas, box, label, self.on_back, primary=bool(self.problem))
 

@@ -45,7 +45,7 @@ class LineupScreen(SessionScreen):
         pitch = min(104.0, 380 / max(1, len(self.keys)))
         for index, key in enumerate(self.keys):
             self._draw_row(index, key, Box(middle - 380, 176 + pitch * index, 760, pitch - 12))
-        hints = [("↑ ↓", "Seat"), ("← →", "Player"), ("A / Enter", "Done")]
+        hints = [("↑ ↓", "Seat"), ("← →", "Player"), ("{a} / {enter}", "Done")]
         widgets.hints(canvas, hints, middle, 584, "centre")
         widgets.button(canvas, Box(middle - 110, 624, 220, 48), "Done", self.on_back, primary=True)
 

@@ -3,7 +3,6 @@
 from functools import partial
 
 from touchline.engine.support.wording import counted
-from touchline.systems.app.devices.pad import Pad
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
@@ -32,7 +31,6 @@ class LobbyScreen(SessionScreen):
         self.ready: set[str] = set()  # keys
         self.stand_ins = {key: session.seat_choices.choices(key)[0] for key in keys}
         self._names = known_names()
-        self._advice = window.pads.advice()
         if session.logs.is_dir():
             session.trainer.refresh()  # the game may have closed before it had learned them all
 
@@ -76,13 +74,12 @@ class LobbyScreen(SessionScreen):
             x = middle + (index - len(self.keys) / 2) * pitch + 10
             self._draw_card(key, Box(x, 136, pitch - 20, 390))
         free = [(seat.legend("a"), f"joins on {seat.label}") for seat in self._free_keyboards()]
-        widgets.hints(canvas, [("A", "joins on a pad"), *free], middle, 560, "centre")
+        widgets.hints(canvas, [("{a}", "joins on a pad"), *free], middle, 560, "centre")
         pads = len(self.window.pads.connected)
         found = f"{counted(pads, 'pad') if pads else 'No pads'} found. Plug one in at any time."
-        trouble = [*self.window.pads.problems.values(), *self._advice]
-        canvas.centred(
-            trouble[0] if trouble else found, middle, 596, 17, ALERT if trouble else MUTED
-        )
+        trouble = [] if pads else self.window.pads.problems
+        text = widgets.fitted(canvas, trouble[-1] if trouble else found, 17, canvas.width - 40)
+        canvas.centred(text, middle, 596, 17, ALERT if trouble else MUTED)
         widgets.button(canvas, Box(middle - 230, 632, 180, 48), "Back", self.on_back)
         box = Box(middle - 30, 632, 260, 48)
         widgets.button(canvas, box, "Kick off", self._kick_off, primary=bool(self.people))
@@ -105,16 +102,14 @@ class LobbyScreen(SessionScreen):
             button = Box(box.x + 30, box.y + 296, box.width - 60, 38)
             widgets.button(canvas, button, name, partial(self._change_stand_in, key))
             widgets.hints(
-                canvas, [("Y / Tab", "Scripts and clones")], middle, box.y + 360, "centre"
+                canvas, [("{y} / Tab", "Scripts and clones")], middle, box.y + 360, "centre"
             )
             return
         controls = person.controls
         canvas.panel(Box(box.x, box.y + 116, box.width, 112), colour, 0.18, 0)
         canvas.centred(person.name, middle, box.y + 160, 42, weight="Bold")
         canvas.hotspot(Box(box.x, box.y + 130, box.width, 60), partial(self._rename, key))
-        guessed = isinstance(controls, Pad) and controls.guessed
-        device = controls.label + " (buttons guessed)" * guessed
-        canvas.centred(device, middle, box.y + 204, 19, MUTED)
+        canvas.centred(controls.label, middle, box.y + 204, 19, MUTED)
         corner = Box(box.x + box.width - 42, box.y + 12, 30, 30)
         widgets.button(canvas, corner, "×", partial(self._leave, key))
         if key in self.ready:
@@ -132,7 +127,7 @@ class LobbyScreen(SessionScreen):
     def _join_legend(self) -> str:
         """With no pad plugged in, "A" would be taken for the key of that name."""
         free = [] if self.window.pads.connected else self._free_keyboards()
-        return free[0].legend("a") if free else "A"
+        return free[0].legend("a") if free else self.canvas.with_legends("{a}")
 
     def _free_keyboards(self) -> list[Controls]:
         taken = [person.controls for person in self.people.values()]

@@ -35,8 +35,9 @@ class PauseScreen(_MatchMenu):
     def draw(self, seconds: float) -> None:
         self._view.draw_pitch(seconds)
         widgets.dim(self.canvas, 0.7, "Paused", 150)
-        hud.draw_notice(self.canvas, self.notice)
-        self.menu.draw(self.canvas, self.canvas.width / 2 - 200, 210, 400)
+        widgets.notice(self.canvas, self.notice)
+        row = min(widgets.ROW, (self.canvas.height - 274) / len(self.menu.items))
+        self.menu.draw(self.canvas, self.canvas.width / 2 - 200, 210, 400, row)
 
     def on_button(self, controls: Controls, button: str) -> None:
         if button == "start":

@@ -48,7 +48,7 @@ class NameScreen(SessionScreen):
             row, column = divmod(index, _COLUMNS)
             box = Box(middle - 430 + 86 * column, 300 + 64 * row, 80, 56)
             widgets.button(canvas, box, key, partial(self._pick, key), primary=index == self.cursor)
-        by_pad = [("A", "Pick"), ("X", "Delete"), ("Start", "Done"), ("B", "Cancel")]
+        by_pad = [("{a}", "Pick"), ("{x}", "Delete"), ("{start}", "Done"), ("{b}", "Cancel")]
         by_keys = [("A–Z", "Type"), ("Enter", "Done"), ("Esc", "Cancel")]
         hints = by_pad if self.person.controls.source == "pad" else by_keys
         widgets.hints(canvas, hints, middle, 540, "centre")

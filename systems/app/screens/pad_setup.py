@@ -9,7 +9,8 @@ from touchline.systems.app.devices.unmapped_pad import QUESTIONS, Answers, Unmap
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, MUTED, NIGHT, PANEL
 from touchline.systems.app.screens import widgets
-from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.screen import Screen, Shortcuts
+from touchline.systems.input.controls import Controls
 
 if TYPE_CHECKING:
     from touchline.systems.app.screens.game_window import GameWindow
@@ -54,12 +55,11 @@ class PadSetupScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, answers = self.canvas, self._answers
         x, y = canvas.width / 2, canvas.height / 2 + 30
-        widgets.dim(canvas, 1.0)
-        widgets.heading(canvas, "Set up your pad", y - 300)
+        widgets.dim(canvas, 1.0, "Set up your pad", y - 300)
         name = widgets.fitted(canvas, self._pad.name, 20, 900)
         step = f"{min(len(answers.given) + 1, len(QUESTIONS))} of {len(QUESTIONS)}"
-        canvas.text(f"{name}  ·  {step}", x, y - 250, 20, MUTED, align="centre")
-        canvas.text(QUESTIONS.get(answers.asking or "", ""), x, y - 190, 32, ACCENT, align="centre")
+        canvas.centred(f"{name}  ·  {step}", x, y - 250, 20, MUTED)
+        canvas.centred(QUESTIONS.get(answers.asking or "", ""), x, y - 190, 32, ACCENT)
         canvas.panel(Box(x - 290, y - 98, 580, 240), PANEL, 1, 90)
         canvas.panel(Box(x + _STICK[0] - 22, y + _STICK[1] - 22, 44, 44), MUTED, 1, 22, outline=2)
         for output, box in _PLACES.items():
@@ -69,17 +69,18 @@ class PadSetupScreen(Screen):
             canvas.panel(placed, ACCENT if output == answers.asking else colour, 1, corner)
         if answers.given:
             advice = "If your pad has no such thing, press its bottom button again."
-            canvas.text(advice, x, y + 180, 20, MUTED, align="centre")
+            canvas.centred(advice, x, y + 180, 20, MUTED)
         for index, (label, action) in enumerate(
             (("Undo (Backspace)", answers.undo), ("Skip (Space)", answers.skip))
         ):
             widgets.button(canvas, Box(x - 330 + 225 * index, y + 230, 210, 42), label, action)
         widgets.button(canvas, Box(x + 120, y + 230, 210, 42), "Cancel (Esc)", self.on_back)
 
-    def on_key(self, key: str, modifiers: frozenset[str]) -> bool:
-        if action := {"SPACE": self._answers.skip, "BACKSPACE": self._answers.undo}.get(key):
-            action()
-        return action is not None
+    def on_press(self, controls: Controls, button: str) -> None:
+        """Other pads must not close it."""
+
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        return {"SPACE": self._answers.skip, "BACKSPACE": self._answers.undo}
 
     def close(self) -> None:
         self._pad.on_input = lambda source: None

@@ -24,6 +24,7 @@ from touchline.systems.app.screens.reconnecting import ReconnectScreen
 from touchline.systems.app.screens.recordings import RecordingsScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
 from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.settings_screen import settings_item
 from touchline.systems.app.screens.widgets import Item
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.app.session.seat_choices import (
@@ -43,7 +44,7 @@ _UNATTENDED = "Nobody moved, so that round was left out. Recorded rounds can res
 
 
 class MatchScreen(SessionScreen):
-    seeks_pads = False
+    sets_up_pads = False
     notice_seconds = 8.0
 
     def __init__(
@@ -112,7 +113,7 @@ class MatchScreen(SessionScreen):
     def draw(self, seconds: float) -> None:
         devices = {self.actors[key]: one.controls.label for key, one in self.people.items()}
         self.match_view.draw(seconds, devices)
-        hud.draw_notice(self.canvas, self.notice)
+        widgets.notice(self.canvas, self.notice)
         hud.draw_learning(self.canvas, self.session.trainer)
         self.draw_hints()
 
@@ -123,7 +124,7 @@ class MatchScreen(SessionScreen):
             for name, action in self.session.role(key).actions.items()
             if action.buttons
         ]
-        pairs.append(("Start / Esc", "Menu"))
+        pairs.append(("{start} / Esc", "Menu"))
         self.canvas.hotspot(widgets.corner_hints(self.canvas, pairs), self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
@@ -223,7 +224,9 @@ class MatchScreen(SessionScreen):
 
     def _pause(self, reason: str = "") -> None:
         leave = "Leave the match" if self.people else "Stop watching"
-        items = [Item("Resume", self.window.pop), *self.pause_items(), Item(leave, self._leave)]
+        settings = settings_item(self.window, self.session.backdrop)
+        items = [Item("Resume", self.window.pop), *self.pause_items(), settings]
+        items.append(Item(leave, self._leave))
         self._cover(screen := PauseScreen(self.window, self.session, self.match_view, items))
         screen.tell(reason)
 

@@ -49,10 +49,12 @@ class ReconnectScreen(Screen):
         for key, person in list(self._waiting().items())[:1]:
             widgets.dim(canvas, 0.7, f"{person.name} needs a pad", 270)
             canvas.centred(f"The {key} seat is kept.", middle, 330, 24)
-        advice = "Plug it in, or press A on a free pad, or Space to go on with the keyboard."
+        advice = canvas.with_legends(
+            "Plug it in, or press {a} on a free pad, or {key_a} to go on with the keyboard."
+        )
         canvas.centred(advice, middle, 370, 20, MUTED)
         box = Box(middle - 150, 420, 300, 46)
-        widgets.button(canvas, box, "Leave the match (B / Esc)", self.on_back)
+        widgets.button(canvas, box, "Leave the match ({b} / Esc)", self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "a" and self._is_free(controls) and (waiting := self._waiting()):

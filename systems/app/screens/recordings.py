@@ -24,7 +24,12 @@ from touchline.systems.input.controls import Controls
 
 _PAGE = 9  # rows
 _WIDTH, _ROW = 1120, 48
-_KEYS = (("↑ ↓", "Move"), ("← →", "Page"), ("A / Enter", "Replay"), ("X / Q", "Drop or restore"))
+_KEYS = (
+    ("↑ ↓", "Move"),
+    ("← →", "Page"),
+    ("{a} / {enter}", "Replay"),
+    ("{x} / {key_x}", "Drop or restore"),
+)
 
 
 class RecordingsScreen(SessionScreen):

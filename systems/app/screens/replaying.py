@@ -163,18 +163,18 @@ class ReplayScreen(Screen):
 
     def _hints(self) -> list[widgets.Hint]:
         hints: list[widgets.Hint] = [
-            ("Start / P" if self._take_over else "A / Space", "Play or pause", self._toggle),
+            ("{start} / P" if self._take_over else "{a} / {key_a}", "Play or pause", self._toggle),
             ("← →", "Step; hold to scrub", partial(self._act, "right")),
-            ("X / Q", "Hide why" if self.why else "Why?", self.ask_why),
+            ("{x} / {key_x}", "Hide why" if self.why else "Why?", self.ask_why),
         ]
         if self._take_over:
             what = f"Take over {self.actor}" if self.actor in self._takeable else "Play on"
-            hints.insert(0, ("A / Space", f"{what} from here", self._play_on))
+            hints.insert(0, ("{a} / {key_a}", f"{what} from here", self._play_on))
         else:
             hints.insert(2, ("↑ ↓", "Speed", partial(self._act, "up")))
         if self.why or self._take_over:
-            hints.append(("Y / Tab", "Character", partial(self._act, "y")))
-        return [*hints, ("B / Esc", "Close", self.on_back)]
+            hints.append(("{y} / Tab", "Character", partial(self._act, "y")))
+        return [*hints, ("{b} / Esc", "Close", self.on_back)]
 
 
 def _is_a_brain(log: Log, actor: str) -> bool:

@@ -1,18 +1,16 @@
 """Settings: controls, sound and the picture. Each change takes effect, and is saved, at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from touchline.systems.app.devices.keyboard import KeyboardSeat
 from touchline.systems.app.devices.pad import XBOX, Pad
 from touchline.systems.app.devices.settings import KEY_CONTROLS, PAD_CONTROLS, RESERVED_KEYS
 from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.side_menu import SideMenu
-from touchline.systems.app.screens.widgets import Item, Menu
+from touchline.systems.app.screens.widgets import Item, cycled
 from touchline.systems.input.controls import Controls
-
-Backdrop = Callable[[float, float], None]
-"""Draws behind the panel, given the seconds passed and the share of the width that it hides."""
 
 _TENTHS = [tenth / 10 for tenth in range(11)]
 _DEAD_ZONES = [twentieth / 20 for twentieth in range(1, 13)]
@@ -31,7 +29,7 @@ _USES = {
 }
 
 
-def settings_item(window: GameWindow, backdrop: Backdrop) -> Item:
+def settings_item(window: GameWindow, backdrop: MatchView) -> Item:
     about = "Keys and buttons, rumble, volume, text size and colours."
     return Item("Settings", lambda: window.push(SettingsScreen(window, backdrop)), about)
 
@@ -39,10 +37,10 @@ def settings_item(window: GameWindow, backdrop: Backdrop) -> Item:
 class _SettingsMenu(SideMenu):
     keys = (("↑ ↓", "Move"), ("← →", "Change"), ("{b} / Esc", "Back"))
 
-    def __init__(self, window: GameWindow, backdrop: Backdrop) -> None:
+    def __init__(self, window: GameWindow, backdrop: MatchView) -> None:
         super().__init__(window)
-        self.settings, self._backdrop = window.settings, backdrop
-        self.menu = Menu([], window.sounds.play)
+        self.settings, self.backdrop = window.settings, backdrop
+        self.offer()
 
     def items(self) -> list[Item]:
         raise NotImplementedError
@@ -50,9 +48,6 @@ class _SettingsMenu(SideMenu):
     def update(self, seconds: float) -> None:
         self.menu.items = [*self.items(), Item("Back", self.on_back)]
         self.menu.selected = min(self.menu.selected, len(self.menu.items) - 1)
-
-    def draw_backdrop(self, seconds: float, inset: float) -> None:
-        self._backdrop(seconds, inset)
 
     def on_press(self, controls: Controls, button: str) -> None:
         self.update(0)  # a press may come before the first frame
@@ -65,7 +60,7 @@ class SettingsScreen(_SettingsMenu):
     motto = "Changes are kept for next time."
 
     def items(self) -> list[Item]:
-        controls = partial(ControlsScreen, self.window, self._backdrop)
+        controls = partial(ControlsScreen, self.window, self.backdrop)
         return [
             Item("Keys and buttons", partial(self.open, controls), "Choose them for each seat."),
             self._level(
@@ -109,7 +104,7 @@ class ControlsScreen(_SettingsMenu):
     heading = "CONTROLS"
     motto = "A key that is in use changes places."
 
-    def __init__(self, window: GameWindow, backdrop: Backdrop) -> None:
+    def __init__(self, window: GameWindow, backdrop: MatchView) -> None:
         super().__init__(window, backdrop)
         held = window.in_hand
         self._seat: KeyboardSeat | int = held.number if held else window.keyboard.seats[0]
@@ -181,9 +176,8 @@ class ControlsScreen(_SettingsMenu):
 
     def _next_seat(self, by: int) -> None:
         numbers = {*range(1, _PAD_SEATS + 1), *(pad.number for pad in self.window.pads.connected)}
-        seats = [*self.window.keyboard.seats, *sorted(numbers)]
-        at = seats.index(self._seat) if self._seat in seats else -by
-        self._seat, self._waiting = seats[(at + by) % len(seats)], None
+        seats: list[KeyboardSeat | int] = [*self.window.keyboard.seats, *sorted(numbers)]
+        self._seat, self._waiting = cycled(seats, self._seat, by), None
 
     def _reset(self) -> None:
         if isinstance(self._seat, int):

@@ -21,7 +21,11 @@ _FOOT = 124  # below the menu, for what the chosen item does and for the keys
 class SideMenu(Screen):
     heading = ""
     motto = ""
-    keys: Sequence[tuple[str, str]] = (("↑ ↓", "Move"), ("A / Enter", "Choose"), ("Esc", "Back"))
+    keys: Sequence[tuple[str, str]] = (
+        ("↑ ↓", "Move"),
+        ("{a} / {enter}", "Choose"),
+        ("Esc", "Back"),
+    )
     notice_seconds = math.inf  # it says why the last choice could not be opened
     menu: Menu
     backdrop: MatchView

@@ -11,6 +11,7 @@ from touchline.systems.app.screens.methods import method_item
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.recordings import RecordingsScreen
 from touchline.systems.app.screens.screen import Screen
+from touchline.systems.app.screens.settings_screen import settings_item
 from touchline.systems.app.screens.side_menu import SideMenu
 from touchline.systems.app.screens.watching import WatchScreen
 from touchline.systems.app.screens.widgets import Item
@@ -20,7 +21,7 @@ class TitleScreen(SideMenu):
     title = "Menu"
     heading = "TOUCHLINE"
     motto = "Play a little. Your clones do the rest."
-    keys = (("↑ ↓", "Move"), ("A / Enter", "Choose"), ("F11", "Full screen"))
+    keys = (("↑ ↓", "Move"), ("{a} / {enter}", "Choose"), ("F11", "Full screen"))
 
     def __init__(self, window: GameWindow, session: PlaySession) -> None:
         super().__init__(window)
@@ -49,6 +50,7 @@ class TitleScreen(SideMenu):
                 "See a round again, ask why, or drop a bad one.",
             ),
             method_item(window, session),
+            settings_item(window, session.backdrop),
             *map(self._item, sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)),
             Item("Quit", window.pop),
         )

@@ -30,7 +30,7 @@ _ARRIVED = 0.4  # m from the pointer
 
 
 class WatchScreen(MatchScreen):
-    seeks_pads = True
+    sets_up_pads = True
 
     def __init__(
         self, window: GameWindow, session: PlaySession, lineup: Lineup | None = None
@@ -76,9 +76,9 @@ class WatchScreen(MatchScreen):
         ]
         lines: list[list[widgets.Hint]] = [
             [
-                ("Stick / WASD / Drag", f"Take over {takeover.chosen}", takeover.choose_next),
-                ("Back / Tab", "Switch", takeover.choose_next),
-                ("Start / Esc", "Rewind, why…", self.on_back),
+                ("Stick / {keys} / Drag", f"Take over {takeover.chosen}", takeover.choose_next),
+                ("{back} / Tab", "Switch", takeover.choose_next),
+                ("{start} / Esc", "Rewind, why…", self.on_back),
             ],
             acts or [(f"Hold {legend('a')}", "Stand still", partial(self._tap, "a"))],
         ]

@@ -23,6 +23,8 @@ class Item:
     label: str
     action: Callable[[], None]
     about: str = ""
+    value: str = ""  # shown on the right
+    adjust: Callable[[int], None] | None = None  # for left and right, given -1 or 1
 
 
 class Menu:
@@ -36,6 +38,8 @@ class Menu:
             self._select((self.selected + (1 if button == "down" else -1)) % len(self.items))
         elif button == "a":
             self._choose(self.selected)
+        elif button in ("left", "right"):
+            self._adjust(self.selected, 1 if button == "right" else -1)
 
     def draw(self, canvas: Canvas, x: float, y: float, width: float, row: float = ROW) -> float:
         """Returns the height below it."""
@@ -43,8 +47,17 @@ class Menu:
             box = Box(x, y + index * row, width, row - 6)
             chosen = index == self.selected
             canvas.panel(box, ACCENT if chosen else PANEL, 1.0 if chosen else 0.85)
-            canvas.text(item.label, x + 20, box.y + box.height / 2, 23, NIGHT if chosen else INK)
-            canvas.hotspot(box, partial(self._choose, index), partial(self._select, index))
+            middle, ink = box.y + box.height / 2, NIGHT if chosen else INK
+            taken = canvas.text(item.label, x + 20, middle, min(23, 0.72 * box.height), ink)
+            hover = partial(self._select, index)
+            canvas.hotspot(box, partial(self._choose, index), hover)
+            right = x + width - (34 if item.adjust else 16)
+            value = fitted(canvas, item.value, 19, right - x - taken - 44)
+            left = right - canvas.text(value, right, middle, 19, ink, align="right")
+            for by, at in ((-1, left - 16), (1, right + 16)) if item.adjust else ():
+                canvas.centred("›" if by > 0 else "‹", at, middle - 2, 28, ink)
+                arrow = Box(at - 18, box.y, 36, box.height)
+                canvas.hotspot(arrow, partial(self._adjust, index, by), hover)
         bottom = y + len(self.items) * row
         about = self.items[self.selected].about
         return bottom + canvas.paragraph(about, Box(x + 2, bottom + 2, width, 54), 18, MUTED)
@@ -53,6 +66,11 @@ class Menu:
         if index != self.selected:
             self.selected = index
             self._sound("click")
+
+    def _adjust(self, index: int, by: int) -> None:
+        if adjust := self.items[index].adjust:
+            adjust(by)
+            self._sound("click")  # afterwards, so that it has the new volume
 
     def _choose(self, index: int) -> None:
         self._sound("click")
@@ -69,7 +87,8 @@ def button(
 ) -> None:
     canvas.panel(box, ACCENT if primary else "#2c3b5e")
     x, y = box.x + box.width / 2, box.y + box.height / 2
-    canvas.centred(label, x, y, min(22, 0.55 * box.height), NIGHT if primary else INK)
+    size = min(22, 0.55 * box.height)
+    canvas.centred(canvas.with_legends(label), x, y, size, NIGHT if primary else INK)
     canvas.hotspot(box, action)
 
 
@@ -80,7 +99,7 @@ def hints(canvas: Canvas, line: Sequence[Hint], x: float, y: float, align: str =
     for hint in line:
         cap = _cap_width(canvas, hint[0])
         canvas.panel(Box(x, y - 12, cap, 24), INK, 0.92, 6)
-        canvas.centred(hint[0], x + cap / 2, y, 15, NIGHT)
+        canvas.centred(canvas.with_legends(hint[0]), x + cap / 2, y, 15, NIGHT)
         width = cap + canvas.text(hint[1], x + cap + 6, y, 17)
         if len(hint) == 3:
             canvas.hotspot(Box(x - 6, y - 17, width + 18, 34), hint[2])
@@ -101,7 +120,16 @@ def _hints_width(canvas: Canvas, line: Sequence[Hint]) -> float:
 
 
 def _cap_width(canvas: Canvas, key: str) -> float:
-    return max(24, canvas.measure(key, 15) + 12)
+    return max(24, canvas.measure(canvas.with_legends(key), 15) + 12)
+
+
+def notice(canvas: Canvas, text: str, top: float = 72) -> None:
+    if not text:
+        return
+    width = min(900.0, canvas.measure(text, 18) + 40)
+    box = Box((canvas.width - width) / 2, top, width, 40 if width < 900 else 88)
+    canvas.panel(box, NIGHT, 0.92)
+    canvas.paragraph(text, Box(box.x + 12, top + 8, width - 24, 75), 18, align="centre")
 
 
 def dim(canvas: Canvas, opacity: float, heading: str, y: float) -> None:

@@ -28,7 +28,7 @@ class BodiesMenu(SideMenu):
     title = "Bodies"
     heading = "BODIES"
     motto = "Any player can drive any of them."
-    keys = (("← →", "Body"), ("A / Enter", "Choose"), ("Esc", "Back"))
+    keys = (("← →", "Body"), ("{a} / {enter}", "Choose"), ("Esc", "Back"))
 
     def __init__(self, window: GameWindow) -> None:
         super().__init__(window)

@@ -61,7 +61,7 @@ class SprintScreen(Screen):
             ("Drag / ← →", "Shove", partial(self._shove, (_USUAL, 0.0))),
             ("↑", "Faster", partial(self._change_pace, 1)),
             ("↓", "Slower", partial(self._change_pace, -1)),
-            ("Y / Tab", "Next body", self._next_body),
+            ("{y} / Tab", "Next body", self._next_body),
             ("Esc", "Leave", self.on_back),
         ]
         widgets.corner_hints(canvas, hints)

@@ -35,7 +35,7 @@ _HISTORY = "commands.txt"
 
 class DirectingScreen(Screen):
     title = "Directing"
-    seeks_pads = False
+    sets_up_pads = False
 
     def __init__(
         self, window: GameWindow, run: Run, next_scene: Callable[[], None] | None = None

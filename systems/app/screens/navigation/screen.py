@@ -22,7 +22,7 @@ _PICK_WITHIN = 22  # canvas units from a character's middle
 
 class SightScreen(Screen):
     title = "Watching by sight"
-    seeks_pads = False
+    sets_up_pads = False
 
     def __init__(
         self, window: GameWindow, run: Run, on_next: Callable[[], None] | None = None
@@ -47,7 +47,7 @@ class SightScreen(Screen):
             canvas.hotspot(PANEL, lambda: None)  # the ground behind it is not being pointed at
             if match_view.rooms:
                 self._draw_room_buttons()
-        hud.draw_notice(canvas, self.notice)
+        widgets.notice(canvas, self.notice)
         self._draw_hints()
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
