@@ -260,7 +260,7 @@ class GameWindow:
     def _draw_notice(self, seconds: float) -> None:
         self._notice_age = self._notice_age + min(seconds, 0.1) if self._notices else 0.0
         if self._notices:
-            widgets.notice(self.canvas, self._notices[0], 16)
+            widgets.notice(self.canvas, self._notices[0], in_corner=True)
             if self._notice_age > 3 + len(self._notices[0]) / _READING_SPEED:
                 self._notices.popleft()
                 self._notice_age = 0.0

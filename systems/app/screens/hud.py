@@ -19,7 +19,7 @@ from touchline.engine.schedule import TICK, TICK_RATE
 from touchline.engine.seats import Seat
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box, Canvas
-from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, rgba
+from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, ink_on, rgba
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import widgets
@@ -128,7 +128,7 @@ def draw_score(canvas: Canvas, rounds: Rounds) -> None:
     for (side, colour), width in zip(sides, widths, strict=True):
         canvas.text(side.upper(), x + 14, 38, 19, weight="Bold")
         canvas.panel(Box(x + width - 48, 22, 44, 32), colour, 1, 6)
-        canvas.centred(str(rounds.score[side]), x + width - 26, 38, 24, weight="Bold")
+        canvas.centred(str(rounds.score[side]), x + width - 26, 38, 24, ink_on(colour), "Bold")
         x += width
     shown = (
         math.ceil(scene.time_limit - rounds.played - 1e-6) if scene.time_limit else rounds.played
@@ -180,8 +180,9 @@ def draw_local_outcomes(canvas: Canvas, picture: Picture, rounds: Rounds) -> Non
             continue
         (x, y), text = canvas.locate(picture.camera, (x, y, z + 1.4 + age)), caption(scene, outcome)
         shown, width = min(1.0, 3 * (_LOCAL_SECONDS - age)), canvas.measure(text, 16, "Bold") + 16
-        canvas.panel(Box(x - width / 2, y - 11, width, 22), _side_colour(scene, outcome), shown, 11)
-        canvas.text(text, x, y, 16, weight="Bold", align="centre", opacity=shown)
+        colour = _side_colour(scene, outcome)
+        canvas.panel(Box(x - width / 2, y - 11, width, 22), colour, shown, 11)
+        canvas.text(text, x, y, 16, ink_on(colour), weight="Bold", align="centre", opacity=shown)
 
 
 def _side_colour(scene: Scene, outcome: str) -> str:

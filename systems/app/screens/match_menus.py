@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from touchline.systems.app.render.canvas import Box
-from touchline.systems.app.render.palette import MUTED
+from touchline.systems.app.render.palette import MUTED, ink_on
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.match_view import MatchView
@@ -62,7 +62,7 @@ class FullTimeScreen(_MatchMenu):
         for place, (side, colour) in enumerate(sides.items()):
             x = middle + (place - (len(sides) - 1) / 2) * 250
             canvas.panel(Box(x - 48, 184, 96, 76), colour, 1, 10)
-            canvas.centred(str(rounds.score[side]), x, 222, 56, weight="Bold")
+            canvas.centred(str(rounds.score[side]), x, 222, 56, ink_on(colour), "Bold")
             canvas.centred(widgets.fitted(canvas, self.names.get(side, side), 19, 240), x, 282, 19)
         self.menu.draw(canvas, middle - 220, 330, 440)
         hud.draw_learning(canvas, self._trainer)

@@ -123,11 +123,14 @@ def _cap_width(canvas: Canvas, key: str) -> float:
     return max(24, canvas.measure(canvas.with_legends(key), 15) + 12)
 
 
-def notice(canvas: Canvas, text: str, top: float = 72) -> None:
+def notice(canvas: Canvas, text: str, *, in_corner: bool = False) -> None:
+    """At the top: in the middle under the score, or else on the right, clear of any menu."""
     if not text:
         return
-    width = min(900.0, canvas.measure(text, 18) + 40)
-    box = Box((canvas.width - width) / 2, top, width, 40 if width < 900 else 88)
+    widest, top = (780.0, 16) if in_corner else (900.0, 72)
+    width = min(widest, canvas.measure(text, 18) + 40)
+    left = canvas.width - 16 - width if in_corner else (canvas.width - width) / 2
+    box = Box(left, top, width, 40 if width < widest else 88)
     canvas.panel(box, NIGHT, 0.92)
     canvas.paragraph(text, Box(box.x + 12, top + 8, width - 24, 75), 18, align="centre")
 
