@@ -39,6 +39,7 @@ from touchline.engine.runs.results_table import ResultsTable
 from touchline.engine.runs.rewinding import corrections_in
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.seats import brain_seat, make_lineup
+from touchline.systems.app.devices.display import configure
 from touchline.systems.app.devices.pad_mappings import users_mappings
 from touchline.systems.app.editor.sources import open_motion
 from touchline.systems.app.session.seat_choices import SeatChoices
@@ -191,10 +192,11 @@ def test_a_home_keeps_its_plays_maps_and_pads(app, old_home, tmp_path):
     assert holds(json.loads((tmp_path / "again.json").read_text()), json.loads(stored.read_text()))
 
     (mapping,) = users_mappings(None, "Linux", pytest.fail)
-    assert mapping == (old_home / "gamecontrollerdb.txt").read_text().strip().splitlines()[-1]
+    assert mapping == (old_home / "gamecontrollerdb.txt").read_text().splitlines()[0]
 
 
-def test_a_home_keeps_its_names_and_its_commands(old_home, bus):  # screens import pyglet's input
+def test_a_home_keeps_its_names_and_its_commands(old_home, opengl):
+    configure()  # or importing a screen would need a display
     from touchline.systems.app.screens.directing.screen import _earlier_commands
     from touchline.systems.app.screens.naming import known_names
 

@@ -87,7 +87,7 @@ def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
     game.screenshot("taken-over")
     game.do("keyup", "Right", "key", "Escape")
     game.wait_until_on("Paused")
-    game.keys("Up", "Up", "Return")
+    game.keys("Up", "Up", "Up", "Return")
     game.wait_until_on("Line-up")
     game.keys("Down", "Right")
     game.screenshot("line-up")
