@@ -60,7 +60,8 @@ def test_a_pad_changes_every_setting_and_they_are_kept(launch, bus, home):
     assert settings["buttons"] == {"1": {"x": "y", "y": "x"}}
     levels = [settings[name] for name in ("dead_zone", "rumble", "volume", "text_size")]
     assert levels == [0.4, 0.5, 0.7, 1.25]
-    game.process.kill()
+    game.keys("Escape", "Escape", "Escape", "Return")
+    game.finish()
 
     game = launch("play", "--seat=offence=keyboard", "--set=time_limit=1")
     game.wait_until_on("Playing")
