@@ -7,6 +7,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from multiprocessing import connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import NamedTuple
@@ -74,10 +75,14 @@ class BackgroundTrainer:
     def poll(self, wait: float = 0.0) -> None:
         """Take in the child's news, after waiting up to `wait` seconds for some."""
         while self._job is not None:
+            child, inbox = self._job
+            # On Windows the pipe stays open if the child dies before it has taken its end.
+            if not connection.wait([inbox, child.sentinel], wait):
+                return
             try:
-                if not self._job[1].poll(wait):  # on Windows this too raises if the child has died
-                    return
-                news = self._job[1].recv()
+                if not inbox.poll():
+                    raise EOFError
+                news = inbox.recv()
             except (EOFError, OSError):
                 self.error, news = "Learning stopped early. Run `touchline train` to see why.", None
             wait = 0.0
