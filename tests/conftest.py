@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.desktop import ROOT, Game, unavailable
+from support.desktop import PATIENCE, ROOT, Game, unavailable
 from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
 from support.virtual_pads import Bus
@@ -88,7 +88,8 @@ def opengl():
     """For tests that draw without a display."""
     probe = "from touchline.systems.app.devices.display import *\nwith open_hidden_window(): pass"
     env = {key: value for key, value in os.environ.items() if key != "DISPLAY"}
-    if subprocess.run([sys.executable, "-c", probe], env=env, capture_output=True).returncode:
+    command = [sys.executable, "-c", probe]
+    if subprocess.run(command, env=env, capture_output=True, timeout=PATIENCE).returncode:
         unavailable("drawing needs OpenGL 3.3 (on Debian, libgl1 libegl1 libgl1-mesa-dri)")
 
 
