@@ -64,8 +64,12 @@ class Clone:
         progress: Progress,
         *,
         likeness_first: bool = False,
+        scored: bool = True,
     ) -> Self:
-        """With `likeness_first`, it adapts to the full even on little play, and predicts worse."""
+        """With `likeness_first`, it adapts to the full even on little play, and predicts worse.
+
+        Unless `scored`, the same network may come sooner, without its scores on held-out rows.
+        """
         import scipy.linalg  # noqa: F401  # its own BLAS must be loaded to be limited
 
         taught = np.flatnonzero(table.weights)
@@ -77,7 +81,7 @@ class Clone:
         start, keys = (prior.network, prior.key_table) if prior else (None, None)
         with threadpool_limits(1):  # more threads gain nothing on these sizes, and make sums vary
             training = Training(table, start, seed, progress, likeness_first)
-            network, scores = training.run(keys)
+            network, scores = training.run(keys, scored)
         play = training.play
         checksums = [_checksum(play, segment, _MARKED) for segment in table.segments]
         return cls(

@@ -69,12 +69,15 @@ class Descent:
     def run(
         self, samples: EncodedRows, rows: Rows, plan: FitPlan, progress: Progress = lambda _: None
     ) -> None:
-        values, slopes = self._values, self._slopes
-        mean, square = np.zeros_like(values), np.zeros_like(values)
         rates, decays = self._rates(plan)
+        # Most of a step is spent on the weights, so a fit that moves few of them takes only those.
+        moving = slice(None) if plan.rate else np.flatnonzero(rates)
+        rates, decays, anchor = rates[moving], decays[moving], self._anchor[moving]
+        mean, square = np.zeros_like(rates), np.zeros_like(rates)
         for step, batch in enumerate(itertools.islice(self._batches(rows, plan), plan.steps), 1):
             self._find_slopes(samples.at(batch), plan)
             self._slope["people"] += plan.style_pull / len(rows) * self._weights["people"]
+            values, slopes = self._values[moving], self._slopes[moving]
             mean += (1 - _MOMENTUM) * (slopes - mean)
             square += (1 - _MEMORY) * (slopes * slopes - square)
             share = step / plan.steps
@@ -82,11 +85,12 @@ class Descent:
             unbiased = math.sqrt(1 - _MEMORY**step) / (1 - _MOMENTUM**step)
             values -= pace * unbiased * rates * mean / (np.sqrt(square) + 1e-8)
             if plan.decay:
-                values -= pace * decays * (values - self._anchor)
+                values -= pace * decays * (values - anchor)
+            self._values[moving] = values
             if plan.thinning:
                 self._thin(pace * plan.rate * plan.thinning)
             if not step % 64:
-                for each in (values, mean, square):  # denormal numbers are a hundred times slower
+                for each in (self._values, mean, square):  # denormals are a hundred times slower
                     each[np.abs(each) < 1e-20] = 0
                 progress(share)
 
@@ -153,17 +157,26 @@ class Descent:
         outputs = (far.dot(weights["third"]) + first[:, width:]).dot(self._basis)
 
         by_output = self._output_slopes(outputs, batch).dot(self._basis.T)
-        np.dot(far.T, by_output, out=slope["third"])
+        if not (plan.rate or plan.style_rate or plan.noise):  # only the shortcut moves
+            own = self._start.encoder.own_actions
+            slope["first"][own, width:] = inputs[:, own].T.dot(by_output)
+            slope["first_bias"][width:] = by_output.sum(axis=0)
+            return
         by_far = by_output.dot(weights["third"].T) * far_gate
+        by_first = np.hstack([by_far.dot(weights["second"].T) * near_gate, by_output])
+        if plan.style_rate:
+            slope["people"][:] = whose.T.dot(by_first.dot(weights["styles"].T))
+        if not (plan.rate or plan.habit_rate):
+            return
+        np.dot(far.T, by_output, out=slope["third"])
         np.dot(near.T, by_far, out=slope["second"])
         slope["second_bias"][:] = by_far.sum(axis=0)
-        by_first = np.hstack([by_far.dot(weights["second"].T) * near_gate, by_output])
         np.dot(inputs.T, by_first, out=slope["first"])
         if plan.noise and len(exact):
             slope["first"][:, exact] = batch.inputs.T.dot(by_first[:, exact])
-        np.dot(styles.T, by_first, out=slope["styles"])
+        if self._people > 1:
+            np.dot(styles.T, by_first, out=slope["styles"])
         slope["first_bias"][:] = by_first.sum(axis=0)
-        slope["people"][:] = whose.T.dot(by_first.dot(weights["styles"].T))
 
     def _gate(self, sums: Singles, dropout: float) -> Singles:
         """What a layer's sums are multiplied by: the rectifier, and dropout."""

@@ -67,13 +67,13 @@ class Training:
         self._sufficiency = float(np.clip(math.log(seconds / _LITTLE, _AMPLE / _LITTLE), 0, 1))
         """From 0 to 1: how far there is play enough to prefer likeness to prediction."""
 
-    def run(self, usual_keys: KeyTable | None) -> Fitted:
+    def run(self, usual_keys: KeyTable | None, scored: bool) -> Fitted:
         """`usual_keys` are the prior's."""
         scorer = None
         if self._people == 1 and self._sufficiency:
             scorer = RolloutScorer(self._start, self.play, self._table.weights)
         if len(self._rows) < PLENTY:
-            network, scores = self._by_trials(scorer)
+            network, scores = self._by_trials(scorer, scored)
         else:
             plan = plans.for_plenty(len(self._rows), from_a_prior=self._adapting)
             network, scores = self._fit(plan, self._rows, self._stage(0.05, 0.9)), {}
@@ -87,11 +87,18 @@ class Training:
         self._progress(1.0)
         return network, scores
 
-    def _by_trials(self, scorer: RolloutScorer | None) -> Fitted:
+    def _by_trials(self, scorer: RolloutScorer | None, scored: bool) -> Fitted:
         """Tries ever longer fits on most of the rows, and repeats the chosen one on them all."""
         known, held_out = self._split()
         ladder = plans.adapting_in_full if self._likeness_first else plans.adapting
         tried = list((ladder if self._adapting else plans.afresh)(len(known)))
+
+        def in_full(plan: FitPlan) -> Network:
+            plan = replace(plan, steps=round(plan.steps * len(self._rows) / len(known)))
+            return self._fit(plan, self._rows, self._stage(0.6, 0.9))
+
+        if len(tried) == 1 and not scored:  # a trial would choose nothing
+            return in_full(tried[0]), {}
         asked = self._samples.at(held_out)
         allowance = self._adapting * self._sufficiency * _ALLOWANCE
         doubt = self._adapting * (1 - self._sufficiency) * _DOUBT
@@ -106,8 +113,7 @@ class Training:
         near = [trial for trial in trials if trial.loss <= best.loss + allowance]
         if scorer and len(near) > 1:
             best = min(near, key=lambda trial: scorer.gaps(trial.network, self._seed).choices)
-        plan = replace(best.plan, steps=round(best.plan.steps * len(self._rows) / len(known)))
-        return self._fit(plan, self._rows, self._stage(0.6, 0.9)), _scores(best.network, asked)
+        return in_full(best.plan), _scores(best.network, asked)
 
     def _split(self) -> tuple[Rows, Rows]:
         """Neighbouring rows are near-copies, so whole segments or long pieces are held out."""

@@ -1,9 +1,10 @@
 """Examples from control logs: what a player saw, and what they then did."""
 
 import functools
+import itertools
 import math
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from touchline.components.percept import Percept, Snapshot
 from touchline.components.spatial import Tracked
 from touchline.components.values import Point
 from touchline.engine.formats.control_log import Log, Row, StoredIntent, StoredSeat
+from touchline.engine.learning.snapshots import SnapshotFile, Snapshots
 from touchline.engine.models.schema import Value
 from touchline.engine.perception import Attention, View, view_of
 from touchline.engine.scenes.actions import ActionSet
@@ -23,16 +25,20 @@ from touchline.engine.schedule import ROW
 REPLAYED = "replay"
 """The source of the ticks before a rewind, which repeat another round and teach nothing new."""
 
+_NO_READINGS: Mapping[str, Value] = {}
+
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """A small record of one decision, since there may be millions. What was seen is on file."""
+
     log: str
     tick: int
     actor: str
     teacher: StoredSeat
     action: str
     subjects: tuple[str, ...] = ()
-    states: Sequence[Snapshot] = ()  # of the whole game, shared by its examples
+    states: Snapshots | Sequence[Snapshot] = ()  # of its game
     remembered: View | None = None  # all that is left of an example kept in a brain
     origin: Point = (0.0, 0.0)
     previous: str | None = None  # the actor's action before this one, whoever chose it
@@ -72,32 +78,38 @@ class LoggedAttention:
         return self._attention.subjects(actor, row.state) if playing else None
 
 
-def logged_fields(scene: Scene, row: Row, actor: str) -> list[float]:
+def logged_fields(scene: Scene, row: Row, actor: str) -> tuple[float, ...]:
     """With NaN for each that is absent."""
     stored = (*row.fields.get(actor, ()), *[None] * len(scene.fields))[: len(scene.fields)]
-    return [math.nan if value is None else value for value in stored]
+    return tuple(math.nan if value is None else value for value in stored)
 
 
-def examples_by_role(log: Log, scene: Scene) -> dict[str, list[Example]]:
+def examples_by_role(
+    log: Log, scene: Scene, file: SnapshotFile | None = None
+) -> dict[str, list[Example]]:
     examples: dict[str, list[Example]] = {role: [] for role in scene.roles}
-    for role, example in decisions(log, scene):
+    for role, example in decisions(log, scene, file=file):
         examples[role].append(example)
     return examples
 
 
-def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tuple[str, Example]]:
+def decisions(
+    log: Log, scene: Scene, *, every_row: bool = False, file: SnapshotFile | None = None
+) -> Iterator[tuple[str, Example]]:
     """With each one's role, in order of time. A brain is later asked at the same moments.
 
     Whoever interrupts motions, as a person does, decides ten times a second while their body is
     free. Anyone else decides where a motion starts. With `every_row`, all do so all the time, even
-    an actor for which nobody is deciding.
+    an actor for which nobody is deciding. Many logs should share a `file`.
     """
-    states = [row.state for row in log.rows]
-    trees = {name: each.components[Motor]["tree"] for name, each in actors_in(log, scene).items()}
+    states, name = Snapshots(file or SnapshotFile()), str(log.path)
+    shared = functools.cache(lambda value: value)  # one copy of what many examples have alike
+    trees = {who: each.components[Motor]["tree"] for who, each in actors_in(log, scene).items()}
     action_set_of = functools.cache(lambda role, at: ActionSet(scene.roles[role].actions, 1.0, at))
     attention = LoggedAttention(log, scene)
     previous: dict[tuple[str, str], tuple[str | None, int]] = {}
-    for row, actor, stored, steady in _choices(log, trees, every_row or scene.table.steady):
+    choices = _choices(log.rows, trees, every_row or scene.table.steady, states)
+    for row, actor, stored, steady in choices:
         if (subjects := attention.subjects(actor, row)) is None:
             continue
         role, origin = str(attention.entities[actor].role), attention.entities[actor].origin
@@ -108,18 +120,18 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
         action_set = action_set_of(role, origin)
         before, held = previous.get((actor, role), (None, 1))
         example = Example(
-            str(log.path),
+            name,
             row.tick,
-            actor,
+            shared(actor),
             teacher,
             action_set.names[action_set.label(stored.restore(), row.state[actor][:2])],
-            subjects,
+            shared(subjects),
             states,
             origin=origin,
             previous=before,
             held=held,
             steady=steady,
-            readings=row.readings.get(actor, {}),
+            readings=row.readings.get(actor, _NO_READINGS),
             fields=logged_fields(scene, row, actor),
         )
         previous[actor, role] = example.action, 1 + held * (example.action == before)
@@ -127,23 +139,32 @@ def decisions(log: Log, scene: Scene, *, every_row: bool = False) -> Iterator[tu
 
 
 def _choices(
-    log: Log, trees: Mapping[str, MotionTree], all_steady: bool
+    rows: Iterable[Row], trees: Mapping[str, MotionTree], all_steady: bool, states: Snapshots
 ) -> Iterator[tuple[Row, str, StoredIntent, bool]]:
     """Each with its row and its actor, and whether it stands for a row of a play table."""
     motions = {actor: tree.idle for actor, tree in trees.items()}
-    for row in log.rows:
-        ahead = [] if row.tick % ROW else log.rows[row.tick : row.tick + ROW]
-        for actor in filter(trees.__contains__, row.intents if ahead else row.started):
-            tree = trees[actor]
-            interrupts = any(each.intents.get(actor, _NOBODY).interrupts for each in ahead or [row])
-            free = all_steady or actor in row.started or motions[actor] in (tree.idle, tree.travel)
-            if steady := all_steady or interrupts:
-                stored = held_during(ahead, actor) if ahead and free else None
-            else:
-                stored = _started(row, actor)
-            if stored is not None:
-                yield row, actor, stored, steady
-        motions.update(row.started)
+    for stride in strides(rows):
+        for row in stride:
+            states.append(row.state)
+            ahead = stride if row is stride[0] else []
+            for actor in filter(trees.__contains__, row.intents if ahead else row.started):
+                tree = trees[actor]
+                interrupts = any(it.intents.get(actor, _NOBODY).interrupts for it in ahead or [row])
+                free = actor in row.started or motions[actor] in (tree.idle, tree.travel)
+                if steady := all_steady or interrupts:
+                    stored = held_during(ahead, actor) if ahead and (free or all_steady) else None
+                else:
+                    stored = _started(row, actor)
+                if stored is not None:
+                    yield row, actor, stored, steady
+            motions.update(row.started)
+
+
+def strides(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    """A log's rows in one pass, as many at a time as make a row of a play table."""
+    left = iter(rows)
+    while stride := list(itertools.islice(left, ROW)):
+        yield stride
 
 
 _NOBODY = StoredIntent("")

@@ -39,6 +39,7 @@ class Lesson:
     senses: FeatureSet = field(default_factory=FeatureSet)
     base: Manifest | None = None  # of the brain whose remembered examples are among these
     prior: BrainFile | None = None  # of many players, for a method that can start from one
+    scored: bool = True  # or else a method may skip what serves only its held-out scores
 
     @property
     def actions(self) -> list[str]:
@@ -80,14 +81,22 @@ class Lesson:
         return np.array([numbers.setdefault(each.log, len(numbers)) for each in self.examples])
 
     def views(self, delay: int = 0) -> Floats:
-        return np.array([example.view(delay) for example in self.examples])
+        examples, views = self.examples, np.empty((len(self.examples), len(self.scene.columns)))
+        # In order of time, so that a crowd's snapshot is read once for all its actors.
+        ticks = np.array([each.tick for each in examples])
+        for row in np.lexsort((ticks, self.games())).tolist():
+            views[row] = examples[row].view(delay)
+        return views
 
     def points(self, features: Sequence[Feature], delay: int = 0) -> Floats:
         return self.measure(features, self.views(delay))
 
     def measure(self, features: Sequence[Feature], views: Floats) -> Floats:
         measure = compile_features(features, self.scene, self.feature_kinds)
-        return np.array([measure(view) for view in views.tolist()])
+        points = np.empty((len(views), len(features)))
+        for point, view in zip(points, views, strict=True):  # as lists, all would take 4× the room
+            point[:] = measure(view.tolist())
+        return points
 
     def brain(
         self,

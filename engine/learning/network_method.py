@@ -45,7 +45,8 @@ def learn_a_network(lesson: Lesson) -> BrainFile:
         weights = np.r_[weights, np.full(len(images), MIRROR_WEIGHT)]
         scores["mirrored"] = 1
     prior = Clone.of(lesson.prior) if lesson.prior else None
-    clone = Clone.learn(table_of(kept, weights), prior, 0, lesson.progress, likeness_first=True)
+    table = table_of(kept, weights)
+    clone = Clone.learn(table, prior, 0, lesson.progress, likeness_first=True, scored=lesson.scored)
     file = clone.file()
     model, arrays = file.manifest.model, file.arrays | store_memory(lesson, rows, 0)
     if not lesson.scene.table.sides:  # whose fences would be at the wrong end for the other side

@@ -20,6 +20,7 @@ GAMMAS = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0, 1000.0, 10000.0)
 PENALTY = 10.0
 BINS = 4
 SAMPLES_PER_CELL = 2
+_BATCH = 64  # points answered at once; each takes a number for every support vector
 
 
 def learn_as_the_paper(lesson: Lesson) -> BrainFile:
@@ -36,12 +37,21 @@ def learn_as_the_paper(lesson: Lesson) -> BrainFile:
     scores = {}
     if held_out.any():  # The score comes from a trial model; the brain learns from every game.
         trial = fit_paper(points[~held_out], labels[~held_out], layers, fitted_one)
-        answers = trial.decide(points[held_out].tolist(), [Random(0)] * int(held_out.sum()))
+        random = Random(0)
+        answers = _in_batches(
+            lambda some: trial.decide(some.tolist(), [random] * len(some)), points[held_out]
+        )
         scores["accuracy"] = float(np.mean(answers == labels[held_out]))
     model = fit_paper(points, labels, layers, fitted_one)
     table, arrays = store_layered(model)
     arrays |= store_memory(lesson, np.arange(len(labels)), 0)
     return lesson.brain(KIND, METHOD, features, scores, (table, arrays))
+
+
+def _in_batches(answer: Callable[[Floats], Integers | list[int]], points: Floats) -> Integers:
+    return np.concatenate(
+        [answer(points[at : at + _BATCH]) for at in range(0, len(points), _BATCH)]
+    )
 
 
 def table_one(players: Sequence[str], own: str) -> dict[str, list[int]]:
@@ -68,7 +78,7 @@ def fit_paper(
         for gamma in GAMMAS:
             svms.append(fit_svm(part, labels, gamma, PENALTY))
             fitted_one()
-        right = np.array([svm.predict(part) == labels for svm in svms])
+        right = np.array([_in_batches(svm.predict, part) == labels for svm in svms])
         cells = {
             cell: svms[right[:, members].sum(axis=1).argmax()]
             for cell, members in members_by_cell(part, BINS).items()

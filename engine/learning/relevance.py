@@ -88,9 +88,8 @@ def stretches_of(lesson: Lesson) -> Integers:
     """What is held out together: a game, or part of one where games are few or very long."""
     games = lesson.games()
     longest = min(MAX_TRIED // (2 * FOLDS), max(1, len(games) // FOLDS))
-    parts = np.zeros(len(games), int)
-    for game in np.unique(games):
-        parts[games == game] = np.arange((games == game).sum()) // longest
+    order, parts = np.argsort(games, kind="stable"), np.zeros(len(games), int)
+    parts[order] = (np.arange(len(games)) - games[order].searchsorted(games[order])) // longest
     stretches: Integers = np.unique(games * len(games) + parts, return_inverse=True)[1]
     return stretches
 

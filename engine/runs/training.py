@@ -4,6 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
 
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.brain_file import (
@@ -22,6 +25,7 @@ from touchline.engine.learning.feature_sets import feature_set_of
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.memory import has_memory, remembered_examples
 from touchline.engine.learning.seated_network import SeatedNetwork
+from touchline.engine.learning.snapshots import SnapshotFile
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import recorded_scene
 from touchline.engine.scenes.scene import Scene
@@ -130,29 +134,52 @@ def gather(
     also: Callable[[Log, Scene], None] = lambda log, scene: None,
 ) -> tuple[Scene, dict[str, list[Example]]]:
     """The examples of whichever scene most of the logs are of. `also` sees each log."""
-    games = []
+    games, file = [], SnapshotFile()
+    firsts: dict[Hashable, tuple[tuple[int, Path], Scene]] = {}  # of each kind, by seed
+    scene_of = _scene_reader(app)
     for log in read_logs(paths, warn, lambda share: progress("Reading", _READING_SHARE * share)):
         try:
-            scene = recorded_scene(app, log)
+            scene, kind = scene_of(log)
         except InputError as error:
             warn(f"Skipped {error}")
             continue
         also(log, scene)
-        games.append((log.header.seed, log.path, scene, examples_by_role(log, scene)))
+        place = log.header.seed, log.path  # so that the time of recording cannot change a brain
+        if kind not in firsts or place < firsts[kind][0]:
+            firsts[kind] = place, scene
+        games.append((place, kind, examples_by_role(log, scene, file)))
     if not games:
         raise InputError(f"{paths[0]}: no log has a scene that can be read; record new ones")
-    games.sort(key=lambda game: game[:2])  # so that the time of recording cannot change a brain
-    scenes = [scene for _, _, scene, _ in games]
-    votes = Counter((scene.name, _signature(scene)) for scene in scenes)
-    main = max(scenes, key=lambda scene: votes[scene.name, _signature(scene)])
+    games.sort(key=lambda game: game[0])
+    commonest = Counter(kind for _, kind, _ in games).most_common(1)[0][0]
+    main = firsts[commonest][1]
     examples: dict[str, list[Example]] = {role: [] for role in main.roles}
-    for _, path, scene, found in games:
-        if _signature(scene) != _signature(main):
+    for (_, path), kind, found in games:
+        if kind.signature != commonest.signature:
             warn(f"Skipped {path}: its scene is unlike '{main.name}'; train on it separately")
             continue
         for role in examples:
             examples[role] += found[role]
     return main, examples
+
+
+class _SceneKind(NamedTuple):
+    name: str
+    signature: Hashable
+
+
+def _scene_reader(app: App) -> Callable[[Log], tuple[Scene, _SceneKind]]:
+    """Logs in a row mostly have one scene, which takes as long to compile as a game to read."""
+    latest: dict[bytes, tuple[Scene, _SceneKind]] = {}
+
+    def scene_of(log: Log) -> tuple[Scene, _SceneKind]:
+        if (text := msgspec.json.encode(log.header.scene)) not in latest:
+            scene = recorded_scene(app, log)
+            latest.clear()
+            latest[text] = scene, _SceneKind(scene.name, _signature(scene))
+        return latest[text]
+
+    return scene_of
 
 
 def _signature(scene: Scene) -> Hashable:
