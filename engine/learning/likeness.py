@@ -1,6 +1,8 @@
 """How far a clone's rounds are from a person's, beside how far the person is from themself."""
 
+import math
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ MIN_ROUNDS = 4  # fewer cannot be split into halves that say anything
 _SPLITS = 200
 _MOST_IN_A_HALF = 100
 _USUAL = 0.8  # a mean of splits varies less than one does: a true copy exceeds this about 1 in 20
+_Z = NormalDist().inv_cdf(0.975)
 
 Gap = Callable[[Floats, Floats], float]
 """A distance between two sets of rounds, each of which is a row."""
@@ -51,15 +54,14 @@ def mean_gap(first: Floats, second: Floats) -> float:
 
 def energy_gap(first: Floats, second: Floats) -> float:
     """The energy distance, which sees spread too: two wings are unlike the middle between them."""
-    from scipy.spatial.distance import cdist
+    from scipy.spatial.distance import cdist, pdist
 
-    within = cdist(first, first).mean() + cdist(second, second).mean()
-    return float(2 * cdist(first, second).mean() - within)
+    within = pdist(first).sum() / len(first) ** 2 + pdist(second).sum() / len(second) ** 2
+    return float(2 * (cdist(first, second).mean() - within))
 
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:
     """The 95% interval of a share, which stays honest at 0 and at few rounds."""
-    from scipy.stats import binomtest
-
-    low, high = binomtest(count, total).proportion_ci(method="wilson")
-    return float(low), float(high)
+    spread = _Z * math.sqrt(count * (total - count) / total + _Z**2 / 4)
+    middle, scale = count + _Z**2 / 2, total + _Z**2
+    return max(0.0, (middle - spread) / scale), min(1.0, (middle + spread) / scale)

@@ -67,7 +67,9 @@ def _split(lesson: Lesson, halvings: int) -> tuple[Lesson, Lesson]:
     count = round(len(rest) / 2**halvings) if len(logs) >= MIN_GAMES else 0
     taught = set(rest[:count]) if count > 1 else set()
     return (
-        replace(lesson, examples=[each for each in lesson.examples if each.log in taught]),
+        replace(
+            lesson, examples=[each for each in lesson.examples if each.log in taught], scored=False
+        ),
         replace(lesson, examples=[each for each in lesson.examples if each.log in asked]),
     )
 

@@ -1,6 +1,7 @@
 """What the report keeps of a round, whether a person played it or a clone."""
 
 import math
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 
 from touchline.components.values import Point
 from touchline.engine.formats.control_log import Log, Row
-from touchline.engine.learning.examples import held_during
+from touchline.engine.learning.examples import held_during, strides
 from touchline.engine.match import Match, game_seed
 from touchline.engine.models.arrays import Floats
 from touchline.engine.plugins import App
@@ -52,37 +53,59 @@ class Round:
 
     @classmethod
     def of(cls, scene: Scene, log: Log) -> "Round":
-        parts = [
-            _part(scene, actor, str(each.role), each.origin, log.rows)
+        tallies = {
+            actor: _Tally(actor, str(each.role), each.origin, scene)
             for actor, each in actors_in(log, scene).items()
-            if any(actor in row.intents for row in log.rows[::STRIDE])
-        ]
+        }
+        for stride in strides(log.rows):
+            for actor in tallies.keys() & stride[0].state.keys():
+                tallies[actor].add_stride(stride)
+            for row in stride:
+                for actor in filter(tallies.__contains__, row.started):
+                    tallies[actor].add_start(row)
         outcome = None if log.outcome == "abandoned" else log.outcome
+        parts = [each.record() for each in tallies.values() if each.played]
         return cls(outcome, len(log.rows) / TICK_RATE, parts)
 
 
-def _part(scene: Scene, actor: str, role: str, origin: Point, rows: Sequence[Row]) -> ActorRecord:
-    action_set = ActionSet(scene.roles[role].actions, 1.0, origin)
-    states = np.array([row.state[actor] for row in rows[::STRIDE] if actor in row.state])
-    shots = []
-    before: str | None = None
-    for row in rows:
-        again, before = before, row.started.get(actor)  # a held act starts at every tick
-        if (motion := before) and motion != again and row.intents[actor].act == motion:
-            x, y = row.state[actor][:2]
-            if any(action.act == motion for action in action_set.actions):
-                label = action_set.label(row.intents[actor].restore(), (x, y))
-                shots.append(Shot(x - origin[0], y - origin[1], action_set.names[label], row.tick))
-    actions = [
-        action_set.label(stored.restore(), row.state[actor][:2])
-        for start in range(0, len(rows), STRIDE)
-        if actor in (row := rows[start]).state
-        and (stored := held_during(rows[start : start + STRIDE], actor))
-    ]
-    idle = np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED)
-    unbroken = [*(actor in row.state for row in rows[::STRIDE]), False].index(False)
-    route = states[:, :2] - origin
-    return ActorRecord(actor, role, route, float(idle), shots, np.array(actions, float), unbroken)
+class _Tally:
+    """Builds an actor's record from rows that come in order."""
+
+    def __init__(self, actor: str, role: str, origin: Point, scene: Scene) -> None:
+        self.played = False
+        self._actor, self._role, self._origin = actor, role, origin
+        self._action_set = ActionSet(scene.roles[role].actions, 1.0, origin)
+        self._states = array("d")
+        self._actions: list[int] = []
+        self._shots: list[Shot] = []
+        self._unbroken = 0
+        self._latest_start = -1, ""  # a tick and a motion
+
+    def add_stride(self, rows: Sequence[Row]) -> None:
+        first, actor = rows[0], self._actor
+        self.played |= actor in first.intents
+        self._unbroken += first.tick == self._unbroken * STRIDE
+        self._states.extend(first.state[actor])
+        if stored := held_during(rows, actor):
+            self._actions.append(self._action_set.label(stored.restore(), first.state[actor][:2]))
+
+    def add_start(self, row: Row) -> None:
+        motion, stored = row.started[self._actor], row.intents[self._actor]
+        held = self._latest_start == (row.tick - 1, motion)  # such an act starts at every tick
+        self._latest_start = row.tick, motion
+        actions = self._action_set
+        if not held and stored.act == motion and any(it.act == motion for it in actions.actions):
+            x, y = row.state[self._actor][:2]
+            name = actions.names[actions.label(stored.restore(), (x, y))]
+            self._shots.append(Shot(x - self._origin[0], y - self._origin[1], name, row.tick))
+
+    def record(self) -> ActorRecord:
+        states = np.reshape(self._states, (-1, 6))
+        idle = float(np.mean(np.hypot(states[:, 4], states[:, 5]) < STANDING_SPEED))
+        route, actions = states[:, :2] - self._origin, np.array(self._actions, float)
+        return ActorRecord(
+            self._actor, self._role, route, idle, self._shots, actions, self._unbroken
+        )
 
 
 def play_rounds(
