@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import version
+from pathlib import Path
 
 import pyglet.lib
 import pytest
@@ -138,6 +139,7 @@ def test_a_missing_extra_gets_the_command_that_installs_it(
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, module, None)
     ran = cli(*words.split())
-    assert (ran.status, sys.executable in ran.err, " install " in ran.err) == (2, True, True)
+    python = Path(sys.executable).as_posix()
+    assert (ran.status, python in ran.err, " install " in ran.err) == (2, True, True)
     wanted = Requirement(ran.err.split('"')[-2])
     assert (wanted.name.replace("-", "_"), version(module) in wanted.specifier) == (module, True)
