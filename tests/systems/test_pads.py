@@ -170,8 +170,37 @@ def test_a_pad_with_no_stick_skips_all_its_directions_at_once():
     for source in ("b0", "b1", *["b0"] * 6):
         answers.answer(source)
     assert answers.asking == "dpup"
+    answers.answer("b0")
+    assert answers.asking == "dpup"  # since it would then have no way to move
     answers.undo()
-    assert answers.asking == "+leftx"
+    assert answers.asking == "b"
+
+
+def test_a_known_pad_can_be_set_up_again(bus, table):
+    device, answers = bus.plug(), Answers()
+    (pad,) = table.start()
+    unmapped = table.pads.set_up_again(pad)
+    unmapped.on_input = answers.answer
+    for button in (3, 2, *[3] * 6, 11, 12, 13, 14):
+        device.tap(button)
+    table.pump()
+    table.pads.adopt(unmapped, answers)
+    table.pads.set_up_again(None)
+    device.tap(3)
+    table.pump()
+    assert (answers.asking, table.presses) == (None, [(1, "a")])
+
+
+def test_a_pad_that_takes_a_number_takes_its_buttons(bus, table):
+    first, second = bus.plug(), bus.plug()
+    table.settings.bind_button(1, "a", "b")
+    pads = table.start()
+    table.pads.renumber(pads[1], 1)
+    first.tap("b")
+    second.tap("b")
+    table.pump()
+    assert table.presses == [(2, "b"), (1, "a")]
+    assert [pad.label for pad in pads] == ["Pad 2", "Pad 1"]
 
 
 SOURCES = ["home", "file variable", "variable", "option"]

@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
+import msgspec
 import numpy as np
 import pyglet
 import pytest
@@ -39,10 +40,12 @@ def test_settings_are_kept():
         b'{"dead_zone": "wide"}',
         b'{"keys": [{"up": "W"}]}',
         b'{"buttons": {"1": {"a": "b"}}}',
+        b'{"buttons": {"1": {"a": "foo", "foo": "a"}}}',
+        msgspec.json.encode(Settings()).replace(b'"W"', b'"w"'),
         b"[" * 100_000,
         bytes(range(256)),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_damaged_file_is_named_set_aside_and_replaced(home, content):
     home.mkdir()
@@ -177,3 +180,19 @@ def test_the_colour_blind_kits_differ_from_each_other_and_from_grass():
     assert least_difference([*usual, grass]) < 20
     assert least_difference([*Kits.SAFE[:3], grass]) > 30
     assert least_difference([*Kits.SAFE, grass]) > 20
+    kits = Kits()
+    kits.enabled = True
+    kits.show(usual)
+    assert kits.substitutes == dict(zip(usual, Kits.SAFE, strict=False))
+
+
+def test_a_key_whose_release_pyglet_missed_can_be_pressed_again():
+    native = SimpleNamespace(_get_modifiers=print, pressed_keys={44, 115})
+    with mock.patch.object(key_places, "_printed_on_windows", int):
+        places = KeyPlaces(native, "win32")
+    places.went_down("COMMA", 44)
+    places.went_down("S", 115)
+    places.came_up("COMMA")
+    assert native.pressed_keys == {115}
+    places.came_up(None)
+    assert not native.pressed_keys

@@ -33,6 +33,8 @@ class KeyPlaces:
     def __init__(self, native: Any, platform: str = sys.platform) -> None:
         self.printed: dict[str, str] = {}  # by place, where the system can say
         self._latest: str | None = None
+        self._down: dict[str, int | None] = {}  # pyglet's symbol for each place that is held
+        self._held_by_pyglet: set[int | None] = getattr(native, "pressed_keys", set())
         if platform == "win32":
             # Bits 16 to 23 are the scan code. Bit 24 marks a twin, such as the number pad's slash.
             self._tap(native, "_get_modifiers", lambda bits=0: _BY_SCAN_CODE.get(bits >> 16 & 511))
@@ -52,6 +54,17 @@ class KeyPlaces:
         """The place of the key being announced. Arrows and the like never move, and have none."""
         latest, self._latest = self._latest, None
         return latest
+
+    def went_down(self, place: str, symbol: int | None) -> None:
+        self._down[place] = symbol
+
+    def came_up(self, place: str | None) -> None:
+        """Or with `None`, all of them.
+
+        On X11 pyglet drops the next press of a key whose release it missed, or saw shifted.
+        """
+        for each in list(self._down) if place is None else [place]:
+            self._held_by_pyglet.discard(self._down.pop(each, None))
 
     def _tap(self, owner: Any, name: str, place_of: Callable[..., str | None]) -> None:
         original = getattr(owner, name)

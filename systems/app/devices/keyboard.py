@@ -6,6 +6,7 @@ from touchline.systems.app.devices.settings import Settings
 from touchline.systems.input.controls import Controls
 
 _DIRECTIONS = ("up", "left", "down", "right")
+_FOR_MENUS = ("UP", "LEFT", "DOWN", "RIGHT")  # even when no seat has them
 _SAME_AS = {"RETURN": "ENTER", "NUM_ENTER": "ENTER"}
 _SPELT_OUT = {",": "Comma", ".": "Period"}  # too small to be read on a key cap
 
@@ -69,6 +70,8 @@ class Keyboard:
 
     def _update(self, key: str) -> None:
         bound = [(s, name) for s in self.seats for name, its in s.keys.items() if its == key]
+        if not bound and key in _FOR_MENUS and key in self._held:
+            self.seats[1].on_press(self.seats[1], key.lower())
         for seat, control in bound:
             controls = self.sole or seat
             if control in _DIRECTIONS:

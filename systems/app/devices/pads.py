@@ -33,6 +33,7 @@ class Pads:
         self.on_unmapped_press: Callable[[UnmappedPad], None] = lambda pad: None
         self._on_press, self._settings = on_press, settings
         self._open: dict[int, Pad | UnmappedPad] = {}  # by SDL's instance id
+        self._doubted: int | None = None  # a pad whose mapping is being made again
         self._sdl: Any = None
         try:
             self._sdl = sdl = start_sdl()
@@ -53,6 +54,22 @@ class Pads:
         """Call it each frame."""
         while self._sdl and self._sdl.SDL_PollEvent(self._event):
             self._handle(self._sdl, self._event)
+
+    def renumber(self, pad: Pad, number: int) -> None:
+        """A pad that takes a kept seat takes its number, and so its choice of buttons."""
+        for other in self.connected:
+            if other.number == number:
+                other.number = pad.number
+        pad.number = number
+        for each in self.connected:
+            each.label = f"Pad {each.number}"
+
+    def set_up_again(self, pad: Pad | None) -> UnmappedPad | None:
+        """Treat it as unknown, until this is called with `None`."""
+        self._doubted = next((n for n, each in self._open.items() if each is pad), None)
+        self._follow_devices()
+        doubted = self._open.get(self._doubted) if self._doubted is not None else None
+        return doubted if isinstance(doubted, UnmappedPad) else None
 
     def adopt(self, pad: UnmappedPad, answers: Answers) -> None:
         """From now on it is a pad like any other. Raises if its mapping cannot be saved."""
@@ -98,16 +115,19 @@ class Pads:
         present = {sdl.SDL_JoystickGetDeviceInstanceID(i): i for i in range(sdl.SDL_NumJoysticks())}
         for instance, pad in list(self._open.items()):
             index = present.get(instance)
-            if index is None or isinstance(pad, Pad) != bool(sdl.SDL_IsGameController(index)):
+            if index is None or isinstance(pad, Pad) != self._is_mapped(instance, index):
                 self._close(instance)
         for instance, index in present.items():
             if instance not in self._open:
                 self._add(instance, index)
 
+    def _is_mapped(self, instance: int, index: int) -> bool:
+        return instance != self._doubted and bool(self._sdl.SDL_IsGameController(index))
+
     def _add(self, instance: int, index: int) -> None:
         sdl, guid = self._sdl, ctypes.create_string_buffer(33)
         sdl.SDL_JoystickGetGUIDString(sdl.SDL_JoystickGetDeviceGUID(index), guid, len(guid))
-        mapped = sdl.SDL_IsGameController(index)
+        mapped = self._is_mapped(instance, index)
         handle = (sdl.SDL_GameControllerOpen if mapped else sdl.SDL_JoystickOpen)(index)
         if not handle:
             problem = (

@@ -1,6 +1,7 @@
 """What a player has chosen in **Settings**, and the file in the home folder that keeps it."""
 
 import itertools
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,8 @@ KEY_CONTROLS = ("up", "left", "down", "right", "a", "x", "b")
 PAD_CONTROLS = ("a", "x", "b", "y", "leftshoulder", "rightshoulder", "start", "back")
 RESERVED_KEYS = ("ESCAPE", "TAB", "F3", "F11")
 
+_KEY = re.compile(r"(?!RETURN|NUM_ENTER)[A-Z0-9_]+|user_key\(\w+\)")
+_BUTTON = re.compile("[abxy]|start|back|(left|right)(shoulder|trigger|stick)")
 _USUAL_KEYS = (
     ("W", "A", "S", "D", "SPACE", "Q", "E"),
     ("UP", "LEFT", "DOWN", "RIGHT", "ENTER", "COMMA", "PERIOD"),
@@ -49,6 +52,10 @@ class Settings(msgspec.Struct):
         used = [*(key for seat in self.keys for key in seat.values()), *RESERVED_KEYS]
         if len(set(used)) < len(used):
             raise ValueError("one of the `keys` has two uses")
+        if odd := [key for key in used if not _KEY.fullmatch(key)]:
+            raise ValueError(f"'{odd[0]}' is not the name of a key, such as W, SPACE or ENTER")
+        if any(not _BUTTON.fullmatch(name) for moved in self.buttons.values() for name in moved):
+            raise ValueError("one of the `buttons` is not on a pad")
         if any(sorted(moved) != sorted(moved.values()) for moved in self.buttons.values()):
             raise ValueError("`buttons` may only exchange a pad's buttons")
 

@@ -79,15 +79,16 @@ class Answers:
             self.given[self.asking] = source
 
     def skip(self) -> None:
-        """Without one direction of a stick or a d-pad, it has none of the four."""
-        if self.asking in ("-lefty", "dpup"):
+        """A stick or a d-pad is skipped whole, but a pad needs one of them, and two buttons."""
+        if self.asking == "-lefty" or (self.asking == "dpup" and self.given["-lefty"]):
             self.given |= dict.fromkeys(list(QUESTIONS)[len(self.given) :][:4], "")
-        elif self.asking not in (None, "a"):
+        elif self.asking in ("x", "y", "leftshoulder", "rightshoulder", "start"):
             self.given[str(self.asking)] = ""
 
     def undo(self) -> None:
-        if self.given:
-            self.given.popitem()
+        """Back to the last question that was answered."""
+        while self.given and not self.given.popitem()[1]:
+            pass
 
     def mapping(self, pad: UnmappedPad, platform: str) -> str:
         bindings = [f"{output}:{source}" for output, source in self.given.items() if source]

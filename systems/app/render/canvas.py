@@ -102,8 +102,11 @@ class Canvas:
         weight: str = "Semibold",
         align: str = "left",
         opacity: float = 1.0,
+        room: float = math.inf,
     ) -> float:
-        """One line, centred on the height `y`. Returns its width."""
+        """One line, centred on the height `y`, and made smaller if need be. Returns its width."""
+        if room < math.inf and (excess := self.measure(text, size, weight) / room) > 1:
+            size /= excess
         left, top, width, height = self._lettered(text, weight, size)
         corner = (
             round(x * self.scale - width * _ALIGNMENTS[align]),
@@ -168,7 +171,7 @@ class Canvas:
 
     def _lettered(self, text: str, weight: str, size: float) -> tuple[int, int, int, int]:
         """Where a line of text is in the atlas, after putting it there if need be."""
-        size = max(size, min(size * self.text_size, _HEADING))
+        size = min(size * self.text_size, max(size, _HEADING))
         key = text, weight, max(1, round(size * self.scale))
         if key not in self._lettering:
             face, text = font(weight, key[2]), text.translate(_BLANKED)

@@ -1,7 +1,10 @@
 """Colours and type."""
 
+import cmath
+import colorsys
 import functools
-from collections.abc import Iterable
+import math
+from collections.abc import Sequence
 
 import font_source_sans_pro
 from PIL import ImageFont
@@ -19,18 +22,31 @@ ALERT = "#ff5a4e"
 class Kits:
     """For colour-blind players, the colours that stand in for those of the actors on show."""
 
-    SAFE = ("#ffc800", "#7a5cff", "#f5f5f5", "#ff6ec7")  # yellow, violet, white and pink
+    SAFE = ("#ff6ec7", "#4646ff", "#ffc800", "#f5f5f5")  # pink, deep blue, yellow and white
 
     def __init__(self) -> None:
         self.substitutes: dict[str, str] = {}
         self.enabled = False
 
-    def show(self, colours: Iterable[str]) -> None:
-        """Called for each picture with the actors' colours, most important first."""
-        wanted = dict(zip(colours, self.SAFE, strict=False)) if self.enabled else {}
+    def show(self, colours: Sequence[str]) -> None:
+        """Called for each picture with the actors' colours, most important first.
+
+        Each gets the likest that is left, so that a side called Red is still reddish.
+        """
+        wanted, left = {}, list(self.SAFE if self.enabled else ())
+        for colour in colours[: len(left)]:
+            wanted[colour] = min(left, key=functools.partial(_hue_gap, colour))
+            left.remove(wanted[colour])
         if wanted != self.substitutes:
             self.substitutes = wanted
             rgba.cache_clear()
+
+
+def _hue_gap(one: str, other: str) -> float:
+    """Greys are near each other, whatever their hue."""
+    points = (colorsys.rgb_to_hsv(*bytes.fromhex(each[1:]))[:2] for each in (one, other))
+    first, second = (cmath.rect(min(0.5, strength), math.tau * hue) for hue, strength in points)
+    return abs(first - second)
 
 
 KITS = Kits()

@@ -146,9 +146,12 @@ class GameWindow:
 
     def on_key_press(self, symbol: int | None, modifiers: int) -> bool:
         name, place = self._identify(symbol)
+        self._places.went_down(place, symbol)
         if len(name) == 1 and self.keyboard.printed.get(place) != name:
             self.keyboard.printed[place] = name  # a Mac's layout is known only by its keys
             self.keyboard.relabel()
+        if len(place) == 1 and (not name or name.startswith("user_key")):
+            name = place  # so that shortcuts work in other alphabets
         flags = {"ctrl": key.MOD_ACCEL, "shift": key.MOD_SHIFT}
         held = frozenset(word for word, flag in flags.items() if modifiers & flag)
         if not place or self.screens[-1].on_key_place(place):
@@ -167,13 +170,16 @@ class GameWindow:
         return pyglet.event.EVENT_HANDLED  # or pyglet closes the window on Escape
 
     def on_key_release(self, symbol: int | None, modifiers: int) -> None:
-        self.keyboard.release(self._identify(symbol)[1])
+        place = self._identify(symbol)[1]
+        self._places.came_up(place)
+        self.keyboard.release(place)
 
     def on_text(self, text: str) -> None:
         self.screens[-1].on_text(text)
 
     def on_deactivate(self) -> None:
         self.keyboard.let_go()  # the releases will go to another window
+        self._places.came_up(None)
         self.screens[-1].on_blur()
 
     def on_close(self) -> bool:

@@ -109,7 +109,7 @@ class LobbyScreen(SessionScreen):
         canvas.panel(Box(box.x, box.y + 116, box.width, 112), colour, 0.18, 0)
         canvas.centred(person.name, middle, box.y + 160, 42, weight="Bold")
         canvas.hotspot(Box(box.x, box.y + 130, box.width, 60), partial(self._rename, key))
-        canvas.centred(controls.label, middle, box.y + 204, 19, MUTED)
+        canvas.text(controls.label, middle, box.y + 204, 19, MUTED, align="centre", room=box.width)
         corner = Box(box.x + box.width - 42, box.y + 12, 30, 30)
         widgets.button(canvas, corner, "×", partial(self._leave, key))
         if key in self.ready:
@@ -122,7 +122,7 @@ class LobbyScreen(SessionScreen):
             [(legend("a"), "Ready")],
         )
         for number, line in enumerate(lines):
-            widgets.hints(canvas, line, middle, box.y + 272 + 40 * number, "centre")
+            widgets.hints(canvas, line, middle, box.y + 272 + 40 * number, "centre", box.width - 16)
 
     def _join_legend(self) -> str:
         """With no pad plugged in, "A" would be taken for the key of that name."""

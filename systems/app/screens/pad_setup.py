@@ -45,12 +45,12 @@ class PadSetupScreen(Screen):
         if not self._pad.connected:
             self.window.pop()
         elif self._answers.asking is None:
-            self.window.pop()
             try:
                 self.window.pads.adopt(self._pad, self._answers)
                 self.window.tell(f"{self._pad.name} is ready, and will be known next time.")
             except TouchlineError as error:
                 self.window.tell(f"The pad is ready, but only until you quit. {error}.")
+            self.window.pop()
 
     def draw(self, seconds: float) -> None:
         canvas, answers = self.canvas, self._answers
@@ -84,3 +84,4 @@ class PadSetupScreen(Screen):
 
     def close(self) -> None:
         self._pad.on_input = lambda source: None
+        self.window.pads.set_up_again(None)

@@ -39,7 +39,7 @@ class ReconnectScreen(Screen):
             ]
             # If identical pads are missing, only their holders know whose this one is.
             if len(owners) == 1 and pad not in self._spare and self._is_free(pad):
-                owners[0].controls = pad
+                self._seat(owners[0], pad)
         if not self._waiting():
             self.window.pop()
 
@@ -49,22 +49,29 @@ class ReconnectScreen(Screen):
         for key, person in list(self._waiting().items())[:1]:
             widgets.dim(canvas, 0.7, f"{person.name} needs a pad", 270)
             canvas.centred(f"The {key} seat is kept.", middle, 330, 24)
-        advice = canvas.with_legends(
-            "Plug it in, or press {a} on a free pad, or {key_a} to go on with the keyboard."
-        )
+        advice = canvas.with_legends("Plug it in, or press {a} on a free pad")
+        keys = next(filter(self._is_free, self.window.keyboard.seats), None)
+        advice += f", or {keys.legend('a')} to go on with the keyboard." if keys else "."
         canvas.centred(advice, middle, 370, 20, MUTED)
         box = Box(middle - 150, 420, 300, 46)
         widgets.button(canvas, box, "Leave the match ({b} / Esc)", self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
-        if button == "a" and self._is_free(controls) and (waiting := self._waiting()):
-            next(iter(waiting.values())).controls = controls
+        # Until it is seated, a pad may have another's choice of buttons.
+        joins = button == "a" or (controls.source == "pad" and button in ("b", "x", "y"))
+        if joins and self._is_free(controls) and (waiting := self._waiting()):
+            self._seat(next(iter(waiting.values())), controls)
         elif widgets.is_back(controls, button) and self.age > _SETTLE_SECONDS:
             self.on_back()
 
     def on_back(self) -> None:
         self.window.pop()
         self.window.pop()
+
+    def _seat(self, person: Person, controls: Controls) -> None:
+        if isinstance(controls, Pad) and isinstance(person.controls, Pad):
+            self.window.pads.renumber(controls, person.controls.number)
+        person.controls = controls
 
     def _waiting(self) -> dict[str, Person]:
         return {key: one for key, one in self.people.items() if not one.controls.connected}

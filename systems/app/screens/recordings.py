@@ -94,8 +94,8 @@ class RecordingsScreen(SessionScreen):
             (275, f"{each.end.ticks * TICK:.1f} s" if each.end else "", MUTED),
             (345, widgets.fitted(canvas, _who(each), 18, 550), INK),
         )
-        for x, text, colour in columns:
-            canvas.text(text, box.x + x, y, 18, colour, opacity=faded)
+        for (x, text, colour), end in zip(columns, (160, 275, 345, 916), strict=True):
+            canvas.text(text, box.x + x, y, 18, colour, opacity=faded, room=end - x - 8)
         for x, label, action in (
             (916, "Replay", self._replay),
             (1016, "Restore" if each.dropped else "Drop", self._drop_or_restore),

@@ -100,7 +100,7 @@ class ReplayScreen(Screen):
         canvas.panel(bar._replace(width=reached), ACCENT, 1, 4)
         canvas.panel(Box(bar.x + reached - 9, bar.y - 5, 18, 18), INK, 1, 9)
         time = f"{self.playback.tick * TICK:.2f} s  ·  tick {self.playback.tick}"
-        canvas.text(time, canvas.width - 30, 44, 18, align="right")
+        canvas.text(time, canvas.width - 30, 44, 18, align="right", room=146)
         widgets.hints(canvas, self._hints(), 28, 86)
         name = widgets.fitted(canvas, self.playback.log.path.name, 15, 500)
         canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)

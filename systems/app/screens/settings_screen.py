@@ -8,6 +8,7 @@ from touchline.systems.app.devices.pad import XBOX, Pad
 from touchline.systems.app.devices.settings import KEY_CONTROLS, PAD_CONTROLS, RESERVED_KEYS
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.match_view import MatchView
+from touchline.systems.app.screens.pad_setup import PadSetupScreen
 from touchline.systems.app.screens.side_menu import SideMenu
 from touchline.systems.app.screens.widgets import Item, cycled
 from touchline.systems.input.controls import Controls
@@ -77,7 +78,7 @@ class SettingsScreen(_SettingsMenu):
                 "Colour-blind kits",
                 "colour_blind",
                 (False, True),
-                "Yellow, violet and white, which differ in lightness as well as in hue.",
+                "Pink, deep blue and yellow, which differ in lightness as well as in hue.",
             ),
         ]
 
@@ -121,6 +122,13 @@ class ControlsScreen(_SettingsMenu):
             Item("Seat", partial(self._next_seat, 1), about, name, self._next_seat),
             *map(self._control, PAD_CONTROLS if isinstance(seat, int) else KEY_CONTROLS),
             Item("Reset this seat", self._reset),
+            *(
+                Item(
+                    "Set this pad up again", partial(self._set_up, pad), "If its buttons are wrong."
+                )
+                for pad in self.window.pads.connected
+                if pad.number == seat
+            ),
         ]
 
     def update(self, seconds: float) -> None:
@@ -170,6 +178,10 @@ class ControlsScreen(_SettingsMenu):
         return Item(
             _USES.get(control, control.capitalize()), partial(self._ask, control), about, shown
         )
+
+    def _set_up(self, pad: Pad) -> None:
+        if unmapped := self.window.pads.set_up_again(pad):
+            self.window.push(PadSetupScreen(self.window, unmapped))
 
     def _ask(self, control: str) -> None:
         self._waiting, self._waited = control, 0.0

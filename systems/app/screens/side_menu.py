@@ -46,7 +46,7 @@ class SideMenu(Screen):
         canvas.text(self.motto, _MARGIN, 160, 21, MUTED)
         row = min(ROW, (canvas.height - _MENU_TOP - _FOOT) / len(self.menu.items))
         self.menu.draw(canvas, _MARGIN, _MENU_TOP, _WIDTH - 2 * _MARGIN, row)
-        hints(canvas, self.keys, _MARGIN, canvas.height - 40)
+        hints(canvas, self.keys, _MARGIN, canvas.height - 40, room=_WIDTH - _MARGIN - 12)
         if self.notice:
             box = Box(_WIDTH + 20, 20, canvas.width - _WIDTH - 40, 96)
             canvas.panel(box, NIGHT, 0.9)

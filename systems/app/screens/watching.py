@@ -67,8 +67,8 @@ class WatchScreen(MatchScreen):
             super().draw_hints()
             return
         takeover = self.takeover
-        on_a_pad = takeover.last.source == "pad" and self.window.pads.connected
-        legend = (takeover.last if on_a_pad else self.window.keyboard.seats[0]).legend
+        pad = self.window.in_hand if takeover.last.source == "pad" else None
+        legend = (pad or self.window.keyboard.seats[0]).legend
         acts: list[widgets.Hint] = [
             (legend(action.buttons[0]), hud.spoken(name), partial(self._tap, action.buttons[0]))
             for name, action in self.session.role(takeover.chosen).actions.items()

@@ -187,7 +187,8 @@ class Why:
             if action == answer.taken:
                 canvas.panel(Box(24, y - 11, PANEL_WIDTH - 16, 22), ACCENT, 1, 6, outline=1.5)
             canvas.panel(Box(32, y - 6, 12, 12), self._hue(action), 1, 6)
-            canvas.text(self._label(action), 52, y, 16, INK if odds[action] >= 0.005 else MUTED)
+            ink = INK if odds[action] >= 0.005 else MUTED
+            canvas.text(self._label(action), 52, y, 16, ink, room=118)
             if action in answer.explanation.barred:
                 canvas.text("would cross the line", 174, y, 15, MUTED)
             else:

@@ -1,5 +1,6 @@
 """Menus, buttons and hints that work by pad, keyboard and mouse alike."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -92,8 +93,18 @@ def button(
     canvas.hotspot(box, action)
 
 
-def hints(canvas: Canvas, line: Sequence[Hint], x: float, y: float, align: str = "left") -> None:
-    """A line of key caps, each with what it does."""
+def hints(
+    canvas: Canvas,
+    line: Sequence[Hint],
+    x: float,
+    y: float,
+    align: str = "left",
+    room: float = math.inf,
+) -> None:
+    """A line of key caps, each with what it does. Its text is made smaller to fit the room."""
+    text_size = canvas.text_size
+    while canvas.text_size > 0.6 and _hints_width(canvas, line) > room:
+        canvas.text_size -= 0.0625
     if align == "centre":
         x -= _hints_width(canvas, line) / 2
     for hint in line:
@@ -104,6 +115,7 @@ def hints(canvas: Canvas, line: Sequence[Hint], x: float, y: float, align: str =
         if len(hint) == 3:
             canvas.hotspot(Box(x - 6, y - 17, width + 18, 34), hint[2])
         x += width + 24
+    canvas.text_size = text_size
 
 
 def corner_hints(canvas: Canvas, line: Sequence[Hint], row: int = 0) -> Box:
