@@ -9,6 +9,7 @@ import pytest
 
 from support import children, glancing
 from support.desktop import PATIENCE, ROOT
+from support.logs import rows_so_far
 from support.manual import PAGES, Command, steps_of
 from support.samples import write_samples
 
@@ -115,7 +116,7 @@ def test_the_tutorial_builds_a_game_and_a_clone_that_plays_it(reader, cli, tmp_p
     assert sum(row["outcome"] == "tagged" for row in results("clone.csv")) > 10
 
     log = min((tmp_path / "rounds").glob("*.jsonl"))
-    assert any("star_1" in each.read_text() for each in log.parent.glob("*.jsonl"))
+    assert any("star_1" in row.spawned for row in rows_so_far(log.parent))
     assert cli("replay", log, "--verify", "--game", tmp_path / "tag").status == 0
     compare = ("compare", log, "--brains", tmp_path / "clones", "-o", tmp_path / "report.html")
     for unloaded in (cli("replay", log, "--verify"), cli(*compare)):

@@ -1,6 +1,7 @@
 """The lines of a control log. `docs/formats.md` describes the file."""
 
 import functools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Protocol, Self
@@ -14,9 +15,11 @@ from touchline.engine.errors import InputError
 from touchline.engine.events import Event
 from touchline.engine.formats.files import MB
 
-LOG_VERSION = 1
+LOG_VERSION = 2
 LOG_SUFFIX = ".jsonl"
-MAX_LOG_BYTES = 2000 * MB  # about fifteen hours of football
+MAX_LOG_BYTES = 2000 * MB  # over a hundred hours of football
+MAX_LINE = 32_000_000  # characters, or unpacked bytes; the largest crowd's header has 5 million
+MAX_NUMBER = 1e12
 
 PEOPLE = ("pad", "keyboard")
 """The sources that are a person at the controls."""
@@ -27,7 +30,7 @@ CORRECTION = "correction"
 TRANSFORMS = "transforms"
 """In a row's notes: roll, pitch, yaw and three scales of whatever has more than a heading."""
 
-Number = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Number = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 """Beyond any that play gives, and small enough that arithmetic on it cannot overflow."""
 
 _Point = tuple[Number, Number]
@@ -118,6 +121,14 @@ class Row(Struct, tag="tick", omit_defaults=True, gc=False):
     bars: dict[str, Bar] = {}
 
 
+class PackedRows(Struct, tag="ticks"):
+    """Up to a second of rows, as `log_packing` makes them. JSON has bytes in base64."""
+
+    tick: int  # of the first
+    rows: bytes
+    state: bytes
+
+
 class Checksum(Struct, tag="check"):
     crc32: int  # of the lines since the last checksum, without their line endings
 
@@ -142,17 +153,24 @@ class Journal(Protocol):
 class Log:
     path: Path
     header: Header
-    rows: list[Row]
+    rows: Sequence[Row]  # a list, unless the log is long
     outcome: str | None  # `None` when the log has no end row
     warnings: list[str] = field(default_factory=list)
     damage: InputError | None = None
+    turnover: Sequence[int] | None = None  # the ticks with spawns or deletions, if they are known
+
+    def turnover_rows(self) -> Iterator[Row]:
+        """Those with spawns or deletions."""
+        if self.turnover is None:
+            return (row for row in self.rows if row.spawned or row.deleted)
+        return (self.rows[tick] for tick in self.turnover if tick < len(self.rows))
 
     @functools.cached_property
     def seats(self) -> dict[str, list[StoredSeat]]:
         """Those of the header, and of each actor that was spawned later."""
         return self.header.seats | {
             name: each.seats
-            for row in self.rows
+            for row in self.turnover_rows()
             for name, each in row.spawned.items()
             if each.seats
         }

@@ -11,23 +11,23 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import (
     LOG_SUFFIX,
     LOG_VERSION,
+    MAX_LINE,
     MAX_LOG_BYTES,
-    TRANSFORMS,
     Checksum,
     End,
     Header,
     Log,
+    PackedRows,
     Row,
-    Six,
 )
 from touchline.engine.formats.documents import check_bulk, decode_versioned
+from touchline.engine.formats.log_packing import check_row, may_have_any_shape, unpack
+from touchline.engine.formats.log_spool import RowCollector
 from touchline.engine.formats.paths import files_among
 from touchline.engine.formats.text import open_lines
 
-MAX_LINE = 32_000_000  # characters; the header of the largest crowd has 5 million
-
 _Lines = Iterator[tuple[int, str]]  # those that are not blank, with their numbers
-_decode_line = msgspec.json.Decoder(Row | Checksum | End).decode
+_decode_line = msgspec.json.Decoder(Row | PackedRows | Checksum | End).decode
 
 
 def read_log(path: Path, *, edited: bool = False) -> Log:
@@ -52,25 +52,25 @@ def _open_log(path: Path) -> Iterator[_Lines]:
 
 def _read(path: Path, lines: _Lines, edited: bool) -> Log:
     header, crc = _header(path, lines)
-    log, unchecked_from = Log(path, header, [], None), 1
+    log, rows, unchecked_from = Log(path, header, [], None), RowCollector(path), 1
     for number, text in lines:
         if log.outcome is not None:
             raise _damaged(path, f"line {number}", "there is more after the end row", number)
         line = text.encode()
         try:
-            item = _decoded(line)
+            if may_have_any_shape(line):
+                check_bulk(line)
+            item = _decode_line(line)
         except (msgspec.DecodeError, RecursionError, ValueError) as error:
             if next(lines, None):
                 raise _damaged(path, f"line {number}", str(error), number) from error
             log.warnings.append(f"{path}, line {number}: the last line is torn, and was dropped")
             break
-        if isinstance(item, Row):
-            if item.tick != len(log.rows):
-                problem = f"tick {item.tick} stands where tick {len(log.rows)} should"
-                raise _damaged(path, f"line {number}", problem, number)
-            if not item.state.keys() >= item.intents.keys() >= item.started.keys():
-                raise _damaged(path, f"line {number}", "an actor has no state or intent", number)
-            log.rows.append(item)
+        if isinstance(item, (Row, PackedRows)):
+            try:
+                _collect(rows, item, len(line))
+            except (msgspec.DecodeError, RecursionError, ValueError) as error:
+                raise _damaged(path, f"line {number}", str(error), number) from error
             crc = zlib.crc32(line, crc)
         elif isinstance(item, Checksum):
             if item.crc32 != crc:
@@ -81,23 +81,30 @@ def _read(path: Path, lines: _Lines, edited: bool) -> Log:
                     raise damage
                 log.damage = log.damage or damage
             crc, unchecked_from = 0, number + 1
-        elif item.ticks != len(log.rows):
-            problem = f"the end row counts {item.ticks} ticks, but {len(log.rows)} are there"
+        elif item.ticks != rows.count:
+            problem = f"the end row counts {item.ticks} ticks, but {rows.count} are there"
             raise _damaged(path, f"line {number}", problem, number)
         else:
             log.outcome = item.outcome
+    log.rows = rows.finish()
+    if not isinstance(log.rows, list):  # which a caller may change, and is quick to search
+        log.turnover = rows.turnover
     if log.outcome is None:
-        log.warnings.append(f"{path}: there is no end row; {len(log.rows)} ticks were read")
+        log.warnings.append(f"{path}: there is no end row; {rows.count} ticks were read")
     return log
 
 
-def _decoded(line: bytes) -> Row | Checksum | End:
-    if b'"notes"' in line or b'"spawned"' in line:  # which alone may have any shape
-        check_bulk(line)
-    item: Row | Checksum | End = _decode_line(line)
-    if isinstance(item, Row) and TRANSFORMS in item.notes:
-        msgspec.convert(item.notes[TRANSFORMS], dict[str, Six])
-    return item
+def _collect(collector: RowCollector, item: Row | PackedRows, length: int) -> None:
+    if item.tick != collector.count:
+        raise ValueError(f"tick {item.tick} stands where tick {collector.count} should")
+    if isinstance(item, Row):
+        check_row(item)
+        collector.add([item], length, None)
+    else:
+        rows, size = unpack(item)
+        for row in rows:
+            check_row(row)
+        collector.add(rows, size, item)
 
 
 def log_files(paths: Iterable[Path]) -> list[Path]:

@@ -7,22 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-import msgspec
+from msgspec.structs import replace
 
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import (
     LOG_SUFFIX,
+    LOG_VERSION,
     MAX_LOG_BYTES,
     Checksum,
     End,
     Header,
     Row,
-    plain_number,
 )
 from touchline.engine.formats.files import MB, safe_stem, unwritable
-from touchline.engine.schedule import TICK_RATE
-
-_encode = msgspec.json.Encoder(enc_hook=plain_number).encode
+from touchline.engine.formats.log_packing import RowPacker, encode
 
 
 class LogWriter:
@@ -33,6 +31,7 @@ class LogWriter:
         self.failure: TouchlineError | None = None
         self._file: BinaryIO | None = None
         self._lines: list[bytes] = []
+        self._packer = RowPacker()
         self._ticks = 0
         self._size = 0  # bytes
         self._stem = ""
@@ -42,22 +41,22 @@ class LogWriter:
         moment = "".join(filter(str.isdigit, header.created))
         scene = safe_stem(header.scene["name"])
         self._stem = f"{scene}-{moment[:8]}-{moment[8:17]}-seed{header.seed}"
-        self._lines.append(_encode(header))
+        self._lines.append(encode(replace(header, version=LOG_VERSION)))
 
     def write(self, row: Row) -> None:
         self._midway = True
         if self._ticks == 0:  # not before, so that a round which never starts leaves no file
             self._open()
-        self._lines.append(_encode(row))
+        self._packer.add(row)
         self._ticks += 1
-        if self._ticks % TICK_RATE == 0:
+        if self._packer.full:
             self._flush()
         self._midway = False
 
     def end(self, outcome: str) -> None:
         if not self._midway:  # or else it is left as a kill would leave it
             self._midway = True
-            self._flush(_encode(End(outcome, self._ticks)) + b"\n")
+            self._flush(encode(End(outcome, self._ticks)) + b"\n")
         file, self._file = self._file, None
         if file is None:
             return
@@ -76,10 +75,12 @@ class LogWriter:
         self._flush()
 
     def _flush(self, tail: bytes = b"") -> None:
-        lines, self._lines = self._lines, []
+        lines, packer, self._lines, self._packer = self._lines, self._packer, [], RowPacker()
         if self._file is None:
             return
-        lines.append(_encode(Checksum(zlib.crc32(b"".join(lines)))))
+        if packer.count:
+            lines.append(encode(packer.packed()))
+        lines.append(encode(Checksum(zlib.crc32(b"".join(lines)))))
         second = b"\n".join(lines) + b"\n" + tail
         self._size += len(second)
         if self._size > MAX_LOG_BYTES:  # or it could not be opened again

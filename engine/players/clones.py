@@ -32,7 +32,7 @@ HOUSE = "The house"
 
 MAX_ROUNDS = 200  # the latest of a person's, so that a refresh stays a matter of seconds
 _BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
-_MOST_BYTES = 100 * MB  # of those rounds' logs, or about 45 minutes
+_MOST_BYTES = 100 * MB  # of those rounds' logs unpacked, or about 45 minutes
 _METHOD = "method.txt"
 _LEARNED_FROM = ".learned.json"
 
@@ -126,7 +126,8 @@ def refresh(
         if owner == EVERYONE or owner.casefold() in map(str.casefold, each.teaches)
     ]
     kept = [each for each in theirs if not each.dropped][:MAX_ROUNDS]
-    kept = kept[: 1 + bisect.bisect([*accumulate(each.size for each in kept)], _MOST_BYTES)]
+    totals = [*accumulate(each.unpacked_size for each in kept)]
+    kept = kept[: 1 + bisect.bisect(totals, _MOST_BYTES)]
     method = chosen_method(app)
     folder = _folder(scene, owner)
     checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())

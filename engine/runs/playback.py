@@ -1,9 +1,11 @@
 """Showing a log again. It reads the stored state, so it outlives changes to the physics."""
 
 import bisect
+from array import array
+from collections import defaultdict
 from operator import itemgetter
 
-from touchline.components.intent import Actor
+from touchline.components.intent import Act, Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.errors import InputError
@@ -41,10 +43,11 @@ class Playback:
     def __init__(self, app: App, log: Log) -> None:
         self.log = log
         self.match = Match(app, recorded_scene(app, log), {}, log.header.seed, stages={Stage.POSE})
-        self._starts: dict[str, list[int]] = {}
+        self._starts: dict[str, array[int]] = defaultdict(lambda: array("I"))  # ticks, by actor
+        self._under_way: dict[str, tuple[int, str, Act | None]] = {}  # with the tick of its start
         for row in log.rows:
             for actor in row.started:
-                self._starts.setdefault(actor, []).append(row.tick)
+                self._starts[actor].append(row.tick)
         self._changes: list[tuple[int, str, Blueprint | None, Blueprint | None]] = []
         """Each spawn or deletion: its tick, a name, and the entity before and after."""
         present: dict[str, Blueprint | None] = {}
@@ -73,26 +76,37 @@ class Playback:
         self.tick = match.tick = tick
         row = self.row
         self._change_entities()
+        self._find_motions()
         for name, at, _ in match.world.query(Name, Spatial, Tracked):
             if placement := row.state.get(name.text):
                 at.x, at.y, at.z, at.heading, at.vx, at.vy = placement
         for name, actor, motor, status in match.world.query(Name, Actor, Motor, MotorStatus):
             if stored := row.intents.get(name.text):
                 actor.intent, actor.source = stored.restore(), stored.source
-            starts = self._starts.get(name.text, [])
-            if earlier := bisect.bisect_right(starts, self.tick):
-                start = self.log.rows[starts[earlier - 1]]
-                status.motion = start.started[name.text]
-                status.act = start.intents[name.text].restore().act
-                status.elapsed = self.tick - start.tick + 1
+            if name.text in self._under_way:
+                start, status.motion, status.act = self._under_way[name.text]
+                status.elapsed = self.tick - start + 1
                 if motion := motor.tree.motions.get(status.motion):
                     status.duration = max(1, to_ticks(motion.duration))
         match.history.appendleft(self.log.rows[max(0, self.tick - 1)].state)
         match.events[:] = row.events
         match.notes = dict(row.notes)
-        match.outcome = self.log.outcome if row is self.log.rows[-1] else None
+        match.outcome = self.log.outcome if tick == len(self.log.rows) - 1 else None
         for pose in match.systems:
             pose()
+
+    def _find_motions(self) -> None:
+        """Far rows of a long log are slow to fetch, so each is fetched once, and in order."""
+        wanted = []
+        for actor in self.row.intents:
+            starts = self._starts[actor]
+            if not (earlier := bisect.bisect_right(starts, self.tick)):
+                self._under_way.pop(actor, None)
+            elif actor not in self._under_way or self._under_way[actor][0] != starts[earlier - 1]:
+                wanted.append((starts[earlier - 1], actor))
+        for tick, actor in sorted(wanted):
+            row = self.log.rows[tick]
+            self._under_way[actor] = tick, row.started[actor], row.intents[actor].restore().act
 
     def _change_entities(self) -> None:
         """Forwards or backwards, to those of this tick."""

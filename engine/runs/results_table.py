@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import itertools
+import operator
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -108,7 +109,8 @@ def _is_repeated(earlier: Path, later: Path) -> bool:
     except InputError:
         return False
     same_seats = first.header.seats == second.header.seats
-    return same_seats and first.rows == second.rows[: len(first.rows)]
+    no_longer = len(first.rows) <= len(second.rows)
+    return same_seats and no_longer and all(map(operator.eq, first.rows, second.rows))
 
 
 def _whole_rows(text: str, width: int) -> list[Sequence[str]]:

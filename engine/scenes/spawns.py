@@ -46,7 +46,7 @@ def stored_components(
 def changes_in(log: Log, scene: Scene, known: Mapping[str, type] = _OF_ACTORS) -> Iterator[Change]:
     """Every entity's arrival and departure, in order, with those of its components in `known`."""
     yield from ((0, each.name, each) for each in scene.blueprints)
-    for row in log.rows:
+    for row in log.turnover_rows():
         for name in row.deleted:
             yield row.tick, name, None
         for name, entity in row.spawned.items():

@@ -21,6 +21,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from support.logs import as_version_1
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
@@ -141,7 +142,7 @@ def trials(name, folder, tried):
     with run.match(run.lineup(), 0, log := LogWriter(folder)) as match:
         for _ in range(TICKS):
             match.step()
-    lines = [json.loads(line) for line in log.path.read_text().splitlines()]
+    lines = [json.loads(line) for line in as_version_1(log.path).read_text().splitlines()]
     lines = [line for line in lines if line["type"] != "check"]
     use_log(run.app, lines, folder)  # which must succeed, and fills the caches
     for label, spoiled in spoilings(lines, tried):

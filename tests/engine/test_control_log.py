@@ -3,6 +3,7 @@ import json
 import pytest
 
 from support.desktop import ROOT
+from support.logs import as_version_1
 from support.playing import SCRIPTED, advance, in_a_process, puppet
 from touchline.components.intent import Act, Intent, Seek
 from touchline.components.spatial import Spatial
@@ -71,7 +72,7 @@ def test_verify_notices_a_wrong_outcome(app, one_log):
 
 
 def test_verify_says_why_it_cannot_judge_another_simulation_version(cli, one_log):
-    header, _, *rows = one_log.read_bytes().splitlines(keepends=True)[:30]
+    header, _, *rows = one_log.read_bytes().splitlines(keepends=True)[:3]
     one_log.write_bytes(header.replace(b'"simulation":', b'"simulation":99') + b"".join(rows))
     ran = cli("replay", one_log, "--verify")
     assert (ran.status, "still plays back" in ran.err) == (1, True)
@@ -98,8 +99,8 @@ def test_a_contact_verifies_whichever_body_is_named_first(app, tmp_path):
     assert verify(app, log).tick == row.tick
 
 
-def test_a_log_cut_at_any_byte_keeps_its_whole_rows(one_log):
-    whole, rows = one_log.read_bytes(), read_log(one_log).rows
+def test_a_version_1_log_cut_at_any_byte_keeps_its_whole_rows(one_log):
+    whole, rows = as_version_1(one_log).read_bytes(), read_log(one_log).rows
     for cut in range(whole.index(b"\n") + 1, len(whole) - 2, 4001):
         one_log.write_bytes(whole[:cut])
         log = read_log(one_log)
@@ -119,7 +120,7 @@ def test_a_log_cut_at_any_byte_keeps_its_whole_rows(one_log):
     ],
 )
 def test_damage_is_reported_by_line(one_log, number, change, message):
-    edit(one_log, number, change)
+    edit(as_version_1(one_log), number, change)
     with pytest.raises(InputError, match=f"game.jsonl.*{message}"):
         read_log(one_log)
 
@@ -165,6 +166,6 @@ def test_a_version_1_log_opens_whole(app):
 
 
 def test_verify_finds_the_tick_of_an_edit_that_also_broke_a_checksum(cli, one_log):
-    edit(one_log, 40, lambda line: line.replace(b"0.95", b"0.96", 1))
+    edit(as_version_1(one_log), 40, lambda line: line.replace(b"0.95", b"0.96", 1))
     ran = cli("replay", one_log, "--verify")
     assert (ran.status, "tick 37: offence's z" in ran.err) == (1, True)

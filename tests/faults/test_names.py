@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from support.logs import as_version_1
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
 from touchline.engine.players.home import clone_folder
@@ -56,7 +57,7 @@ def test_no_table_holds_a_formula(app, cli, football, tmp_path, monkeypatch):
 
 
 def test_a_role_in_a_log_cannot_steer_where_its_brain_goes(cli, one_log, tmp_path):
-    header, _, *rows = one_log.read_text().splitlines()[:60]
+    header, _, *rows = as_version_1(one_log).read_text().splitlines()[:60]
     one_log.write_text("\n".join([header, *rows]).replace('"keeper"', '"../keeper"'))
     ran = cli("train", one_log, "-o", tmp_path / "brains")
     assert (ran.status, "name a role with letters" in ran.err) == (2, True)

@@ -91,8 +91,8 @@ def edited(change):
 
 BAD_LOGS = {
     "empty": edited(lambda text: b""),
-    "zeroed": edited(lambda text: text[:-5000] + bytes(4096) + text[-904:]),
-    "newer": edited(lambda text: text.replace(b'"version":1', b'"version":2', 1)),
+    "zeroed": edited(lambda text: text[:-1000] + bytes(512) + text[-488:]),
+    "newer": edited(lambda text: text.replace(b'"version":2', b'"version":3', 1)),
     "doubled": edited(lambda text: text * 2),
     "no scene": rewritten(lambda log: log.header.scene.pop("entities")),
     "other rules": rewritten(lambda log: log.header.scene["observe"].reverse()),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from support.desktop import PATIENCE, wait_for
+from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
@@ -15,7 +16,9 @@ def test_a_drag_shoves_the_runner_and_the_log_verifies(launch, cli, tmp_path):
     game.screenshot("sprint-aiming")
     game.do("mouseup", 1)
     log = next(tmp_path.glob("*.jsonl"))
-    wait_for(lambda: '"fallen"' in log.read_text(), "a fall")
+    wait_for(
+        lambda: any("fallen" in row.started.values() for row in rows_so_far(tmp_path)), "a fall"
+    )
     game.screenshot("sprint-fallen")
     game.keys("Escape")
     game.finish()

@@ -1,4 +1,5 @@
 from support.desktop import wait_for
+from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
@@ -13,7 +14,7 @@ def test_commands_are_typed_completed_recalled_and_recorded(launch, tmp_path, ho
         game.keys(*keys, "Return")
 
     def recorded(text):
-        wait_for(lambda: any(text in log.read_text() for log in logs.glob("*.jsonl")), text)
+        wait_for(lambda: any(text in str(row.notes) for row in rows_so_far(logs)), text)
 
     enter("bench, walk")
     enter("striker, face the kee", "Tab")

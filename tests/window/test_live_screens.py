@@ -9,6 +9,7 @@ import pytest
 
 from support.children import Child
 from support.desktop import wait_for
+from support.logs import rows_so_far
 from support.playing import in_a_process
 from support.small_window import shrink
 from touchline.components.intent import Actor
@@ -264,7 +265,7 @@ def test_two_people_play_one_role(launch, bus, home):
     pad.stick(1, 0)
 
     path = wait_for(lambda: next(home.glob("logs/*/*.jsonl"), None), "a log")
-    wait_for(lambda: '"tick":60,' in path.read_text("utf-8"), "a second of play")
+    wait_for(lambda: len(rows_so_far(path.parent)) > 60, "a second of play")
     game.screenshot("two-defenders")
     game.do("keyup", "w")
     log = read_log(path)

@@ -1,6 +1,5 @@
-import json
-
 from support.desktop import wait_for
+from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
@@ -11,10 +10,8 @@ def test_choosing_a_character_sending_it_somewhere_and_saving_its_map(launch, ho
     game.click(520, 456)  # the east side of the lounge
 
     def keeper_has_gone_east():
-        logs = list(tmp_path.glob("*.jsonl"))
-        lines = logs[0].read_text().splitlines()[1:-1] if logs else []
-        rows = [row for row in map(json.loads, lines[-3:]) if "state" in row]
-        return rows and rows[-1]["state"]["keeper"][0] > -18
+        rows = rows_so_far(tmp_path)
+        return rows and rows[-1].state["keeper"][0] > -18
 
     wait_for(keeper_has_gone_east, "the keeper to set out")
     game.screenshot("clubhouse")

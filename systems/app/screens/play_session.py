@@ -50,7 +50,7 @@ class PlaySession:
         return {
             keys[actor]: seat.name
             for each in reversed(self.rounds())
-            for actor, seat in each.players.items()
+            for actor, seat in each.seated.items()
             if seat.source in PEOPLE and actor in keys and not each.dropped
         }
 

@@ -88,6 +88,7 @@ class RecordingsScreen(SessionScreen):
         faded = 0.45 if each.dropped else 1.0
         declared = self.session.run.scene.outcomes.get(each.end.outcome) if each.end else None
         outcome = declared.caption.rstrip("!").capitalize() if declared else "Unfinished"
+        outcome = outcome if each.readable else "Unreadable"
         columns = (
             (16, _when(each.created), MUTED),
             (160, outcome, INK),

@@ -1,0 +1,184 @@
+"""A log's rows, packed into one line without losing a bit. `docs/formats.md` has the layout."""
+
+import itertools
+import struct
+import zlib
+from collections.abc import Iterator
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from touchline.components.values import Point
+from touchline.engine.formats.control_log import (
+    MAX_LINE,
+    MAX_NUMBER,
+    TRANSFORMS,
+    PackedRows,
+    PadValues,
+    Row,
+    Six,
+    plain_number,
+)
+from touchline.engine.formats.documents import MAX_VALUES, check_bulk
+from touchline.engine.formats.files import MB
+
+MOST_ROWS = 60
+_FULL = 2 * MB  # unpacked; a crowd's second takes several lines, so that each is quick to unpack
+_MOST_STATE = 8 * MB  # a full line and a row of 125,000 entities
+_STEP = 1 / 60  # s. It and the next are part of the format, whatever the simulation comes to use
+_FULL_TILT = 32767  # a pad reports its stick in whole steps
+_LEVEL = 1  # of zlib; 6 saves a twentieth, in twice the time
+
+_SIX = struct.Struct("<6d")
+_Steps = Annotated[int, msgspec.Meta(ge=-_FULL_TILT, le=_FULL_TILT)]
+_Stick = tuple[_Steps, _Steps] | None
+_Count = Annotated[int, msgspec.Meta(ge=1, le=MOST_ROWS)]
+
+
+class _Layout(msgspec.Struct, omit_defaults=True):
+    spans: list[tuple[_Count, list[str]]]  # so many rows running have these entities
+    sticks: list[_Stick] = []  # for each pad of each row; `None` where the row itself holds it
+
+
+encode = msgspec.json.Encoder(enc_hook=plain_number).encode
+_decode_layout = msgspec.json.Decoder(_Layout).decode
+_decode_row = msgspec.json.Decoder(Row).decode
+
+
+class RowPacker:
+    """Takes consecutive rows until it is `full`. Each is copied as it stands when it is added."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._tick = self._size = 0
+        self._texts: list[bytes] = []
+        self._spans: list[tuple[list[str], list[bytes]]] = []
+        self._sticks: list[_Stick] = []
+
+    @property
+    def full(self) -> bool:
+        return self.count == MOST_ROWS or self._size >= _FULL
+
+    def add(self, row: Row) -> None:
+        rest = replace(row, tick=0, state={})  # so that most rows repeat the one before
+        if row.pads:
+            rest.pads = {name: self._without_stick(pad) for name, pad in row.pads.items()}
+        text, state = encode(rest), b"".join(itertools.starmap(_SIX.pack, row.state.values()))
+        if not self.count:
+            self._tick = row.tick
+        if not self.count or [*row.state] != self._spans[-1][0]:
+            self._spans.append(([*row.state], []))
+        self._spans[-1][1].append(state)
+        self._texts.append(text)
+        self._size += len(text) + len(state)
+        self.count += 1
+
+    def packed(self) -> PackedRows:
+        layout = _Layout([(len(states), names) for names, states in self._spans], self._sticks)
+        text = b"\n".join([encode(layout), *self._texts])
+        state = b"".join(_residuals(len(names), states) for names, states in self._spans)
+        return PackedRows(self._tick, zlib.compress(text, _LEVEL), zlib.compress(state, _LEVEL))
+
+    def _without_stick(self, pad: PadValues) -> PadValues:
+        """Five digits stand for seventeen, unless it is no pad that gave them."""
+        if _is_in_steps(pad.stick):
+            self._sticks.append(
+                (round(pad.stick[0] * _FULL_TILT), round(pad.stick[1] * _FULL_TILT))
+            )
+            return PadValues(dpad=pad.dpad, buttons=pad.buttons)
+        self._sticks.append(None)
+        return pad
+
+
+def _is_in_steps(stick: Point) -> bool:
+    return all(abs(tilt) <= 1 and round(tilt * _FULL_TILT) / _FULL_TILT == tilt for tilt in stick)
+
+
+def unpack(packed: PackedRows) -> tuple[list[Row], int]:
+    """With their size as unpacked bytes. Raises `ValueError` or msgspec's `DecodeError`."""
+    text, state = _inflated(packed.rows, MAX_LINE), _inflated(packed.state, _MOST_STATE)
+    first, *texts = text.split(b"\n", MOST_ROWS)
+    if len(text) > MAX_VALUES:
+        check_bulk(text)
+    layout = _decode_layout(first)
+    if not texts or len(texts) != sum(count for count, _ in layout.spans):
+        raise ValueError("the rows are not as many as their spans say")
+    if len(state) != _SIX.size * sum(count * len(names) for count, names in layout.spans):
+        raise ValueError("the state does not fit the entities")
+    if may_have_any_shape(text):
+        for each in texts:
+            check_bulk(each)
+    rows: list[Row] = [*map(_decode_row, texts)]
+    for tick, row, placements in zip(itertools.count(packed.tick), rows, _states(layout, state)):
+        row.tick, row.state = tick, placements
+    if len(layout.sticks) != sum(len(row.pads) for row in rows):
+        raise ValueError("the sticks are not as many as the pads")
+    pads = ((row.pads, name) for row in rows for name in row.pads)
+    for stick, (held, name) in zip(layout.sticks, pads, strict=False):
+        if stick is not None:
+            held[name] = replace(held[name], stick=(stick[0] / _FULL_TILT, stick[1] / _FULL_TILT))
+    return rows, len(text) + len(state)
+
+
+def may_have_any_shape(text: bytes) -> bool:
+    """Elsewhere the schema bounds how deep a row is nested."""
+    return b'"notes"' in text or b'"spawned"' in text
+
+
+def check_row(row: Row) -> None:
+    """Raises `ValueError` for what the schema of a row cannot rule out."""
+    if not row.state.keys() >= row.intents.keys() >= row.started.keys():
+        raise ValueError("an actor has no state or intent")
+    if TRANSFORMS in row.notes:
+        msgspec.convert(row.notes[TRANSFORMS], dict[str, Six])
+
+
+def _inflated(deflated: bytes, limit: int) -> bytes:
+    stream = zlib.decompressobj()
+    try:
+        content = stream.decompress(deflated, limit)
+    except zlib.error as error:
+        raise ValueError(f"it does not unpack: {error}") from error
+    if len(content) == limit:
+        raise ValueError(f"it unpacks to {limit:,} bytes or more")
+    if not stream.eof:
+        raise ValueError("its packed rows are cut short")
+    return content
+
+
+def _residuals(entities: int, states: list[bytes]) -> bytes:
+    """How each number's bits differ from a forecast: mostly by 0, or by the same as before."""
+    numbers = np.frombuffer(b"".join(states), "<f8").reshape(len(states), entities, 6).T
+    bits = numbers.view("<i8")
+    changes = bits.copy()  # by part, then entity, then tick
+    changes[..., 1:] -= bits[..., :-1]
+    changes[:2, :, 1:] -= _forecast(numbers[:2, :, 0], numbers[4:])
+    return changes.tobytes()
+
+
+def _states(layout: _Layout, residuals: bytes) -> Iterator[dict[str, Six]]:
+    start = 0
+    for count, names in layout.spans:
+        changes = np.frombuffer(residuals, "<i8", 6 * len(names) * count, start)
+        start += changes.nbytes
+        bits = changes.reshape(6, len(names), count).cumsum(2)
+        numbers = bits.view(np.float64)
+        bits[:2, :, 1:] += _forecast(numbers[:2, :, 0], numbers[4:]).cumsum(2)
+        if not (abs(numbers) <= MAX_NUMBER).all():
+            raise ValueError(f"the state has a number that is not within ±{MAX_NUMBER:g}")
+        placements = _SIX.iter_unpack(numbers.T.astype("<f8", copy=False).tobytes())
+        for _ in range(count):
+            yield dict(zip(names, placements, strict=False))
+
+
+def _forecast(starts: NDArray[np.float64], velocities: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The changes in the bits of x and y, had they followed their velocities and nothing else."""
+    steps = np.empty(velocities.shape)
+    steps[..., 0] = starts
+    with np.errstate(all="ignore"):  # such numbers are refused when they are read
+        np.multiply(velocities[..., :-1], _STEP, out=steps[..., 1:])
+        path = steps.cumsum(2).view(np.int64)
+    return path[..., 1:] - path[..., :-1]
