@@ -1,5 +1,6 @@
 """`touchline compare`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,7 @@ def compare(
     options.spare_stored_work(output, ".html")
     layout.check_output(output)
     drills = output.with_suffix(DRILLS_SUFFIX)
+    gc.freeze()  # or the rows of each round would set off a walk through every module
     with progress_bar() as report:
         compared = comparison.compare(
             options.app_with(game),
