@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.arrays import Floats
+from touchline.engine.models.arrays import Floats, look_up
 from touchline.engine.models.schema import ActionColumn, Schema
 
 CURVES = 4
@@ -61,8 +61,9 @@ class Head:
     ) -> Floats:
         """As an array gives it. `dice` has two numbers from 0 up to 1 for each player."""
         amount = self.action.amount
+        rested: Floats = look_up(options, self.codes)
         if amount is None:
-            return self.codes[options]
+            return rested
         rows, curves = np.arange(len(options)), np.maximum(options - self.stay - 1, 0)
         centres, widths = self.shapes(outputs)
         bell = np.sqrt(-2 * np.log1p(-dice[:, 0])) * np.cos(math.tau * dice[:, 1])  # Box and Muller
@@ -71,7 +72,7 @@ class Head:
             start = (amount.low + amount.high - amount.period) / 2
             drawn = start + (drawn - start) % amount.period
         drawn = within(np.rint(drawn) if amount.whole else drawn, amount.low, amount.high)
-        rested = np.where(options == self.stay, last, self.codes[options])
+        rested = np.where(options == self.stay, last, rested)
         return np.where(options > self.stay, drawn, rested)
 
 

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.arrays import Floats
+from touchline.engine.models.arrays import Floats, look_up
 from touchline.engine.models.cell_readings import CellReadings, Input, Sum, matrix_of
 from touchline.engine.models.schema import SELF, Schema, Thing
 
@@ -66,9 +66,9 @@ class Encoder:
         for members, places, own, count in self._families:
             offsets = readings.take(places, axis=1) - readings.take(own, axis=1)[:, None]
             gaps = np.where(readings[:, members[:, 0]], (offsets * offsets).sum(axis=2), np.inf)
-            nearest = members[gaps.argsort(axis=1, kind="stable")[:, :count]].reshape(rows, -1)
+            nearest = look_up(gaps.argsort(axis=1, kind="stable")[:, :count], members)
             readings = np.concatenate(
-                [readings, readings[np.arange(rows)[:, None], nearest]], axis=1
+                [readings, readings[np.arange(rows)[:, None], nearest.reshape(rows, -1)]], axis=1
             )
         vectors = readings.dot(self._sums)
         lengths = np.sqrt((vectors * vectors).dot(self._by_vector) + self._softening)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.models.arrays import Floats, Singles
+from touchline.engine.models.arrays import Floats, Singles, look_up
 from touchline.engine.models.heads import Allowed, Head, heads_of, odds_of, within
 from touchline.engine.models.inputs import Encoded, Encoder
 from touchline.engine.models.schema import Schema
@@ -76,7 +76,8 @@ class Network:
         first = inputs.dot(weights["first"]) + weights["first_bias"]
         hidden = np.maximum(first[:, :width], 0).dot(weights["second"]) + weights["second_bias"]
         np.maximum(hidden, 0, out=hidden)
-        return np.asarray(hidden.dot(weights["third"]) + first[:, width:], float)
+        outputs: Floats = (hidden.dot(weights["third"]) + first[:, width:]).astype(float)
+        return outputs
 
     def odds(self, outputs: Floats, last: Floats, allowed: Allowed = ()) -> list[Floats]:
         """Of each action's options, whatever the other actions turn out to be."""
@@ -105,7 +106,7 @@ class Network:
         for number, head in enumerate(self.heads):
             partner, logits = head.action.partner, head.logits(outputs, last[:, number])
             if partner is not None:
-                logits += self.weights[f"link{number}"][taken[partner]]
+                logits += look_up(taken[partner], self.weights[f"link{number}"])
             sums = odds_of(logits, allowed[number] if allowed else None).cumsum(axis=1)
             rolls = dice[:, number]
             taken.append((sums > rolls[:, :1] * sums[:, -1:]).argmax(axis=1))

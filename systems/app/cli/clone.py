@@ -18,6 +18,7 @@ Player = Annotated[
     str | None, typer.Option("--player", metavar="NAME", help="Use this player's rows alone.")
 ]
 _READING = 0.15  # of the whole job
+_LARGE = 1_000_000  # bytes
 
 
 @clone.command()
@@ -93,3 +94,33 @@ def report(
         warn(caveat)
     print(table_page.summary(found))
     print(f"Report: {output}")
+
+
+@clone.command()
+def export(
+    brain: Annotated[Path, typer.Argument(metavar="F.brain", help="The clone.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="F", help="A .gd, .cs, .js or .onnx file.")
+    ],
+) -> None:
+    """Write a clone as one file that plays in your own game, without Python."""
+    from touchline.engine.export.files import export_clone
+    from touchline.engine.formats.brain_file import read_brain
+
+    size = export_clone(read_brain(brain), output)
+    print(f"Wrote {output} ({size / 1000:,.0f} kB)")
+    if size >= _LARGE:
+        warn(f"{output} is large, and will be slow to play; record fewer columns.")
+
+
+@clone.command()
+def recorder(
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="F", help="A .gd, .cs or .js file.")
+    ],
+) -> None:
+    """Write a recorder of play tables for your own game."""
+    from touchline.engine.export.files import export_recorder
+
+    export_recorder(output)
+    print(f"Wrote {output}")
