@@ -20,6 +20,7 @@ NOT_RUN = {
     r".*tests/benchmarks/\w+\.py": "a benchmark takes minutes; its script must exist",
     r"python -m \S+\.rebuild_\w+( TABLES)?$": "it writes over brains; its module must exist",
     r"dask |.* --cluster tcp://HOST": "it needs a cluster; test_batches.py starts its own",
+    r"python -m http.server$": "it never ends; test_examples.py serves that folder",
     r"touchline tune jointed": "a search takes minutes; test_rigs.py runs the tuner",
 }
 """Every command that matches none of these is run."""

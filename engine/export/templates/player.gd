@@ -212,12 +212,26 @@ func layer(v, from, inputs, to, outputs, start, unit):
 	for _each in rows[0]:
 		sums.append(Vector3())
 	var count = sums.size()
+	var live = []
 	for i in range(inputs):
-		var x = v[P[from + i]]
-		if x != 0.0:
-			var row = rows[i]
-			for j in range(count):
-				sums[j] += row[j] * x
+		if v[P[from + i]] != 0.0:
+			live.append(i)
+	for first in range(0, live.size() - 3, 4):  # four at a time, since each statement costs
+		var a = v[P[from + live[first]]]
+		var b = v[P[from + live[first + 1]]]
+		var c = v[P[from + live[first + 2]]]
+		var d = v[P[from + live[first + 3]]]
+		var p = rows[live[first]]
+		var q = rows[live[first + 1]]
+		var r = rows[live[first + 2]]
+		var s = rows[live[first + 3]]
+		for j in range(count):
+			sums[j] += p[j] * a + q[j] * b + r[j] * c + s[j] * d
+	for left in range(live.size() - live.size() % 4, live.size()):
+		var x = v[P[from + live[left]]]
+		var row = rows[live[left]]
+		for j in range(count):
+			sums[j] += row[j] * x
 	for j in range(outputs):
 		v[to + j] = sums[int(j / 3.0)][j % 3]
 

@@ -26,12 +26,14 @@ func answer(name, given):
 	elif name in ["add", "close"]:
 		recorder.callv(name, given)
 	elif name == "time":
-		var least = INF
-		for _round in range(given[1]):
-			var start = OS.get_ticks_usec()
-			for state in given[0]:
+		var total = 0.0
+		for state in given[0]:  # singly, since a whole round would seldom go uninterrupted
+			var least = INF
+			for _round in range(given[1]):
+				var start = OS.get_ticks_usec()
 				player.act(state)
-			least = min(least, OS.get_ticks_usec() - start)
-		return {"microseconds": least / given[0].size()}
+				least = min(least, OS.get_ticks_usec() - start)
+			total += least
+		return {"microseconds": total / given[0].size()}
 	else:
 		return player.callv(name, given)
