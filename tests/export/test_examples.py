@@ -42,7 +42,7 @@ def play_web(folder):
     shutil.copy(DRIVERS / "play_coins.html", folder)
     with served(folder) as address:
         page = run_chromium(folder, f"{address}/play_coins.html", seconds=121)
-    (folder / "play.csv").write_text(re.search(r'id="saved">([^<]*)', page)[1])
+    (folder / "coins.csv").write_text(re.search(r'id="saved">([^<]*)', page)[1])
     return page
 
 
@@ -54,13 +54,14 @@ def test_you_play_and_then_your_clone_plays_beside_you(cli, tmp_path, example, s
         line = re.search(r"SCORES You[^<\n]*", play(folder))[0]
         return {name: int(coins) for name, coins in re.findall(r"(\w+): (\d+)", line)}
 
-    generated = shutil.ignore_patterns("play.csv", "clone.*")
+    generated = shutil.ignore_patterns("coins.csv", "clone.*")
     folder = shutil.copytree(ROOT / "docs/examples" / example, tmp_path / example, ignore=generated)
     assert cli("clone", "recorder", "-o", folder / f"recorder.{suffix}").status == 0
     assert scores().keys() == {"You"}
     brain = tmp_path / "me.brain"
     assert (
-        cli("clone", "learn", folder / "play.csv", "--actions=across,down", "-o", brain).status == 0
+        cli("clone", "learn", folder / "coins.csv", "--actions=across,down", "-o", brain).status
+        == 0
     )
     assert cli("clone", "export", brain, "-o", folder / f"clone.{suffix}").status == 0
     both = scores()
