@@ -11,7 +11,6 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from touchline.components.values import Point
 from touchline.engine.formats.control_log import (
     MAX_LINE,
     MAX_NUMBER,
@@ -30,7 +29,7 @@ _FULL = 2 * MB  # unpacked; a crowd's second takes several lines, so that each i
 _MOST_STATE = 8 * MB  # a full line and a row of 125,000 entities
 _STEP = 1 / 60  # s. It and the next are part of the format, whatever the simulation comes to use
 _FULL_TILT = 32767  # a pad reports its stick in whole steps
-_LEVEL = 1  # of zlib; 6 saves a twentieth, in twice the time
+_LEVEL = 1  # zlib's quickest, as it runs during play
 
 _SIX = struct.Struct("<6d")
 _Steps = Annotated[int, msgspec.Meta(ge=-_FULL_TILT, le=_FULL_TILT)]
@@ -53,28 +52,28 @@ class RowPacker:
 
     def __init__(self) -> None:
         self.count = 0
+        self.full = False
         self._tick = self._size = 0
         self._texts: list[bytes] = []
         self._spans: list[tuple[list[str], list[bytes]]] = []
+        self._names: list[str] | None = None  # those of the latest span
+        self._states: list[bytes] = []  # likewise
         self._sticks: list[_Stick] = []
-
-    @property
-    def full(self) -> bool:
-        return self.count == MOST_ROWS or self._size >= _FULL
 
     def add(self, row: Row) -> None:
         rest = replace(row, tick=0, state={})  # so that most rows repeat the one before
         if row.pads:
             rest.pads = {name: self._without_stick(pad) for name, pad in row.pads.items()}
         text, state = encode(rest), b"".join(itertools.starmap(_SIX.pack, row.state.values()))
-        if not self.count:
-            self._tick = row.tick
-        if not self.count or [*row.state] != self._spans[-1][0]:
-            self._spans.append(([*row.state], []))
-        self._spans[-1][1].append(state)
+        if (names := [*row.state]) != self._names:
+            self._tick = row.tick - self.count
+            self._names, self._states = names, []
+            self._spans.append((names, self._states))
+        self._states.append(state)
         self._texts.append(text)
         self._size += len(text) + len(state)
         self.count += 1
+        self.full = self.count == MOST_ROWS or self._size >= _FULL
 
     def packed(self) -> PackedRows:
         layout = _Layout([(len(states), names) for names, states in self._spans], self._sticks)
@@ -84,17 +83,14 @@ class RowPacker:
 
     def _without_stick(self, pad: PadValues) -> PadValues:
         """Five digits stand for seventeen, unless it is no pad that gave them."""
-        if _is_in_steps(pad.stick):
-            self._sticks.append(
-                (round(pad.stick[0] * _FULL_TILT), round(pad.stick[1] * _FULL_TILT))
-            )
-            return PadValues(dpad=pad.dpad, buttons=pad.buttons)
+        x, y = pad.stick
+        if abs(x) <= 1 and abs(y) <= 1:
+            right, up = round(x * _FULL_TILT), round(y * _FULL_TILT)
+            if right / _FULL_TILT == x and up / _FULL_TILT == y:
+                self._sticks.append((right, up))
+                return PadValues(dpad=pad.dpad, buttons=pad.buttons)
         self._sticks.append(None)
         return pad
-
-
-def _is_in_steps(stick: Point) -> bool:
-    return all(abs(tilt) <= 1 and round(tilt * _FULL_TILT) / _FULL_TILT == tilt for tilt in stick)
 
 
 def unpack(packed: PackedRows) -> tuple[list[Row], int]:

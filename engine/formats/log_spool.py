@@ -19,7 +19,7 @@ from touchline.engine.formats.control_log import PackedRows, Row
 from touchline.engine.formats.files import MB
 from touchline.engine.formats.log_packing import RowPacker, unpack
 
-SHORT = 3 * MB  # of unpacked rows, which take four times that in memory: 100 s of football
+SHORT = 3 * MB  # of unpacked rows, which take about 20 MB as objects: two minutes of football
 _CACHED = 3  # blocks: the one in use and its neighbours
 
 _decode = msgspec.msgpack.Decoder(PackedRows).decode

@@ -40,7 +40,7 @@ class _SceneName(msgspec.Struct):
 
 
 class _Heading(msgspec.Struct, tag="touchline-log"):
-    """What a list needs of a header. Passing over the rest is thirty times as quick."""
+    """What a list needs of a header. Passing over the rest is far quicker."""
 
     version: int
     created: str

@@ -24,7 +24,7 @@ from support.logs import as_version_1
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, TouchlineError
-from touchline.engine.formats import log_spool
+from touchline.engine.formats import log_packing, log_spool
 from touchline.engine.formats.control_log import Log, PadValues, Row, StoredEntity, StoredSeat
 from touchline.engine.formats.log_packing import RowPacker, encode, unpack
 from touchline.engine.formats.log_reader import read_log
@@ -115,6 +115,14 @@ def test_a_log_takes_under_a_fifth_of_its_text(app, tmp_path, scene, games):
     list(simulate(RunOptions(scene, logs=tmp_path, seconds=10).prepare(app), games))
     packed = sum(path.stat().st_size for path in tmp_path.iterdir())
     assert packed < sum(as_version_1(path).stat().st_size for path in tmp_path.iterdir()) / 5
+
+
+def test_a_crowds_second_takes_several_lines(one_log, tmp_path, monkeypatch):
+    monkeypatch.setattr(log_packing, "_FULL", 5000)
+    log = read_log(one_log)
+    path = save(log, tmp_path)
+    assert path.read_text().count('"type":"ticks"') > len(log.rows) / 15
+    assert read_log(path).rows == log.rows
 
 
 def test_a_log_cut_at_any_byte_keeps_its_whole_seconds(tmp_path):
