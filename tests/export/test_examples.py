@@ -42,7 +42,8 @@ def play_web(folder):
     shutil.copy(DRIVERS / "play_coins.html", folder)
     with served(folder) as address:
         page = run_chromium(folder, f"{address}/play_coins.html", seconds=121)
-    (folder / "coins.csv").write_text(re.search(r'id="saved">([^<]*)', page)[1])
+    (folder / "recordings").mkdir(exist_ok=True)
+    (folder / "recordings/coins.csv").write_text(re.search(r'id="saved">([^<]*)', page)[1])
     return page
 
 
@@ -60,7 +61,7 @@ def test_you_play_and_then_your_clone_plays_beside_you(cli, tmp_path, example, s
     assert scores().keys() == {"You"}
     brain = tmp_path / "me.brain"
     assert (
-        cli("clone", "learn", folder / "coins.csv", "--actions=across,down", "-o", brain).status
+        cli("clone", "learn", folder / "recordings", "--actions=across,down", "-o", brain).status
         == 0
     )
     assert cli("clone", "export", brain, "-o", folder / f"clone.{suffix}").status == 0

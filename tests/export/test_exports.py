@@ -238,6 +238,18 @@ def test_a_clone_of_one_amount_plays(language, tmp_path):
     assert (odds, 0 <= action["tilt"] <= 22 / 9) == ({}, True)
 
 
+@pytest.mark.parametrize("language", SCRIPTS)
+def test_a_choice_may_be_empty(language, tmp_path):
+    rows = [({"n": n % 5}, {"pick": ("x", None, "y", None)[n // 2 % 4]}) for n in range(120)]
+    made = learned(tmp_path, rows, ["pick"])
+    calls = [call for row in rows[:12] for call in (["observe", *row], ["odds", row[0]])]
+    player, answers = made.player(), Script(language, made, tmp_path).call([["new", 0], *calls])
+    for (name, *given), answer in zip(calls, answers[1:], strict=True):
+        if expected := getattr(player, name)(*given):
+            assert None in expected["pick"]
+            assert by_key(answer) == pytest.approx(by_key(expected), abs=1e-4)
+
+
 def test_godot_4s_grammar_takes_every_script(shooter, tmp_path):
     needed("gdtoolkit", find_spec("gdtoolkit"))
     export_clone(shooter.file(), tmp_path / "clone.gd")

@@ -26,7 +26,7 @@ def write_samples(folder):
         with Recorder(folder / "league" / f"{name}.csv", "move,kick") as recorder:
             for row in range(24):
                 recorder.add(1, row / 10, {"ball_x": row % 7}, {"move": "NS"[row % 2], "kick": 0})
-    with Recorder(folder / "coins.csv", "across,down") as recorder:
+    with Recorder(folder / "recordings/coins.csv", "across,down") as recorder:
         for row in range(24):
             recorder.add(1, row / 10, {"coin_x": row % 7}, {"across": row % 2, "down": 0})
     (folder / "office.map").write_text(("." * 22 + "\n") * 11)

@@ -1,4 +1,4 @@
-# Collect coins with the arrow keys. Your play is saved in coins.csv, and once there is a clone.gd,
+# Collect coins with the arrow keys. Your play is saved in recordings/. Once there is a clone.gd,
 # your clone collects its own coins beside you. docs/own-game.md has the steps.
 extends Node2D
 
@@ -6,7 +6,7 @@ const FIELD = Vector2(1000, 580)
 const SPEED = 260.0  # pixels a second
 const FRAMES_A_ROW = 6  # ten decisions a second
 
-var recorder = load("res://recorder.gd").new("res://coins.csv", ["across", "down"])
+var recorder = load("res://recorder.gd").new("res://recordings/coins.csv", ["across", "down"])
 var runners = []
 var scores = Label.new()
 var game = 0

@@ -89,7 +89,7 @@ namespace Touchline.<<NAME>>
                 Field each = Actions[n];
                 if (each.Kind != "word") continue;
                 var odds = new Dictionary<object, double>(each.Values.Length);
-                for (int i = 0; i < each.Values.Length; i++) odds[each.Values[i]] = onlyUntried[n] ? 0 : cells[P[each.Odds + i]];
+                for (int i = 0; i < each.Values.Length; i++) odds[each.Values[i] ?? ""] = onlyUntried[n] ? 0 : cells[P[each.Odds + i]];
                 foreach (object value in untried[n]) odds[value ?? ""] = onlyUntried[n] ? 1.0 / untried[n].Count : LeastOdds;
                 found[each.Name] = odds;
             }
@@ -179,10 +179,12 @@ namespace Touchline.<<NAME>>
             public readonly object[] Values;
             public readonly int Allowed, Odds;
             readonly double[] numbers; // each value as a number, or NaN
+            readonly int empty; // the place of null among them, or -1
 
             public Field(string name, string kind, object[] values, int allowed, int odds)
             {
                 (Name, Kind, Values, Allowed, Odds) = (name, kind, values, allowed, odds);
+                empty = Array.IndexOf(values, null);
                 numbers = Array.ConvertAll(values, NumberOf);
             }
 
@@ -205,12 +207,13 @@ namespace Touchline.<<NAME>>
             public double CodeOf(object value)
             {
                 if (value is Enum) value = value.ToString();
+                if (value == null || "".Equals(value)) return empty < 0 ? double.NaN : empty;
                 if (Kind == "word" && value is string word)
                     for (int i = 0; i < Values.Length; i++)
                         if (word.Trim().Equals(Values[i] as string, StringComparison.OrdinalIgnoreCase)) return i;
                 double number = NumberOf(value);
                 if (Kind == "word") return PlaceOf(number);
-                if (Math.Abs(number) > 1e12 || (double.IsNaN(number) && value is string text && text != ""))
+                if (Math.Abs(number) > 1e12 || (double.IsNaN(number) && value is string))
                     throw new ArgumentException($"'{Name}' is {value}, where the clone learned from numbers; give one, or null");
                 return number;
             }

@@ -90,9 +90,10 @@ func odds(state, allowed = null):
 			continue
 		var by_value = {}
 		for i in range(each[VALUES].size()):
-			by_value[each[VALUES][i]] = 0.0 if _only_untried.has(n) else _cells[P[each[ODDS] + i]]
-		for value in _untried.get(n, []):
-			by_value[value] = 1.0 / _untried[n].size() if _only_untried.has(n) else LEAST_ODDS
+			var value = "" if each[VALUES][i] == null else each[VALUES][i]
+			by_value[value] = 0.0 if _only_untried.has(n) else _cells[P[each[ODDS] + i]]
+		for other in _untried.get(n, []):
+			by_value[other] = 1.0 / _untried[n].size() if _only_untried.has(n) else LEAST_ODDS
 		found[each[NAME]] = by_value
 	return found
 
@@ -188,7 +189,7 @@ func _number_of(value):
 # A number, or a value's place in its list. NaN is absent, or a word that the clone does not know.
 func _code_of(field, value):
 	if value == null or (value is String and value == "") or (value is float and is_nan(value)):
-		return NAN
+		return float(field[VALUES].find(null)) if field[VALUES].has(null) else NAN
 	var number = _number_of(value)
 	if field[KIND] != "word":
 		if abs(number) <= 1e12:
@@ -198,7 +199,7 @@ func _code_of(field, value):
 	var text = str(value).strip_edges().to_lower()
 	for i in range(field[VALUES].size()):
 		var known = field[VALUES][i]
-		if str(known).to_lower() == text or (not is_nan(number) and _number_of(known) == number):
+		if (known != null and str(known).to_lower() == text) or (not is_nan(number) and _number_of(known) == number):
 			return float(i)
 	return NAN
 

@@ -58,7 +58,7 @@ export class Player {
     score(v);
     return Object.fromEntries(ACTIONS.flatMap(({ name, kind, values, odds }, n) => {
       const only = untried[n]?.only;
-      const known = values.map((value, i) => [value, only ? 0 : v[P[odds + i]]]);
+      const known = values.map((value, i) => [value ?? "", only ? 0 : v[P[odds + i]]]);
       const others = (untried[n] ?? []).map((value) => [value, only ? 1 / untried[n].length : LEAST_ODDS]);
       return kind === "word" ? [[name, Object.fromEntries([...known, ...others])]] : [];
     }));
@@ -121,7 +121,7 @@ function numberOf(value) {
 
 // A number, or a value's place in its list. NaN is absent, or a word that the clone does not know.
 function codeOf({ name, kind, values }, value) {
-  if (value == null || value === "" || Number.isNaN(value)) return NaN;
+  if (value == null || value === "" || Number.isNaN(value)) return values.includes(null) ? values.indexOf(null) : NaN;
   if (kind !== "word") {
     if (Math.abs(numberOf(value)) <= 1e12) return numberOf(value);
     throw new Error(`'${name}' is ${value}, where the clone learned from numbers; give one, or null`);

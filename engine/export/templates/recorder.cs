@@ -31,7 +31,7 @@ namespace Touchline.<<NAME>>
 
         public void Add(object game, double time, Dictionary<string, object> state, Dictionary<string, object> action, string player = null)
         {
-            var row = new List<(string Name, object Value)> { ("game", game), ("time", Math.Round(time, 6)) };
+            var row = new List<(string Name, object Value)> { ("game", Convert.ToString(game, CultureInfo.InvariantCulture)), ("time", Math.Round(time, 6)) };
             if ((player ?? usualPlayer) != null) row.Add(("player", player ?? usualPlayer));
             var reserved = new[] { "game", "time", "player" }.Concat(actions);
             foreach (string name in state.Keys.OrderBy(name => name, StringComparer.Ordinal))

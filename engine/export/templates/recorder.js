@@ -5,10 +5,10 @@
 //   recorder.add(game, time, state, action);  // at a steady rate, with `time` in seconds
 //   recorder.close();
 //
-// In node, each row is added to the file at once. In a browser, `close` downloads the table.
+// In node 20.16 or later, each row is added to the file at once. In a browser, `close` downloads the table.
 // Give the same columns in every row, with null for whatever is absent.
 
-const fs = globalThis.process?.versions?.node ? await import("node:fs") : null;
+const fs = globalThis.process?.getBuiltinModule?.("node:fs"); // an import would stop a bundler
 
 export class Recorder {
   #path; #actions; #player; #header = ""; #lines = [];
