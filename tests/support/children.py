@@ -159,7 +159,8 @@ def _enter(setting, work, arguments):
     os.environ.update(environment)
     os.chdir(folder)
     for descriptor, stream in enumerate(streams, 1):
-        os.dup2(os.open(stream, os.O_WRONLY), descriptor)
+        with stream.open("wb") as file:  # in text mode Windows would end each line twice
+            os.dup2(file.fileno(), descriptor)
         (sys.stdout, sys.stderr)[descriptor - 1].reconfigure(encoding="utf-8")
     for step in before:
         step()
