@@ -66,7 +66,7 @@ def prepare(screen):
         game_window.Renderer, game_window.Canvas = map(
             functools.cache, (game_window.Renderer, game_window.Canvas)
         )
-        native.close = native.pop_handlers
+        native.close = lambda: None
         return native
 
     display.open_window = open_window

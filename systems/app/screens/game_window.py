@@ -273,6 +273,7 @@ class GameWindow:
 
     def _close_screens_and_pads(self) -> None:
         pyglet.clock.unschedule(self.frame)
+        self.native.remove_handlers(self)  # on Windows, a window that is closing still has events
         try:
             while self.screens:
                 self.screens.pop().close()
