@@ -27,6 +27,10 @@ def decode(text: str, schema: type[T]) -> T:
     """Raises `ValueError`, saying what is wrong and where."""
     content = text.encode()
     check_bulk(content)
+    return _parse(content, schema)
+
+
+def _parse(content: bytes, schema: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=schema)
     except msgspec.DecodeError as error:
@@ -40,7 +44,7 @@ def decode_versioned(text: str, schema: type[T], newest: int, place: object, nou
             f"{place}: this is a version {version} {noun}, and this Touchline reads up to "
             f"version {newest}; upgrade Touchline"
         )
-    return decode(text, schema)
+    return _parse(text.encode(), schema)
 
 
 def check_bulk(content: bytes) -> None:
