@@ -103,7 +103,11 @@ def display(opengl):
         unavailable("window tests need Xvfb, xdotool and libGL")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        yield f":{int(server.stdout.readline())}"
+        name = f":{int(server.stdout.readline())}"
+        # At first the focus follows the pointer, and taking it would then pause the first game.
+        focus = "xdotool", "search", "--maxdepth", "0", "--name", "", "windowfocus"
+        subprocess.run(focus, env=os.environ | {"DISPLAY": name}, check=True)
+        yield name
         server.terminate()
 
 
