@@ -9,7 +9,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from touchline.engine.errors import InputError, TouchlineError
@@ -68,10 +68,34 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(written.fileno())
             move(temporary, target)
         finally:
-            with suppress(OSError):  # which would hide why the writing failed
-                temporary.unlink()
+            _remove_if_able(temporary)  # an error here would hide why the writing failed
     except OSError as error:
         raise unwritable(path, error) from error
+
+
+@contextmanager
+def sole_writer(path: Path, busy: str) -> Iterator[None]:
+    """Refuses with `busy` if another process is in here for the same file. A kill frees it."""
+    from filelock import FileLock, Timeout  # slow to import, and few commands need it
+
+    with ExitStack() as held:
+        try:
+            if not path.exists() or path.is_file():  # a pipe or a device can be shared
+                target = path.resolve()
+                target.parent.mkdir(parents=True, exist_ok=True)
+                lock = target.with_name(f".{target.name}.lock")
+                held.enter_context(FileLock(lock, blocking=False))
+                held.callback(_remove_if_able, lock)  # on Windows, releasing it does so
+        except Timeout as error:
+            raise InputError(f"{path}: {busy}") from error
+        except OSError as error:
+            raise unwritable(path, error) from error
+        yield
+
+
+def _remove_if_able(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def _beside(target: Path, suffix: str) -> Path:

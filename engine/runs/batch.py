@@ -41,9 +41,9 @@ class Batch:
     ) -> Iterator[Result]:
         """Every result in order, those from before an interruption included."""
         total = self.games * len(self._series)
-        workers.check()  # before an earlier table is replaced
         gc.freeze()  # or every module is walked by each full collection, and again on leaving
         with (
+            workers.connected(warn) as workers,  # before an earlier table is replaced
             ResultsTable(table, (*Result._fields, *self.columns), self.identity()) as results,
             threadpool_limits(1),  # a tick's matrices are small, so BLAS's threads would only spin
         ):

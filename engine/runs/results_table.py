@@ -6,15 +6,17 @@ import io
 import itertools
 import operator
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from types import TracebackType
 from typing import Self
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import LOG_SUFFIX
-from touchline.engine.formats.files import move, remove, replacing, unwritable
+from touchline.engine.formats.files import move, remove, replacing, sole_writer, unwritable
 from touchline.engine.formats.log_reader import read_log
+
+_BUSY = "another run is still writing it; wait for that one to end, or give other --results"
 
 
 class ResultsTable:
@@ -27,10 +29,14 @@ class ResultsTable:
         self._path = path
         self._file: io.TextIOBase | None = None
         self._began: float | None = None  # of the interrupted run, if this one resumes it
-        if path is None:
-            return
+        with ExitStack() as lock:
+            if path is not None:
+                lock.enter_context(sole_writer(path, _BUSY))
+                self._open(path, columns, run_name(run))
+            self._lock = lock.pop_all()
+
+    def _open(self, path: Path, columns: Sequence[str], digest: str) -> None:
         self._marker = _marker_of(path)
-        digest = run_name(run)
         with suppress(OSError, UnicodeDecodeError):
             if self._marker.read_text("ascii") == digest:
                 self._began = self._marker.stat().st_mtime
@@ -73,11 +79,12 @@ class ResultsTable:
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
-        if self._file is not None:
-            with suppress(OSError):  # then `add` has already said so
-                self._file.close()
-            if error is None:
-                remove(self._marker)
+        with self._lock:
+            if self._file is not None:
+                with suppress(OSError):  # then `add` has already said so
+                    self._file.close()
+                if error is None:
+                    remove(self._marker)
 
 
 def run_name(run: Iterable[bytes]) -> str:

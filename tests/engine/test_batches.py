@@ -17,6 +17,7 @@ import pytest
 from joblib import Parallel, delayed
 
 from support.desktop import ROOT, wait_for
+from support.playing import SCRIPTED_OPTIONS
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import read_brain, write_brain
 from touchline.engine.formats.log_reader import read_log
@@ -241,6 +242,79 @@ def test_a_cluster_that_loses_a_worker_loses_no_game(cli, football, tmp_path):
     assert len(list((tmp_path / "logs").iterdir())) == 80
 
 
+@pytest.fixture
+def cluster(monkeypatch):
+    """A real scheduler and one worker, on threads of this process."""
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("touchline.engine.runs.cluster._POLL_SECONDS", 0.02)
+    local = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, **local) as cluster:
+        yield cluster
+
+
+def test_a_cluster_that_loses_every_worker_stops_and_keeps_its_games(cli, cluster, tmp_path):
+    import distributed
+
+    def add_and_lose_the_worker(table, row, add=ResultsTable.add):
+        add(table, row)
+        cluster.scale(0)
+
+    table, address = tmp_path / "results.csv", cluster.scheduler_address
+    arguments = "simulate", "--games=400", "--seconds=0.05", *SCRIPTED_OPTIONS, "--results", table
+    with (
+        mock.patch.object(ResultsTable, "add", add_and_lose_the_worker),
+        mock.patch.object(distributed, "Client", wraps=distributed.Client) as connections,
+    ):
+        ran = cli(*arguments, "--cluster", address, "--wait=0.1")
+    kept = len(rows_in(table))
+    assert (ran.status, connections.call_count, 0 < kept < 400) == (1, 1, True)
+    for words in ("every worker has gone", "no workers for 0.1 s", f"after {kept} of 400 games"):
+        assert words in ran.err
+    assert ran.out.splitlines()[-1].split()[:2] == ["timeout", str(kept)]
+    assert f"Resuming from game {kept}" in cli(*arguments).err
+
+
+def test_a_run_goes_on_when_a_worker_joins_in_time(cluster):
+    said = []
+    with Workers(cluster=cluster.scheduler_address).connected(said.append) as workers:
+        cluster.scale(0)
+        wait_for(lambda: not cluster.scheduler.workers, "the worker to go")
+        with workers.map(abs, [(-1,), (-2,)]) as results:
+            wait_for(lambda: said, "the warning")
+            cluster.scale(1)
+            assert next(results) == 1
+            wait_for(lambda: len(said) == 2, "the all-clear")
+    assert ("within 30 s" in said[0], "goes on" in said[1]) == (True, True)
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_second_run_leaves_the_results_of_a_running_one_alone(cli, app, tmp_path, seed):
+    table = tmp_path / "out/results.csv"
+    batch = Batch([RunOptions(seconds=0.1).prepare(app)], 3)
+    first = batch.play(Workers(), table, lambda doing, share: None, print)
+    next(first)
+    spelling = tmp_path / "out/../out/results.csv"
+    ran = cli("simulate", "--games=3", "--seconds=0.1", f"--seed={seed}", "--results", spelling)
+    assert (ran.status, "another run is still writing" in ran.err) == (2, True)
+    assert len(list(first)) == 2
+    assert [row["game"] for row in rows_in(table)] == ["0", "1", "2"]
+    assert list(table.parent.iterdir()) == [table]
+
+
+def test_the_results_are_opened_no_more_often_for_more_games(cli, tmp_path):
+    def openings(games):
+        arguments = "simulate", f"--games={games}", "--seconds=0.05", *SCRIPTED_OPTIONS
+        arguments += "--results", tmp_path / f"{games}.csv"
+        with mock.patch.object(ResultsTable, "add", side_effect=KeyboardInterrupt):
+            cli(*arguments)
+        with mock.patch.object(Path, "open", autospec=True, side_effect=Path.open) as opening:
+            assert cli(*arguments).status == 0
+        return sum(call.args[0].parent == tmp_path for call in opening.call_args_list)
+
+    assert 0 < openings(2) == openings(9)
+
+
 def test_an_executor_of_one_core_is_used_and_its_failures_are_raised():
     with ThreadPoolExecutor(1) as executor:
         parallel = Parallel(1, ExecutorBackend(executor, 1))
@@ -266,7 +340,7 @@ def test_no_more_workers_start_than_there_are_tasks():
 
 def test_an_unreachable_scheduler_is_a_clear_error_that_loses_nothing(cli, monkeypatch, tmp_path):
     (table := tmp_path / "results.csv").write_text("earlier")
-    monkeypatch.setattr("touchline.engine.runs.workers._CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("touchline.engine.runs.cluster._CONNECT_SECONDS", 0.3)
     with socket.socket() as ours:  # bound, so that nobody else can be listening there
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from touchline.engine.errors import InputError
+from touchline.engine.runs.workers import WAIT_SECONDS, Workers
 from touchline.systems.app.cli.options import Seed, spare_stored_work
 
 if TYPE_CHECKING:
@@ -61,9 +62,16 @@ class BatchOptions:
     cluster: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask scheduler.")
     ] = None
+    wait: Annotated[
+        float,
+        typer.Option(min=0, metavar="S", help="For a worker, once the cluster has lost them all."),
+    ] = WAIT_SECONDS
 
     def __post_init__(self) -> None:
         spare_stored_work(self.results)
+
+    def workers(self) -> Workers:
+        return Workers(self.jobs, self.cluster, self.wait)
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,12 +29,11 @@ def tournament(
     from touchline.engine.players.home import home
     from touchline.engine.runs.results_table import run_name
     from touchline.engine.runs.tournament import arrange
-    from touchline.engine.runs.workers import Workers
 
     arranged = arrange(given.prepare(scene, batch.seconds), entrants, games, warn)
     results = batch.results or home() / "tournaments" / f"{run_name(arranged.run.identity())}.csv"
     with progress_bar() as report:
-        played = arranged.run.play(Workers(batch.jobs, batch.cluster), results, report, warn)
+        played = arranged.run.play(batch.workers(), results, report, warn)
         standings = arranged.standings(played)
     print_table(
         ("entrant", "games", "won (95% interval)", *(f"as {side}" for side in arranged.sides)),
