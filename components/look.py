@@ -26,6 +26,7 @@ class Look:
     text: str = ""
     ring: NonNegative = 0.0  # m; the radius of one on the ground, round a figure's feet
     ring_colour: Colour = "#ffffff"
+    beyond: NonNegative = 0.0  # m that grass or a crowd goes on past its edge, out of the light
 
     def __post_init__(self) -> None:
         if self.shape in ("bar", "line") and len(self.points) < 2:

@@ -25,6 +25,8 @@ _DIVE_BEARING = 1.0  # rad from straight ahead to where the dive puts its hands
 _STRAIGHT_ON = 0.45  # rad; a ball that comes nearer to the middle than this is gathered
 _NEAR = 6.0  # m; from further than this, no ball arrives within a warning
 _HOPELESS = 2.2  # m; a keeper watches a wider ball go by
+_FINGERTIPS = 0.03  # m beyond his reach, at which a guard who is moving may yet touch a ball
+_BEATEN_BY = 0.2  # m by which his hands fall short of a wider one
 _WARNING = {"dive": 0.3, "gather": 0.24, "tackle": 0.18}  # s before the touch that each starts
 _LONGEST_WARNING = max(_WARNING.values())
 _LASTS = {"dive": to_ticks(1.25), "gather": to_ticks(0.95), "tackle": to_ticks(0.55)}
@@ -121,6 +123,9 @@ def _go_for(
         x, y = ball.x - at.x, ball.y - at.y
     elif playing and (meeting := _meeting(at, ball, guard.reach)):
         x, y = meeting[1]
+        if (wide := math.hypot(x, y)) > guard.reach + _FINGERTIPS:
+            share = 1 - min(_BEATEN_BY, 4 * (wide - guard.reach - _FINGERTIPS)) / wide
+            x, y = share * x, share * y
     else:
         return
     bearing = math.atan2(y, x)

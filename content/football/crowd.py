@@ -89,7 +89,7 @@ def _ground(back: float, side: float, rows: int) -> Table:
         f"{name}_boards": stretched((*a, 0), (*b, 0), (*b, 0.9), (*a, 0.9))
         for name, (a, b) in sides.items()
     }
-    rear, near = rear - 3, near + 1
+    rear, near = rear - 200, near + 1  # so that no window shows where the stands end
     stadium |= {
         "fence": {"components": {"Obstacle": {"points": fence}}},
         "end_stand": stretched((4.5, near, 0), (4.5, -near, 0), (16.5, -far, 8), (16.5, far, 8)),

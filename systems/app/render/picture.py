@@ -100,7 +100,7 @@ class Picture:
         def bake_moving() -> Baked:
             if self._figures:
                 sketch_figures(sketch, self._figures)
-            self._rolling.sketch(sketch, self._balls, self.camera.axes[2])
+            self._rolling.sketch(sketch, self._balls, self._figures, self.camera)
             return Baked.of(sketch)
 
         self._renderer.draw(self.camera, self._baked_scenery(sketch.grain), bake_moving)

@@ -33,13 +33,14 @@ class Baked:
     capsules: NDArray[np.float32]
     marks: NDArray[np.float32]
     surfaces: dict[Material, NDArray[np.float32]]
+    see_through: list[NDArray[np.float32]]
 
     @classmethod
     def of(cls, sketch: Sketch) -> Self:
         capsules = sketch.capsule_rows()
         marks = np.concatenate([sketch.mark_rows(), shadows_of(capsules)])
         surfaces = {key: np.array(rows, np.float32) for key, rows in sketch.surfaces.items()}
-        return cls(capsules, marks, surfaces)
+        return cls(capsules, marks, surfaces, sketch.see_through)
 
 
 class Renderer:
@@ -69,13 +70,20 @@ class Renderer:
         view = camera.view_matrix()
         transform = camera.projection_matrix() @ view
         self._draw_scenery(camera, transform, scenery)
-        capsules = scenery.capsules
+        capsules, see_through = scenery.capsules, []
         if bake_moving is not None:
             gl.glFlush()
             moving = bake_moving()
             self._draw_flat_things(camera, transform, moving, first=False)
             capsules = np.concatenate([capsules, moving.capsules])
+            see_through = moving.see_through
         self._draw_capsules(camera, view, capsules)
+        if see_through:
+            gl.glDepthFunc(gl.GL_GREATER)
+            gl.glDepthMask(gl.GL_FALSE)
+            self._draw_capsules(camera, view, np.concatenate(see_through))
+            gl.glDepthMask(gl.GL_TRUE)
+            gl.glDepthFunc(gl.GL_LESS)
         gl.glDisable(gl.GL_DEPTH_TEST)
         gl.glDisable(gl.GL_SCISSOR_TEST)
         gl.glFlush()

@@ -14,6 +14,7 @@ from touchline.systems.app.render.sketch import SUN, Material, Sketch
 
 _MESH = 0.22  # m between the cords of a net
 _CROWD_TILE = 9.0  # m that the crowd's picture covers
+_FRONT_ROW, _BACK_ROW = (0.95, 0.95, 1.0), (0.3, 0.32, 0.42)  # the light on a crowd
 BOARD_ASPECT = 6.0  # of one advertisement
 _FINEST_MESH = 4  # pixels; from further off, a net has fewer and thicker cords
 _ARC_STEPS = 32  # at most
@@ -71,7 +72,8 @@ def _net(sketch: Sketch, look: Look, at: Spatial) -> None:
 def _grass(sketch: Sketch, look: Look, at: Spatial) -> None:
     """`size` is its length, its width and the width of a mown stripe."""
     length, width, stripe = look.size
-    shares = ((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5))
+    along, across = (0.5 + look.beyond / (side or math.inf) for side in (length, width))
+    shares = ((-along, -across), (along, -across), (along, across), (-along, across))
     corners = _placed(tuple((u * length, v * width, 0.0) for u, v in shares), at)
     stripes = [(x / (stripe or math.inf), y / (stripe or math.inf)) for x, y, _ in corners]
     material = Material("grass", look.colour, look.trim)
@@ -88,10 +90,23 @@ def _board(sketch: Sketch, look: Look, at: Spatial) -> None:
 
 def _crowd(sketch: Sketch, look: Look, at: Spatial) -> None:
     """However the stand slopes, its people are upright to a camera that looks along its heading."""
-    corners = _placed(look.points, at)
-    uvs = [(-y / _CROWD_TILE, (0.5 * x + 0.87 * z) / _CROWD_TILE) for x, y, z in look.points]
-    tints = [(0.95, 0.95, 1.0)] * 2 + [(0.12, 0.14, 0.22)] * 2  # into the dark at the back
-    sketch.quad(Material("crowd", look.colour, look.trim), corners, uvs, tints)
+    tiers = [(look.points, _FRONT_ROW, _BACK_ROW)]
+    if look.beyond:  # along its sides, so that stands which meet at a corner go on meeting
+        left, right, back_right, back_left = look.points
+        share = look.beyond / (
+            math.dist(np.add(left, right), np.add(back_left, back_right)) / 2 or 1
+        )
+        far = (_past(right, back_right, share), _past(left, back_left, share))
+        tiers.append(((back_left, back_right, *far), _BACK_ROW, _BACK_ROW))
+    for points, front, back in tiers:
+        uvs = [(-y / _CROWD_TILE, (0.5 * x + 0.87 * z) / _CROWD_TILE) for x, y, z in points]
+        tints = [front, front, back, back]
+        sketch.quad(Material("crowd", look.colour, look.trim), _placed(points, at), uvs, tints)
+
+
+def _past(start: Point3, end: Point3, share: float) -> Point3:
+    x, y, z = (b + share * (b - a) for a, b in zip(start, end, strict=True))
+    return x, y, z
 
 
 def _box(sketch: Sketch, look: Look, at: Spatial) -> None:

@@ -31,6 +31,7 @@ class Sketch:
     grain: float = 0.0  # m to a pixel, where it will be seen: finer detail may be left out
     capsules: list[Row] = field(default_factory=list)  # start, radius, end, radius, rgba
     capsule_blocks: list[NDArray[np.float32]] = field(default_factory=list)  # the same, in bulk
+    see_through: list[NDArray[np.float32]] = field(default_factory=list)  # drawn where hidden
     marks: list[Row] = field(default_factory=list)  # start, end, radius, blur, outline, rgba
     mark_blocks: list[NDArray[np.float32]] = field(default_factory=list)
     surfaces: dict[Material, list[Row]] = field(default_factory=dict)  # xyz, uv, rgb

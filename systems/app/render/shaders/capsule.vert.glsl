@@ -13,7 +13,9 @@ flat out vec4 line;  // its start and its axis, in pixels
 flat out vec4 sizes;  // the radius in pixels, then y / distance: each at the start, and its change
 flat out vec4 paint;
 flat out vec3 light;
-flat out vec3 terms;  // 1 / the axis's squared length, 1 / the focal length, and x
+// 1 / the axis's squared length; 1 / the focal length; x; and the sine of the axis's slope toward
+// the eye, over its length
+flat out vec4 terms;
 
 void main() {
     vec3 a = (view * vec4(start.xyz, 1)).xyz, b = (view * vec4(end.xyz, 1)).xyz;
@@ -26,7 +28,9 @@ void main() {
     line = vec4(ends.xy, axis);
     sizes = vec4(radii.x, radii.y - radii.x, nearness.x, nearness.y - nearness.x);
     light = 0.52 * sun;
-    terms = vec3(1.0 / max(dot(axis, axis), 1e-4), 1.0 / lens.z, depth_terms.x);
+    float squared = max(dot(axis, axis), 1e-4), rise = (depth.x - depth.y) * lens.z / depth.x;
+    float slope = rise * inversesqrt((squared + rise * rise) * squared);
+    terms = vec4(1.0 / squared, 1.0 / lens.z, depth_terms.x, slope);
     vec2 along = length(axis) > 0.01 ? normalize(axis) : vec2(1, 0);
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) * 2.0 - 1.0;
     vec2 offset = corner.x * along + corner.y * vec2(-along.y, along.x);
