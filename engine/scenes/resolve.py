@@ -6,8 +6,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
-
 from touchline.components.motor import CUSTOM
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, suggest
@@ -20,6 +18,7 @@ from touchline.engine.scenes.blueprints import (
 )
 from touchline.engine.scenes.expansion import Expansion
 from touchline.engine.scenes.library import Library
+from touchline.engine.scenes.parameters import set_parameters
 from touchline.engine.scenes.scene import MAX_ENTITIES, MAX_SECONDS, Blueprint, Scene
 from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table, merged, placed
 from touchline.engine.scenes.validation import build
@@ -36,14 +35,14 @@ def resolve_scene(
     seconds: float | None,
 ) -> Scene:
     frame = app.library.frame("scene", name, Location(name))
-    parameters = _parameters(name, frame.table("parameters"), settings)
+    parameters = set_parameters(name, frame, settings)
     if generator := frame.get("generator"):
         place = frame.place_of("generator")
         if str(generator) not in app.generators:
             raise place.error(f"unknown generator; {suggest(str(generator), app.generators)}")
         frame = merged(frame, placed(app.generators[generator](parameters), place))
 
-    own_keys = frame.without("entities", "generator", "brains", "parameters")
+    own_keys = frame.without("entities", "generator", "brains", "parameters", "ranges")
     table: Table = app.library.expand(own_keys, parameters, frame.place)
     table["name"] = name
     table["parameters"] = placed(dict(parameters), frame.place_of("parameters"))
@@ -162,38 +161,6 @@ def _place_within(parent: Spatial | None, entity: Table) -> Spatial:
         spatial.heading += parent.heading
         where.update(x=spatial.x, y=spatial.y, z=spatial.z, heading=spatial.heading)
     return spatial
-
-
-def _parameters(scene: str, defaults: Table, settings: Mapping[str, object]) -> Table:
-    values = defaults.without()
-    for key, given in settings.items():
-        if key not in defaults:
-            raise InputError(
-                f"--set {key}: '{scene}' has no such parameter; {suggest(key, defaults)}"
-            )
-        default = defaults[key]
-        try:
-            values.put(key, _like(default, given), Location(f"--set {key}={given}"))
-        except msgspec.ValidationError as error:
-            raise InputError(
-                f"--set {key}={given}: {error}; give a value like {default}"
-            ) from error
-    return values
-
-
-def _like(default: Any, given: object) -> Any:
-    """A setting, read as the type of its default. A list is written `1,2`."""
-    if isinstance(default, list):
-        items = given.strip("[]()").split(",") if isinstance(given, str) else given
-        if not isinstance(items, list | tuple) or len(items) != len(default):
-            raise msgspec.ValidationError(f"expected {len(default)} values with commas between")
-        return [_like(sample, item) for sample, item in zip(default, items, strict=True)]
-    if isinstance(given, str) and not isinstance(default, str):
-        given = given.strip().lower()
-    value = msgspec.convert(given, type(default), strict=False)
-    if isinstance(value, float) and not math.isfinite(value):
-        raise msgspec.ValidationError("expected a finite number")
-    return value
 
 
 def _replace_bodies(app: Registries, entities: Table, body: str) -> None:

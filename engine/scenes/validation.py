@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from touchline.engine.errors import InputError, suggest
+from touchline.engine.scenes.allowed import allowed_by
 from touchline.engine.scenes.tables import Location, Table, shown
 
 T = TypeVar("T")
@@ -72,7 +73,9 @@ def _convert(hint: Any, value: Any, place: Location) -> Any:
     try:
         return msgspec.convert(value, hint)
     except msgspec.ValidationError as error:
-        raise place.error(f"{error}; change {shown(value)}") from error
+        if error.__cause__:  # a dataclass in a list has refused in its own words
+            raise place.error(f"{error.__cause__}; change {shown(value)}") from error
+        raise place.error(f"it must be {allowed_by(hint)}; change {shown(value)}") from error
 
 
 def _moderate(value: Any, kinds: type[float] | tuple[type[int], type[float]]) -> bool:

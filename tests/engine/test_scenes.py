@@ -3,6 +3,7 @@
 import codecs
 import math
 
+import numpy as np
 import pytest
 
 from touchline.components.look import Look
@@ -79,11 +80,60 @@ def test_parameters_are_read_as_the_type_of_their_default(spawn):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({"many": "2.5"}, "like 2"), ({"far": "nan"}, "finite"), ({"fra": "1"}, "mean 'far'")],
+    [
+        ({"many": "2.5"}, "many must be a whole number, such as 2"),
+        ({"many": "-1"}, "many=-1: it must be a whole number from 0 to 20000"),
+        ({"far": "nan"}, "far must be a number"),
+        ({"far": "1,5"}, "decimal point"),
+        ({"fra": "1"}, "mean 'far'"),
+    ],
 )
 def test_a_wrong_setting_is_refused(spawn, settings, message):
     with pytest.raises(InputError, match=message):
         spawn(PARAMETERS, **settings)
+
+
+@pytest.mark.parametrize(
+    ("scene", "setting", "allowed"),
+    [
+        ("man_drill", "pair=-1", "a whole number of at least 0"),
+        ("football", "time_limit=1,5", "a number above 0 and at most 1000000, written with"),
+        ("football", "offence_x=-20", "a list of 2 values, each a number from -24 to 0"),
+        ("football", "offence_y=0,11", "a list of 2 values, each a number from -10 to 10"),
+        ("duel", "kickoff=green", "'blue' or 'red'"),
+        ("sprint", "motors=maybe", "true or false"),
+        ("floorplan", "start=1.5,2", "a list of 2 values, each a whole number"),
+    ],
+)
+def test_a_refused_setting_says_what_is_allowed(cli, scene, setting, allowed):
+    ran = cli("simulate", scene, "--set", setting)
+    assert ran.status == 2
+    assert ran.err.startswith(f"--set {setting}: {setting.partition('=')[0]} must be {allowed}")
+
+
+@pytest.mark.parametrize("given", [".5", "+0.5", " 5E-1 ", np.float32(0.5)])
+def test_a_number_is_read_however_it_is_written(spawn, given):
+    assert spawn(PARAMETERS, far=given).get("it_1", Spatial).x == 0.5
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("ranges.fra.min = 0", "ranges.fra: .*mean 'far'"),
+        ("ranges.far.least = 0", "ranges.far.least: unknown key"),
+        ("ranges.far.min = 2", "ranges.far: the default, 1.5, is not a number of at least 2"),
+        ("ranges.far.choices = ['a']", "ranges.far: `choices` are for words"),
+        ("ranges.many.max = 2.5", "ranges.many: .*whole numbers"),
+    ],
+)
+def test_a_wrong_range_is_refused(spawn, line, message):
+    with pytest.raises(InputError, match=message):
+        spawn(f"{PARAMETERS}\n{line}")
+
+
+def test_a_default_beyond_an_inherited_range_lifts_it(spawn):
+    text = '[scene.mine]\nis_a = "football"\nparameters.offence_x = [-40.0, -30.0]'
+    assert spawn(text, offence_x="-50,-50").get("offence", Spatial).x == -50
 
 
 def test_a_scene_can_extend_a_built_in_one(spawn):
@@ -108,13 +158,16 @@ def test_entities_do_not_share_components(spawn):
         ("object.thing.is_a = 3", "thing.is_a: expected a name"),
         ('object.thing.is_a = "b"\nobject.b.is_a = "thing"', "thing -> b -> thing"),
         ('object.thing.parts.again.is_a = "thing"', "parts contain themselves"),
-        ('object.thing.components.Spatial.x = "far"', "Spatial.x: Expected `float`"),
+        (
+            'object.thing.components.Spatial.x = "far"',
+            "Spatial.x: it must be a number; change 'far'",
+        ),
         ("object.thing.components.Spatial.x = nan", "Spatial.x: nan is not a finite"),
         ('object.thing.components.Spatial.x = "$far"', r"Spatial.x: unknown parameter '\$far'"),
-        ("object.thing.components.RigidBody = { radius = 1, mass = -1 }", "mass: .*> 0"),
+        ("object.thing.components.RigidBody = { radius = 1, mass = -1 }", "mass: .*number above 0"),
         ("object.thing.components.RigidBody = { radius = 1 }", "'mass' is missing"),
         ("object.thing.components.RigidBody = { radius = 1, mass = 1 }", "needs a Spatial"),
-        ('object.thing.components.Look = { shape = "ball", colour = "red" }', "Look.colour"),
+        ('object.thing.components.Look = { shape = "ball", colour = "red" }', "colour: .*a colour"),
         ('object.thing.components.Motor.tree = "@tree.runer"', "mean 'runner'"),
         ("object.thing.components.Motor.tree.motions = {}", "no motion 'stand'"),
         ("object.thing = 3", "expected a table"),
