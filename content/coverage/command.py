@@ -11,7 +11,7 @@ from typer.core import TyperGroup
 from touchline.engine.errors import InputError
 from touchline.engine.support.wording import counted
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import print_table, progress_bar, warn
+from touchline.systems.app.cli.output import print_table, progress_bar, say, warn
 from touchline.systems.app.cli.scene_options import SceneOptions
 from touchline.systems.app.cli.windowed import open_game_window
 
@@ -77,7 +77,7 @@ def drill(
         session.file.save_now(session.brain.store())
     window.run(lambda window: CoachScreen(window, session))
     table = session.brain.table
-    print(f"{session.file.path}: {table.coached_count} coached, {len(table.recorded)} from data")
+    say(f"{session.file.path}: {table.coached_count} coached, {len(table.recorded)} from data")
 
 
 @coach.command()
@@ -107,7 +107,7 @@ def learn(
     if save_pairs:
         write_pairs(save_pairs, [tracked.pair for tracked in found.pairs])
     games = len({tracked.game for tracked in found.pairs})
-    print(
+    say(
         f"Wrote {output}: {len(brain.table.recorded):,} examples from "
         f"{counted(len(found.pairs), 'pair')} in {counted(games, 'game')}"
     )
@@ -194,7 +194,7 @@ def _gather(tables: list[Path], brains: list[Path], outputs: list[Path | None]) 
             ],
         )
         pairs, plays = counted(len(found.pairs), "man-to-man pair"), counted(found.searched, "play")
-        print(f"Found {pairs} in {plays}." + f" Passed over {found.reasons}." * bool(found.reasons))
+        say(f"Found {pairs} in {plays}." + f" Passed over {found.reasons}." * bool(found.reasons))
     return found
 
 

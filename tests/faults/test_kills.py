@@ -219,6 +219,32 @@ def test_ctrl_c_at_any_line_of_the_writer_leaves_a_log_that_reads(tmp_path):
     assert (moment > 20, kept) == (True, rows)
 
 
+CTRL_C_AT_THE_FIRST_IMPORT_OF = """
+import signal, sys, time
+def press(): signal.raise_signal(signal.SIGINT)
+def disguise():
+    try: press()
+    except KeyboardInterrupt: raise ImportError("as a compiled module reports it") from None
+def lose():
+    type("Finalized", (), {"__del__": lambda self: press()})()
+    for _ in range(1000): time.sleep(0.01)
+def watch(event, arguments):
+    if event == "import" and arguments[0] == sys.argv[1]: globals()[sys.argv[2]]()
+sys.addaudithook(watch)
+from touchline.systems.app.cli.main import main
+main(["--version"])
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "how"),
+    [("touchline.systems.app.cli.interrupts", "press"), ("rich", "disguise"), ("rich", "lose")],
+)
+def test_ctrl_c_in_the_first_moments_is_quiet(module, how):
+    with in_a_terminal("-c", CTRL_C_AT_THE_FIRST_IMPORT_OF, module, how) as (process, _):
+        assert (process.communicate(timeout=PATIENCE), process.returncode) == (("", ""), 130)
+
+
 def test_ctrl_c_stops_every_job_of_a_batch(tmp_path):
     table = tmp_path / "results.csv"
     words = ["simulate", "--games=5000", "--seconds=0.5", "--jobs=2", f"--results={table}"]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 import shutil
 import sys
@@ -15,6 +16,7 @@ from touchline.engine.match import Match
 from touchline.engine.players.home import clone_folder
 from touchline.engine.seats import make_seat
 from touchline.systems.app.cli.main import main
+from touchline.systems.app.cli.output import progress_bar
 
 NAMES = ["..", ".", "", " ", "../up", "..\\up", "/abs", "C:\\x", "a:b", "a\0b", "a\nb", "~", "*"]
 NAMES += ["con", "NUL", "aux.txt", "com1", "LPT9", "prn ", "end.", "x" * 999]
@@ -71,3 +73,36 @@ def test_a_windows_code_page_can_be_told_any_name(app, football, tmp_path, monke
         main(["train", str(log), "--method=knn", "-o", str(tmp_path)])
     assert not ending.value.code
     assert "Zoë \\u674e" in sys.stdout.buffer.getvalue().decode("cp1252")
+
+
+STEERING = "a\x1b[2J\x9b\x07\u202eb"
+SPELLED_OUT = r"a\x1b[2J\x9b\x07\u202eb"
+
+
+def test_no_name_steers_the_terminal(app, cli, football, tmp_path):
+    log = play_as(app, football, f"{STEERING}\r\n", tmp_path)
+    take, scene = tmp_path / "take.bvh", tmp_path / "mine.toml"
+    take.write_text(
+        f"HIERARCHY\nROOT {STEERING}\n{{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n"
+        "End Site\n{\nOFFSET 0 1 0\n}\n}\nMOTION\nFrames: 1\nFrame Time: 0.1\n0 0 0\n",
+        "utf-8",
+    )
+    scene.write_text(f"[scene.mine.entities.{json.dumps(STEERING)}]\nis_a = 3")
+    for words in (
+        ["train", log, "--method=knn", "-o", tmp_path],
+        ["train", log, "--player=nobody", "-o", tmp_path],
+        ["motion", "positions", take],
+        ["check", scene],
+        ["simulate", scene],
+    ):
+        ran = cli(*words)
+        assert SPELLED_OUT in ran.out + ran.err, words
+        assert (ran.out + ran.err).replace("\n", "").isprintable(), words
+
+
+def test_a_progress_bar_shows_a_name_as_it_is(monkeypatch, capsys):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    with progress_bar() as report:
+        report(f"[/red]{STEERING}", 0.5)
+    assert f"[/red]{SPELLED_OUT}" in capsys.readouterr().err

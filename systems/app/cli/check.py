@@ -7,7 +7,7 @@ import typer
 
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import warn
+from touchline.systems.app.cli.output import say, warn
 
 
 def check(
@@ -21,7 +21,7 @@ def check(
     for given in files:
         for path in checkable(given):
             try:
-                print(f"{path}: {check_path(lambda: options.app_with(game), path, warn)}")
+                say(f"{path}: {check_path(lambda: options.app_with(game), path, warn)}")
             except InputError as error:
                 warn(str(error))
                 faults += 1

@@ -7,7 +7,7 @@ import typer
 
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import print_table, progress_bar, warn
+from touchline.systems.app.cli.output import print_table, progress_bar, say, warn
 
 clone = typer.Typer(
     rich_markup_mode=None, no_args_is_help=True, help="Clones from any game's play tables."
@@ -92,8 +92,8 @@ def report(
         layout.write_page(output, table_page.render(found))
     if caveat := table_page.caveat(found):
         warn(caveat)
-    print(table_page.summary(found))
-    print(f"Report: {output}")
+    say(table_page.summary(found))
+    say(f"Report: {output}")
 
 
 @clone.command()
@@ -108,7 +108,7 @@ def export(
     from touchline.engine.formats.brain_file import read_brain
 
     size = export_clone(read_brain(brain), output)
-    print(f"Wrote {output} ({size / 1000:,.0f} kB)")
+    say(f"Wrote {output} ({size / 1000:,.0f} kB)")
     if size >= _LARGE:
         warn(f"{output} is large, and will be slow to play; record fewer columns.")
 
@@ -123,4 +123,4 @@ def recorder(
     from touchline.engine.export.files import export_recorder
 
     export_recorder(output)
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")

@@ -8,7 +8,7 @@ import typer
 
 from touchline.engine.support.wording import command_line
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import progress_bar, warn
+from touchline.systems.app.cli.output import progress_bar, say, warn
 
 
 def compare(
@@ -51,8 +51,8 @@ def compare(
         command = command_line("touchline", "play", scene, "--drills", str(drills.resolve()))
         text = page.render(compared, command)
     layout.write_page(output, text)
-    print(page.summary(compared))
-    print(f"Report: {output}")
+    say(page.summary(compared))
+    say(f"Report: {output}")
     if compared.situations:
         write_drills(drills, compared.scene.name, [each.drill for each in compared.situations])
-        print(f"Drills: {command}")
+        say(f"Drills: {command}")

@@ -8,6 +8,7 @@ import typer
 
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
+from touchline.systems.app.cli.output import say
 from touchline.systems.app.cli.scene_options import SceneOptions
 from touchline.systems.app.cli.windowed import open_game_window
 
@@ -53,7 +54,7 @@ def direct(
     if headless and not lines:
         raise InputError('--headless needs something to do; give a "COMMAND" or a --script')
     if headless:
-        takes.run_take(run, lines, print)
+        takes.run_take(run, lines, lambda text: say(*text.split("\n")))
         return
 
     run = takes.under_direction(run, [text for _, text in lines], ends=False)

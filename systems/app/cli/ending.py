@@ -7,8 +7,7 @@ from contextlib import contextmanager
 
 from touchline.engine.errors import TouchlineError
 from touchline.engine.support.plugin_errors import blaming_plugins
-
-_INTERRUPTED = 130  # as shells report Ctrl-C
+from touchline.systems.app.cli.output import warn
 
 
 @contextmanager
@@ -20,7 +19,5 @@ def as_a_command() -> Iterator[None]:
         with blaming_plugins():
             yield
     except TouchlineError as error:
-        print(f"{error}".rstrip(".") + ("" if f"{error}".endswith("?") else "."), file=sys.stderr)
+        warn(f"{error}".rstrip(".") + ("" if f"{error}".endswith("?") else "."))
         sys.exit(error.exit_status)
-    except KeyboardInterrupt:  # while the commands were still being imported
-        sys.exit(_INTERRUPTED)

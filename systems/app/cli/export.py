@@ -9,7 +9,7 @@ import typer
 from touchline.engine.errors import InputError
 from touchline.engine.support.wording import counted
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import progress_bar, warn
+from touchline.systems.app.cli.output import progress_bar, say, warn
 
 
 def export(
@@ -40,4 +40,4 @@ def export(
         else:
             games = (write_transforms if transforms else write_tracks)(output, found)
             done = f"the tracks of {counted(games, 'game')} to {output}"
-    print(f"Wrote {done}")
+    say(f"Wrote {done}")

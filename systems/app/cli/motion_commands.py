@@ -22,10 +22,11 @@ from touchline.engine.errors import InputError, TouchlineError, suggest
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.plants_file import read_plants, write_plants
 from touchline.engine.schedule import TICK
+from touchline.engine.support.wording import printable
 from touchline.systems.app.cli import motion_options as options
 from touchline.systems.app.cli.motion_options import MotionOptions, numbers, points, within
 from touchline.systems.app.cli.options import grouped, spare_stored_work
-from touchline.systems.app.cli.output import print_table, progress_bar, warn
+from touchline.systems.app.cli.output import print_table, progress_bar, say, warn
 from touchline.systems.app.cli.windowed import open_game_window
 from touchline.systems.app.devices.display import open_hidden_window
 from touchline.systems.app.editor.document import Document
@@ -80,7 +81,7 @@ def info(
         if save_plants:
             write_plants(save_plants, plants)
     for label, fact in facts.items():
-        print(f"{label}: {fact}")
+        say(f"{label}: {fact}")
 
 
 @commands.command()
@@ -96,7 +97,7 @@ def positions(
     table = csv.writer(sys.stdout, lineterminator="\n")
     table.writerow(["joint", "x", "y", "z"])
     for joint, place in zip(take.skeleton.names, take.world[1][0].round(6) + 0.0, strict=True):
-        table.writerow([joint, *(f"{value:.6f}" for value in place)])
+        table.writerow([printable(joint), *(f"{value:.6f}" for value in place)])
 
 
 @commands.command()
@@ -338,7 +339,7 @@ def sheet(
         from touchline.systems.app.editor.sheets import contact_sheet, stills
 
         write_picture(output, contact_sheet({each.name: stills(each) for each in sources}))
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")
 
 
 @commands.command()
@@ -362,7 +363,7 @@ def edit(
 
 def _write(source: Source, take: SampledMotion, output: Path, summary: str) -> None:
     source.save(output, take)
-    print(f"Wrote {output}: {len(take)} frames, {summary}")
+    say(f"Wrote {output}: {len(take)} frames, {summary}")
 
 
 def _clips(first: Source, second: Source, gap: float, align: bool) -> tuple[Clip, Clip]:

@@ -1,4 +1,4 @@
-"""Results go to stdout; progress and warnings go to stderr."""
+"""Results go to stdout; progress and warnings go to stderr. Names in them stay text."""
 
 import sys
 import time
@@ -7,24 +7,32 @@ from contextlib import contextmanager
 
 from rich import box
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import Progress
 from rich.table import Table
+
+from touchline.engine.support.wording import printable
 
 _Report = Callable[[str, float], None]
 
 _LINE_EVERY, _REDRAW_EVERY = 2.0, 0.1  # s
 
 
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))  # noqa: T201
+
+
 def warn(message: str) -> None:
-    print(message, file=sys.stderr)
+    print(printable(message), file=sys.stderr)  # noqa: T201
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column in columns:
-        table.add_column(column, overflow="fold")
+        table.add_column(printable(column), overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
+        table.add_row(*(printable(str(cell)) for cell in row))
     width = None if sys.stdout.isatty() else 1000  # so that a pipe gets whole paths
     Console(markup=False, highlight=False, emoji=False, width=width).print(table)
 
@@ -42,7 +50,9 @@ def progress_bar() -> Iterator[_Report]:
         task = bar.add_task("", total=1.0)
         yield _at_most_every(
             _REDRAW_EVERY,
-            lambda doing, share: bar.update(task, description=doing, completed=share, refresh=True),
+            lambda doing, share: bar.update(
+                task, description=escape(printable(doing)), completed=share, refresh=True
+            ),
         )
 
 

@@ -10,7 +10,7 @@ import typer
 
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import progress_bar, warn
+from touchline.systems.app.cli.output import progress_bar, say, warn
 from touchline.systems.app.cli.windowed import open_game_window
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def _verify(app: App, log: Log) -> None:
         )
     if log.damage:
         raise log.damage
-    print(f"{log.path}: all {len(log.rows)} ticks are reproduced exactly")
+    say(f"{log.path}: all {len(log.rows)} ticks are reproduced exactly")
 
 
 def _film(playback: Playback, path: Path) -> None:
@@ -77,7 +77,7 @@ def _film(playback: Playback, path: Path) -> None:
         from touchline.systems.app.screens.filming import film_log
 
         film_log(playback, path, report)
-    print(f"Wrote {path}")
+    say(f"Wrote {path}")
 
 
 def _brains_behind(playback: Playback, brains: Path | None) -> Lineup:

@@ -12,6 +12,8 @@ from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.match import Match
 from touchline.engine.runs.run import Run
 from touchline.engine.schedule import to_ticks
+from touchline.engine.support.wording import printable
+from touchline.systems.app.cli.output import say
 from touchline.systems.app.pacer import Pacer
 
 _ROUNDS = 3
@@ -24,9 +26,9 @@ def play_in_terminal(run: Run) -> None:
     """In real time on a terminal; into a pipe, only the results."""
     console = Console(markup=False, highlight=False, emoji=False)
     lineup = run.lineup()
-    console.print("Here is an autonomous match in the terminal instead.")
+    say("Here is an autonomous match in the terminal instead.")
     for role, seats in lineup.items():
-        console.print(f"  {role}: {seats[0].name if seats else 'nobody'}")
+        say(f"  {role}: {seats[0].name if seats else 'nobody'}")
     for game in range(_ROUNDS):
         with (
             run.match(lineup, game, None) as match,
@@ -40,9 +42,7 @@ def play_in_terminal(run: Run) -> None:
                     before, drawn = drawn, time.monotonic()
                     due += pacer.due(drawn - before)
                 match.step()
-        console.print(
-            f"Round {game + 1}: {match.outcome or 'unfinished'} after {match.seconds:.1f} s"
-        )
+        say(f"Round {game + 1}: {match.outcome or 'unfinished'} after {match.seconds:.1f} s")
 
 
 def _pitch(match: Match) -> Panel:
@@ -52,7 +52,7 @@ def _pitch(match: Match) -> Panel:
         column = round((at.x - left) / (right - left) * (_COLUMNS - 1))
         line = round((top - at.y) / (top - bottom) * (_LINES - 1))
         if 0 <= column < _COLUMNS and 0 <= line < _LINES:
-            mark = "o" if look.shape == "ball" else name.text[0].upper()
+            mark = "o" if look.shape == "ball" else printable(name.text)[0].upper()
             cells[line][column] = Text(mark, f"bold {look.colour}")
     rows = Text("\n").join(Text("").join(row) for row in cells)
     return Panel.fit(rows, title=f"{match.seconds:4.1f} s", style="on #1f5526")

@@ -8,7 +8,7 @@ import typer
 
 from touchline.engine.errors import InputError, suggest
 from touchline.systems.app.cli.options import spare_stored_work
-from touchline.systems.app.cli.output import progress_bar
+from touchline.systems.app.cli.output import progress_bar, say
 
 
 def tune(
@@ -58,6 +58,4 @@ def tune(
                 text = gains.as_content(body, schedule, "Written by `touchline tune`.")
                 temporary.write_text(text, "utf-8")
             report("Tuning", done / rounds)
-    print(
-        f"Wrote {output}. A course cost {costs[0]:.1f} in the first round, {cost:.1f} in the last"
-    )
+    say(f"Wrote {output}. A course cost {costs[0]:.1f} in the first round, {cost:.1f} in the last")

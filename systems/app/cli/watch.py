@@ -7,7 +7,7 @@ import typer
 
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import progress_bar
+from touchline.systems.app.cli.output import progress_bar, say
 from touchline.systems.app.cli.scene_options import SceneOptions
 from touchline.systems.app.cli.windowed import PadMappings, show_scene
 
@@ -61,4 +61,4 @@ def watch(
         if video:
             filming.film_match(canvas, new_view(), video, seconds, report)
     for path in filter(None, (screenshot, video)):
-        print(f"Wrote {path}")
+        say(f"Wrote {path}")

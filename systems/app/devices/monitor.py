@@ -11,6 +11,7 @@ from rich.live import Live
 from rich.table import Table
 
 from touchline.components.values import Point
+from touchline.engine.support.wording import printable
 from touchline.systems.app.devices.pad import Pad
 from touchline.systems.app.devices.pads import Pads
 from touchline.systems.app.devices.settings import load_settings
@@ -21,11 +22,15 @@ _ARROWS |= {(-1, 0): "←", (-1, -1): "↙", (0, -1): "↓", (1, -1): "↘"}
 
 def monitor(mappings: Path | None, seconds: float | None) -> None:
     console = Console(markup=False, highlight=False, emoji=False)
-    settings = load_settings(console.print)
-    pads = Pads(lambda pad, button: console.print(f"{pad.label}: {button}"), settings, mappings)
+
+    def tell(line: str) -> None:
+        console.print(printable(line))
+
+    settings = load_settings(tell)
+    pads = Pads(lambda pad, button: tell(f"{pad.label}: {button}"), settings, mappings)
     with closing(pads):
         for problem in pads.problems:
-            console.print(problem)
+            tell(problem)
         if not (found := pads.connected or pads.unmapped):
             console.print("No pads were found. The keyboard can fill all three seats.")
         if pads.unmapped:
@@ -55,7 +60,7 @@ def _table(pads: Pads) -> Table:
     for pad in pads.connected:
         table.add_row(*_row(pad))
     for unmapped in pads.unmapped:
-        table.add_row(f"{unmapped.name} (unknown)\n{unmapped.guid}")
+        table.add_row(f"{printable(unmapped.name)} (unknown)\n{unmapped.guid}")
     return table
 
 
@@ -64,7 +69,7 @@ def _row(pad: Pad) -> tuple[str, ...]:
         return f"x {values[0] + 0.0:+.2f}\ny {values[1] + 0.0:+.2f}"
 
     return (
-        f"{pad.number}: {pad.name}\n{pad.guid}",
+        f"{pad.number}: {printable(pad.name)}\n{pad.guid}",
         pair(pad.values.stick),
         pair(pad.right_stick),
         _ARROWS[pad.held_direction],

@@ -15,6 +15,7 @@ from pyglet.window import key, mouse
 from threadpoolctl import threadpool_limits
 
 from touchline.engine.errors import TouchlineError
+from touchline.engine.support.wording import printable
 from touchline.systems.app.devices.display import set_full_screen
 from touchline.systems.app.devices.key_places import KeyPlaces
 from touchline.systems.app.devices.keyboard import Keyboard, key_name
@@ -218,7 +219,7 @@ class GameWindow:
             if self._problems_told <= _MOST_TOLD:
                 self._warn(problem)
             else:
-                print(problem, file=sys.stderr)
+                print(printable(problem), file=sys.stderr)  # noqa: T201
         for pad in self.pads.unmapped if self.screens[-1].sets_up_pads else ():
             if pad not in self._offered:
                 self._offered.append(pad)
@@ -246,7 +247,7 @@ class GameWindow:
             self.push(PadSetupScreen(self, pad))
 
     def _warn(self, problem: str) -> None:
-        print(problem, file=sys.stderr)
+        print(printable(problem), file=sys.stderr)  # noqa: T201
         self.tell(problem)
 
     def _apply_settings(self) -> None:

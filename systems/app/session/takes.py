@@ -15,6 +15,7 @@ from touchline.engine.players.home import logs_folder
 from touchline.engine.runs.run import Run
 from touchline.engine.scenes.blueprints import compile_scene
 from touchline.engine.scenes.tables import Location, Table, merged, placed
+from touchline.engine.support.wording import printable
 from touchline.systems.directing.directed_match import DONE, directed_of
 
 MAX_SCRIPT = 1000  # commands
@@ -87,7 +88,7 @@ def run_take(run: Run, script: Sequence[tuple[str, str]], say: Callable[[str], N
 
 def outline(root: Node) -> str:
     return "\n".join(
-        f"{'    ' * depth}{_MARKS[node.state]} {node.label}"
-        + (f"  ({node.note})" * bool(node.note))
+        f"{'    ' * depth}{_MARKS[node.state]} {printable(node.label)}"
+        + (f"  ({printable(node.note)})" * bool(node.note))
         for depth, node in root.lines()
     )
