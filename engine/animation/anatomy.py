@@ -1,16 +1,15 @@
 """Finding a body in anyone's skeleton: its limbs, its units and which way is up."""
 
 import math
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
 from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.limbs import BodyParts, Limb, find_parts
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import SampledMotion, Skeleton, side_of
+from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.errors import InputError
 
 UNITS = {"m": 1.0, "dm": 0.1, "cmu": 0.0254 / 0.45, "in": 0.0254, "cm": 0.01, "mm": 0.001}
@@ -25,35 +24,24 @@ _USUAL_LEG = 0.84  # m from hip to ankle
 _UNIT_MARGIN = 1.3  # a unit is recognised if it makes the leg within this factor of that
 _LONGEST_LEAD = 8  # frames
 _UNLIMITED = 100.0  # rad
-_HELPER = re.compile(r"^__|roll|twist|end|tip|nub|site|target|pole|(?<![a-z])ik")
-_LEG = (r"up(per)?_?leg|thigh|femur|hip(?!joint|s)", r"knee|shin|calf|tibia|lo(w|wer)?_?leg|leg")
-_ARM = (r"up(per)?_?arm|shldr|humerus|(?<!fore)arm", r"elbow|fore_?arm|lo(w|wer)?_?arm|radius")
-_FOOT, _HAND, _TOE = r"(?<!fore)foot|ankle", r"hand|wrist", r"toe|ball|forefoot"
-
-
-class Limb(NamedTuple):
-    """Hip, knee and ankle, or shoulder, elbow and wrist. Other joints may lie between them."""
-
-    top: int
-    middle: int
-    end: int
+_FOLDED = 0.01  # the sine of a bend that is more than rounding
 
 
 @dataclass(frozen=True, slots=True)
-class Anatomy:
-    """Pairs are left, then right, and are empty where they could not be found."""
-
+class Anatomy(BodyParts):
     metres: float  # in one unit
     up: str  # a key of `AXES`
-    legs: tuple[Limb, ...]
-    toes: tuple[int | None, ...]
-    arms: tuple[Limb, ...]
     lead: int  # frames at the start that hold a reference pose, and are no part of the motion
 
     @property
     def unit(self) -> str:
         named = (name for name, metres in UNITS.items() if math.isclose(metres, self.metres))
         return next(named, f"{self.metres:.4g} m")
+
+    @property
+    def unpaired(self) -> list[int]:
+        """The joints that only one side has."""
+        return [j for j, side in enumerate(self.sides) if side is not None and self.twins[j] == j]
 
     def standard(self, take: SampledMotion) -> SampledMotion:
         """The take in metres with z up, as every other tool here wants it."""
@@ -97,23 +85,23 @@ def recognise(
     feet: Sequence[str] = (),
 ) -> Anatomy:
     """Whatever is given is taken as it is."""
-    skeleton = take.skeleton
-    ankles = [skeleton.index(name) for name in feet] or _pair(skeleton, _FOOT)
-    legs = _limbs(skeleton, ankles, _LEG)
+    sample = take[:: max(1, len(take) // 200)]
+    parts = find_parts(sample, [take.skeleton.index(name) for name in feet])
+    legs, placed = parts.legs, sample.world[1]
     if feet and not legs:
         raise InputError("each foot needs a hip and a knee of its own above it; name the ankles")
-    toes = tuple(_toe(skeleton, leg.end) for leg in legs)
-    placed = take[:: max(1, len(take) // 200)].world[1]
     if legs:
         hips, knees, ankles_at = (placed[:, list(joints)] for joints in zip(*legs, strict=True))
         rise = (hips - ankles_at).mean(axis=(0, 1))
+        if parts.arms:  # the trunk settles it when the legs are raised
+            rise += (placed[:, [arm.top for arm in parts.arms]] - hips).mean(axis=(0, 1))
         leg = float(np.median(quat.length(hips - knees) + quat.length(knees - ankles_at)))
     else:
         rise = np.ptp(placed, axis=1).mean(axis=0)
         leg = float(rise.max()) / 2
     up = up or max(AXES, key=lambda name: AXES[name] @ rise)
-    arms = _limbs(skeleton, _pair(skeleton, _HAND), _ARM)
-    return Anatomy(metres or _unit(leg), up, legs, toes, arms, _lead(take))
+    found = {each.name: getattr(parts, each.name) for each in fields(parts)}
+    return Anatomy(**found, metres=metres or _unit(leg), up=up, lead=_lead(take))
 
 
 def rebased(take: SampledMotion, scale: float, turn: Array = quat.IDENTITY) -> SampledMotion:
@@ -131,6 +119,8 @@ def hinge_axis(take: SampledMotion, limb: Limb) -> Array:
     turned, placed = take.world
     top, middle, end = (placed[:, joint] for joint in limb)
     normals = quat.cross(quat.unit(middle - top), quat.unit(end - middle))
+    if quat.length(normals).max() < _FOLDED:
+        return np.zeros(3)
     local = quat.rotate(quat.inverse(turned[:, limb.top]), normals)
     return quat.unit((local * quat.length(local)).sum(axis=0))
 
@@ -168,43 +158,3 @@ def _lead(take: SampledMotion) -> int:
     steps = quat.length(quat.to_vector(quat.relative(opening[:-1], opening[1:]))).sum(axis=(1, 2))
     jumps = steps[:_LONGEST_LEAD] > max(0.5, 5 * float(np.median(steps)))
     return int(np.cumprod(jumps).sum())
-
-
-def _matches(skeleton: Skeleton, joint: int, pattern: str) -> bool:
-    name = skeleton.names[joint].rpartition(":")[2].lower()
-    return bool(re.search(pattern, name)) and not _HELPER.search(name)
-
-
-def _pair(skeleton: Skeleton, pattern: str) -> list[int]:
-    found = [joint for joint in range(len(skeleton)) if _matches(skeleton, joint, pattern)]
-    sides = [[j for j in found if side_of(skeleton.names[j]) == side] for side in (0, 1)]
-    return [joints[0] for joints in sides] if all(sides) else []
-
-
-def _limbs(skeleton: Skeleton, ends: list[int], patterns: tuple[str, str]) -> tuple[Limb, ...]:
-    limbs = []
-    for end, other in zip(ends, ends[::-1], strict=True):
-        line = [
-            joint for joint in skeleton.lineage(end)[:-1] if joint not in skeleton.lineage(other)
-        ]
-        if len(line) < 2:
-            return ()
-        # Names can mislead ("LeftUpLeg" is a leg too), and a twist bone repeats its parent's.
-        middles = [
-            joint
-            for joint in line[1:]
-            if _matches(skeleton, joint, patterns[1])
-            and not re.search(r"up(per)?_?(leg|arm)", skeleton.names[joint].lower())
-        ]
-        middle = middles[0] if middles else line[-1]
-        above = line[: line.index(middle)]
-        tops = [joint for joint in above if _matches(skeleton, joint, patterns[0])]
-        tops = [j for j in tops if "hip" not in skeleton.names[j].lower()] or tops[-1:]
-        limbs.append(Limb(tops[0] if tops else above[-1], middle, end))
-    return tuple(limbs)
-
-
-def _toe(skeleton: Skeleton, ankle: int) -> int | None:
-    below = [j for j in range(ankle + 1, len(skeleton)) if ankle in skeleton.lineage(j)]
-    below = [joint for joint in below if skeleton.offsets[joint].any()]
-    return next((j for j in below if _matches(skeleton, j, _TOE)), below[0] if below else None)

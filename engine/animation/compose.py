@@ -112,18 +112,22 @@ def filtered(take: SampledMotion, cutoff: float) -> SampledMotion:
 
 def mirrored(take: SampledMotion, anatomy: Anatomy) -> SampledMotion:
     """Left for right, in the upright plane along which a standard take sets out."""
-    skeleton, twins = take.skeleton, take.skeleton.twins
+    skeleton, twins = take.skeleton, list(anatomy.twins)
     turned, placed = take.world
     left = anatomy.leftward(take)
     normal = quat.unit(left[anatomy.lead] * (1, 1, 0))
     mirror = _reflection(normal)
     across = quat.rotate(quat.inverse(turned[:, skeleton.parents[anatomy.legs[0].top]]), left)
-    local = _local_mirrors(skeleton, np.eye(3)[np.abs(across.mean(axis=0)).argmax()])
+    local = _local_mirrors(skeleton, anatomy, np.eye(3)[np.abs(across.mean(axis=0)).argmax()])
     world = quat.from_matrix(mirror @ quat.to_matrix(turned[:, twins]) @ local)
+    for joint in anatomy.unpaired:
+        above = world[:, skeleton.parents[joint]]
+        world[:, joint] = quat.multiply(above, take.rotations[:, joint])
     rotations = quat.relative(world[:, skeleton.parents], world)
     rotations[:, 0] = world[:, 0]
     slack = (take.translations - skeleton.offsets)[:, twins]
     translations = skeleton.offsets + np.einsum("fji,jik->fjk", slack, local[[*skeleton.parents]])
+    translations[:, anatomy.unpaired] = take.translations[:, anatomy.unpaired]
     pivot = placed[anatomy.lead, [leg.top for leg in anatomy.legs]].mean(axis=0)
     translations[:, 0] = pivot + (placed[:, 0] - pivot) @ mirror
     return take.changed(rotations, translations)
@@ -133,12 +137,17 @@ def _reflection(normal: Array) -> Array:
     return np.eye(3) - 2 * np.outer(normal, normal)
 
 
-def _local_mirrors(skeleton: Skeleton, normal: Array) -> Array:
+def _local_mirrors(skeleton: Skeleton, anatomy: Anatomy, normal: Array) -> Array:
     """For each joint, the reflection that lays its bones on its twin's: rest poses are lopsided."""
+    twins, unpaired = anatomy.twins, set(anatomy.unpaired)
+    bones, above = skeleton.offsets.copy(), list(skeleton.parents)
+    for joint, parent in enumerate(skeleton.parents):
+        if parent in unpaired:  # a bone runs on through a joint that the other side lacks
+            bones[joint], above[joint] = bones[joint] + bones[parent], above[parent]
     mirrors = []
-    for joint, twin in enumerate(skeleton.twins):
-        offsets = skeleton.offsets
-        pairs = [(offsets[j], offsets[skeleton.twins[j]]) for j in skeleton.children(joint)]
+    for joint, twin in enumerate(twins):
+        below = [j for j, parent in enumerate(above) if parent == joint and j not in unpaired]
+        pairs = [(bones[j], bones[twins[j]]) for j in below]
         if joint in skeleton.tips and twin in skeleton.tips:
             pairs.append((skeleton.tips[joint], skeleton.tips[twin]))
         fit = 1e-7 * _reflection(normal) + sum(np.outer(theirs, ours) for ours, theirs in pairs)

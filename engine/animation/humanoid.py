@@ -9,7 +9,7 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.declared import JointPlan, LimbShape, SkeletonPlan
 from touchline.engine.animation.ik import fold_limbs
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import SampledMotion, Skeleton, twin_name
+from touchline.engine.animation.skeleton import SampledMotion, Skeleton
 from touchline.engine.errors import suggest
 
 SIDES = np.array([1.0, -1.0])  # left, then right
@@ -65,8 +65,10 @@ class Humanoid:
         )
         self.spine, self.chest, self.neck, self.head = map(names.index, _TRUNK)
         self.hips, self.knees, self.ankles, self.toes, self.shoulders, self.elbows, self.wrists = (
-            np.array([names.index(name), names.index(twin_name(name))]) for name in _LIMBS
+            np.array([names.index(name), names.index(_twin_name(name))]) for name in _LIMBS
         )
+        numbers = {name: number for number, name in enumerate(names)}
+        self.twins = [numbers.get(_twin_name(name), numbers[name]) for name in names]
         offsets = skeleton.offsets
         self.thigh, self.shin, self.upper_arm, self.forearm = (
             -float(offsets[pair[0], 2])
@@ -99,7 +101,7 @@ class Humanoid:
         return Stance(rotations, points)
 
     def mirrored(self, stance: Stance) -> Stance:
-        rotations = stance.rotations[:, self.skeleton.twins] * (1, *-FLIP)
+        rotations = stance.rotations[:, self.twins] * (1, *-FLIP)
         return Stance(rotations, stance.points[:, [0, 2, 1]] * FLIP)
 
     def leg_spans(self, stance: Stance) -> Array:
@@ -152,6 +154,11 @@ class Humanoid:
         return columns.T
 
 
+def _twin_name(name: str) -> str:
+    side, _, part = name.partition("_")
+    return {"left": f"right_{part}", "right": f"left_{part}"}.get(side, name)
+
+
 def _both_sides(plan: SkeletonPlan) -> dict[str, JointPlan]:
     joints: dict[str, JointPlan] = {}
     for name, joint in plan.joints.items():
@@ -161,7 +168,7 @@ def _both_sides(plan: SkeletonPlan) -> dict[str, JointPlan]:
             )
         joints[name] = joint
         if name.startswith("left_"):
-            joints[twin_name(name)] = _mirror_image(joint)
+            joints[_twin_name(name)] = _mirror_image(joint)
     return joints
 
 
@@ -172,7 +179,7 @@ def _mirror_image(joint: JointPlan) -> JointPlan:
     least, most = joint.least, joint.most
     return JointPlan(
         flipped(joint.offset),
-        joint.parent and twin_name(joint.parent),
+        joint.parent and _twin_name(joint.parent),
         (-most[0], least[1], -most[2]),
         (-least[0], most[1], -least[2]),
         joint.tip and flipped(joint.tip),

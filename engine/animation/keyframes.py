@@ -43,7 +43,7 @@ def _turns(body: Humanoid, key: Key) -> dict[int, Array]:
         if name in names:
             turns[names.index(name)] = turn
         elif name in pairs:
-            turns[pairs[name]], turns[body.skeleton.twins[pairs[name]]] = turn, -turn * FLIP
+            turns[pairs[name]], turns[body.twins[pairs[name]]] = turn, -turn * FLIP
         else:
             raise ValueError(f"there is no joint '{name}'; {suggest(name, [*names, *pairs])}")
     return {joint: np.clip(turn, *limits[:, joint]) for joint, turn in turns.items()}

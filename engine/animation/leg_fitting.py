@@ -3,9 +3,10 @@
 import numpy as np
 
 from touchline.engine.animation import quaternions as quat
-from touchline.engine.animation.anatomy import Limb, hinge_axis
+from touchline.engine.animation.anatomy import hinge_axis
 from touchline.engine.animation.clip import cubic_step
 from touchline.engine.animation.curves import smoothed
+from touchline.engine.animation.limbs import Limb
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import SampledMotion
 

@@ -44,7 +44,7 @@ class SampledClips:
         points = np.array([(0, "translation") in tracks, *joints[body.hips]])
         if mirrored:
             stance = body.mirrored(stance)
-            joints, points = joints[body.skeleton.twins], points[[0, 2, 1]]
+            joints, points = joints[body.twins], points[[0, 2, 1]]
         self._firsts = np.append(self._firsts, len(self._frames.points))
         self._lasts = np.append(self._lasts, len(stance.points) - 1)
         self.loops = np.append(self.loops, playable.loop)

@@ -1,7 +1,6 @@
 """A tree of joints, and motion sampled on it frame by frame."""
 
 import functools
-import re
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -11,28 +10,6 @@ from numpy.typing import NDArray
 from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.errors import InputError, suggest
-
-_SIDE = re.compile(
-    r"(?i:left|right)|(?<![A-Za-z])[lrLR](?![a-z])|(?<=[a-z])[LR]$"
-    r"|(?<![A-Za-z])[lr](?=hand|foot|femur|tibia|toes|humerus|radius|wrist|clavicle|hip|finger|thumb)"
-)
-_SWAP = {"left": "right", "right": "left", "l": "r", "r": "l"}
-
-
-def side_of(name: str) -> int | None:
-    """0 for a joint named as on the left, 1 for one on the right."""
-    found = _SIDE.search(name)
-    return None if found is None else "lr".index(found[0][0].lower())
-
-
-def twin_name(name: str) -> str:
-    """The name of the same joint on the other side."""
-
-    def swapped(found: re.Match[str]) -> str:
-        word = _SWAP[found[0].lower()]
-        return word.upper() if found[0].isupper() else word.title() if found[0].istitle() else word
-
-    return _SIDE.sub(swapped, name, count=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +39,6 @@ class Skeleton:
 
     def children(self, joint: int) -> list[int]:
         return [child for child, parent in enumerate(self.parents) if parent == joint]
-
-    @functools.cached_property
-    def twins(self) -> list[int]:
-        """Each joint's mirror image, which for one on the centre line is itself."""
-        numbers = {name: number for number, name in enumerate(self.names)}
-        return [numbers.get(twin_name(name), joint) for joint, name in enumerate(self.names)]
 
     def clamp(self, rotations: Array) -> Array:
         if self.limits is None:

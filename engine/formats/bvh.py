@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.engine.animation.quaternions import Array
+from touchline.engine.animation.quaternions import IDENTITY, Array
 from touchline.engine.animation.skeleton import SampledMotion, Skeleton
 from touchline.engine.errors import InputError
 from touchline.engine.formats.files import MB
@@ -25,6 +25,7 @@ USUAL_ORDER = ("Zrotation", "Xrotation", "Yrotation")
 
 _CHANNELS = {name.lower(): name for name in POSITIONS + ROTATIONS}
 _LARGEST = 1e9
+_USUAL_FRAME_TIME = 1 / 30  # s
 _BATCH = 256  # rows that are parsed together
 
 
@@ -55,10 +56,18 @@ def read_bvh(path: Path) -> Bvh:
 
 def _read(lines: "_Lines") -> Bvh:
     skeleton, channels = _hierarchy(lines)
-    frames = lines.labelled("Frames")
-    if frames < 1 or frames != int(frames) or frames * len(skeleton) > MAX_SAMPLES:
+    frames = 0.0
+    if not lines.ended():
+        lines.keyword("MOTION")
+    if not lines.ended():
+        frames = lines.labelled("Frames")
+    if frames < 0 or frames != int(frames) or frames * len(skeleton) > MAX_SAMPLES:
         most = MAX_SAMPLES // len(skeleton)
-        raise lines.error(f"there must be from 1 to {most} frames; correct the number")
+        raise lines.error(f"there must be from 0 to {most} frames; correct the number")
+    if not frames:
+        return _rest_pose(lines, skeleton, channels)
+    if not any(channels):
+        raise lines.error("no joint has CHANNELS; export it again")
     frame_time = lines.labelled("Frame Time")
     if not 1e-4 <= frame_time <= 10:
         raise lines.error("the frame time must be from 0.0001 to 10 seconds; correct it")
@@ -78,6 +87,18 @@ def _read(lines: "_Lines") -> Bvh:
     return Bvh(take, BvhLayout(channels, additive), warnings)
 
 
+def _rest_pose(lines: "_Lines", skeleton: Skeleton, channels: tuple[tuple[str, ...], ...]) -> Bvh:
+    """One frame, for a file that has none. Its frame time means nothing, and is often 0."""
+    frame_time = 0.0 if lines.ended() else lines.labelled("Frame Time")
+    frame_time = frame_time if 1e-4 <= frame_time <= 10 else _USUAL_FRAME_TIME
+    rotations = np.tile(IDENTITY, (1, len(skeleton), 1))
+    take = SampledMotion.rigid(skeleton, frame_time, rotations, skeleton.offsets[0])
+    warning = f"{lines.path}: it has no frames, so its rest pose is taken as frame 0"
+    if not lines.ended():
+        warning += "; to use the rows below, give their number after `Frames:`"
+    return Bvh(take, BvhLayout((channels[0] or POSITIONS, *channels[1:])), [warning])
+
+
 class _Lines:
     """The header's lines as words, with each brace on a line of its own."""
 
@@ -92,6 +113,11 @@ class _Lines:
 
     def error(self, problem: str, line: int | None = None) -> InputError:
         return InputError(f"{self.path}, line {line or self.number}: {problem}")
+
+    def ended(self) -> bool:
+        if (words := next(self._lines, None)) is not None:
+            self._lines = itertools.chain([words], self._lines)
+        return words is None
 
     def next(self, expected: str) -> list[str]:
         if (words := next(self._lines, None)) is None:
@@ -163,9 +189,6 @@ def _hierarchy(lines: _Lines) -> tuple[Skeleton, tuple[tuple[str, ...], ...]]:
             names.append(" ".join(rest))
             offsets.append(_opened(lines))
             channels.append(())
-    lines.keyword("MOTION")
-    if not any(channels):
-        raise lines.error("no joint has CHANNELS; export it again")
     return Skeleton(tuple(names), tuple(parents), np.array(offsets), tips), tuple(channels)
 
 

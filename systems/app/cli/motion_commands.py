@@ -68,6 +68,8 @@ def info(
         "Feet": ", ".join(take.skeleton.names[leg.end] for leg in anatomy.legs)
         or "not recognised; name the ankles with --feet LEFT,RIGHT",
     }
+    if anatomy.arms:
+        facts["Hands"] = ", ".join(take.skeleton.names[arm.end] for arm in anatomy.arms)
     if anatomy.lead:
         facts["Reference pose"] = f"before frame {anatomy.lead}"
     if anatomy.legs or save_plants:
@@ -260,9 +262,8 @@ def mirror(given: MotionOptions, name: options.In, output: options.Out) -> None:
     source = given.open(name)
     with about(source.name):
         source.anatomy.need_legs()
-        left, right = source.anatomy.legs
-        if source.take.skeleton.twins[left.end] != right.end:
-            raise InputError("its joints do not pair up; name them like LeftFoot and RightFoot")
+    if unpaired := [source.take.skeleton.names[joint] for joint in source.anatomy.unpaired]:
+        warn(f"{source.name}: these have no twin, so they move as before: {', '.join(unpaired)}")
     _write(source, compose.mirrored(source.take, source.anatomy), output, "mirrored")
 
 

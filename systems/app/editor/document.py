@@ -11,8 +11,8 @@ import numpy as np
 from touchline.components.values import Point
 from touchline.engine.animation import footskate, ik
 from touchline.engine.animation import quaternions as quat
-from touchline.engine.animation.anatomy import Limb
 from touchline.engine.animation.clip import Channel, Clip, Track, cubic_step
+from touchline.engine.animation.limbs import Limb
 from touchline.engine.animation.plants import Plant, find_plants, merged
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.skeleton import SampledMotion

@@ -32,8 +32,9 @@ def stills(source: Source) -> list[SheetCell]:
     take, anatomy = source.motion.moved(quat.IDENTITY, -source.ground() * quat.Z), source.anatomy
     yaw = 2.1 + (float(anatomy.headings(take)[0]) if anatomy.legs else 0.0)
     hips = take.world[1][:, [leg.top for leg in anatomy.legs] or [0]].mean(axis=1)
+    body = game_body()
     return [
-        SheetCell(frame * take.frame_time, figure(take, frame, game_body()), hips[frame], yaw)
+        SheetCell(frame * take.frame_time, figure(take, anatomy, frame, body), hips[frame], yaw)
         for frame in np.unique(np.linspace(0, len(take) - 1, _COLUMNS).round()).astype(int).tolist()
     ]
 

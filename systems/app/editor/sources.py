@@ -11,6 +11,7 @@ import numpy as np
 
 from touchline.components.pose import Pose
 from touchline.components.spatial import Name, Spatial
+from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.anatomy import AXES, UNITS, Anatomy, rebased, recognise, with_hinges
 from touchline.engine.animation.humanoid import Humanoid
 from touchline.engine.animation.plants import Floor, find_plants, sole_points
@@ -66,6 +67,10 @@ class Source:
         if set(own.names) != set(game.names) or game.limits is None:
             return with_hinges(self.take, self.anatomy)
         limits = game.limits[:, [game.index(name) for name in own.names]]
+        turns = quat.to_vector(self.take.rotations)  # a retargeted capture may pass the limits
+        limits = np.stack(
+            [np.minimum(limits[0], turns.min(0)), np.maximum(limits[1], turns.max(0))]
+        )
         return replace(self.take, skeleton=replace(own, limits=limits))
 
     def save(self, path: Path, take: SampledMotion) -> None:

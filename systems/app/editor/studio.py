@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.animation import quaternions as quat
+from touchline.engine.animation.anatomy import Anatomy
 from touchline.engine.animation.humanoid import Humanoid
 from touchline.engine.animation.quaternions import Array
-from touchline.engine.animation.skeleton import SampledMotion, side_of
+from touchline.engine.animation.skeleton import SampledMotion
 from touchline.engine.scenes.scene import View
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.palette import rgba
@@ -63,7 +64,9 @@ def in_kit(limbs: NDArray[np.floating], place: Sequence[float] = (0, 0)) -> NDAr
     return np.hstack([shape, _KIT[limbs[:, 8].astype(int)]]).astype(np.float32)
 
 
-def figure(take: SampledMotion, frame: int, body: Humanoid) -> NDArray[np.float32]:
+def figure(
+    take: SampledMotion, anatomy: Anatomy, frame: int, body: Humanoid
+) -> NDArray[np.float32]:
     """A take in metres with z up: in the flesh if its joints are the body's, or else as bones."""
     skeleton = take.skeleton
     turned, placed = (part[frame] for part in take.world)
@@ -81,11 +84,11 @@ def figure(take: SampledMotion, frame: int, body: Humanoid) -> NDArray[np.float3
     capsules = []
     for parent, end, joint in bones:
         if parent > skipped:
-            side = side_of(skeleton.names[joint])
+            side = anatomy.sides[joint]
             radius = min(0.045, 0.006 + 0.2 * math.dist(placed[parent], end))
             colour = rgba("#e8ecf4" if side is None else SIDE_COLOURS[side])
             capsules.append((*placed[parent], radius, *end, 0.7 * radius, *colour))
-            if joint == parent and "head" in skeleton.names[joint].lower():
+            if joint == parent == anatomy.head:
                 middle = (placed[joint] + end) / 2
                 capsules.append((*middle, 0.09, *middle, 0.09, *colour))
     return np.array(capsules, np.float32).reshape(-1, 12)

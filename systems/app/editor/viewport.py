@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from touchline.components.values import Point
-from touchline.engine.animation.anatomy import Limb
+from touchline.engine.animation.limbs import Limb
 from touchline.engine.animation.plants import BALL
 from touchline.engine.animation.quaternions import Array
 from touchline.engine.animation.walking import PlannedWalk
@@ -49,7 +49,7 @@ class Viewport:
         self._sketch_route(sketch, walk)
         self._sketch_plants(sketch)
         pose = editor.pose or editor.draft.take[editor.frame : editor.frame + 1]
-        sketch.capsule_blocks.append(figure(pose, 0, game_body()))
+        sketch.capsule_blocks.append(figure(pose, editor.draft.source.anatomy, 0, game_body()))
         self._renderer.draw(self._camera, Baked.of(sketch))
         if posing:
             placed = pose.world[1][0]

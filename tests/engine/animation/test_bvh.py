@@ -80,6 +80,19 @@ def test_damage_gets_its_line(tmp_path, old, new, line):
         read_bvh(saved(tmp_path, ARM.replace(old, new)))
 
 
+@pytest.mark.parametrize(
+    "ending",
+    ["", "MOTION\n", "MOTION\nFrames: 0\n", "MOTION\nFrames: 0\nFrame Time: 0.0\n"],
+)
+def test_a_skeleton_with_no_frames_is_a_rest_pose(cli, tmp_path, ending):
+    path = saved(tmp_path, ARM.partition("MOTION")[0] + ending)
+    file = read_bvh(path)
+    assert np.allclose(file.take.world[1], [[[7, 7, 7], [9, 7, 7]]])
+    assert "rest pose" in file.warnings[0]
+    assert cli("motion", "filter", path, "-o", tmp_path / "again.bvh").status == 0
+    assert np.allclose(read_bvh(tmp_path / "again.bvh").take.world[1], file.take.world[1])
+
+
 @pytest.mark.parametrize("order", list(itertools.permutations(ROTATIONS)))
 def test_every_rotation_order_is_written_so_that_pybvh_agrees(tmp_path, order):
     take = open_motion("dive").take[::12]
@@ -135,5 +148,5 @@ def test_units_up_and_legs_are_recognised_and_retargeted(shared_data, name):
         for old, new in zip(
             mocap.bones(source.motion, theirs), mocap.bones(take, limb), strict=True
         ):
-            assert np.median(quat.dot(quat.unit(old), quat.unit(new))) > np.cos(np.radians(12))
+            assert quat.dot(quat.unit(old), quat.unit(new)).min() > np.cos(np.radians(5))
     assert take.world[1][:, body.toes, 2].min() == pytest.approx(body.sole, abs=0.02)

@@ -9,7 +9,6 @@ from touchline.engine.animation import quaternions as quat
 from touchline.engine.animation.clip import Clip, Track
 from touchline.engine.animation.compose import Mode
 from touchline.engine.animation.gait import Gait
-from touchline.engine.animation.skeleton import twin_name
 from touchline.engine.errors import InputError
 from touchline.systems.app.editor.sources import game_body, open_motion
 
@@ -118,15 +117,6 @@ def test_a_mirrored_kick_is_left_footed_and_mirrors_back():
     heights = [source.anatomy.balls(take)[..., 2] for take in (source.take, left)]
     assert np.allclose(heights[1], heights[0][:, ::-1], atol=1e-6)
     assert np.allclose(compose.mirrored(left, source.anatomy).world[1], source.take.world[1])
-
-
-@pytest.mark.parametrize(
-    "pair", ["LeftFoot RightFoot", "lThigh rThigh", "foot.L foot.R", "LHipJoint RHipJoint"]
-)
-def test_twins_are_found_by_name(pair):
-    left, right = pair.split()
-    assert (twin_name(left), twin_name(right)) == (right, left)
-    assert twin_name("LowerBack") == "LowerBack"
 
 
 def test_shipped_clips_keep_their_limits_and_stay_out_of_the_floor(app):
