@@ -17,6 +17,7 @@ from touchline.engine.learning import (
     network_method,
     paper,
 )
+from touchline.engine.players import habit_wording
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Role
 from touchline.engine.schedule import FIRST, LAST, Stage
@@ -35,6 +36,7 @@ def register(app: App) -> None:
     app.add_section("tree", MotionTree)
     app.add_section("role", Role)
     app.add_section(feature_sets.SECTION, feature_sets.FeatureSet)
+    app.add_section(habit_wording.SECTION, habit_wording.HabitList)
     app.seats["scripted"] = scripted.scripted_seat
     app.methods[network_method.METHOD] = network_method.learn_a_network
     app.methods[layered_method.METHOD] = layered_method.learn_a_clone

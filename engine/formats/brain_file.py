@@ -27,7 +27,7 @@ MAX_NUMBER = 1e15
 _MANIFEST = "manifest.json"
 _PIECE = 2**15  # values
 _MOST_NAMED = 4
-_NOT_PEOPLE = ("scripted:", "brain:", "agent:")
+NOT_PEOPLE = ("scripted:", "brain:", "agent:")
 
 
 class Manifest(msgspec.Struct, kw_only=True):
@@ -46,7 +46,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     @property
     def label(self) -> str:
         """What to call it on screen, never passing a script's clone off as a person's."""
-        people = [name for name in self.teachers if not name.startswith(_NOT_PEOPLE)]
+        people = [name for name in self.teachers if not name.startswith(NOT_PEOPLE)]
         programs = [name for name in self.teachers if name not in people]
         if len(people) > _MOST_NAMED:
             people = [f"{len(people)} people"]

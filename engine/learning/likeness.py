@@ -48,6 +48,13 @@ def share_gap(first: Floats, second: Floats) -> float:
     return float(np.abs(first.mean(axis=0) - second.mean(axis=0)).sum() / 2)
 
 
+def overlap(first: Floats, second: Floats) -> float:
+    """What two histograms have in common, from 0 to 1. An empty one is like only another."""
+    if not (first.any() and second.any()):
+        return float(first.any() == second.any())
+    return float(np.minimum(first / first.sum(), second / second.sum()).sum())
+
+
 def mean_gap(first: Floats, second: Floats) -> float:
     return float(abs(first.mean() - second.mean()))
 

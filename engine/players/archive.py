@@ -24,6 +24,7 @@ from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import move, safe_stem, unwritable
 from touchline.engine.formats.log_reader import read_header, read_log
 from touchline.engine.players.home import free_name
+from touchline.engine.players.names import as_named_now
 from touchline.engine.runs.rewinding import corrections_in
 
 DROPPED = ".dropped"
@@ -82,12 +83,12 @@ class RecordedRound:
     @property
     def seated(self) -> dict[str, StoredSeat]:
         """By actor, whoever played when nobody had taken over."""
-        return {actor: seats[-1] for actor, seats in self._heading.seats.items() if seats}
+        return {actor: seats[-1] for actor, seats in self._seats.items() if seats}
 
     @functools.cached_property
     def players(self) -> dict[str, StoredSeat]:
         """By actor; for one that was taken over, the correction. That takes the whole log."""
-        players, seating = self.seated, self._heading.seats.items()
+        players, seating = self.seated, self._seats.items()
         if correctors := {a: s for a, seats in seating for s in seats if s.source == CORRECTION}:
             with suppress(InputError):
                 corrected = corrections_in(read_log(self.path))
@@ -105,6 +106,10 @@ class RecordedRound:
             file.seek(max(0, self.size - _TAIL))
             return decode(file.read(_TAIL).strip().rpartition(b"\n")[2].decode(), End)
         return None
+
+    @functools.cached_property
+    def _seats(self) -> dict[str, list[StoredSeat]]:
+        return as_named_now(self.scene, self.created, self._heading.seats)
 
     @functools.cached_property
     def _heading(self) -> _Heading:

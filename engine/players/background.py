@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from multiprocessing import connection
@@ -25,6 +25,8 @@ if sys.platform == "win32":
 else:
     from multiprocessing.connection import Connection
 
+__all__ = ["BackgroundJob", "BackgroundTrainer", "Connection"]
+
 
 class _TrainingJob(NamedTuple):
     options: RunOptions
@@ -33,44 +35,19 @@ class _TrainingJob(NamedTuple):
     drills_for: Mapping[str, str] | None
 
 
-class BackgroundTrainer:
-    """Ask for a `refresh` whenever the rounds have changed, and `poll` each frame."""
+class BackgroundJob:
+    """Work in a child process. `poll` each frame: what the child sends becomes attributes."""
 
-    def __init__(self, options: RunOptions, folders: Sequence[Path]) -> None:
+    stopped_early = "The work stopped early."
+
+    def __init__(self) -> None:
         self.doing, self.share = "", 0.0
-        self.advice: dict[str, dict[str, str]] = {}  # by owner, then by a role that has no brain
-        self.drills: list[Drill] = []
         self.error: str | None = None
-        self._options, self._folders = options, folders
         self._job: tuple[BaseProcess, Connection] | None = None
-        self._again = False
 
     @property
     def busy(self) -> bool:
         return self._job is not None
-
-    def refresh(
-        self, only: Sequence[str] = (), drills_for: Mapping[str, str] | None = None
-    ) -> None:
-        """Bring every clone up to date when there is time, or `only` some, at once.
-
-        With `drills_for`, people by actor, it goes on to find `drills` for them.
-        """
-        if self._job is not None and not only:
-            self._again = True
-            return
-        self.close()
-        self.doing, self.share, self.error = "Starting", 0.0, None
-        self.advice, self.drills, self._again = {}, [], False
-        # A forked child would share the window's GL context and its pads.
-        context = multiprocessing.get_context("spawn")
-        inbox, outbox = context.Pipe(duplex=False)
-        job = _TrainingJob(self._options, self._folders, only, drills_for)
-        child = context.Process(target=_work, args=(outbox, job), daemon=True)
-        with ignoring_ctrl_c():
-            child.start()
-        outbox.close()
-        self._job = child, inbox
 
     def poll(self, wait: float = 0.0) -> None:
         """Take in the child's news, after waiting up to `wait` seconds for some."""
@@ -84,31 +61,80 @@ class BackgroundTrainer:
                     raise EOFError
                 news = inbox.recv()
             except (EOFError, OSError):
-                self.error, news = "Learning stopped early. Run `touchline train` to see why.", None
+                self.error, news = self.stopped_early, None
             wait = 0.0
             if news is not None:
                 vars(self).update(news)
                 continue
             self.close()
-            if self._again:
-                self.refresh()
+            self._finished()
 
-    def close(self) -> None:
-        """Brains are renamed into place when whole, so stopping at any moment is safe."""
+    def close(self, wait: float = 0.0) -> None:
+        """Files are renamed into place when whole, so stopping at any moment is safe.
+
+        It waits up to `wait` seconds for the child to have gone.
+        """
         if self._job is not None:
             (child, inbox), self._job = self._job, None
             child.terminate()
             inbox.close()
+            child.join(wait)
+
+    def _start(self, work: Callable[[Connection], None], *, urgent: bool = False) -> None:
+        self.close()
+        self.doing, self.share, self.error = "Starting", 0.0, None
+        # A forked child would share the window's GL context and its pads.
+        context = multiprocessing.get_context("spawn")
+        inbox, outbox = context.Pipe(duplex=False)
+        child = context.Process(target=_work, args=(outbox, work, urgent), daemon=True)
+        with ignoring_ctrl_c():
+            child.start()
+        outbox.close()
+        self._job = child, inbox
+
+    def _finished(self) -> None:
+        """The child has ended by itself."""
 
 
-def _work(outbox: Connection, job: _TrainingJob) -> None:
+class BackgroundTrainer(BackgroundJob):
+    """Ask for a `refresh` whenever the rounds have changed."""
+
+    stopped_early = "Learning stopped early. Run `touchline train` to see why."
+
+    def __init__(self, options: RunOptions, folders: Sequence[Path]) -> None:
+        super().__init__()
+        self.advice: dict[str, dict[str, str]] = {}  # by owner, then by a role that has no brain
+        self.drills: list[Drill] = []
+        self._options, self._folders = options, folders
+        self._again = False
+
+    def refresh(
+        self, only: Sequence[str] = (), drills_for: Mapping[str, str] | None = None
+    ) -> None:
+        """Bring every clone up to date when there is time, or `only` some, at once.
+
+        With `drills_for`, people by actor, it goes on to find `drills` for them.
+        """
+        if self.busy and not only:
+            self._again = True
+            return
+        self.advice, self.drills, self._again = {}, [], False
+        job = _TrainingJob(self._options, self._folders, only, drills_for)
+        self._start(partial(_refresh, job=job), urgent=bool(only))
+
+    def _finished(self) -> None:
+        if self._again:
+            self.refresh()
+
+
+def _work(outbox: Connection, work: Callable[[Connection], None], urgent: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
-    if hasattr(os, "nice") and not job.only:
+    if hasattr(os, "nice") and not urgent:
         os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
     with suppress(BrokenPipeError):  # the window has gone
         try:
             with blaming_plugins():
-                _refresh(outbox, job)
+                work(outbox)
         except TouchlineError as error:
             outbox.send({"error": str(error)})
         outbox.send(None)

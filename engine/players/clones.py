@@ -16,10 +16,12 @@ from touchline.engine.formats.brain_file import (
     role_file,
     write_brain,
 )
+from touchline.engine.formats.control_log import Log
 from touchline.engine.formats.files import MB, read_bytes, remove, replacing
 from touchline.engine.formats.paths import exists
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import brains_folder, clone_folder, home, read_lines
+from touchline.engine.players.names import as_named_now, is_deleted
 from touchline.engine.plugins import App
 from touchline.engine.runs.training import DEFAULT_METHOD, Progress, Trained, train
 from touchline.engine.scenes.scene import Scene
@@ -31,7 +33,7 @@ HOUSE = "The house"
 """The owner of the corrections of bundled brains."""
 
 MAX_ROUNDS = 200  # the latest of a person's, so that a refresh stays a matter of seconds
-_BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
+BASE_SUFFIX = ".base"  # a copy of someone else's brain, on which corrections build
 _MOST_BYTES = 100 * MB  # of those rounds' logs unpacked, or about 45 minutes
 _METHOD = "method.txt"
 _LEARNED_FROM = ".learned.json"
@@ -65,7 +67,7 @@ def clone_file(scene: Scene, owner: str, role: str) -> Path:
 
 
 def base_file(scene: Scene, owner: str, role: str) -> Path:
-    return role_file(_folder(scene, owner), role, _BASE_SUFFIX)
+    return role_file(_folder(scene, owner), role, BASE_SUFFIX)
 
 
 def clone_files(scene: Scene, role: str) -> list[Path]:
@@ -109,7 +111,47 @@ def owners_in(rounds: Sequence[RecordedRound]) -> list[str]:
     for each in rounds:
         for name in each.teaches:
             names.setdefault(name.casefold(), name)
-    return list(names.values())
+    return [name for name in names.values() if not is_deleted(name)]
+
+
+def rounds_of(owner: str, rounds: Sequence[RecordedRound]) -> list[RecordedRound]:
+    return [
+        each
+        for each in rounds
+        if owner == EVERYONE or owner.casefold() in map(str.casefold, each.teaches)
+    ]
+
+
+def teaching(theirs: Sequence[RecordedRound]) -> list[RecordedRound]:
+    """Those of a person's rounds from which their clone learns."""
+    kept = [each for each in theirs if not each.dropped][:MAX_ROUNDS]
+    totals = [*accumulate(each.unpacked_size for each in kept)]
+    return kept[: 1 + bisect.bisect(totals, _MOST_BYTES)]
+
+
+def learn(
+    app: App, scene: Scene, owner: str, rounds: Sequence[RecordedRound], progress: Progress
+) -> Trained:
+    """From exactly these rounds. Nothing is saved."""
+    bases = {role: base_file(scene, owner, role) for role in scene.roles}
+    trained = train(
+        app,
+        [each.path for each in rounds],
+        method=chosen_method(app),
+        player=owner or None,
+        base={role: path for role, path in bases.items() if path.exists()},
+        progress=progress,
+        also=_rename_players,
+    )
+    for role, brain in list(trained.brains.items()):
+        if owner != EVERYONE and not is_taught_by(brain, owner):
+            trained.advice[role] = f"Nobody has corrected {role}."
+            del trained.brains[role]
+    return trained
+
+
+def is_taught_by(brain: BrainFile, name: str) -> bool:
+    return name.casefold() in map(str.casefold, brain.manifest.teachers)
 
 
 def refresh(
@@ -120,14 +162,10 @@ def refresh(
     progress: Progress = lambda doing, share: None,
 ) -> dict[str, str]:
     """Learn a clone again if its rounds have changed. Returns advice for the roles it lacks."""
-    theirs = [
-        each
-        for each in rounds
-        if owner == EVERYONE or owner.casefold() in map(str.casefold, each.teaches)
-    ]
-    kept = [each for each in theirs if not each.dropped][:MAX_ROUNDS]
-    totals = [*accumulate(each.unpacked_size for each in kept)]
-    kept = kept[: 1 + bisect.bisect(totals, _MOST_BYTES)]
+    if is_deleted(owner):
+        return dict.fromkeys(scene.roles, "The clone of whoever played last has been deleted.")
+    theirs = rounds_of(owner, rounds)
+    kept = teaching(theirs)
     method = chosen_method(app)
     folder = _folder(scene, owner)
     checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())
@@ -140,23 +178,12 @@ def refresh(
 
     trained = Trained(advice=dict.fromkeys(scene.roles, "Every round of theirs is dropped."))
     if kept:
-        bases = {role: base_file(scene, owner, role) for role in scene.roles}
-        trained = train(
-            app,
-            [each.path for each in kept],
-            method=method,
-            player=owner or None,
-            base={role: path for role, path in bases.items() if path.exists()},
-            progress=progress,
-        )
-    for role, brain in list(trained.brains.items()):
-        if owner != EVERYONE and owner.casefold() not in map(str.casefold, brain.manifest.teachers):
-            trained.advice[role] = f"Nobody has corrected {role}."
-            del trained.brains[role]
+        trained = learn(app, scene, owner, kept, progress)
     trained.save(folder)
     dropped = {each.path.name for each in theirs if each.dropped}
     for role in trained.advice:
         _forget(clone_file(scene, owner, role), dropped)
+        _revert(scene, owner, role)
     with replacing(folder / _LEARNED_FROM) as temporary:
         temporary.write_bytes(msgspec.json.encode(_LearnedFrom(checksum, trained.advice, method)))
     return trained.advice
@@ -174,3 +201,19 @@ def _forget(brain: Path, dropped: Collection[str]) -> None:
         return
     if any(log in dropped for log in logs):
         remove(brain)
+
+
+def _revert(scene: Scene, owner: str, role: str) -> None:
+    """An imported clone with nothing more to learn from is as it arrived."""
+    with suppress(InputError):
+        base = read_brain(base_file(scene, owner, role))
+        if is_taught_by(base, owner) and not clone_file(scene, owner, role).exists():
+            write_brain(clone_file(scene, owner, role), base)
+
+
+def _rename_players(log: Log, scene: Scene) -> None:
+    header = log.header
+    header.seats = as_named_now(scene.name, header.created, header.seats)
+    for row in log.turnover_rows():
+        for name, entity in row.spawned.items():
+            entity.seats[:] = as_named_now(scene.name, header.created, {name: entity.seats})[name]

@@ -64,18 +64,19 @@ def train(
     base: Mapping[str, Path] | None = None,
     progress: Progress = lambda doing, share: None,
     warn: Callable[[str], None] = lambda message: None,
+    also: Callable[[Log, Scene], None] = lambda log, scene: None,
 ) -> Trained:
     """Learn each role from the people who played it or, where none did, from its other teachers.
 
     Corrections always count. A role in `base` also learns what that brain remembers; from the
     logs it then takes only what people did and the brain has not seen. Unless `method` says
-    otherwise, it keeps that brain's method.
+    otherwise, it keeps that brain's method. `also` sees each log before it is learned from.
     """
     if method and method not in app.methods:
         raise InputError(
             f"--method {method}: there is no such method; {suggest(method, app.methods)}"
         )
-    scene, examples = gather(app, list(logs), progress, warn)
+    scene, examples = gather(app, list(logs), progress, warn, also)
     check_player(examples, player)
     if base and not base.keys() & scene.roles.keys():
         warn(f"--base has no brain for {' or '.join(scene.roles)}, so it was not used.")

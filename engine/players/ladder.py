@@ -1,0 +1,155 @@
+"""Ratings from fixtures between a scene's clones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+from openskill.models import PlackettLuce
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.documents import decode
+from touchline.engine.formats.files import replacing
+from touchline.engine.formats.text import read_text
+from touchline.engine.match import Match, game_seed
+from touchline.engine.players.home import brains_folder
+from touchline.engine.players.roster import RosterEntry
+from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.schedule import SIMULATION_VERSION, to_ticks
+from touchline.engine.seats import Lineup, make_lineup
+
+FIXTURES = 20  # that each clone plays at least
+_ROUNDS = 3  # of a fixture, each way round
+_LONGEST_ROUND = 45.0  # s; then nobody has won it
+_START, _SCALE = 1000, 30  # a new clone's rating, and points to a unit of openskill's
+
+
+class Fixture(msgspec.Struct, frozen=True, array_like=True):
+    clones: tuple[int, int]  # their checksums, so one that has learned more starts again
+    points: tuple[int, int]
+
+
+class _Fixtures(msgspec.Struct):
+    simulation: int
+    played: list[Fixture]
+
+
+class Rating(NamedTuple):
+    rank: int  # from 1
+    points: int
+    won: int
+    drawn: int
+    lost: int
+
+    @property
+    def played(self) -> int:
+        return self.won + self.drawn + self.lost
+
+
+def sides_of(scene: Scene) -> dict[str, list[str]]:
+    """The roles that each side's outcomes reward."""
+    sides: dict[str, list[str]] = {}
+    for outcome in scene.outcomes.values():
+        if outcome.side and (roles := [role for role, gain in outcome.rewards.items() if gain > 0]):
+            sides[outcome.side] = sorted({*sides.get(outcome.side, ()), *roles})
+    return sides
+
+
+def has_a_ladder(scene: Scene) -> bool:
+    return len(sides_of(scene)) == 2 and scene.time_limit is not None
+
+
+def ratings(scene: Scene, roster: Sequence[RosterEntry]) -> dict[int, Rating]:
+    """By checksum, for those that have played one of the others."""
+    model = PlackettLuce()
+    fixtures = _among(_read(scene), roster)
+    skills = {clone: model.rating() for each in fixtures for clone in each.clones}
+    results: Counter[tuple[int, int]] = Counter()  # by clone, and by 1, 0 or -1
+    for fixture in fixtures:
+        (one, other), (first, second) = fixture.clones, fixture.points
+        teams = model.rate([[skills[one]], [skills[other]]], ranks=[first < second, second < first])
+        skills[one], skills[other] = teams[0][0], teams[1][0]
+        sign = (first > second) - (first < second)
+        results.update([(one, sign), (other, -sign)])
+    return {
+        clone: Rating(
+            rank,
+            round(_START + _SCALE * (skills[clone].mu - model.mu)),
+            *(results[clone, sign] for sign in (1, 0, -1)),
+        )
+        for rank, clone in enumerate(sorted(skills, key=lambda each: -skills[each].mu), 1)
+    }
+
+
+def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iterator[float]:
+    """Those that are due. Each is saved as it ends, and the share that is done is yielded."""
+    if not has_a_ladder(scene):
+        return
+    lineups = {}
+    for entry in roster:
+        with suppress(InputError):  # its card says why it cannot play
+            lineups[entry.checksum] = entry.seats(app, scene)
+    defaults, stored = make_lineup(app, scene), _read(scene)
+    played = _among(stored, roster)
+    others = [each for each in stored if each not in played][-50 * FIXTURES :]  # for an undo
+    while pair := _next_pair([*lineups], played):
+        seed = len(played)
+        points = _play(app, scene, defaults, [lineups[clone] for clone in pair], seed)
+        played.append(Fixture(pair, points))
+        with replacing(_file(scene)) as temporary:
+            content = _Fixtures(SIMULATION_VERSION, [*others, *played])
+            temporary.write_bytes(msgspec.json.encode(content))
+        counts = _counts(played)
+        yield sum(min(FIXTURES, counts[clone]) for clone in lineups) / FIXTURES / len(lineups)
+
+
+def _next_pair(clones: Sequence[int], played: Sequence[Fixture]) -> tuple[int, int] | None:
+    """Whoever has played least, and whoever it has met least."""
+    counts, meetings = _counts(played), Counter(frozenset(each.clones) for each in played)
+    if len(clones) < 2 or counts[first := min(clones, key=counts.__getitem__)] >= FIXTURES:
+        return None
+    rivals = (each for each in clones if each != first)
+    return first, min(rivals, key=lambda it: (meetings[frozenset((first, it))], counts[it]))
+
+
+def _play(
+    app: App, scene: Scene, defaults: Lineup, pair: Sequence[Lineup], seed: int
+) -> tuple[int, int]:
+    """Each takes each side from the same starts. The usual player has any role that it lacks."""
+    sides, points = sides_of(scene), [0, 0]
+    for order in ((0, 1), (1, 0)):
+        who = dict(zip(sides, order, strict=True))
+        own = {r: pair[who[s]][r] for s, roles in sides.items() for r in roles if r in pair[who[s]]}
+        for number in range(_ROUNDS):
+            with Match(app, scene, {**defaults, **own}, game_seed(seed, 1 + number)) as match:
+                while match.outcome is None and match.tick < to_ticks(_LONGEST_ROUND):
+                    match.step()
+                outcome = scene.outcomes.get(match.outcome or "")
+            if outcome and outcome.side in who and outcome.side:
+                points[who[outcome.side]] += 1
+    return points[0], points[1]
+
+
+def _counts(played: Sequence[Fixture]) -> Counter[int]:
+    return Counter(clone for each in played for clone in each.clones)
+
+
+def _among(fixtures: Sequence[Fixture], roster: Sequence[RosterEntry]) -> list[Fixture]:
+    present = {entry.checksum for entry in roster}
+    return [each for each in fixtures if present.issuperset(each.clones)]
+
+
+def _file(scene: Scene) -> Path:
+    return brains_folder(scene.name) / "ladder.json"
+
+
+def _read(scene: Scene) -> list[Fixture]:
+    """Fixtures that are lost, or were played under other rules, are played again."""
+    try:
+        stored = decode(read_text(_file(scene)), _Fixtures)
+    except (InputError, ValueError):
+        return []
+    return stored.played if stored.simulation == SIMULATION_VERSION else []

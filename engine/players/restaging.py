@@ -1,0 +1,96 @@
+"""A recorded round set up again, so that a clone can play it in its owner's place."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from touchline.engine.errors import InputError
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
+from touchline.engine.formats.log_reader import read_header
+from touchline.engine.match import Match
+from touchline.engine.players.archive import RecordedRound
+from touchline.engine.players.roster import RosterEntry, owner_named_in
+from touchline.engine.plugins import App
+from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.playback import recorded_scene
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.schedule import to_ticks
+from touchline.engine.seats import Lineup, Seat, make_lineup, make_seat, seat_key
+
+
+class Turn(NamedTuple):
+    """One person's part in a recorded round."""
+
+    round: RecordedRound
+    actor: str
+    role: str
+
+
+class Staging(NamedTuple):
+    scene: Scene
+    lineup: Lineup  # of the others
+    actor: str
+    role: str
+    seed: int
+
+    def play(self, app: App, seats: Sequence[Seat], seed: int, seconds: float) -> Log:
+        """With `seats` for the actor, until the outcome or for so long."""
+        lineup = {**self.lineup, seat_key(self.actor, self.role): seats}
+        journal = MemoryLog(room=math.inf)
+        with Match(app, self.scene, lineup, seed, journal=journal) as match:
+            while match.outcome is None and match.tick < to_ticks(seconds):
+                match.step()
+        return journal.log()
+
+
+class Stager:
+    def __init__(self, app: App, scene: Scene, roster: Sequence[RosterEntry]) -> None:
+        self.app, self.scene, self._roster = app, scene, roster
+        self.defaults = make_lineup(app, scene)
+        self._seats = functools.cache(lambda index: roster[index].seats(app, scene))
+
+    def turns_of(self, owner: str, rounds: Sequence[RecordedRound]) -> list[Turn]:
+        """In rounds that were played to the end, by hand from the start."""
+        return [
+            Turn(each, actor, role)
+            for each in rounds
+            if not each.dropped and each.end and each.end.outcome != "abandoned"
+            if not any(seat.source == CORRECTION for seat in each.players.values())
+            for actor, seat in each.seated.items()
+            if seat.source in PEOPLE and seat.name.casefold() == owner.casefold()
+            if (role := self._role_of(actor))
+        ]
+
+    def afresh(self, role: str) -> Staging | None:
+        """The scene as it is installed, with its usual players."""
+        actor = next((each.name for each in self.scene.blueprints if each.role == role), None)
+        return Staging(self.scene, self.defaults, actor, role, 0) if actor else None
+
+    def again(self, turn: Turn) -> Staging:
+        """Under the same rules, and against the same players or else their clones."""
+        header = read_header(turn.round.path)
+        scene = recorded_scene(self.app, Log(turn.round.path, header, [], None), playable=True)
+        lineup: dict[str, Sequence[Seat]] = dict(self.defaults)
+        seated = turn.round.seated
+        for each in scene.blueprints:
+            if each.role in self.scene.roles and each.role:
+                seats = self._like(each.role, seated[each.name]) if each.name in seated else []
+                lineup[seat_key(each.name, each.role)] = seats
+        return Staging(scene, lineup, turn.actor, turn.role, header.seed)
+
+    def _role_of(self, actor: str) -> str | None:
+        roles: Mapping[str, str | None] = {each.name: each.role for each in self.scene.blueprints}
+        template = self.scene.templates.get(actor.rpartition("_")[0])  # of a larger team
+        return roles.get(actor) or (template.role if template else None)
+
+    def _like(self, role: str, stored: StoredSeat) -> Sequence[Seat]:
+        if stored.source == "scripted" and stored.name in self.scene.roles[role].styles:
+            return [make_seat(self.app, self.scene, role, f"scripted:{stored.name}")]
+        owner = stored.name if stored.source in PEOPLE else owner_named_in(stored.name)
+        for index, entry in enumerate(self._roster):
+            if owner and entry.name.casefold() == owner.casefold() and role in entry.brains:
+                with suppress(InputError):
+                    return self._seats(index)[role]
+        return self.defaults[role]
