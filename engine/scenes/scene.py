@@ -59,12 +59,23 @@ class Role:
 
 
 @dataclass(frozen=True, slots=True)
+class Highlight:
+    """Marks an outcome that people are shown again."""
+
+    name: str  # a noun, such as "goal"
+    after: str = ""  # the event that brings it about. The best is the one from farthest away
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     caption: str = ""
     side: str | None = None  # who scores by it
     sound: str | None = None
-    rewards: dict[str, float] = field(default_factory=dict)  # by role, for outside agents
+    rewards: dict[str, float] = field(
+        default_factory=dict
+    )  # by role; above 0 wins a person a point
     then: dict[str, Any] = field(default_factory=dict)  # parameters of the next round in the window
+    highlight: Highlight | None = None
 
 
 @dataclass(frozen=True, slots=True)

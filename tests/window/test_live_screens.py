@@ -116,9 +116,9 @@ def play_learn_and_drill():
     keyboard.press("W")
     visitor.keys("F3")
     visitor.until_round_reaches(AWAY)
-    assert "Fox" not in visitor.reads("away")
+    assert visitor.reads("away").count("Fox") == 1  # on the card of controls alone
     visitor.until_round_reaches(BACK)
-    assert "Fox" in visitor.reads("back")
+    assert visitor.reads("back").count("Fox") == 3  # and on the tag and the list of seats
     assert playing.rounds.match.get("hero", Actor).source == "keyboard"
     visitor.keys("F3")
     for turn in "SWS":

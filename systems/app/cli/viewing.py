@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from touchline.engine.formats.drills import Drill
 from touchline.engine.runs.run import Run
 from touchline.systems.app.screens.bipeds.sprint_screen import SprintScreen
+from touchline.systems.app.screens.competing import ContestScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.lobby import LobbyScreen
 from touchline.systems.app.screens.navigation.screen import SightScreen
@@ -13,6 +14,7 @@ from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.watching import WatchScreen
+from touchline.systems.app.session.contest import contest_of
 from touchline.systems.bipeds.sprinting import has_a_sprinter
 
 
@@ -20,6 +22,10 @@ def screen_for(window: GameWindow, run: Run, drills: Sequence[Drill], *, lobby: 
     """Straight to the match if `--seat` has placed people, or if no lobby is wanted."""
     session = PlaySession(window, run, drills)
     if session.people:
+        keys = [*session.lineup]
+        # Roles that were given on the command line do not rotate.
+        if contest := contest_of(run.scene, keys, (), session.people):
+            return ContestScreen(window, session, session.lineup, session.people, contest)
         return MatchScreen(window, session, session.lineup, session.people)
     if has_a_sprinter(run.scene):
         return SprintScreen(window, run)

@@ -33,6 +33,7 @@ _Control = tuple[str, Seat | StoredSeat, str]
 """An actor's name, whoever decides for it at the moment, and its colour."""
 
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
+_UNDER_THE_SCORE = 68  # units from the top
 _TAG_HEIGHT = 2.2  # m
 _POINTED_AT = 30  # units from the middle of a figure
 _HUMAN = (*PEOPLE, CORRECTION)
@@ -96,20 +97,23 @@ def draw_players(
     seating: Seating,
     devices: Mapping[str, str],
     logged: Row | None = None,
+    *,
+    listed: bool = True,
+    top: float = _UNDER_THE_SCORE,
 ) -> None:
     """The game's labels and bars, a tag over each person, and a list of every seat.
 
-    `devices` is by actor. A replay gives the row that it shows.
+    `devices` is by actor. A replay gives the row that it shows. `top` is under the score.
     """
     people, query = _played_by_people(match, seating), match.world.query
     labels = logged.labels if logged else {name.text: each for name, each in query(Name, Label)}
     bars = logged.bars if logged else {name.text: each for name, each in query(Name, Bar)}
-    draw_readouts(canvas, picture, labels, bars, {actor for actor, _, _ in people})
+    draw_readouts(canvas, picture, labels, bars, {actor for actor, _, _ in people}, top)
     for actor, seat, colour in people:
         head = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
         widgets.name_tag(canvas, who(seat), head, 16, colour)
     controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
-    if len(controlled) > _MAX_LISTED:
+    if len(controlled) > _MAX_LISTED or not listed:
         return
     for index, (actor, seat, colour) in enumerate(controlled):
         y = canvas.height - 16 - 38 * (len(controlled) - index)
@@ -120,7 +124,8 @@ def draw_players(
         canvas.text(text, 130, y + 21, 18)
 
 
-def draw_score(canvas: Canvas, rounds: Rounds) -> None:
+def draw_score(canvas: Canvas, rounds: Rounds) -> Point:
+    """By side. Returns the corner that is beside it and below it."""
     scene, x = rounds.run.scene, 16.0
     sides = list(scene.view.sides.items())
     widths = [canvas.measure(side.upper(), 19, "Bold") + 72 for side, _ in sides]
@@ -130,13 +135,17 @@ def draw_score(canvas: Canvas, rounds: Rounds) -> None:
         canvas.panel(Box(x + width - 48, 22, 44, 32), colour, 1, 6)
         canvas.centred(str(rounds.score[side]), x + width - 26, 38, 24, ink_on(colour), "Bold")
         x += width
-    shown = (
-        math.ceil(scene.time_limit - rounds.played - 1e-6) if scene.time_limit else rounds.played
-    )
-    label = f"First to {scene.first_to}" if scene.first_to else f"Round {rounds.number}"
+    label = f"First to {rounds.first_to}" if rounds.first_to else f"Round {rounds.ordinal}"
     canvas.text(label, x + 14, 38, 18, MUTED)
-    hurry = scene.time_limit is not None and shown <= 3
-    canvas.text(clock(shown), x + 148, 38, 20, ALERT if hurry else INK, align="right")
+    draw_clock(canvas, rounds, x + 148, 38)
+    return x + 168, _UNDER_THE_SCORE
+
+
+def draw_clock(canvas: Canvas, rounds: Rounds, right: float, y: float) -> None:
+    limit = rounds.run.scene.time_limit
+    shown = math.ceil(limit - rounds.played - 1e-6) if limit else rounds.played
+    hurry = limit is not None and shown <= 3
+    canvas.text(clock(shown), right, y, 20, ALERT if hurry else INK, align="right")
 
 
 def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
@@ -154,19 +163,30 @@ def draw_recording(canvas: Canvas, rounds: Rounds) -> None:
         widgets.notice(canvas, str(rounds.log.failure))
 
 
-def draw_get_ready(canvas: Canvas, drill: str) -> None:
-    """Low and to one side, since the middle is where people look for their characters."""
-    text = fitted(canvas, f"Get ready: {drill}" if drill else "Get ready", 32, 460)
-    width = canvas.measure(text, 32, "BlackIt") + 40
-    box = Box(canvas.width - 16 - width, canvas.height - 150, width, 52)
-    canvas.panel(box, NIGHT, 0.88)
-    canvas.centred(text, box.x + width / 2, box.y + 26, 32, ACCENT, weight="BlackIt")
+def draw_get_ready(canvas: Canvas, call: str, ticks: int, left: float) -> None:
+    """At the top, and no further than `left`. Its line runs out as the ticks to wait do."""
+    text = fitted(canvas, call, 36, 440)
+    width = canvas.measure(text, 36, "BlackIt") + 56
+    box = Box(max(left, (canvas.width - width) / 2), 8, width, 60)
+    middle, line = box.x + width / 2, min(width - 28, 1.2 * ticks)
+    canvas.panel(box, NIGHT, 0.92, 12)
+    canvas.centred(text, middle, box.y + 27, 36, ACCENT, weight="BlackIt")
+    canvas.panel(Box(middle - line / 2, box.y + 52, line, 4), ACCENT, 1, 2)
 
 
-def draw_learning(canvas: Canvas, trainer: BackgroundTrainer) -> None:
+def draw_subtitle(canvas: Canvas, text: str) -> None:
+    """Under the verdict, or the call to get ready."""
+    if text:
+        text = fitted(canvas, text, 20, 520)
+        width = canvas.measure(text, 20) + 32
+        canvas.panel(Box((canvas.width - width) / 2, 72, width, 32), NIGHT, 0.92, 16)
+        canvas.centred(text, canvas.width / 2, 88, 20)
+
+
+def draw_learning(canvas: Canvas, trainer: BackgroundTrainer, top: float = 66) -> None:
     if not trainer.busy:
         return
-    box = Box(canvas.width - 176, 66, 160, 30)
+    box = Box(canvas.width - 176, top, 160, 30)
     canvas.panel(box, NIGHT, 0.88)
     canvas.centred("Clones are learning", box.x + 80, box.y + 13, 15)
     canvas.panel(Box(box.x + 10, box.y + 24, 4 + 136 * trainer.share, 3), ACCENT, 1, 1)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.players.clones import EVERYONE
-from touchline.engine.seats import role_of
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
@@ -13,6 +13,7 @@ from touchline.systems.app.screens.play_session import PlaySession, SessionScree
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.input.controls import Controls
 
+NOTHING_RECORDED = "Nothing is recorded yet. Play some rounds first."
 _FRAME_GAP = 0.15  # s; without a graphics card, drawing at full rate takes the learner's cores
 
 
@@ -69,26 +70,39 @@ class LearningScreen(SessionScreen):
 
 
 def watch_clones(window: GameWindow, session: PlaySession) -> Screen:
-    """Each seat gets the clone of whoever played it last; if nobody has, of what did."""
-    owners = session.last_players()
-    if not owners and any(not each.dropped for each in session.rounds()):
-        owners = dict.fromkeys(session.run.scene.roles, EVERYONE)
+    """People's clones take their places, against the opponents that they learned with.
+
+    If no person has played, each role gets the clone of whatever did.
+    """
+    scene, choices = session.run.scene, session.seat_choices
+    played = session.history.lineups()
+    roles = {each.name: each.role for each in scene.blueprints if each.role}
+    pupils = [  # of each line-up: an owner and a role
+        [(seat.name, roles[a]) for a, seat in each.items() if seat.source in PEOPLE and a in roles]
+        for each in played
+    ]
+    if not played and any(not each.dropped for each in session.rounds()):
+        pupils = [[(EVERYONE, role) for role in scene.roles]]
+
+    def advice_on(wanted: Sequence[tuple[str, str]]) -> str:
+        lacking = (each for each in wanted if not choices.clone(*each))
+        return " ".join(session.trainer.advice.get(o, {}).get(role, "") for o, role in lacking)
 
     def watch() -> Screen:
         # That module imports this one.
         from touchline.systems.app.screens.watching import WatchScreen
 
-        found = {key: session.seat_choices.clone(owner, key) for key, owner in owners.items()}
-        advice = " ".join(
-            session.trainer.advice.get(owners[key], {}).get(role_of(session.run.scene, key), "")
-            for key, seats in found.items()
-            if not seats
-        )
-        if not any(found.values()):
-            raise TouchlineError(advice or "Nothing is recorded yet. Play some rounds first.")
-        lineup = session.lineup | {key: seats for key, seats in found.items() if seats}
-        screen = WatchScreen(window, session, lineup)
-        screen.tell(advice)
+        ready = [n for n, wanted in enumerate(pupils) if any(choices.clone(*p) for p in wanted)]
+        if not ready:
+            advice = advice_on(pupils[0]).strip() if pupils else ""
+            raise TouchlineError(advice or NOTHING_RECORDED)
+        if played:
+            lineups = [choices.as_played(played[number]) for number in ready]
+        else:
+            everyone = {role: choices.clone(EVERYONE, role) for role in scene.roles}
+            lineups = [{**session.lineup, **{r: seats for r, seats in everyone.items() if seats}}]
+        screen = WatchScreen(window, session, lineups[0], lineups)
+        screen.tell(advice_on(pupils[ready[0]]).strip())
         return screen
 
-    return LearningScreen(window, session, list(owners.values()), watch)
+    return LearningScreen(window, session, [owner for each in pupils for owner, _ in each], watch)

@@ -1,22 +1,35 @@
 """Joining: each person presses A, then picks a role and a name. Scripts or clones fill the rest."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
+from touchline.engine.seats import role_of
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens.competing import ContestScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.hud import who
 from touchline.systems.app.screens.lineup import LineupScreen, next_choice
-from touchline.systems.app.screens.naming import NameScreen, known_names, remember_names
+from touchline.systems.app.screens.naming import (
+    NameScreen,
+    known_names,
+    remember_names,
+    unused_name,
+)
 from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
 from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.screen import Shortcuts
 from touchline.systems.app.screens.widgets import fitted
-from touchline.systems.app.session.seat_choices import starting_actors
+from touchline.systems.app.session.contest import Contest, contest_of
+from touchline.systems.app.session.seat_choices import starting_actors, teams_of
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
+
+_PRACTICE = "Keep your roles, and play for as long as you like."
+_SHOULDERS = ("leftshoulder", "rightshoulder")
 
 
 class LobbyScreen(SessionScreen):
@@ -24,15 +37,29 @@ class LobbyScreen(SessionScreen):
 
     def __init__(self, window: GameWindow, session: PlaySession) -> None:
         super().__init__(window, session)
-        self.people = session.people
+        self.people, scene = session.people, session.run.scene
         keys = [key for key in {**session.lineup, **self.people} if session.role(key).actions]
-        playable = starting_actors(session.run.scene, keys)
-        self.keys = [key for key in keys if key in playable]  # of the line-up, each with a card
+        playable = starting_actors(scene, keys)
+        self._playable = [key for key in keys if key in playable]
+        self._teams = teams_of(scene)  # in which several people can play one role
         self.ready: set[str] = set()  # keys
         self.stand_ins = {key: session.seat_choices.choices(key)[0] for key in keys}
-        self._names = known_names()
+        self._has_matches = self._contest({}) is not None
+        self.practice = bool(session.drills) or not self._has_matches
+        self._names, self._counts = known_names(), session.history.counts()
+        self._fresh: dict[Controls, str] = {}  # the name that each has, if new here
         if session.logs.is_dir():
             session.trainer.refresh()  # the game may have closed before it had learned them all
+
+    @property
+    def keys(self) -> list[str]:
+        """Of the line-up, each with a card. A team has one for each person, and one to spare."""
+        keys: list[str] = []
+        for key in self._playable:
+            team = [] if key in self.people else self._teams.get(key, [])
+            free = [actor for actor in team if actor not in self.people]
+            keys += [actor for actor in team if actor not in free[1:]] or [key]
+        return list(dict.fromkeys(keys))
 
     def update(self, seconds: float) -> None:
         for key, person in list(self.people.items()):
@@ -43,11 +70,16 @@ class LobbyScreen(SessionScreen):
 
     def on_return(self) -> None:
         self.ready.clear()
+        self._names, self._counts = known_names(), self.session.history.counts()
+        for person in self.people.values():
+            self._fresh_name(person.controls)
 
     def on_press(self, controls: Controls, button: str) -> None:
         key = next((r for r, person in self.people.items() if person.controls is controls), None)
         if button == "y":
             self._change_stand_ins()
+        elif button in _SHOULDERS:
+            self._switch_mode()
         elif key is None:
             if button in ("a", "start"):
                 self._join(controls)
@@ -64,65 +96,103 @@ class LobbyScreen(SessionScreen):
             self._choose(key, button)
 
     def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
-        return {"TAB": self._change_stand_ins}
+        bound = any("P" in seat.keys.values() for seat in self.window.keyboard.seats)
+        return {"TAB": self._change_stand_ins, "P": None if bound else self._switch_mode}
 
     def draw(self, seconds: float) -> None:
-        canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.72, "Who is playing?", 76)
-        pitch = min(380.0, (canvas.width - 60) / max(1, len(self.keys)))
-        for index, key in enumerate(self.keys):
-            x = middle + (index - len(self.keys) / 2) * pitch + 10
-            self._draw_card(key, Box(x, 136, pitch - 20, 390))
+        canvas, middle, keys = self.canvas, self.canvas.width / 2, self.keys
+        self.draw_heading(seconds, 0.86, "Who is playing?", 50)
+        self._draw_modes()
+        pitch = min(380.0, (canvas.width - 60) / max(1, len(keys)))
+        for index, key in enumerate(keys):
+            x = middle + (index - len(keys) / 2) * pitch + 10
+            self._draw_card(key, Box(x, 186, pitch - 20, 372))
         free = [(seat.legend("a"), f"joins on {seat.label}") for seat in self._free_keyboards()]
-        widgets.hints(canvas, [("{a}", "joins on a pad"), *free], middle, 560, "centre")
+        widgets.hints(canvas, [("{a}", "joins on a pad"), *free], middle, 586, "centre")
         pads = len(self.window.pads.connected)
         found = f"{counted(pads, 'pad') if pads else 'No pads'} found. Plug one in at any time."
         trouble = [] if pads else self.window.pads.problems
         text = widgets.fitted(canvas, trouble[-1] if trouble else found, 17, canvas.width - 40)
-        canvas.centred(text, middle, 596, 17, ALERT if trouble else MUTED)
-        widgets.button(canvas, Box(middle - 230, 632, 180, 48), "Back", self.on_back)
-        box = Box(middle - 30, 632, 260, 48)
-        widgets.button(canvas, box, "Kick off", self._kick_off, primary=bool(self.people))
+        canvas.centred(text, middle, 618, 17, ALERT if trouble else MUTED)
+        widgets.button(canvas, Box(middle - 230, 648, 180, 48), "Back", self.on_back)
+        box = Box(middle - 30, 648, 260, 48)
+        widgets.button(canvas, box, "Start", self._kick_off, primary=bool(self.people))
+
+    def _draw_modes(self) -> None:
+        canvas, middle = self.canvas, self.canvas.width / 2
+        contest = None if self.practice else self._contest(self.people)
+        canvas.centred(contest.rules if contest else _PRACTICE, middle, 158, 19)
+        if not self._has_matches:
+            return
+        for label, x, practice in (("Match", -184, False), ("Free practice", 4, True)):
+            choose = partial(setattr, self, "practice", practice)
+            box = Box(middle + x, 94, 180, 40)
+            widgets.button(canvas, box, label, choose, primary=practice == self.practice)
+        switch = ("{rightshoulder} / P", "Switch", self._switch_mode)
+        widgets.hints(canvas, [switch], middle + 202, 114)
 
     def _draw_card(self, key: str, box: Box) -> None:
-        canvas, middle = self.canvas, box.x + box.width / 2
+        canvas, middle, room = self.canvas, box.x + box.width / 2, box.width - 20
+        line = partial(canvas.text, x=middle, align="centre", room=room)
         colour, person = self.session.colour_of(key), self.people.get(key)
+        shared = self._shared_key(key)
         canvas.panel(box, PANEL, 0.96, 0)
         canvas.panel(box._replace(height=6), colour, 1, 0)
-        canvas.centred(key.upper(), middle, box.y + 44, 32, colour, weight="BlackIt")
-        about = self.session.role(key).about
-        canvas.centred(about, middle, box.y + 78, 18, MUTED)
+        line(shared.upper(), y=box.y + 40, size=32, colour=colour, weight="BlackIt", room=room - 64)
+        line(self.session.role(key).about, y=box.y + 72, size=18, colour=MUTED)
         if person is None:
             canvas.hotspot(box, partial(self._join_by_mouse, key))
-            canvas.centred(f"Press {self._join_legend()} to join", middle, box.y + 172, 28)
-            canvas.centred("or click here for the keyboard", middle, box.y + 206, 17, MUTED)
-            seats = self.stand_ins[key]
-            canvas.centred("Otherwise played by", middle, box.y + 276, 17, MUTED)
-            name = fitted(canvas, who(seats[0]), 21, box.width - 70) if seats else "Nobody"
-            button = Box(box.x + 30, box.y + 296, box.width - 60, 38)
-            widgets.button(canvas, button, name, partial(self._change_stand_in, key))
-            widgets.hints(
-                canvas, [("{y} / Tab", "Scripts and clones")], middle, box.y + 360, "centre"
-            )
+            line(f"Press {self._join_legend()} to join", y=box.y + 156, size=28)
+            line("or click here for the keyboard", y=box.y + 190, size=17, colour=MUTED)
+            seats = self.stand_ins[shared]
+            line("Otherwise played by", y=box.y + 260, size=17, colour=MUTED)
+            name = fitted(canvas, who(seats[0]), 21, room - 20) if seats else "Nobody"
+            button = Box(box.x + 14, box.y + 280, box.width - 28, 38)
+            widgets.button(canvas, button, name, partial(self._change_stand_in, shared))
+            hint = [("{y} / Tab", "Scripts and clones")]
+            widgets.hints(canvas, hint, middle, box.y + 344, "centre", room)
             return
-        controls = person.controls
-        canvas.panel(Box(box.x, box.y + 116, box.width, 112), colour, 0.18, 0)
-        canvas.centred(person.name, middle, box.y + 160, 42, weight="Bold")
-        canvas.hotspot(Box(box.x, box.y + 130, box.width, 60), partial(self._rename, key))
-        canvas.text(controls.label, middle, box.y + 204, 19, MUTED, align="centre", room=box.width)
-        corner = Box(box.x + box.width - 42, box.y + 12, 30, 30)
+        controls, ready = person.controls, key in self.ready
+        canvas.panel(Box(box.x, box.y + 124, box.width, 88), colour, 0.18, 0)
+        line(person.name, y=box.y + 154, size=40, weight="Bold")
+        canvas.hotspot(Box(box.x, box.y + 124, box.width, 88), partial(self._rename, key))
+        line(f"{self._record_of(person)}  ·  {controls.label}", y=box.y + 193, size=18)
+        corner = Box(box.x + box.width - 42, box.y + 14, 30, 30)
         widgets.button(canvas, corner, "×", partial(self._leave, key))
-        if key in self.ready:
-            canvas.centred("READY", middle, box.y + 296, 40, ACCENT, weight="BlackIt")
+        if ready:
+            line("READY", y=box.y + 292, size=40, colour=ACCENT, weight="BlackIt")
             return
+        names = self._names_for(person)
+        for sign, step, y in (("↑", -1, 106), ("↓", 1, 230)) if len(names) > 1 else ():
+            other = widgets.cycled(names, person.name, step)
+            line(f"{sign}  I am {other}", y=box.y + y, size=18, colour=MUTED)
+            change = partial(self._change_name, person, step)
+            canvas.hotspot(Box(box.x, box.y + y - 16, box.width, 32), change)
         legend = controls.legend
         lines = (
-            [("← →", "Role"), ("↑ ↓", "Name")],
-            [(legend("x"), "Spell a name"), (legend("b"), "Leave")],
+            [(legend("x"), "Spell your name")],
+            [("← →", "Role"), (legend("b"), "Leave")],
             [(legend("a"), "Ready")],
         )
-        for number, line in enumerate(lines):
-            widgets.hints(canvas, line, middle, box.y + 272 + 40 * number, "centre", box.width - 16)
+        for number, hints in enumerate(lines):
+            widgets.hints(canvas, hints, middle, box.y + 272 + 36 * number, "centre", room)
+
+    def _record_of(self, person: Person) -> str:
+        name = person.name.casefold()
+        known = name in map(str.casefold, self._names)
+        rounds = self._counts[name]
+        return counted(rounds, "round") + " played" if rounds or known else "New player"
+
+    def _shared_key(self, key: str) -> str:
+        """A team's role, for one of its actors."""
+        return key if key in self.stand_ins else role_of(self.session.run.scene, key)
+
+    def _contest(self, people: Mapping[str, Person]) -> Contest | None:
+        return contest_of(self.session.run.scene, [*self.session.lineup], self._playable, people)
+
+    def _switch_mode(self) -> None:
+        self.practice = not (self.practice and self._has_matches)
+        self.window.sounds.play("click")
 
     def _join_legend(self) -> str:
         """With no pad plugged in, "A" would be taken for the key of that name."""
@@ -133,16 +203,32 @@ class LobbyScreen(SessionScreen):
         taken = [person.controls for person in self.people.values()]
         return [controls for controls in self.window.keyboard.seats if controls not in taken]
 
-    def _free_names(self) -> list[str]:
-        taken = {person.name for person in self.people.values()}
-        return [name for name in self._names if name not in taken]
+    def _names_for(self, person: Person) -> list[str]:
+        """A name that nobody has had, and those of earlier players who have not joined."""
+        others = {each.name.casefold() for each in self.people.values() if each is not person}
+        fresh = self._fresh.get(person.controls, person.name)
+        names = dict.fromkeys([fresh, *self._names, person.name])
+        return [name for name in names if name == person.name or name.casefold() not in others]
+
+    def _change_name(self, person: Person, step: int) -> None:
+        names = self._names_for(person)
+        if person.name not in self._names:  # one that was spelled can be come back to
+            self._fresh[person.controls] = person.name
+        person.name = widgets.cycled(names, person.name, step)
 
     def _join(self, controls: Controls, key: str | None = None) -> None:
-        key = key or next((each for each in self.keys if each not in self.people), None)
+        mates = Counter(map(self._shared_key, self.people))
+        free = [each for each in self.keys if each not in self.people]
+        key = key or min(free, key=lambda each: mates[self._shared_key(each)], default=None)
         if key is not None:
-            self.people[key] = Person([*self._free_names(), controls.label][0], controls)
+            self.people[key] = Person(self._fresh_name(controls), controls)
             controls.rumble(0.6, 0.15)  # so that the holder of one of two identical pads knows
             self.window.sounds.play("click")
+
+    def _fresh_name(self, controls: Controls) -> str:
+        taken = [*self._counts, *(person.name for person in self.people.values())]
+        self._fresh[controls] = unused_name(taken)
+        return self._fresh[controls]
 
     def _join_by_mouse(self, key: str) -> None:
         if free := self._free_keyboards():
@@ -159,18 +245,19 @@ class LobbyScreen(SessionScreen):
         step = 1 if button in ("right", "down") else -1
         if button in ("left", "right"):
             # Moving onto someone who is still choosing swaps with them, or a full table is stuck.
-            open_keys = [each for each in self.keys if each not in self.ready]
+            offers: dict[str, str] = {}  # of a team's cards, a free one if there is any
+            for each in self.keys:
+                shared = self._shared_key(each)
+                if each not in self.ready and (shared not in offers or each not in self.people):
+                    offers[shared] = each
+            open_keys = [*(offers | {self._shared_key(key): key}).values()]
             other = widgets.cycled(open_keys, key, step)
             mover, displaced = self.people.pop(key), self.people.pop(other, None)
             self.people[other] = mover
             if displaced is not None:
                 self.people[key] = displaced
         elif button in ("up", "down"):
-            person = self.people[key]
-            if person.name not in self._names:
-                self._names.insert(0, person.name)
-            names = [n for n in self._names if n == person.name or n in self._free_names()]
-            person.name = widgets.cycled(names, person.name, step)
+            self._change_name(self.people[key], step)
         elif button == "x":
             self._rename(key)
 
@@ -178,13 +265,20 @@ class LobbyScreen(SessionScreen):
         self.stand_ins[key] = next_choice(self.session, key, self.stand_ins[key], 1)
 
     def _change_stand_ins(self) -> None:
-        if open_keys := [key for key in self.stand_ins if key not in self.people]:
-            self.window.push(LineupScreen(self.window, self.session, self.stand_ins, open_keys))
+        contest = None if self.practice else self._contest(self.people)
+        in_turn = contest.computer_keys if contest else ()
+        if keys := [key for key in self.stand_ins if key not in self.people or key in in_turn]:
+            self.window.push(LineupScreen(self.window, self.session, self.stand_ins, keys))
 
     def _kick_off(self) -> None:
-        if self.people:
-            remember_names([person.name for person in self.people.values()])
-            latest = self.session.seat_choices.latest
-            chosen = {**self.session.lineup, **self.stand_ins}
-            lineup = {key: latest(key, seats) for key, seats in chosen.items()}
-            self.window.push(MatchScreen(self.window, self.session, lineup, self.people))
+        if not self.people:
+            return
+        remember_names([person.name for person in self.people.values()])
+        latest = self.session.seat_choices.latest
+        chosen = {**self.session.lineup, **self.stand_ins}
+        lineup = {key: latest(key, seats) for key, seats in chosen.items()}
+        people = {key: self.people[key] for key in self.keys if key in self.people}
+        if contest := None if self.practice else self._contest(people):
+            self.window.push(ContestScreen(self.window, self.session, lineup, people, contest))
+        else:
+            self.window.push(MatchScreen(self.window, self.session, lineup, people))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from touchline.components.look import Look
 from touchline.engine.errors import InputError
@@ -19,6 +18,7 @@ from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.widgets import dim
+from touchline.systems.app.session.history import PlayHistory
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.app.session.seat_choices import SeatChoices, starting_actors
 from touchline.systems.input.controls import Controls
@@ -31,28 +31,17 @@ class PlaySession:
         self.drills = drills
         self.logs = run.options.logs or logs_folder(run.scene.name)
         self.people = _people_asked_for(window, run)  # by role, or by an actor's name
-        self.recorded: list[Path] = []
         self.lineup = run.lineup(without=self.people)  # who plays when no person does
         self.seat_choices = SeatChoices(run, self.lineup)
         self._folders = [self.logs, logs_folder(run.scene.name)]
         self.trainer = BackgroundTrainer(run.options, self._folders)
+        self.history = PlayHistory(self.rounds)
         self._series = 0
         self.backdrop = MatchView(window.renderer, window.canvas, Rounds(run, self.lineup))
         self.backdrop.rounds.on_tick = self.trainer.poll  # it plays behind menus
 
     def rounds(self) -> list[RecordedRound]:
         return list_rounds(self._folders, self.run.scene.name)
-
-    def last_players(self) -> dict[str, str]:
-        """By line-up key, the person who played there last."""
-        keys = {each.name: each.name for each in self.run.scene.blueprints if each.role}
-        keys |= {actor: key for key, actor in starting_actors(self.run.scene, self.lineup).items()}
-        return {
-            keys[actor]: seat.name
-            for each in reversed(self.rounds())
-            for actor, seat in each.seated.items()
-            if seat.source in PEOPLE and actor in keys and not each.dropped
-        }
 
     def next_series(self) -> Run:
         """The first has the seed that was asked for. Later ones must not repeat its rounds."""

@@ -3,20 +3,24 @@
 from collections import deque
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 from touchline.engine.errors import TouchlineError
 from touchline.engine.events import Event
+from touchline.engine.formats.control_log import Row
 from touchline.engine.formats.drills import Drill
 from touchline.engine.players.archive import drop
 from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import TICK_RATE
-from touchline.engine.seats import Lineup, role_of
+from touchline.engine.seats import Lineup
+from touchline.engine.support.wording import counted
 from touchline.systems.app.screens import hud, widgets
+from touchline.systems.app.screens.control_cards import ControlCards
 from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.highlight import HighlightScreen, HighlightView
 from touchline.systems.app.screens.learning import LearningScreen, watch_clones
-from touchline.systems.app.screens.lineup import LineupScreen
-from touchline.systems.app.screens.match_menus import FullTimeScreen, PauseScreen
+from touchline.systems.app.screens.match_menus import PauseScreen
 from touchline.systems.app.screens.match_view import MatchView
 from touchline.systems.app.screens.methods import method_item
 from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
@@ -26,6 +30,7 @@ from touchline.systems.app.screens.replaying import ReplayScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.settings_screen import settings_item
 from touchline.systems.app.screens.widgets import Item
+from touchline.systems.app.session.highlights import FOLLOW_THROUGH, HighlightClip, clip_of
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.app.session.seat_choices import (
     starting_actors,
@@ -39,13 +44,15 @@ _READY_SECONDS = 0.8
 _ROUNDS_FOR_A_CLONE = 20
 _FELT_SPEED = 0.5  # m/s; a gentler contact is neither heard nor felt
 _BARELY_BEGUN = TICK_RATE // 2  # ticks; a pause this early in a round is about the last one
-_NOTHING_RECORDED = "Nothing is recorded yet. Play a match first."
 _UNATTENDED = "Nobody moved, so that round was left out. Recorded rounds can restore it."
 
 
 class MatchScreen(SessionScreen):
+    """By itself it is free practice: everyone keeps their role, and there is no end."""
+
     sets_up_pads = False
     notice_seconds = 8.0
+    leaving = "Stop practising"
 
     def __init__(
         self,
@@ -73,11 +80,16 @@ class MatchScreen(SessionScreen):
         self.rounds.on_tick = self._after_tick
         self.rounds.on_outcome = self.announce
         self.rounds.between_rounds = self._between_rounds
+        self.rounds.on_new_round = self.begin_round
         if self.people:
-            self.rounds.on_full_time = self._full_time
-        self._attended = False  # whether a person has touched their controls in this round
+            self.rounds.first_to, self.rounds.after_aftermath = None, self._after_aftermath
+        self.cards = ControlCards(window.canvas, session)
+        self.highlights = HighlightView(window, session.run.app)
+        self._afterwards: list[Row] = []  # the ticks after the outcome, which no log has
+        self.attended = False  # whether a person has touched their controls in this round
         self._was_unattended = False  # whether nobody did in the last
         self._known_pads = list(window.pads.connected)
+        self.begin_round()
 
     def seated(self) -> Lineup:
         people = {self.actors[key]: [person_seat(one)] for key, one in self.people.items()}
@@ -93,7 +105,7 @@ class MatchScreen(SessionScreen):
         self.window.keyboard.sole = self.sole_typist()
         if not all(person.controls.connected for person in self.people.values()):
             pitch = self.match_view.draw_pitch
-            self._cover(ReconnectScreen(self.window, self.people, self._known_pads, pitch))
+            self.cover(ReconnectScreen(self.window, self.people, self._known_pads, pitch))
             return
         self._known_pads[:] = self.window.pads.connected
         trainer = self.session.trainer
@@ -118,33 +130,29 @@ class MatchScreen(SessionScreen):
         self.draw_hints()
 
     def draw_hints(self) -> None:
-        pairs = [
-            (person.controls.legend(action.buttons[0]), hud.spoken(name))
-            for key, person in self.people.items()
-            for name, action in self.session.role(key).actions.items()
-            if action.buttons
-        ]
-        pairs.append(("{start} / Esc", "Menu"))
-        self.canvas.hotspot(widgets.corner_hints(self.canvas, pairs), self.on_back)
+        self.cards.draw(self.cards.due)
+        menu = widgets.corner_hints(self.canvas, [("{start} / Esc", "Menu")])
+        self.canvas.hotspot(menu, self.on_back)
 
     def on_press(self, controls: Controls, button: str) -> None:
         if button == "start" or (not self.people and widgets.is_back(controls, button)):
             self.on_back()
         elif any(person.controls is controls for person in self.people.values()):
-            self._attended = True
+            self.attended = True
 
     def on_back(self) -> None:
         self._pause()
 
     def pause_items(self) -> list[Item]:
-        rounds = len(self.session.recorded)
-        about = f"{rounds} recorded so far. About two minutes of play make good clones."
+        counts = self._round_counts(self._under_way()).items()
+        played = ", ".join(f"{name} has {counted(count, 'round')}" for name, count in counts)
+        about = f"{played}. About {_ROUNDS_FOR_A_CLONE} make a good clone."
         return [
-            Item("Watch our clones", self._watch_clones, about),
+            Item("Watch our clones", self.watch_clones, about),
             *self.why_items(),
             Item("Recorded rounds", self._list_rounds, "See a round again, or drop a bad one."),
             method_item(self.window, self.session),
-            *self._drill_items(),
+            *self.drill_items(),
         ]
 
     def come_back(self) -> None:
@@ -181,6 +189,7 @@ class MatchScreen(SessionScreen):
             self.on_back()
 
     def on_return(self) -> None:
+        self.rounds.notice_drops()
         self.rounds.hold()
 
     def close(self) -> None:
@@ -198,102 +207,88 @@ class MatchScreen(SessionScreen):
         if declared := self.scene.outcomes.get(outcome):
             self.window.sounds.play(declared.sound)
         self._leave_out_if_unattended()
-        if self.people and self._attended and self.rounds.log and not self.rounds.log.failure:
-            self.session.recorded.append(self.rounds.log.path)
-            if self.rounds.winner or not self.scene.first_to:  # which spares a match's frames
-                self.session.trainer.refresh()
-            if len(self.session.recorded) == _ROUNDS_FOR_A_CLONE and not self.scene.first_to:
-                self.tell("That is enough for good clones: open the menu to watch them.")
+        if self.people and self.attended and self.rounds.results[-1].path:
+            self.after_a_recorded_round()
+
+    def after_a_recorded_round(self) -> None:
+        if self.scene.first_to:  # its rounds are long, and learning would slow their frames
+            return
+        self.session.trainer.refresh()
+        counts = self._round_counts(None)
+        if ready := [name for name, count in counts.items() if count == _ROUNDS_FOR_A_CLONE]:
+            self.tell(f"That is enough for a good clone of {' and '.join(ready)}: see the menu.")
+
+    def begin_round(self) -> None:
+        self._afterwards.clear()
+        if self.people:
+            self.rounds.hold(self.cards.begin_round(self.people))
+            self.match_view.lists_seats = len(self.cards.due) < 2
+
+    def show_again(self, clip: HighlightClip) -> None:
+        self.cover(HighlightScreen(self.window, self.highlights, clip, self.carry_on))
+
+    def carry_on(self) -> None:
+        self.rounds.next_round()
+
+    def _after_aftermath(self) -> None:
+        if self.window.screens[-1] is not self:  # a frame may hold several ticks
+            return
+        result, played = self.rounds.results[-1], self.rounds.memory_logs[-1]
+        clip = None if result.dropped else clip_of(self.scene, result, played, self._afterwards)
+        if clip:
+            self.show_again(clip)
+        else:
+            self.carry_on()
+
+    def _round_counts(self, without: Path | None) -> dict[str, int]:
+        """Each person's own."""
+        counts = self.session.history.counts(without)
+        return {each.name: counts[each.name.casefold()] for each in self.people.values()}
 
     def _between_rounds(self) -> None:
         played_out = self.rounds.match.outcome is not None
         if not played_out:
             self._leave_out_if_unattended()
-        self._was_unattended = bool(self.people) and played_out and not self._attended
-        self._attended = False
+        self._was_unattended = bool(self.people) and played_out and not self.attended
+        if played_out and not self.rounds.results[-1].dropped:
+            self.cards.count_round()
+        self.attended = False
         self.update_lineup()
 
     def _leave_out_if_unattended(self) -> None:
         """Or people who have walked away would teach their clones to stand still."""
         log = self.rounds.log
-        if self.people and not self._attended and log and log.path.is_file():
-            with self.telling_errors():
+        if not self.people or self.attended:
+            return
+        with self.telling_errors():
+            if log and log.path.is_file():
                 drop(log.path)
-                self.rounds.recorded = [path for path in self.rounds.recorded if path != log.path]
                 self.tell(_UNATTENDED)
+            self.rounds.leave_out()
 
     def _pause(self, reason: str = "") -> None:
-        leave = "Leave the match" if self.people else "Stop watching"
         settings = settings_item(self.window, self.session.backdrop)
         items = [Item("Resume", self.window.pop), *self.pause_items(), settings]
-        items.append(Item(leave, self._leave))
-        self._cover(screen := PauseScreen(self.window, self.session, self.match_view, items))
+        items.append(Item(self.leaving, self.leave))
+        cards = partial(self.cards.draw, self.people)
+        self.cover(screen := PauseScreen(self.window, self.session, self.match_view, items, cards))
         screen.tell(reason)
 
-    def _full_time(self) -> None:
-        if self.window.screens[-1] is not self:  # a frame may hold several ticks
-            return
-        self.window.sounds.play("whistle")
-        others = [key for key in self.lineup if key not in self.people]
-        items = [Item("Rematch", self._rematch, "The same players again.")]
-        if len(self.people) == len(others) == 1:
-            about = "It learns from every match that you have played. The more, the more like you."
-            meet = partial(self._meet_clone, others[0])
-            items.insert(0, Item("Play against your own clone", meet, about))
-        if others:
-            about = "A real person's clone, a friend's or a script."
-            items.append(Item("Another opponent", partial(self._change_opponents, others), about))
-        items += [
-            Item("Watch our clones", self._watch_clones, "See them play by themselves."),
-            Item("Leave", self._leave),
-        ]
-        self._cover(screen := FullTimeScreen(self.window, self.session, self.match_view, items))
-        screen.names = self._names_by_side()
-
-    def _names_by_side(self) -> dict[str, str]:
-        players = [(key, hud.who(seats[-1])) for key, seats in self.lineup.items() if seats]
-        players += [(key, person.name) for key, person in self.people.items()]
-        return {
-            outcome.side: name
-            for key, name in players
-            for outcome in self.scene.outcomes.values()
-            if outcome.side and outcome.rewards.get(role_of(self.scene, key), 0) > 0
-        }
-
-    def _rematch(self) -> None:
-        self.come_back()
-        self.rounds.next_match()
-        self._was_unattended = False
-
-    def _meet_clone(self, key: str) -> None:
-        (person,) = self.people.values()
-
-        def begin() -> None:
-            if not (seats := self.session.seat_choices.clone(person.name, key)):
-                advice = self.session.trainer.advice.get(person.name, {})
-                raise TouchlineError(advice.get(role_of(self.scene, key), _NOTHING_RECORDED))
-            self.lineup = {**self.lineup, key: seats}
-            self._rematch()
-
-        self.window.push(LearningScreen(self.window, self.session, [person.name], begin))
-
-    def _change_opponents(self, keys: Sequence[str]) -> None:
-        self.lineup = lineup = dict(self.lineup)
-        self.window.push(LineupScreen(self.window, self.session, lineup, keys, self._rematch))
-
-    def _leave(self) -> None:
+    def leave(self) -> None:
+        if self.people and self.rounds.recorded:
+            self.session.trainer.refresh()
         self.come_back()
         self.window.pop()
 
-    def _cover(self, screen: Screen) -> None:
+    def cover(self, screen: Screen) -> None:
         self.window.keyboard.sole = None
         self.window.push(screen)
 
-    def _watch_clones(self) -> None:
+    def watch_clones(self) -> None:
         """Over the pause menu, so that nobody comes back to a round that is under way."""
         self.window.push(watch_clones(self.window, self.session))
 
-    def _drill_items(self) -> list[Item]:
+    def drill_items(self) -> list[Item]:
         if self.rounds.drills:
             return [Item("Stop the drills", partial(self._drill, ()), "Start rounds as usual.")]
         about = "Start rounds from the situations that yours cover worst."
@@ -318,14 +313,18 @@ class MatchScreen(SessionScreen):
         self.come_back()
 
     def _list_rounds(self) -> None:
+        self.window.push(RecordingsScreen(self.window, self.session, without=self._under_way()))
+
+    def _under_way(self) -> Path | None:
         log = self.rounds.log
-        under_way = log.path if log and not self.rounds.match.outcome else None
-        self.window.push(RecordingsScreen(self.window, self.session, without=under_way))
+        return log.path if log and not self.rounds.match.outcome else None
 
     def _after_tick(self) -> None:
         controls = (person.controls for person in self.people.values())
-        self._attended |= any(any(each.held_direction) or each.values.buttons for each in controls)
+        self.attended |= any(any(each.held_direction) or each.values.buttons for each in controls)
         match = self.rounds.match
+        if self.rounds.results[-1].outcome and len(self._afterwards) < FOLLOW_THROUGH:
+            self._afterwards.append(Row(match.tick, dict(match.history[0]), {}))
         for event in match.events:
             if event.name != "contact" or event.strength > _FELT_SPEED:
                 self.window.sounds.play(match.scene.view.sounds.get(event.name))

@@ -33,7 +33,11 @@ class TitleScreen(SideMenu):
             return Item(label, lambda: window.push(screen(window, session)), about)
 
         self.offer(
-            item("Play", LobbyScreen, "With pads or the keyboard. Every round is recorded."),
+            item(
+                "Play",
+                LobbyScreen,
+                "A match or free practice, for one to three. Your clone learns as you play.",
+            ),
             item(
                 "Watch our clones",
                 watch_clones,

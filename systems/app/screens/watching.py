@@ -1,6 +1,8 @@
 """Clones playing by themselves, until someone moves a stick and takes one over."""
 
 import math
+from collections import deque
+from collections.abc import Sequence
 from functools import partial
 
 from touchline.components.values import Point
@@ -14,6 +16,7 @@ from touchline.systems.app.render.palette import INK, rgba
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.contrasting import BeforeAndAfterScreen
+from touchline.systems.app.screens.control_cards import button_labels
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.learning import LearningScreen
 from touchline.systems.app.screens.lineup import LineupScreen
@@ -22,6 +25,7 @@ from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
 from touchline.systems.app.screens.screen import Screen, Shortcuts
 from touchline.systems.app.screens.widgets import Item
+from touchline.systems.app.session.seat_choices import starting_actors
 from touchline.systems.app.session.takeover import Corrections, TakeoverControls
 from touchline.systems.input.controls import Controls
 
@@ -31,14 +35,22 @@ _ARRIVED = 0.4  # m from the pointer
 
 class WatchScreen(MatchScreen):
     sets_up_pads = True
+    leaving = "Stop watching"
 
     def __init__(
-        self, window: GameWindow, session: PlaySession, lineup: Lineup | None = None
+        self,
+        window: GameWindow,
+        session: PlaySession,
+        lineup: Lineup | None = None,
+        played: Sequence[Lineup] = (),
     ) -> None:
+        """`played` are the line-ups in which the clones' owners played, with this one first."""
+        self._played = deque(played)
         lineup = lineup or session.lineup
         self.takeover = TakeoverControls(session.run.scene, session.people)
         super().__init__(window, session, lineup)
         self.corrections = Corrections(self.scene, session.seat_choices, lineup, session.logs)
+        self.takeover.follow_owners(session.people.values())
         self.match_view.decorate = self._ring_the_chosen
         self._mouse = Controls("mouse", "Mouse")
         self._pointer: Point | None = None  # in canvas units, while the button is down
@@ -68,11 +80,11 @@ class WatchScreen(MatchScreen):
             return
         takeover = self.takeover
         pad = self.window.in_hand if takeover.last.source == "pad" else None
-        legend = (pad or self.window.keyboard.seats[0]).legend
+        shown = pad or self.window.keyboard.seats[0]
+        legend, role = shown.legend, self.session.role(takeover.chosen)
         acts: list[widgets.Hint] = [
-            (legend(action.buttons[0]), hud.spoken(name), partial(self._tap, action.buttons[0]))
-            for name, action in self.session.role(takeover.chosen).actions.items()
-            if action.buttons
+            (legend(button), label, partial(self._tap, button))
+            for button, label in button_labels(role, shown).items()
         ]
         lines: list[list[widgets.Hint]] = [
             [
@@ -112,12 +124,15 @@ class WatchScreen(MatchScreen):
         if self._can_rewind() and len(self.memory_log()):
             about = "Go back a few seconds, and show it what to do."
             items.insert(0, Item("Rewind and take over", self._rewind, about))
-        if made := len(self.corrections.made):
+        if made := self.corrections.rounds:
             count = f"{counted(made, 'corrected round')} so far."
             items += [
                 Item("Before and after", self._contrast, "Both brains, from the same moment."),
                 Item("Undo the last correction", self._undo, count),
             ]
+        if len(self._played) > 1:
+            about = "The next of the line-ups that you played in, each with its own opponents."
+            items.append(Item("Swap roles", self._swap_roles, about))
         return [*items, Item("Change the line-up", self._change_lineup, "Any clone, in any seat.")]
 
     def review(self) -> ReplayScreen:
@@ -170,6 +185,9 @@ class WatchScreen(MatchScreen):
 
     def _take_over(self, log: Log, tick: int, actor: str, controls: Controls | None) -> None:
         # Corrections after the tick are taken back; those before it would be lost in the replay.
+        with self.telling_errors():
+            if self.corrections.take_back(log, tick):
+                self.session.trainer.refresh()
         self._abandon(tick if self.memory_log() is self.rounds.memory_logs[-1] else None)
         for key in self.takeover.holders:
             if self.actors[key] == actor:
@@ -196,13 +214,22 @@ class WatchScreen(MatchScreen):
 
         def begin_again() -> None:
             if lineup != self.lineup:
-                self._abandon()
-                seat_choices, logs = self.session.seat_choices, self.session.logs
-                self.corrections = Corrections(self.scene, seat_choices, lineup, logs)
-                self.rounds.next_round()
-                self.come_back()
+                self._begin_with(lineup)
 
         self.window.push(LineupScreen(self.window, self.session, lineup, [*lineup], begin_again))
+
+    def _swap_roles(self) -> None:
+        self._played.rotate(-1)
+        self._begin_with(self._played[0])
+
+    def _begin_with(self, lineup: Lineup) -> None:
+        self._abandon()
+        seat_choices, logs = self.session.seat_choices, self.session.logs
+        self.corrections = Corrections(self.scene, seat_choices, lineup, logs)
+        self.actors = starting_actors(self.scene, lineup)
+        self.rounds.next_match()
+        self.takeover.follow_owners(self.session.people.values())
+        self.come_back()
 
     def _tap(self, button: str) -> None:
         self.takeover.choose(self.takeover.chosen, self._mouse)

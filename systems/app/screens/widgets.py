@@ -1,7 +1,7 @@
 """Menus, buttons and hints that work by pad, keyboard and mouse alike."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
@@ -100,16 +100,20 @@ def hints(
     y: float,
     align: str = "left",
     room: float = math.inf,
+    lit: Collection[str] = (),
 ) -> None:
-    """A line of key caps, each with what it does. Its text is made smaller to fit the room."""
+    """A line of key caps, each with what it does. Its text is made smaller to fit the room.
+
+    Those in `lit` are shown as pressed.
+    """
     text_size = canvas.text_size
-    while canvas.text_size > 0.6 and _hints_width(canvas, line) > room:
+    while canvas.text_size > 0.6 and hints_width(canvas, line) > room:
         canvas.text_size -= 0.0625
     if align == "centre":
-        x -= _hints_width(canvas, line) / 2
+        x -= hints_width(canvas, line) / 2
     for hint in line:
         cap = _cap_width(canvas, hint[0])
-        canvas.panel(Box(x, y - 12, cap, 24), INK, 0.92, 6)
+        canvas.panel(Box(x, y - 12, cap, 24), ACCENT if hint[0] in lit else INK, 0.92, 6)
         canvas.centred(canvas.with_legends(hint[0]), x + cap / 2, y, 15, NIGHT)
         width = cap + canvas.text(hint[1], x + cap + 6, y, 17)
         if len(hint) == 3:
@@ -120,14 +124,14 @@ def hints(
 
 def corner_hints(canvas: Canvas, line: Sequence[Hint], row: int = 0) -> Box:
     """On a panel at the bottom right, or so many rows above."""
-    width = _hints_width(canvas, line) + 24
+    width = hints_width(canvas, line) + 24
     box = Box(canvas.width - 16 - width, canvas.height - 50 - 38 * row, width, 34)
     canvas.panel(box, NIGHT, 0.8)
     hints(canvas, line, box.x + 12, box.y + 17)
     return box
 
 
-def _hints_width(canvas: Canvas, line: Sequence[Hint]) -> float:
+def hints_width(canvas: Canvas, line: Sequence[Hint]) -> float:
     return sum(_cap_width(canvas, h[0]) + canvas.measure(h[1], 17) + 24 for h in line) - 18
 
 

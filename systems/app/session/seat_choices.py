@@ -1,7 +1,7 @@
 """Who can fill a seat that no person has: scripts, bundled brains and everybody's clones."""
 
 import functools
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -47,6 +47,15 @@ def starting_actors(scene: Scene, keys: Collection[str] = ()) -> dict[str, str]:
     return actors
 
 
+def teams_of(scene: Scene) -> dict[str, list[str]]:
+    """In a scene that is played to a score, the starting actors of each role that has several."""
+    actors: dict[str, list[str]] = {}
+    for each in scene.blueprints if scene.first_to else ():
+        if each.role and each.name not in scene.roles:
+            actors.setdefault(each.role, []).append(each.name)
+    return {role: names for role, names in actors.items() if len(names) > 1}
+
+
 def with_own_seats(scene: Scene, lineup: Lineup, own: Lineup) -> Lineup:
     """`own` is by starting actor."""
     keys = {b.name: seat_key(b.name, b.role) for b in scene.blueprints if b.role}
@@ -88,6 +97,27 @@ class SeatChoices:
         owner = clones.owner_of(self._run.scene, brain) if brain else None
         return seats if owner is None else self.clone(owner, key) or self._default(key)
 
+    def as_played(self, played: Mapping[str, StoredSeat]) -> dict[str, Sequence[Seat]]:
+        """The line-up of a round, given by actor, with each person's clone in their place."""
+        scene, lineup = self._run.scene, dict(self._defaults)
+        keys = {actor: key for key, actor in starting_actors(scene, lineup).items()}
+
+        @functools.cache
+        def again(role: str, stored: StoredSeat) -> Sequence[Seat]:
+            if stored.source in PEOPLE:
+                return self.clone(stored.name, role) or self.choices(role)[0]
+            same = (s for s in self.choices(role) if s and stored == _stored(s[-1]))
+            return next(same, self._defaults[role])
+
+        roles = {each.name: each.role for each in scene.blueprints if each.role}
+        seats = {actor: again(roles[actor], played[actor]) for actor in roles if actor in played}
+        lineup |= {keys[actor]: each for actor, each in seats.items() if actor in keys}
+        return lineup | {
+            actor: each
+            for actor, each in seats.items()
+            if actor not in keys and identity(each) != identity(lineup[roles[actor]])
+        }
+
     def behind(self, log: Log) -> dict[str, Sequence[Seat]]:
         """The brains with which to explain a log: each player's clone, or the one of that name.
 
@@ -121,6 +151,10 @@ class SeatChoices:
                 self._read[role, path] = changed, [replace(seat, name=label)]
             return self._read[role, path][1]
         return []
+
+
+def _stored(seat: Seat) -> StoredSeat:
+    return StoredSeat(seat.source, seat.name)
 
 
 def identity(seats: Sequence[Seat]) -> tuple[object, ...]:

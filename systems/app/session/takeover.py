@@ -1,7 +1,7 @@
 """Whose controls take which clone over, and what becomes of the corrections."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from touchline.engine.formats.control_log import Log
@@ -46,6 +46,13 @@ class TakeoverControls:
         if self.chosen not in self.holders:
             self.chosen = next(iter(self.holders), "")
         return with_own_seats(scene, lineup, seated)
+
+    def follow_owners(self, people: Iterable[Person]) -> None:
+        """Each person's controls start on their own clone."""
+        keys = {holder.name.casefold(): key for key, holder in self.holders.items()}
+        for person in people:
+            if key := keys.get(person.name.casefold()):
+                self._choices[person.controls] = key
 
     def reach(self, controls: Controls) -> None:
         """The controls have moved. A clone that someone else is steering is left to them."""
@@ -109,11 +116,23 @@ class Corrections:
         self.made.append(Correction(log, tick, actor))
         return True
 
+    def take_back(self, log: Log, tick: int) -> bool:
+        """A round is to be played again from `tick`, so what was corrected after that goes."""
+        later = [each for each in self.made if each.log.header.seed == log.header.seed]
+        for each in later:
+            if len(each.log.rows) > tick:
+                self._remove(each)
+                self.keep(replace(each.log, rows=each.log.rows[:tick], outcome=None))
+        return bool(later)
+
+    @property
+    def rounds(self) -> int:
+        """One that was corrected, rewound and corrected again is one round."""
+        return len({each.log.header.seed for each in self.made})
+
     def undo(self) -> None:
         """The round is dropped, so the list of recorded rounds can restore it."""
-        if (path := self.made[-1].log.path).exists():
-            drop(path)
-        self.made.pop()
+        self._remove(self.made[-1])
 
     def after(self) -> dict[str, Sequence[Seat]]:
         """The line-up with all that it has learned so far."""
@@ -123,3 +142,8 @@ class Corrections:
                 owner = clones.corrector_of(self._scene, brain)
                 lineup[key] = self._seat_choices.clone(owner, key) or lineup[key]
         return lineup
+
+    def _remove(self, correction: Correction) -> None:
+        if correction.log.path.exists():
+            drop(correction.log.path)
+        self.made = [each for each in self.made if each is not correction]
