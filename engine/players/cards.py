@@ -27,7 +27,7 @@ from touchline.engine.players.profile import (
     colours_of,
     read_profile,
 )
-from touchline.engine.players.restaging import Stager, Staging, Turn
+from touchline.engine.players.restaging import Stager, Staging, RecordedPart
 from touchline.engine.players.roster import RosterEntry, roster_of
 from touchline.engine.players.style import ActorPlay, habits_in, in_common, play_of
 from touchline.engine.plugins import App
@@ -147,13 +147,13 @@ def _habits(stager: Stager, entry: RosterEntry, rounds: Sequence[RecordedRound])
     app, scene = stager.app, stager.scene
     declared, seats = habit_list_of(app.library, scene), entry.seats(app, scene)
     others = sorted({each.to for each in declared.wordings.values() if each.to})
-    turns = stager.turns_of(entry.name, rounds)
-    roles = [role for role in seats if any(each.role == role for each in turns)] or [*seats]
+    parts = stager.parts_of(entry.name, rounds)
+    roles = [role for role in seats if any(each.role == role for each in parts)] or [*seats]
     if twins := [role for role in roles if role in scene.table.sides][1:]:
         roles.remove(twins[0])
     plays = []
     for role in roles:
-        stagings = _stagings(stager, [each for each in turns if each.role == role])
+        stagings = _stagings(stager, [each for each in parts if each.role == role])
         stagings = stagings or [*filter(None, [stager.afresh(role)])]
         plays += _trials(app, stagings, seats[role], _TRIALS, others)
     return habits_in(scene, declared, plays)
@@ -164,8 +164,8 @@ def _held_out_likeness(
 ) -> HeldOutLikeness | None:
     """The clone has learned from every round, so a copy is learned without some."""
     app, scene = stager.app, stager.scene
-    turns = stager.turns_of(entry.name, rounds)
-    by_role = {role: [each for each in turns if each.role == role] for role in entry.brains}
+    parts = stager.parts_of(entry.name, rounds)
+    by_role = {role: [each for each in parts if each.role == role] for role in entry.brains}
     held = {each.round for own in by_role.values() for each in own[HELD_OUT - 1 :: HELD_OUT]}
     if not held:
         return None
@@ -194,11 +194,11 @@ def _held_out_likeness(
     return HeldOutLikeness(clone, owner, bundled, tested)
 
 
-def _stagings(stager: Stager, turns: Sequence[Turn]) -> list[Staging]:
+def _stagings(stager: Stager, parts: Sequence[RecordedPart]) -> list[Staging]:
     stagings = []
-    for turn in turns[:: -(-len(turns) // _MOST_STAGED) or 1]:
+    for part in parts[:: -(-len(parts) // _MOST_STAGED) or 1]:
         with suppress(InputError):  # a damaged log
-            stagings.append(stager.again(turn))
+            stagings.append(stager.again(part))
     return stagings
 
 
@@ -221,12 +221,12 @@ def _trials(
     return [*filter(None, plays)]
 
 
-def _recorded(app: App, turns: Sequence[Turn]) -> list[ActorPlay]:
+def _recorded(app: App, parts: Sequence[RecordedPart]) -> list[ActorPlay]:
     plays = []
-    for turn in turns:
+    for part in parts:
         with suppress(InputError):  # a damaged log
-            log = read_log(turn.round.path)
-            plays.append(play_of(recorded_scene(app, log), log, turn.actor))
+            log = read_log(part.round.path)
+            plays.append(play_of(recorded_scene(app, log), log, part.actor))
     return [*filter(None, plays)]
 
 

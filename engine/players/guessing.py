@@ -19,7 +19,7 @@ from touchline.engine.formats.text import read_text
 from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import clone_folder
-from touchline.engine.players.restaging import Stager, Turn
+from touchline.engine.players.restaging import Stager, RecordedPart
 from touchline.engine.players.roster import RosterEntry
 from touchline.engine.schedule import to_ticks
 
@@ -53,7 +53,7 @@ class GuessTally(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ReplayPair:
-    turn: Turn
+    part: RecordedPart
     clips: tuple[Log, Log]
     person: int  # which of the clips is theirs
 
@@ -81,29 +81,29 @@ class Quiz:
     ) -> None:
         self._stager, self._entry, self._random = stager, entry, Random(seed)
         self._seats = entry.seats(stager.app, stager.scene)
-        turns = [each for each in stager.turns_of(entry.name, rounds) if each.role in self._seats]
+        parts = [each for each in stager.parts_of(entry.name, rounds) if each.role in self._seats]
         asked = {(each.log, each.actor) for each in guesses_about(stager.scene.name, entry.name)}
-        self.has_rounds = bool(turns) and entry.origin != "bundled"
-        self.left = [each for each in turns if (each.round.path.name, each.actor) not in asked]
+        self.has_rounds = bool(parts) and entry.origin != "bundled"
+        self.left = [each for each in parts if (each.round.path.name, each.actor) not in asked]
         self._random.shuffle(self.left)
 
     def next_pair(self) -> ReplayPair | None:
         """The clone plays from the same start. Both clips are cut by the same rule."""
         while self.left and self.has_rounds:
-            turn = self.left.pop()
+            part = self.left.pop()
             with suppress(InputError):  # the log is damaged, or its rules do not fit the clone
-                staging, theirs = self._stager.again(turn), read_log(turn.round.path)
-                app, seats = self._stager.app, self._seats[turn.role]
+                staging, theirs = self._stager.again(part), read_log(part.round.path)
+                app, seats = self._stager.app, self._seats[part.role]
                 played = staging.play(app, seats, staging.seed, CLIP_SECONDS)
                 person, clips = self._random.randrange(2), (_clip(theirs), _clip(played))
-                return ReplayPair(turn, (clips[person], clips[1 - person]), person)
+                return ReplayPair(part, (clips[person], clips[1 - person]), person)
         return None
 
     def guess(self, pair: ReplayPair, person: int) -> bool:
         """Keep the guess that this clip is the person's, and return whether it is."""
-        now, turn = datetime.now(UTC).isoformat(timespec="seconds"), pair.turn
+        now, part = datetime.now(UTC).isoformat(timespec="seconds"), pair.part
         right = person == pair.person
-        guess = Guess(now, turn.round.path.name, turn.actor, self._entry.checksum, right)
+        guess = Guess(now, part.round.path.name, part.actor, self._entry.checksum, right)
         path = _file(self._stager.scene.name, self._entry.name)
         try:
             with path.open("a+b") as file:

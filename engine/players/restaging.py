@@ -20,7 +20,7 @@ from touchline.engine.schedule import to_ticks
 from touchline.engine.seats import Lineup, Seat, make_lineup, make_seat, seat_key
 
 
-class Turn(NamedTuple):
+class RecordedPart(NamedTuple):
     """One person's part in a recorded round."""
 
     round: RecordedRound
@@ -51,10 +51,10 @@ class Stager:
         self.defaults = make_lineup(app, scene)
         self._seats = functools.cache(lambda index: roster[index].seats(app, scene))
 
-    def turns_of(self, owner: str, rounds: Sequence[RecordedRound]) -> list[Turn]:
+    def parts_of(self, owner: str, rounds: Sequence[RecordedRound]) -> list[RecordedPart]:
         """In rounds that were played to the end, by hand from the start."""
         return [
-            Turn(each, actor, role)
+            RecordedPart(each, actor, role)
             for each in rounds
             if not each.dropped and each.end and each.end.outcome != "abandoned"
             if not any(seat.source == CORRECTION for seat in each.players.values())
@@ -68,17 +68,22 @@ class Stager:
         actor = next((each.name for each in self.scene.blueprints if each.role == role), None)
         return Staging(self.scene, self.defaults, actor, role, 0) if actor else None
 
-    def again(self, turn: Turn) -> Staging:
+    def again(self, part: RecordedPart) -> Staging:
         """Under the same rules, and against the same players or else their clones."""
-        header = read_header(turn.round.path)
-        scene = recorded_scene(self.app, Log(turn.round.path, header, [], None), playable=True)
+        header = read_header(part.round.path)
+        scene = recorded_scene(self.app, Log(part.round.path, header, [], None), playable=True)
         lineup: dict[str, Sequence[Seat]] = dict(self.defaults)
-        seated = turn.round.seated
+        seated = part.round.seated
         for each in scene.blueprints:
             if each.role in self.scene.roles and each.role:
                 seats = self._like(each.role, seated[each.name]) if each.name in seated else []
                 lineup[seat_key(each.name, each.role)] = seats
-        return Staging(scene, lineup, turn.actor, turn.role, header.seed)
+        return Staging(scene, lineup, part.actor, part.role, header.seed)
+
+    def opponents(self, part: RecordedPart) -> dict[str, Sequence[Seat]]:
+        """By role, the players of that round or else their clones."""
+        seated = [(self._role_of(actor), seat) for actor, seat in part.round.seated.items()]
+        return {role: self._like(role, seat) for role, seat in seated if role and role != part.role}
 
     def _role_of(self, actor: str) -> str | None:
         roles: Mapping[str, str | None] = {each.name: each.role for each in self.scene.blueprints}

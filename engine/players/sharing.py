@@ -26,6 +26,7 @@ from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import make_lineup
+from touchline.engine.support.wording import printable
 
 _NAMELESS = "A friend"
 _LONGEST_ERROR = 600  # characters
@@ -97,7 +98,7 @@ def _examined(app: App, path: Path) -> tuple[Scene, str, dict[str, BrainFile], P
         except msgspec.ValidationError as error:
             raise InputError(f"{path}: its profile is damaged ({error}); export it again") from None
     except InputError as error:
-        text = "".join(each if each.isprintable() else "?" for each in str(error))
+        text = printable(str(error))
         half = _LONGEST_ERROR // 2
         raise InputError(
             text if len(text) < 2 * half else f"{text[:half]}…{text[-half:]}"

@@ -14,14 +14,20 @@ def check(
     files: Annotated[list[Path], typer.Argument(metavar="FILE", help="Files or folders.")],
     game: options.Game = None,
 ) -> None:
-    """Validate content, logs, brains, BVH and floor plans."""
+    """Validate content, logs, brains, clones, BVH and floor plans."""
+    from touchline.engine.formats.clone_file import CLONE_SUFFIX
     from touchline.engine.runs.checking import check_path, checkable
 
     faults = 0
     for given in files:
         for path in checkable(given):
             try:
-                say(f"{path}: {check_path(lambda: options.app_with(game), path, warn)}")
+                if path.suffix.lower() == CLONE_SUFFIX:
+                    from touchline.engine.players.sharing import check_clone_file
+
+                    say(f"{path}: {check_clone_file(options.app_with(game), path)}")
+                else:
+                    say(f"{path}: {check_path(lambda: options.app_with(game), path, warn)}")
             except InputError as error:
                 warn(str(error))
                 faults += 1

@@ -7,7 +7,7 @@ import typer
 
 from touchline.engine.errors import InputError
 from touchline.systems.app.cli import options
-from touchline.systems.app.cli.output import print_table, progress_bar, warn
+from touchline.systems.app.cli.output import print_table, progress_bar, say, warn
 
 if TYPE_CHECKING:
     from touchline.engine.players.archive import RecordedRound
@@ -59,7 +59,7 @@ def export_to_a_file(
             report(doing, share)
     card = next(each for each in cards_of(run.scene) if each.entry.key == entry.key)
     export_clone_file(run.scene, card, output)
-    print(f"Wrote {output}")
+    say(f"Wrote {output}")
 
 
 @roster.command("import")
@@ -73,7 +73,7 @@ def import_from_files(
     app, refused = options.app_with(game), False
     for file in files:
         try:
-            print(import_clone_file(app, file).news)
+            say(import_clone_file(app, file).news)
         except InputError as error:
             warn(str(error))
             refused = True
@@ -92,7 +92,7 @@ def rename(
 
     run = _prepare(scene)
     old = roster.entry_named(run.scene, name).name
-    print(f"{old} is now {roster.rename(run.scene, old, new, clones.owners_in(_rounds(run)))}.")
+    say(f"{old} is now {roster.rename(run.scene, old, new, clones.owners_in(_rounds(run)))}.")
 
 
 @roster.command()
@@ -103,7 +103,7 @@ def delete(name: Name, scene: Where = "football") -> None:
     run = _prepare(scene)
     owner = roster.entry_named(run.scene, name).name
     roster.delete(run.scene, owner)
-    print(f"Deleted the clone of {owner}. `touchline roster restore` brings it back.")
+    say(f"Deleted the clone of {owner}. `touchline roster restore` brings it back.")
 
 
 @roster.command()
@@ -125,7 +125,7 @@ def restore(
         remedy = suggest(name or "", {each.old for each in deleted})
         raise InputError(f"{name}: no clone of that name has been deleted; {remedy}")
     owner = roster.restore(run.scene, found[0], clones.owners_in(_rounds(run)))
-    print(f"Restored the clone of {owner}.")
+    say(f"Restored the clone of {owner}.")
 
 
 def _prepare(scene: str) -> "Run":
@@ -143,7 +143,7 @@ def _rounds(run: "Run") -> "list[RecordedRound]":
 
 def _row(card: "Card") -> list[object]:
     entry, rating, likeness, guesses = card.entry, card.rating, card.likeness, card.guesses
-    name = "".join(filter(str.isprintable, entry.name))
+    name = entry.name
     return [
         rating.rank if rating else "",
         name if entry.origin == "learned" else f"{name} ({entry.origin})",
