@@ -1,6 +1,10 @@
 """Coaching in the real window, with a synthetic mouse and keys."""
 
-from support.desktop import wait_for
+import os
+import shutil
+
+from support.desktop import ROOT, wait_for
+from support.small_window import shrink
 from touchline.content.coverage.tracking.learn_from_tracking import open_man_table
 
 
@@ -36,3 +40,25 @@ def test_drag_undo_draw_and_crash(launch, home):
     game.process.kill()
     game.process.wait()
     assert open_man_table(brain).plays[0].startswith("slant (synthetic")
+
+
+def test_the_oldest_of_many_defenders_can_be_continued(launch, home):
+    folder = home / "brains/man_drill"
+    folder.mkdir(parents=True)
+    for age in range(8):
+        path = folder / f"cornerback-{age}.brain"
+        shutil.copy(ROOT / "content/coverage/brains/man_drill/defender.brain", path)
+        os.utime(path, (1e9 - age, 1e9 - age))
+    oldest = path.read_bytes()
+    game = launch()
+    scale = shrink(game)
+    game.choose_entry("Coach defenders")
+    game.wait_until_on("Coach defenders")
+    game.keys("Up", "Right", *["Down"] * 4)
+    game.screenshot("coach-menu-many")
+    game.keys("Return")
+    game.wait_until_on("Coaching")
+    x, y = int(640 * scale), int(330 * scale)
+    game.do("mousemove", x, y, "mousedown", 1, "mousemove", x + 30, y + 15)
+    wait_for(lambda: path.read_bytes() != oldest, "the oldest to learn")
+    game.do("mouseup", 1)

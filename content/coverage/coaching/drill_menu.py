@@ -1,5 +1,7 @@
 """Coaching from the main menu: choose a drill, and a table to start from."""
 
+import math
+import time
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +17,8 @@ from touchline.systems.app.screens.side_menu import SideMenu
 from touchline.systems.app.screens.widgets import Item
 
 _DRILLS = {"man_drill": "Man-to-man", "zone_drill": "Zone"}
-_RECENT = 2  # tables of each drill that are offered
+_HALF_NAME = 8  # letters from each end of a long name, since numbered ones differ at the end
+_PAGE = 4  # coached defenders on show at once
 
 
 class DrillMenu(SideMenu):
@@ -31,12 +34,33 @@ class DrillMenu(SideMenu):
         self.on_return()
 
     def on_return(self) -> None:
-        items = []
+        saved = [(s, path) for s in _DRILLS for path in brains_folder(s).glob(f"*{BRAIN_SUFFIX}")]
+        self._saved = sorted(saved, key=lambda each: (-each[1].stat().st_mtime, each))
+        self._page = 0
+        self._offer_page()
+
+    def _turn_page(self, by: int) -> None:
+        self._page = (self._page + by) % math.ceil(len(self._saved) / _PAGE)
+        self._offer_page()
+        self.menu.selected = 0
+
+    def _offer_page(self) -> None:
+        """The latest come first. The item that turns the page is above them, so it stays put."""
+        items, first = [], self._page * _PAGE
+        shown = self._saved[first : first + _PAGE]
+        if paged := len(self._saved) > _PAGE:
+            span = f"{first + 1}–{first + len(shown)} of {len(self._saved)}"
+            about = "Left and right show the others."
+            turn = self._turn_page
+            items.append(Item("Your defenders", partial(turn, 1), about, span, turn))
+        for scene, path in shown:
+            when = time.strftime("%d %b %Y, %H:%M", time.localtime(path.stat().st_mtime))
+            about, name = f"Go on coaching him. Last coached {when}.", path.stem
+            name = (
+                name if len(name) <= 2 * _HALF_NAME else f"{name[:_HALF_NAME]}…{name[-_HALF_NAME:]}"
+            )
+            items.append(Item(name, partial(self._coach, scene, path), about, _DRILLS[scene]))
         for scene, name in _DRILLS.items():
-            saved = brains_folder(scene).glob(f"*{BRAIN_SUFFIX}")
-            for path in sorted(saved, key=lambda path: -path.stat().st_mtime)[:_RECENT]:
-                label = f"{name}: continue {path.stem[:16]}"
-                items.append(Item(label, partial(self._coach, scene, path), str(path)))
             items += [
                 Item(
                     f"{name}: a new recruit",
@@ -50,6 +74,7 @@ class DrillMenu(SideMenu):
                 ),
             ]
         self.offer(*items, Item("Back", self.window.pop))
+        self.menu.selected = int(paged)
 
     def close(self) -> None:
         self.backdrop.rounds.close()
