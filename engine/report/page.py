@@ -1,7 +1,7 @@
 """The likeness report on control logs, which `compare` writes."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
@@ -25,6 +25,7 @@ from touchline.engine.report.layout import (
 from touchline.engine.report.markup import Content, Html, table, tag
 from touchline.engine.report.rounds import ActorRecord
 from touchline.engine.report.scores import Score, heat
+from touchline.engine.scenes.legend import action_labels
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, TICK_RATE
 
@@ -140,7 +141,7 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
         "heat map": [charts.heat_map(scene, heats[n], most, inks[n]) for n in (0, 1)],
         f"{shown} routes": [charts.routes(scene, sides[n][:shown], inks[n]) for n in (0, 1)],
     }
-    colours = charts.action_colours(scene.roles[role].actions)
+    colours = charts.map_colours(scene, role)
     taken = {shot.action for parts in sides for part in parts for shot in part.shots}
     if taken:
         columns["shot positions"] = [charts.shots(scene, parts, colours) for parts in sides]
@@ -150,14 +151,14 @@ def _role(scene: Scene, role: str, compared: RoleComparison) -> Iterator[Content
         for side, image in zip(SIDES, pair, strict=True)
     )
     yield tag("div.pictures.pairs" if taken else "div.pictures.four", pictures)
-    yield _key({name: colour for name, colour in colours.items() if name in taken})
+    yield _key(scene, role, taken)
     yield _habits(scene, role, sides)
     if compared.maps:
-        yield _decision_maps(scene, role, compared.maps, colours)
+        yield _decision_maps(scene, role, compared.maps)
 
 
 def _habits(scene: Scene, role: str, sides: Sequence[Sequence[ActorRecord]]) -> Iterator[Content]:
-    action = ActionColumn("action", tuple(scene.roles[role].actions))
+    action = ActionColumn("Action", tuple(action_labels(scene, role).values()))
     both = {
         who: habits_of(action, [part.actions for part in parts])
         for who, parts in zip(SIDES, sides, strict=True)
@@ -167,9 +168,7 @@ def _habits(scene: Scene, role: str, sides: Sequence[Sequence[ActorRecord]]) -> 
     yield habits.use(action, both)
 
 
-def _decision_maps(
-    scene: Scene, role: str, maps: Maps, colours: Mapping[str, str]
-) -> Iterator[Content]:
+def _decision_maps(scene: Scene, role: str, maps: Maps) -> Iterator[Content]:
     yield tag("h3", "Decision maps")
     yield tag(
         "p",
@@ -182,7 +181,7 @@ def _decision_maps(
     images = (charts.decisions(scene, role, maps.actions, maps.view, m) for m in named.values())
     yield tag("div.pictures", map(picture, images, named))
     used = {maps.actions[index] for chosen in named.values() for index in np.unique(chosen.actions)}
-    yield _key({name: colour for name, colour in colours.items() if name in used})
+    yield _key(scene, role, used)
 
 
 def _curves(compared: Comparison) -> Iterator[Content]:
@@ -236,6 +235,11 @@ def _drills(compared: Comparison, command: str) -> Iterator[Content]:
     yield tag("div.pictures", pictures)
 
 
-def _key(colours: Mapping[str, str]) -> Html:
-    swatches = ((tag("i", style=f"background:{colour}"), name) for name, colour in colours.items())
+def _key(scene: Scene, role: str, shown: Collection[str]) -> Html:
+    labels, colours = action_labels(scene, role), charts.map_colours(scene, role)
+    swatches = (
+        (tag("i", style=f"background:{colours[name]}"), label)
+        for name, label in labels.items()
+        if name in shown
+    )
     return tag("p.note", ([tag("span.key", each), " "] for each in swatches))

@@ -58,10 +58,10 @@ def rgba(colour: str, opacity: float = 1.0) -> Rgba:
     return red / 255, green / 255, blue / 255, opacity
 
 
-def ink_on(colour: str) -> str:
+def ink_on(colour: str, light: float = 0.68) -> str:
     """Dark on a light colour, and light on any other."""
     red, green, blue, _ = rgba(colour)
-    return NIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > 0.68 else INK
+    return NIGHT if 0.3 * red + 0.59 * green + 0.11 * blue > light else INK
 
 
 @functools.cache

@@ -14,6 +14,7 @@ Row = tuple[float, ...]
 
 SUN = np.array([-0.42, 0.45, 0.79])  # toward the light
 SHADOWLESS = 0.99  # an opacity that looks solid, and casts no shadow
+_EVEN_LIGHT = (0.1826, 0.0, 0.0)  # where on a turf the floodlight leaves its colour as it is
 _QUAD = (0, 1, 2, 0, 2, 3)  # the corners of its two triangles
 QUAD_OUTLINE = [_QUAD.index(corner) for corner in (0, 1, 2, 3, 0)]  # among its rows
 
@@ -48,6 +49,10 @@ class Sketch:
 
     def ring(self, centre: Point, radius: float, width: float, colour: Rgba) -> None:
         self.marks.append((*centre, *centre, radius, 0.0, width, *colour))
+
+    def paint_ground(self, corners: Sequence[Point3], colour: str) -> None:
+        """A flat patch that hides the turf and its lines, and lies under this sketch's marks."""
+        self.quad(Material("grass", colour, colour), corners, [(0, 0)] * 4, [_EVEN_LIGHT] * 4)
 
     def quad(
         self,

@@ -1,12 +1,13 @@
 """The overlay that answers "why did it do that?" for one character at one tick of a playback."""
 
 import bisect
-import colorsys
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from touchline.components.look import Look
+from touchline.components.spatial import Spatial
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.explaining import DecisionMap, Explainer, Explanation
@@ -20,13 +21,24 @@ from touchline.engine.learning.examples import (
 from touchline.engine.learning.verdicts import Context
 from touchline.engine.perception import view_of
 from touchline.engine.runs.playback import Playback
+from touchline.engine.scenes.legend import action_colours, action_labels
 from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Action
 from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.schedule import TICK
 from touchline.engine.seats import Lineup, Seat
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.canvas import Box, Canvas
-from touchline.systems.app.render.palette import ACCENT, INK, MUTED, NIGHT, PANEL, Rgba, rgba
+from touchline.systems.app.render.palette import (
+    ACCENT,
+    INK,
+    MUTED,
+    NIGHT,
+    PANEL,
+    Rgba,
+    ink_on,
+    rgba,
+)
+from touchline.systems.app.render.shapes import sketch_shape
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.session.seat_choices import brain_of
@@ -37,9 +49,7 @@ _COLUMNS = 36
 _ARROW_EVERY = 3  # cells
 _GHOSTS = 4
 _MAX_BARS = 12
-_WAYS = ("up", "up-left", "left", "down-left", "down", "down-right", "right", "up-right")
-_ACT_COLOURS = ("#ffffff", "#ffd9a8", "#c9b8ff")
-_STANDING = "#8b95a8"
+_PAINTED = ("line", "arc", "dashes")  # the shapes that are drawn again over the map
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +80,8 @@ class Why:
         self.actor = self.role = ""
         self.answer: WhyAnswer | None = None
         self.problem = ""
+        self._labels: dict[str, str] = {}  # of its actions
+        self._colours: dict[str, str] = {}
 
     def ask(self, actor: str) -> None:
         """About the actor's latest decision."""
@@ -80,6 +92,8 @@ class Why:
         if self._asked == (actor, tick):
             return
         self._asked, self.actor, self.role = (actor, tick), actor, str(self._actors[actor].role)
+        self._labels = action_labels(self._scene, self.role)
+        self._colours = action_colours(self._scene, self.role)
         try:
             self.answer, self.problem = self._explain(tick, earlier[:count]), ""
         except TouchlineError as error:
@@ -121,21 +135,23 @@ class Why:
         canvas.text(heeds, 32, top + 80, 16)
         y = top + 112
         if explanation.under_way is not None:
-            canvas.text(f"Under way: {self._label(explanation.under_way)}", 32, top + 101, 16)
+            canvas.text(f"Under way: {self._labels[explanation.under_way]}", 32, top + 101, 16)
             y += 18
         y = self._draw_odds(canvas, self.answer, y)
         canvas.text("NEAREST RECORDED MOMENTS", 32, y + 8, 14, MUTED, weight="Bold")
         for number, moment in enumerate(explanation.moments, 1):
-            what = self._label(moment.action) + " (corrected)" * moment.corrected
+            what = self._labels[moment.action] + " (corrected)" * moment.corrected
             line = y + 10 + 21 * number
-            canvas.text(f"{number}   {what}", 32, line, 16, self._hue(moment.action))
+            canvas.text(str(number), 32, line, 16, MUTED)
+            canvas.panel(Box(48, line - 6, 12, 12), self._colours[moment.action], 1, 6)
+            canvas.text(what, 68, line, 16, room=width - 170)
             when = f"{moment.tick * TICK:.1f} s into a round"
             canvas.text(when, 32 + width, line, 15, MUTED, align="right")
             head = *self._place(moment.view, self._own), 2.1
-            canvas.centred(str(number), *canvas.locate(self.camera, head), 14)
+            widgets.name_tag(canvas, str(number), canvas.locate(self.camera, head), 12, INK)
         if not explanation.moments:
             canvas.text("This brain keeps none.", 32, y + 31, 16)
-        key = "The map: what it would do at each place, moving as it is, with the others unmoved."
+        key = "The map: what it would do at each place, all else unmoved. Long arrows are sure."
         canvas.paragraph(key, Box(32, canvas.height - 66, width, 44), 15, MUTED)
 
     @property
@@ -186,37 +202,46 @@ class Why:
             y += 22
             if action == answer.taken:
                 canvas.panel(Box(24, y - 11, PANEL_WIDTH - 16, 22), ACCENT, 1, 6, outline=1.5)
-            canvas.panel(Box(32, y - 6, 12, 12), self._hue(action), 1, 6)
+            canvas.panel(Box(32, y - 6, 12, 12), self._colours[action], 1, 6)
             ink = INK if odds[action] >= 0.005 else MUTED
-            canvas.text(self._label(action), 52, y, 16, ink, room=118)
+            canvas.text(self._labels[action], 52, y, 16, ink, room=118)
             if action in answer.explanation.barred:
                 canvas.text("would cross the line", 174, y, 15, MUTED)
             else:
                 canvas.panel(Box(174, y - 5, 150, 10), PANEL, 1, 5)
-                canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._hue(action), 1, 5)
+                canvas.panel(Box(174, y - 5, 150 * odds[action], 10), self._colours[action], 1, 5)
             canvas.text(f"{odds[action]:.0%}", PANEL_WIDTH, y, 16, align="right")
         return y + 26
 
     def _sketch_map(self, sketch: Sketch, grid: DecisionMap) -> None:
         names, (x0, y0) = self._explainers[self.actor].actions, self._origin
-        hues = [rgba(self._hue(name))[:3] for name in names]
-        step = float(min(grid.xs[1] - grid.xs[0], grid.ys[1] - grid.ys[0]))
-        sketch.stroke([(x0, y0)] * 2, 200 * step, rgba(NIGHT, 0.6))  # colours fight with grass
-        sure, chosen, arrows = grid.confidence.tolist(), grid.actions.tolist(), []
-        for row, y in enumerate((grid.ys + y0).tolist()):
-            for column, x in enumerate((grid.xs + x0).tolist()):
-                action = chosen[row][column]
-                sketch.ring((x, y), 0.5 * step, 0, (*hues[action], 0.2 + 0.35 * sure[row][column]))
-                if row % _ARROW_EVERY == column % _ARROW_EVERY == 1:
-                    arrows.append(((x, y), names[action]))
-        for at, name in arrows:
-            self._sketch_arrow(sketch, at, name, 0.8 * step, rgba(NIGHT, 0.85))
+        width, height = float(grid.xs[1] - grid.xs[0]), float(grid.ys[1] - grid.ys[0])
+        xs, ys = (grid.xs + x0).tolist(), (grid.ys + y0).tolist()
+        for y, row in zip(ys, grid.actions.tolist(), strict=True):
+            left, low, high = xs[0] - width / 2, y - height / 2, y + height / 2
+            for action, cells in itertools.groupby(row):
+                right = left + width * len([*cells])
+                corners = [(left, low, 0.0), (right, low, 0), (right, high, 0), (left, high, 0)]
+                sketch.paint_ground(corners, self._colours[names[action]])
+                left = right
+        for look, at in self._match.world.query(Look, Spatial):
+            if look.shape in _PAINTED:
+                sketch_shape(sketch, replace(look, radius=look.radius / 2), at)
+        for row in range(1, len(ys), _ARROW_EVERY):
+            for column in range(1, len(xs), _ARROW_EVERY):
+                name, sure = names[grid.actions[row, column]], float(grid.confidence[row, column])
+                length, ink = (
+                    (0.5 + 1.1 * sure) * min(width, height),
+                    ink_on(self._colours[name], 0.55),
+                )
+                self._sketch_arrow(sketch, (xs[column], ys[row]), name, length, rgba(ink, 0.7))
 
     def _sketch_ghosts(self, sketch: Sketch, answer: WhyAnswer) -> None:
         for rank, moment in enumerate(answer.explanation.moments):
             at = self._place(moment.view, self._own)
             sketch_ghost(sketch, at, rgba(INK, 0.6))
-            self._sketch_arrow(sketch, at, moment.action, 1.6, rgba(INK), tail=0.0)
+            for ink, radius in ((NIGHT, 0.09), (INK, 0.04)):  # edged, to show on any colour
+                self._sketch_arrow(sketch, at, moment.action, 1.6, rgba(ink), 0.0, radius)
             for slot, kind in enumerate(self._scene.observe):
                 there = not math.isnan(moment.view[slot * VALUES_PER_SUBJECT])
                 if rank == 0 and there and slot != self._own and kind in self._scene.roles:
@@ -224,7 +249,14 @@ class Why:
                     sketch_ghost(sketch, self._place(moment.view, slot), colour)
 
     def _sketch_arrow(
-        self, sketch: Sketch, at: Point, name: str, length: float, colour: Rgba, tail: float = 0.5
+        self,
+        sketch: Sketch,
+        at: Point,
+        name: str,
+        length: float,
+        colour: Rgba,
+        tail: float = 0.5,
+        radius: float = 0.04,
     ) -> None:
         """The way that an action runs, or aims."""
         action, here = self._action(name), complex(*at)
@@ -236,7 +268,7 @@ class Why:
             tip = here + (1 - tail) * way
             barb = 0.3 * way / length
             for start in (tip - way, tip - barb * (1 + 0.7j), tip - barb * (1 - 0.7j)):
-                sketch.stroke([(start.real, start.imag), (tip.real, tip.imag)], 0.04, colour)
+                sketch.stroke([(start.real, start.imag), (tip.real, tip.imag)], radius, colour)
 
     def _place(self, view: list[float], slot: int) -> Point:
         start, (x, y) = slot * VALUES_PER_SUBJECT, self._origin
@@ -248,30 +280,3 @@ class Why:
 
     def _action(self, name: str) -> Action:
         return self._scene.roles[self.role].actions[name]
-
-    def _turn(self, direction: Point) -> float:
-        """Anticlockwise from up the screen, as a share of a whole turn."""
-        return (math.atan2(direction[1], direction[0]) - self._scene.view.yaw) / math.tau % 1
-
-    def _label(self, name: str) -> str:
-        action = self._action(name)
-        if action.direction is not None and (action.act is None or action.held):
-            verb = "Run" if action.act is None else hud.spoken(self._plain_act(action.act))
-            return f"{verb} {_WAYS[round(8 * self._turn(action.direction)) % 8]}"
-        return "Stand" if action == Action() else hud.spoken(name)
-
-    def _plain_act(self, act: str) -> str:
-        actions = self._scene.roles[self.role].actions
-        return next(name for name, action in actions.items() if action.act == act)
-
-    def _hue(self, name: str) -> str:
-        """Runs go round the colour wheel as they go round the compass."""
-        action = self._action(name)
-        if action.act is not None and not (action.held and action.direction):
-            acts = [key for key, each in self._scene.roles[self.role].actions.items() if each.act]
-            return _ACT_COLOURS[acts.index(name) % len(_ACT_COLOURS)]
-        if action.direction is None:
-            return _STANDING
-        depth = 0.25 if action.held else 0.6
-        channels = colorsys.hsv_to_rgb((0.55 + self._turn(action.direction)) % 1, depth, 1.0)
-        return "#" + bytes(round(255 * channel) for channel in channels).hex()

@@ -1,3 +1,4 @@
+import re
 import shutil
 from html.parser import HTMLParser
 from pathlib import Path
@@ -62,6 +63,7 @@ def test_the_page_is_whole_and_names_stay_text(app, cli, tmp_path, method, maps)
         "95% intervals",
         "Clone: shot positions",
         "Idle share",
+        "Run up-left",
         "How long actions are held",
         *maps,
         "rounds to 6, agreement went",
@@ -69,6 +71,7 @@ def test_the_page_is_whole_and_names_stay_text(app, cli, tmp_path, method, maps)
         str(drills),
     ):
         assert words in page.text
+    assert not re.search(r"(run|shoot)_\w", page.text)
     places = np.array([list(drill.places.values()) for drill in read_drills(drills).drills])
     assert places.shape == (6, 3, 2)
     assert (np.abs(places - (-12, 0)) < (12, 10)).all()
