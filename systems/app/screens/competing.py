@@ -55,6 +55,9 @@ class ContestScreen(MatchScreen):
         if self._is_new_sudden_death():
             self.rounds.hold(_BEFORE_SUDDEN_DEATH)
         self.match_view.call = self._call()
+        if self.fixture.turn_of and self.fixture != self._before:
+            for person in self.fixture.turn_of.people:
+                person.controls.rumble(0.6, 0.15)
 
     def announce(self, outcome: str) -> None:
         # Someone who waits for the play to come to them may not need to move at all.
@@ -118,7 +121,7 @@ class ContestScreen(MatchScreen):
             return "Sudden death!", rule or "The next point wins"
         if whose and self.fixture != self._before:
             return f"{self._names[whose]}'s turn", f"as {contest.keys[0]}"
-        return ("Get ready", contest.rules if self._before is None else "")
+        return (contest.stakes or "Get ready", contest.rules if self._before is None else "")
 
     def _full_time(self) -> None:
         contest, window = self.contest, self.window
@@ -142,8 +145,9 @@ class ContestScreen(MatchScreen):
             about = "It learns from every match that you have played. The more, the more like you."
             meet = Item("Play against your own clone", partial(self._meet_clone, person), about)
             items.insert(self._has_met_clone(person), meet)
-        about = "They have learned from this match. See them play by themselves."
-        items.append(Item("Watch our clones", self.watch_clones, about))
+        about = "They learn from your rounds. See them play by themselves."
+        new = "New!" * (self.cards.has_newcomers and self.contest.number == 0)
+        items.append(Item("Watch our clones", self.watch_clones, about, new))
         if keys:
             about = "A friend's clone, a bundled one or a script."
             items.append(Item("Another opponent", partial(self._change_opponents, keys), about))

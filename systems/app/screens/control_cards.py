@@ -43,6 +43,7 @@ class ControlCards:
 
     def __init__(self, canvas: Canvas, session: PlaySession) -> None:
         self.due: dict[str, Person] = {}  # by key
+        self.has_newcomers = False  # to a role, for which they had no clone
         self._canvas, self._session = canvas, session
         self._seated: dict[str, Person] = {}
         self._left: Counter[tuple[str, str]] = Counter()  # first rounds, by name and role
@@ -54,6 +55,7 @@ class ControlCards:
             part = person.name, role_of(scene, key)
             if part not in self._left and not clone_file(scene, *part).exists():
                 self._left[part], wait = _FIRST_ROUNDS, _TO_READ
+                self.has_newcomers = True
             moved = self._seated.get(key) is not person
             if moved or self._left[part] > 0:
                 self.due[key] = person

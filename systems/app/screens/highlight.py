@@ -1,5 +1,6 @@
 """A highlight seen again: from closer, and slowed at the end."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -20,7 +21,8 @@ from touchline.systems.input.controls import Controls
 _SLOWED, _SLOW_SPEED = to_ticks(0.9), 0.5  # the last ticks, and their speed
 _TURN = 0.3  # rad by which the camera stands to one side
 _LOWER, _CLOSER = 0.72, 0.75  # shares of the scene's own tilt and distance
-_LOWEST = 0.3  # rad of tilt
+_LOWEST, _STEEP = 0.3, 0.8  # rad of tilt
+_LEFT_BEHIND = 6.0  # m between the scorer and the thing, from which the camera goes with the thing
 _ROOM = 2.0  # m that are kept in view above and beside each subject
 _IGNORED_FOR = 0.3  # s in which a button that was still being played does not skip
 _BAR = 64  # units high, at the top and the bottom
@@ -54,8 +56,8 @@ class HighlightView:
         self.clip, self.playback = clip, Playback(self._app, clip.log)
         view = self.playback.match.scene.view
         self._picture = self._picture or Picture(self._window.renderer, self.playback.match)
-        tilt, nearest = view.tilt * (1 if upright else _LOWER), view.nearest * _CLOSER
-        view = replace(view, yaw=view.yaw + _TURN, tilt=max(_LOWEST, tilt), nearest=nearest)
+        tilt = max(view.tilt, _STEEP) if upright else max(view.tilt * _LOWER, _LOWEST)
+        view = replace(view, yaw=view.yaw + _TURN, tilt=tilt, nearest=view.nearest * _CLOSER)
         self._picture.camera = Camera(view)
         self.restart()
 
@@ -76,6 +78,8 @@ class HighlightView:
         sketch = picture.sketch(match, self._pacer.blend if self.ticks_left else 1.0)
         hud.ring_people(sketch, picture, match, clip.log.seats)
         places = [picture.places[n] for n in (clip.scorer, clip.thing) if n in picture.places]
+        if len(places) == 2 and math.dist(*places) > _LEFT_BEHIND:
+            del places[0]
         places = places or [*picture.places.values()] or [(0.0, 0.0, 0.0)]
         if end := clip.log.rows[-1].state.get(clip.thing):
             places.append(end[:3])

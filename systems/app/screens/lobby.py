@@ -42,6 +42,7 @@ class LobbyScreen(SessionScreen):
         playable = starting_actors(scene, keys)
         self._playable = [key for key in keys if key in playable]
         self._teams = teams_of(scene)  # in which several people can play one role
+        self._given = set(self.people)
         self.ready: set[str] = set()  # keys
         self.stand_ins = {key: session.seat_choices.choices(key)[0] for key in keys}
         self._has_matches = self._contest({}) is not None
@@ -73,6 +74,11 @@ class LobbyScreen(SessionScreen):
         self._names, self._counts = known_names(), self.session.history.counts()
         for person in self.people.values():
             self._fresh_name(person.controls)
+
+    def close(self) -> None:
+        """Whoever comes next may be someone else. Seats that options gave are kept."""
+        for key in self.people.keys() - self._given:
+            self._leave(key)
 
     def on_press(self, controls: Controls, button: str) -> None:
         key = next((r for r, person in self.people.items() if person.controls is controls), None)
@@ -163,11 +169,10 @@ class LobbyScreen(SessionScreen):
             line("READY", y=box.y + 292, size=40, colour=ACCENT, weight="BlackIt")
             return
         names = self._names_for(person)
-        for sign, step, y in (("↑", -1, 106), ("↓", 1, 230)) if len(names) > 1 else ():
-            other = widgets.cycled(names, person.name, step)
-            line(f"{sign}  I am {other}", y=box.y + y, size=18, colour=MUTED)
-            change = partial(self._change_name, person, step)
-            canvas.hotspot(Box(box.x, box.y + y - 16, box.width, 32), change)
+        for sign, step, y in (("↓", 1, 234), ("↑", -1, 104))[: len(names) - 1]:
+            label = f"I am {widgets.cycled(names, person.name, step)}"
+            other = sign, label, partial(self._change_name, person, step)
+            widgets.hints(canvas, [other], middle, box.y + y, "centre", room)
         legend = controls.legend
         lines = (
             [(legend("x"), "Spell your name")],

@@ -14,7 +14,6 @@ from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import Lineup
-from touchline.engine.support.wording import counted
 from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.control_cards import ControlCards
 from touchline.systems.app.screens.game_window import GameWindow
@@ -145,8 +144,8 @@ class MatchScreen(SessionScreen):
 
     def pause_items(self) -> list[Item]:
         counts = self._round_counts(self._under_way()).items()
-        played = ", ".join(f"{name} has {counted(count, 'round')}" for name, count in counts)
-        about = f"{played}. About {_ROUNDS_FOR_A_CLONE} make a good clone."
+        about = "Rounds played: " + ", ".join(f"{name} {count}" for name, count in counts) + "."
+        about += f" About {_ROUNDS_FOR_A_CLONE} make a good clone." * (len(counts) == 1)
         return [
             Item("Watch our clones", self.watch_clones, about),
             *self.why_items(),
@@ -225,7 +224,7 @@ class MatchScreen(SessionScreen):
             self.match_view.lists_seats = len(self.cards.due) < 2
 
     def show_again(self, clip: HighlightClip) -> None:
-        self.cover(HighlightScreen(self.window, self.highlights, clip, self.carry_on))
+        self.window.push(HighlightScreen(self.window, self.highlights, clip, self.carry_on))
 
     def carry_on(self) -> None:
         self.rounds.next_round()

@@ -83,6 +83,11 @@ class Contest:
         """What to call the round after so many."""
         raise NotImplementedError
 
+    @property
+    def stakes(self) -> str:
+        """What to call the upcoming round, if it may be the last."""
+        raise NotImplementedError
+
     def record(self, fixture: Fixture, result: RoundResult) -> None:
         self._played.append((fixture, result))
         self.recount()
@@ -143,7 +148,15 @@ class Rotation(Contest):
         return [key for key in self._all_keys if any(key not in each for each in seatings)]
 
     def stage(self, fixture: Fixture, played: int) -> str:
-        return "Sudden death" if fixture.tied else f"Round {played + 1} of {self.length}"
+        return (
+            "Sudden death"
+            if fixture.tied
+            else f"Round {min(played + 1, self.length)} of {self.length}"
+        )
+
+    @property
+    def stakes(self) -> str:
+        return "Last round" * (len(self.standings.counted) == self.length - 1)
 
     def earned(self, fixture: Fixture, result: RoundResult) -> Counter[Competitor]:
         outcome = self.scene.outcomes.get(result.outcome or "", Outcome())
@@ -199,6 +212,10 @@ class FirstTo(Contest):
 
     def stage(self, fixture: Fixture, played: int) -> str:
         return "Sudden death" if fixture.tied else f"First to {self._target}"
+
+    @property
+    def stakes(self) -> str:
+        return "Match point" * (self._target - 1 in self.standings.points.values())
 
     def earned(self, fixture: Fixture, result: RoundResult) -> Counter[Competitor]:
         return +Counter({each: result.score[each.side] for each in self.competitors})
