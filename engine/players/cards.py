@@ -27,7 +27,7 @@ from touchline.engine.players.profile import (
     colours_of,
     read_profile,
 )
-from touchline.engine.players.restaging import Stager, Staging, RecordedPart
+from touchline.engine.players.restaging import RecordedPart, Stager, Staging
 from touchline.engine.players.roster import RosterEntry, roster_of
 from touchline.engine.players.style import ActorPlay, habits_in, in_common, play_of
 from touchline.engine.plugins import App

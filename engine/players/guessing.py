@@ -19,7 +19,7 @@ from touchline.engine.formats.text import read_text
 from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import clone_folder
-from touchline.engine.players.restaging import Stager, RecordedPart
+from touchline.engine.players.restaging import RecordedPart, Stager
 from touchline.engine.players.roster import RosterEntry
 from touchline.engine.schedule import to_ticks
 
