@@ -22,6 +22,7 @@ from touchline.engine.formats.paths import exists
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import brains_folder, clone_folder, home, read_lines
 from touchline.engine.players.names import as_named_now, is_deleted
+from touchline.engine.players.profile import claim_colours
 from touchline.engine.plugins import App
 from touchline.engine.runs.training import DEFAULT_METHOD, Progress, Trained, train
 from touchline.engine.scenes.scene import Scene
@@ -180,6 +181,8 @@ def refresh(
     if kept:
         trained = learn(app, scene, owner, kept, progress)
     trained.save(folder)
+    if owner != EVERYONE:
+        claim_colours(scene.name, owner)
     dropped = {each.path.name for each in theirs if each.dropped}
     for role in trained.advice:
         _forget(clone_file(scene, owner, role), dropped)

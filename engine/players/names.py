@@ -15,8 +15,11 @@ from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import replacing
 from touchline.engine.formats.text import read_text
 from touchline.engine.players.home import brains_folder
+from touchline.engine.seats import Seat
 
 MAX_NAME = 14  # characters
+CLONE_OF = "Clone of "
+_NOBODY = re.compile(r"(a script|a program)( & .*)?|\d+ people")  # as `Manifest.label` says
 _FILE = "names.json"
 _DELETED = re.compile(r"(.*) \(deleted clone \d+\)")  # longer than anyone's name can be
 
@@ -33,6 +36,18 @@ def plain_name(text: str) -> str:
     """One short line of visible characters, which may be none."""
     words = ("".join(filter(str.isprintable, word)) for word in text[: 20 * MAX_NAME].split())
     return unicodedata.normalize("NFC", " ".join(filter(None, words)))[:MAX_NAME].strip()
+
+
+@functools.lru_cache(maxsize=256)
+def owner_named_in(label: str) -> str | None:
+    """The person whose clone has this name on the screen and in logs."""
+    name = label.removeprefix(CLONE_OF).removesuffix(", corrected")
+    return name if name and label.startswith(CLONE_OF) and not _NOBODY.fullmatch(name) else None
+
+
+def owner_of_seat(seat: Seat | StoredSeat) -> str | None:
+    """The person who sits there, or whose clone does."""
+    return seat.name if seat.source in PEOPLE else owner_named_in(seat.name)
 
 
 def deleted_name(scene: str, name: str) -> str:

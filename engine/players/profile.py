@@ -1,6 +1,7 @@
 """What is kept about a clone beside its brains: its owner's colours, and where it came from."""
 
 import zlib
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ class Colours(msgspec.Struct, frozen=True):
 
 
 COLOURS = {
-    "Lime": Colours("#b4f03c", "#f4f6fa"),
+    "Silver": Colours("#c9d3e0", "#8794a8"),
     "Violet": Colours("#b07cff", "#7a3df0"),
     "Tangerine": Colours("#ff9a2e", "#ff7a1a"),
     "Mint": Colours("#5ff0c0", "#19c79a"),
@@ -35,7 +36,7 @@ COLOURS = {
     "Lemon": Colours("#fff06a", "#ffe23a"),
     "Plum": Colours("#e066f0", "#2b1240"),
     "Lagoon": Colours("#25d5e0", "#0fa9c4"),
-    "Peach": Colours("#ffb9a0", "#c8431f"),
+    "Coral": Colours("#ff7f86", "#c8431f"),
     "Gold": Colours("#e8b83a", "#15110f"),
     "Lilac": Colours("#d9c2ff", "#e9e2f7"),
 }
@@ -77,6 +78,17 @@ def colours_of(scene: str, name: str) -> Colours:
 def choose_colours(scene: str, name: str, colours: Colours) -> None:
     folder = clone_folder(scene, name)
     write_profile(folder, msgspec.structs.replace(read_profile(folder), colours=colours))
+
+
+def claim_colours(scene: str, name: str) -> None:
+    """For someone who has none stored: theirs from another game, or else the least worn."""
+    folder = clone_folder(scene, name)
+    if read_profile(folder).colours:
+        return
+    elsewhere = (read_profile(each).colours for each in folder.parents[1].glob(f"*/{folder.name}"))
+    worn = Counter(read_profile(each).colours for each in folder.parent.glob("[!.]*"))
+    least_worn = min([_usual_colours(name.casefold()), *COLOURS.values()], key=worn.__getitem__)
+    choose_colours(scene, name, next(filter(None, elsewhere), least_worn))
 
 
 def _usual_colours(name: str) -> Colours:

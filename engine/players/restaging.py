@@ -11,7 +11,8 @@ from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, Stored
 from touchline.engine.formats.log_reader import read_header
 from touchline.engine.match import Match
 from touchline.engine.players.archive import RecordedRound
-from touchline.engine.players.roster import RosterEntry, owner_named_in
+from touchline.engine.players.names import owner_of_seat
+from touchline.engine.players.roster import RosterEntry
 from touchline.engine.plugins import App
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.playback import recorded_scene
@@ -80,11 +81,6 @@ class Stager:
                 lineup[seat_key(each.name, each.role)] = seats
         return Staging(scene, lineup, part.actor, part.role, header.seed)
 
-    def opponents(self, part: RecordedPart) -> dict[str, Sequence[Seat]]:
-        """By role, the players of that round or else their clones."""
-        seated = [(self._role_of(actor), seat) for actor, seat in part.round.seated.items()]
-        return {role: self._like(role, seat) for role, seat in seated if role and role != part.role}
-
     def _role_of(self, actor: str) -> str | None:
         roles: Mapping[str, str | None] = {each.name: each.role for each in self.scene.blueprints}
         template = self.scene.templates.get(actor.rpartition("_")[0])  # of a larger team
@@ -93,7 +89,7 @@ class Stager:
     def _like(self, role: str, stored: StoredSeat) -> Sequence[Seat]:
         if stored.source == "scripted" and stored.name in self.scene.roles[role].styles:
             return [make_seat(self.app, self.scene, role, f"scripted:{stored.name}")]
-        owner = stored.name if stored.source in PEOPLE else owner_named_in(stored.name)
+        owner = owner_of_seat(stored)
         for index, entry in enumerate(self._roster):
             if owner and entry.name.casefold() == owner.casefold() and role in entry.brains:
                 with suppress(InputError):

@@ -32,7 +32,6 @@ from touchline.engine.scenes.scene import Scene
 from touchline.engine.seats import Seat, brain_seat, bundled_brain, bundled_opponents
 
 _DELETED = ".deleted"  # a folder beside the clones'
-_CLONE_OF = "Clone of "
 
 CloneOrigin = Literal["learned", "imported", "bundled"]
 
@@ -79,7 +78,7 @@ def roster_of(scene: Scene) -> list[RosterEntry]:
     for files in (usual, *(dict.fromkeys(scene.roles, at) for at in bundled_opponents(scene))):
         if brains := _summaries(files):
             label = next(iter(brains.values()))[1].manifest.label
-            found.append(_entry(label.removeprefix(_CLONE_OF), "bundled", brains))
+            found.append(_entry(label.removeprefix(names.CLONE_OF), "bundled", brains))
     return found
 
 
@@ -91,13 +90,6 @@ def entry_named(scene: Scene, name: str) -> RosterEntry:
             return entry
     remedy = suggest(name, own) if own else "play some rounds, or give another --scene"
     raise InputError(f"{name}: nobody of that name has a clone in '{scene.name}'; {remedy}")
-
-
-def owner_named_in(label: str) -> str | None:
-    """The one person whose clone has this name on the screen and in logs."""
-    name = label.removeprefix(_CLONE_OF)
-    several = " & " in name or name.endswith(" people") or len(name) > names.MAX_NAME
-    return None if name in (label, "a script", "a program") or several else name
 
 
 def rename(scene: Scene, old: str, wanted: str, players: Iterable[str]) -> str:
@@ -141,7 +133,7 @@ def restore(scene: Scene, deletion: names.NameChange, players: Iterable[str]) ->
 def is_a_persons_name(name: str) -> bool:
     """Whether its clone's label would say so, and not pass it off as a script's or a group's."""
     reserved = name.startswith(NOT_PEOPLE) or name.casefold() == HOUSE.casefold()
-    return bool(owner_named_in(_CLONE_OF + name)) and not reserved
+    return names.owner_named_in(names.CLONE_OF + name) == name and not reserved
 
 
 def free_persons_name(scene: str, name: str, players: Iterable[str]) -> str:

@@ -1,5 +1,6 @@
 """A match as it looks at one moment between two ticks."""
 
+import functools
 import math
 from dataclasses import replace
 
@@ -12,6 +13,7 @@ from touchline.components.solid import Facets
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point3
 from touchline.engine.match import Match
+from touchline.engine.players.profile import colours_of
 from touchline.systems.app.render.balls import Balls
 from touchline.systems.app.render.camera import Camera
 from touchline.systems.app.render.facets import sketch_facets
@@ -46,6 +48,8 @@ class Picture:
         self._baked: dict[float, Baked] = {}  # by grain
         self._rolling = Balls()
         self._figures: list[Figure] = []
+        self._figure_of: dict[str, int] = {}  # by name, its place among them
+        self.colours_of = functools.cache(functools.partial(colours_of, match.scene.name))
         self._balls: dict[str, tuple[Look, Point3]] = {}
 
     def sketch(self, match: Match, blend: float) -> Sketch:
@@ -61,7 +65,7 @@ class Picture:
             sketch_shape(sketch, look, at)
         before = match.history[0] if match.history else {}
         poses = {name.text: pose for name, pose in match.world.query(Name, Pose)}
-        self.places, self._figures, self._balls = {}, [], {}
+        self.places, self._figures, self._figure_of, self._balls = {}, [], {}, {}
         for name, look, at, _ in match.world.query(Name, Look, Spatial, Tracked):
             was = before.get(name.text) or (at.x, at.y)
             x, y = was[0] + blend * (at.x - was[0]), was[1] + blend * (at.y - was[1])
@@ -69,6 +73,7 @@ class Picture:
             if look.ring:
                 sketch.ring((x, y), look.ring - _RING_WIDTH, _RING_WIDTH, rgba(look.ring_colour))
             if look.shape == "figure" and (pose := poses.get(name.text)) and len(pose.limbs):
+                self._figure_of[name.text] = len(self._figures)
                 self._figures.append((pose, look, (x, y)))
             elif look.shape == "ball":
                 self._balls[name.text] = look, place
@@ -85,6 +90,16 @@ class Picture:
         """Round the feet of an entity, if it is there."""
         if name in self.places:
             sketch.ring(self.places[name][:2], radius, width, colour)
+
+    def dress(self, name: str, owner: str) -> None:
+        """Put a figure of the latest sketch in a person's colours."""
+        if (index := self._figure_of.get(name)) is not None:
+            (pose, look, place), colours = self._figures[index], self.colours_of(owner)
+            self._figures[index] = (
+                pose,
+                replace(look, trim=colours.shorts, hair=colours.hair),
+                place,
+            )
 
     def follow(self, size: tuple[int, int], seconds: float) -> None:
         everything = _with_head_room([*self.places.values(), *self._kept] or [_ORIGIN])
@@ -110,6 +125,7 @@ class Picture:
         rows = match.world.query(Name, Look, Spatial)
         if match is not self._match:
             self._match, self._stale = match, True
+            self.colours_of.cache_clear()
             match.world.watch(rows, self._note_change, self._note_change)
             match.world.watch(match.world.query(Tracked), self._note_change, self._note_change)
         if not self._stale:

@@ -13,6 +13,7 @@ from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Row, Stored
 from touchline.engine.learning.examples import REPLAYED
 from touchline.engine.match import Match
 from touchline.engine.players.background import BackgroundTrainer
+from touchline.engine.players.names import owner_of_seat
 from touchline.engine.runs.playback import Playback
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK, TICK_RATE
@@ -33,6 +34,7 @@ _Control = tuple[str, Seat | StoredSeat, str]
 """An actor's name, whoever decides for it at the moment, and its colour."""
 
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
+_MAX_TAGGED = 4  # clones
 _UNDER_THE_SCORE = 68  # units from the top
 _TAG_HEIGHT = 2.2  # m
 _POINTED_AT = 30  # units from the middle of a figure
@@ -85,7 +87,17 @@ def _deciding(seats: Sequence[Seat | StoredSeat], source: str) -> Seat | StoredS
     return next((seat for seat in seats if seat.source == source != REPLAYED), seats[-1])
 
 
+def _owners(seating: Seating) -> Iterator[tuple[str, Seat | StoredSeat, str]]:
+    """Each actor that is a person or a person's clone, with that seat and that person."""
+    for actor, seats in seating.items():
+        if seats and (owner := owner_of_seat(seats[-1])):
+            yield actor, seats[-1], owner
+
+
 def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
+    """They and their clones also get their own colours."""
+    for actor, _, owner in _owners(seating):
+        picture.dress(actor, owner)
     for actor, _, colour in _played_by_people(match, seating):
         picture.ring(sketch, actor, 0.62, 0.1, rgba(colour, 0.95))
 
@@ -108,7 +120,9 @@ def draw_players(
     people, query = _played_by_people(match, seating), match.world.query
     labels = logged.labels if logged else {name.text: each for name, each in query(Name, Label)}
     bars = logged.bars if logged else {name.text: each for name, each in query(Name, Bar)}
-    draw_readouts(canvas, picture, labels, bars, {actor for actor, _, _ in people}, top)
+    tagged = {actor for actor, _, _ in people}
+    tagged |= _tag_clones(canvas, picture, seating, tagged)
+    draw_readouts(canvas, picture, labels, bars, tagged, top)
     for actor, seat, colour in people:
         head = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
         widgets.name_tag(canvas, who(seat), head, 16, colour)
@@ -122,6 +136,20 @@ def draw_players(
         canvas.panel(Box(24, y + 11, 6, 20), colour, 1, 3)
         canvas.text(spoken(actor).upper(), 38, y + 21, 15, colour, weight="Bold")
         canvas.text(text, 130, y + 21, 18)
+
+
+def _tag_clones(canvas: Canvas, picture: Picture, seating: Seating, taken: set[str]) -> set[str]:
+    """Filled, where a person's tag is dark. Of many, each owner's first has one. Returns whom."""
+    clones = [it for it in _owners(seating) if it[0] in picture.places and it[0] not in taken]
+    if len(clones) > _MAX_TAGGED:
+        clones = [*{each[2]: each for each in reversed(clones)}.values()]
+    for actor, seat, owner in clones:
+        x, y = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
+        text, colour = fitted(canvas, seat.name, 14, 190), picture.colours_of(owner).shorts
+        width = canvas.measure(text, 14) + 14
+        canvas.panel(Box(x - width / 2, y - 18, width, 20), colour, 0.92, 10)
+        canvas.centred(text, x, y - 8, 14, ink_on(colour, 0.45))
+    return {actor for actor, _, _ in clones}
 
 
 def draw_score(canvas: Canvas, rounds: Rounds) -> Point:

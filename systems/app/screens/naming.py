@@ -6,6 +6,7 @@ from functools import partial
 from itertools import chain, count
 
 from touchline.engine.players.home import clone_folder, home, read_lines, remember_lines
+from touchline.engine.players.names import MAX_NAME
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
@@ -14,7 +15,6 @@ from touchline.systems.app.screens.play_session import PlaySession, SessionScree
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 
-MAX_NAME = 14
 _NICKNAMES: tuple[str, ...] = (
     "Fox",
     "Otter",
@@ -60,21 +60,26 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return list(spellings.values())
 
 
-class NameScreen(SessionScreen):
-    title = "Name"
+class SpellingScreen(SessionScreen):
+    """`name` stands if nothing is spelled. With no `controls`, anyone's will do."""
 
-    def __init__(self, window: GameWindow, session: PlaySession, person: Person) -> None:
+    title = "Name"
+    question = "What is your name?"
+
+    def __init__(
+        self, window: GameWindow, session: PlaySession, name: str, controls: Controls | None
+    ) -> None:
         super().__init__(window, session)
-        self.person = person
+        self._name, self._controls = name, controls
         self.text = ""
         self.cursor = 0
         self._typing = False  # the key that opened this screen also arrives as text
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.85, "What is your name?", 130)
+        self.draw_heading(seconds, 0.85, self.question, 130)
         canvas.panel(Box(middle - 220, 190, 440, 66), PANEL)
-        shown, colour = (self.text, ACCENT) if self.text else (self.person.name, MUTED)
+        shown, colour = (self.text, ACCENT) if self.text else (self._name, MUTED)
         canvas.centred(shown, middle, 223, 36, colour)
         canvas.centred(self.notice, middle, 278, 18, ALERT)
         for index, key in enumerate(_KEYS):
@@ -83,11 +88,12 @@ class NameScreen(SessionScreen):
             widgets.button(canvas, box, key, partial(self._pick, key), primary=index == self.cursor)
         by_pad = [("{a}", "Pick"), ("{x}", "Delete"), ("{start}", "Done"), ("{b}", "Cancel")]
         by_keys = [("A–Z", "Type"), ("Enter", "Done"), ("Esc", "Cancel")]
-        hints = by_pad if self.person.controls.source == "pad" else by_keys
-        widgets.hints(canvas, hints, middle, 540, "centre")
+        controls = self._controls or self.window.in_hand
+        hints = by_pad if controls and controls.source == "pad" else by_keys
+        widgets.hints(canvas, [*hints[:-1], (*hints[-1], self.on_back)], middle, 540, "centre")
 
     def on_press(self, controls: Controls, button: str) -> None:
-        if controls is not self.person.controls:
+        if self._controls and controls is not self._controls:
             return
         steps = {"left": -1, "right": 1, "up": -_COLUMNS, "down": _COLUMNS}
         keys = {"a": _KEYS[self.cursor], "x": "Delete", "start": "Done"}
@@ -110,19 +116,29 @@ class NameScreen(SessionScreen):
         if self._typing and text.isprintable():
             self.text = (self.text + text)[:MAX_NAME]
 
-    def _finish(self, name: str) -> None:
+    def finish(self, name: str) -> None:
+        """Take the name and close, or else tell why not."""
+        raise NotImplementedError
+
+    def _pick(self, key: str) -> None:
+        if key == "Done":
+            self.finish(self.text.strip() or self._name)
+        elif key == "Delete":
+            self.text = self.text[:-1]
+        else:
+            letter = " " if key == "Space" else key.lower() if self.text[-1:].isalpha() else key
+            self.text = (self.text + letter)[:MAX_NAME]
+
+
+class NameScreen(SpellingScreen):
+    def __init__(self, window: GameWindow, session: PlaySession, person: Person) -> None:
+        super().__init__(window, session, person.name, person.controls)
+        self.person = person
+
+    def finish(self, name: str) -> None:
         others = (each for each in self.session.people.values() if each is not self.person)
         if any(each.name.casefold() == name.casefold() for each in others):
             self.tell(f"{name} has already joined. Choose another name, so that each has a clone.")
         else:
             self.person.name = name
             self.window.pop()
-
-    def _pick(self, key: str) -> None:
-        if key == "Done":
-            self._finish(self.text.strip() or self.person.name)
-        elif key == "Delete":
-            self.text = self.text[:-1]
-        else:
-            letter = " " if key == "Space" else key.lower() if self.text[-1:].isalpha() else key
-            self.text = (self.text + letter)[:MAX_NAME]
