@@ -1,6 +1,7 @@
 """A play: the route that each player runs. Metres from the ball, with the offence attacking +x."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -121,15 +122,37 @@ def _quoted(text: str) -> str:
 
 
 def _rounded(values: Floats) -> Floats:
+    """A moving mean. Logs hold its bits, and `np.convolve`'s depend on the processor."""
     padded = np.pad(values, _ROUNDING // 2, "reflect", reflect_type="odd")
-    return np.convolve(padded, np.full(_ROUNDING, 1 / _ROUNDING), "valid").astype(np.float64)
+    means = np.zeros(len(values))
+    for start in range(_ROUNDING):
+        means = _multiply_add(padded[start : start + len(values)], 1 / _ROUNDING, means)
+    return means
+
+
+def _multiply_add(values: Floats, factor: float, addend: Floats) -> Floats:
+    """With both rounding errors added back, to agree with logs from processors that fuse them."""
+    (a, b), (c, d) = _halves(values), _halves(np.array(factor))
+    product = values * factor
+    total = product + addend
+    added = total - product
+    lost_in_sum = (product - (total - added)) + (addend - added)
+    return total + (lost_in_sum + (a * c - product + a * d + b * c + b * d))
+
+
+def _halves(values: Floats) -> tuple[Floats, Floats]:
+    """Dekker's split into two parts of 26 bits, whose products are exact."""
+    scaled = values * (2**27 + 1)
+    high = scaled - (scaled - values)
+    return high, values - high
 
 
 def _run_along(places: Floats, top_speed: float) -> Floats:
     """When a runner reaches each place, if he starts and ends at rest and slows for each cut."""
     steps = np.diff(places, axis=0)
     lengths = np.maximum(np.linalg.norm(steps, axis=1), 1e-6)
-    turns = np.abs(np.diff(np.unwrap(np.arctan2(steps[:, 1], steps[:, 0]))))
+    headings = [math.atan2(y, x) for x, y in steps.tolist()]  # numpy's differs with AVX-512
+    turns = np.abs(np.diff(np.unwrap(headings)))
     cornering = _GRIP * lengths[1:] / np.maximum(turns, 1e-9)
     squares = np.concatenate([[0], np.clip(cornering, 0.25, top_speed**2), [0]])
     along = np.concatenate([[0], lengths.cumsum()])

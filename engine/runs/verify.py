@@ -1,8 +1,11 @@
 """Re-simulating a log from its intents, to find the first tick that comes out differently."""
 
 import functools
+import math
 import platform
 import sys
+import zlib
+from array import array
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -20,6 +23,7 @@ from touchline.engine.runs.rewinding import repeating
 from touchline.engine.schedule import SIMULATION_VERSION
 
 _PLACEMENT = ("x", "y", "z", "heading", "vx", "vy")
+_MATHS = "libm"  # among a header's libraries
 
 
 @functools.cache
@@ -29,7 +33,15 @@ def environment() -> tuple[str, dict[str, str]]:
     return f"{sys.platform}-{platform.machine()}", {
         "python": platform.python_version(),
         **libraries,
+        _MATHS: _maths_checksum(),
     }
+
+
+def _maths_checksum() -> str:
+    """The C library chooses its routines by the processor, which shows in a few last bits."""
+    functions = math.sin, math.cos, math.atan, math.exp
+    results = array("d", [function(n / 999) for function in functions for n in range(9999)])
+    return f"{zlib.crc32(results):08x}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +93,15 @@ def environment_change(header: Header) -> str | None:
     changes += [
         f"{name} {used} (here {libraries.get(name)})"
         for name, used in header.libraries.items()
-        if libraries.get(name) != used
+        if libraries.get(name) != used and name != _MATHS
     ]
-    return f"It was recorded with {', '.join(changes)}." if changes else None
+    causes = [f"It was recorded with {', '.join(changes)}."] if changes else []
+    if header.libraries.get(_MATHS, libraries[_MATHS]) != libraries[_MATHS]:
+        causes.append(
+            "The processor or C library that recorded it rounds sines and exponentials "
+            "differently from this one, so verify it there; it still plays back and trains."
+        )
+    return " ".join(causes) or None
 
 
 def _difference(recorded: Row, simulated: Row) -> str | None:
