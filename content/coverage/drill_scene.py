@@ -33,6 +33,7 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
         BALL: {"shape": "ball", "radius": 0.18, "colour": _LEATHER, "trim": _LEATHER},
     }
     scene = field_with(calling(tracked.name, tracked.play), tracked.scrimmage)
+    scene["warnings"] = tracked.warnings
     del scene["entities"][BALL]
     for name in tracked.play.routes:
         side = name.partition("_")[0]

@@ -25,6 +25,7 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
         path = Path(parameters["play"])
         tracked = open_restaged(path, parameters["pair"])
         scene = field_with(calling(tracked.name, full_teams(tracked.play, path)), tracked.scrimmage)
+        scene["warnings"] = tracked.warnings
     for number in range(1, SIDE + 1):
         scene["entities"][f"offence_{number}"] = {"is_a": "scrimmage_offence"}
         scene["entities"][f"defence_{number}"] = (

@@ -36,11 +36,14 @@ def resolve_scene(
 ) -> Scene:
     frame = app.library.frame("scene", name, Location(name))
     parameters = set_parameters(name, frame, settings)
+    warnings: list[str] = []
     if generator := frame.get("generator"):
         place = frame.place_of("generator")
         if str(generator) not in app.generators:
             raise place.error(f"unknown generator; {suggest(str(generator), app.generators)}")
-        frame = merged(frame, placed(app.generators[generator](parameters), place))
+        generated = dict(app.generators[generator](parameters))
+        warnings = generated.pop("warnings", [])
+        frame = merged(frame, placed(generated, place))
 
     own_keys = frame.without("entities", "generator", "brains", "parameters", "ranges")
     table: Table = app.library.expand(own_keys, parameters, frame.place)
@@ -58,6 +61,7 @@ def resolve_scene(
         table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
 
     scene = compile_scene(app, table)
+    scene.warnings = warnings
     _check_spelling(app, scene, table.place_of("observe"))
     if "brains" in frame:
         scene.bundled_brains = named_in(

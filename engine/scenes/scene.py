@@ -181,6 +181,7 @@ class Scene:
     columns_of_other_side: list[str] = field(default_factory=list, init=False)  # sides swapped
     resolved: dict[str, Any] = field(default_factory=dict, init=False)  # as a log stores it
     bundled_brains: Path | None = field(default=None, init=False)
+    warnings: list[str] = field(default_factory=list, init=False)  # from its generator
 
     def __post_init__(self) -> None:
         if min(self.bounds[2] - self.bounds[0], self.bounds[3] - self.bounds[1]) < _NARROWEST:

@@ -7,6 +7,7 @@ import pytest
 from support.tracking import (
     CORNER,
     LAYOUTS,
+    PAIRS_HEADER,
     SNAP,
     THROW,
     WIDE_OUT,
@@ -136,3 +137,56 @@ def test_real_files_give_the_reference_pairs(shared_data):
     }
     assert found == expected
     assert len(gather_pairs([folder / "formats"]).pairs) == 4
+
+
+@pytest.mark.parametrize("layout", ["ngs", "2021", "2026"])
+@pytest.mark.parametrize("leftward", [False, True])
+def test_a_play_that_was_turned_round_is_not_turned_again(tmp_path, layout, leftward):
+    (true,) = gather_pairs([write_table(tmp_path / "a.csv", rows_of(layout))]).pairs
+    column = "play_direction" if layout == "2026" else "playDirection"
+    rows = [row | {column: "right" if leftward else "left"} for row in rows_of(layout, leftward)]
+    warnings = []
+    (turned,) = gather_pairs([write_table(tmp_path / "b.csv", rows)], warn=warnings.append).pairs
+    np.testing.assert_allclose(turned.defender, true.defender, atol=1e-3)
+    assert ["b.csv" in each and "playDirection" in each for each in warnings] == [True]
+
+
+@pytest.mark.parametrize(("layout", "doubts"), [("2021", 0), ("2026", 1)])
+def test_a_trailing_defender_does_not_turn_a_play(tmp_path, layout, doubts):
+    write_play(tmp_path, layout)
+    rows = rows_of(layout)
+    for row in rows:  # the corner is beaten from frame 10 on
+        if row.get("nflId", row.get("nfl_id")) == CORNER:
+            row["x"] -= 8 * (row.get("frameId", row.get("frame_id")) >= 10)
+    write_table(tmp_path / "play.csv", rows)
+    (pairs := tmp_path / "pairs.csv").write_text(f"{PAIRS_HEADER}play.csv,21,11,12,{THROW}")
+    warnings = []
+    assert gather_pairs([pairs], warn=warnings.append).pairs[0].facing == 1
+    assert sum("playDirection" in each for each in warnings) == doubts
+
+
+@pytest.mark.parametrize(
+    ("file", "column", "zone", "man"),
+    [
+        ("train/plays.csv", "team_coverage_man_zone", "ZONE_COVERAGE", "MAN_COVERAGE"),
+        ("supplementary_data.csv", "team_coverage_type", "COVER_2_ZONE", "COVER_2_MAN"),
+        ("train/charting.csv", "pff_passCoverage", "Cover-3 Seam", "Red Zone"),
+        ("train/week.csv", "Defense Man Zone Type", " zone coverage", "Man-to-man"),
+    ],
+)
+def test_coverage_labels_are_read_wherever_and_however_written(tmp_path, file, column, zone, man):
+    (tmp_path / "train").mkdir()
+    labels, warnings = {1: zone, 2: man, 3: "Cloudy", 4: "NA"}, []
+    tracks = [row for play in labels for row in rows_of("2026", play=play)]
+    week = write_table(tmp_path / "train" / "week.csv", tracks)
+    rows = tracks if tmp_path / file == week else [{"game_id": 1, "play_id": n} for n in labels]
+    write_table(tmp_path / file, [row | {column: labels[row["play_id"]]} for row in rows])
+    found = gather_pairs([week], warn=warnings.append)
+    assert [tracked.pair.play for tracked in found.pairs] == ["2", "4"]
+    assert ["'Cloudy' is unknown" in each for each in warnings] == [True]
+
+    (pairs := tmp_path / "pairs.csv").write_text(
+        f"play_id,{PAIRS_HEADER}1,train/week.csv,21,11,{SNAP},{THROW}"
+    )
+    assert len(gather_pairs([pairs], warn=warnings.append).pairs) == 1
+    assert f"labelled '{zone.strip()}'" in warnings[-1]

@@ -6,10 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.content.coverage.tracking.pairs import Pair
-from touchline.content.coverage.tracking.tables import FRAME_RATE, YARD, PlayerTrack, TrackedPlay
+from touchline.content.coverage.tracking.tables import (
+    FRAME_RATE,
+    SNAPS,
+    YARD,
+    PlayerTrack,
+    TrackedPlay,
+)
 from touchline.engine.models.arrays import Floats
 
-_SNAPS = ("ball_snap", "autoevent_ballsnap", "snap_direct")
 _ENDS = ("pass_forward", "autoevent_passforward", "pass_shovel", "qb_sack", "qb_strip_sack", "run")
 _ELIGIBLE = ("WR", "TE", "RB", "FB", "HB")
 _SHORTEST, _LONGEST = 15, 50  # frames from the snap to the throw
@@ -31,8 +36,10 @@ class _Team:
 
 def find_pairs(play: TrackedPlay) -> list[Pair]:
     """Each cornerback who lines up on a wide receiver and stays with him until the throw."""
-    if play.coverage == "zone":
+    if play.label and play.label.coverage == "zone":
         raise NoPairError("labelled zone coverage")
+    if play.label and play.label.coverage == "unknown":
+        raise NoPairError(f"with the unknown coverage label '{play.label.text}'")
     first, last = _snap_and_throw(play)
     if first is None or last is None:
         raise NoPairError("with no snap or no throw")
@@ -68,7 +75,7 @@ def _snap_and_throw(play: TrackedPlay) -> tuple[int | None, int | None]:
     if tracks and not _has_events(play):  # cut from the snap to the throw
         frames = np.concatenate([track.rows[:, 0] for track in tracks])
         return int(frames.min()), int(frames.max())
-    return play.frame_of(*_SNAPS), play.frame_of(*_ENDS)
+    return play.frame_of(*SNAPS), play.frame_of(*_ENDS)
 
 
 def _has_events(play: TrackedPlay) -> bool:

@@ -13,8 +13,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.content.coverage.tracking.companions import (
+    COMPANION_COLUMNS,
+    Companions,
+    companions_of,
+)
+from touchline.content.coverage.tracking.coverage_labels import CoverageLabel, label_in
 from touchline.engine.errors import InputError
-from touchline.engine.formats.paths import files_in
 from touchline.engine.formats.tabular import Sheet, open_sheet
 
 FRAME_RATE = 10  # Hz
@@ -24,25 +29,18 @@ MAX_TRACKS = 500_000  # players times plays, in one file; a season has about 400
 MAX_GAP = 5  # frames in a row that a track may miss
 
 TRACKING_COLUMNS = {
-    "player": ("nflId",),
+    **COMPANION_COLUMNS,
     "frame": ("frame", "frameId"),
-    "x": ("x",),
-    "y": ("y",),
-    "game": ("gameId",),
-    "play": ("playId",),
     "time": ("time",),
     "event": ("event",),
     "frame_type": ("frameType",),
     "direction": ("playDirection",),
     "name": ("displayName", "player_name"),
-    "position": ("position", "player_position", "officialPosition", "PositionAbbr"),
     "team": ("teamAbbr", "club", "team"),
     "side": ("possessionFlag", "player_side"),
-    "possession": ("possessionTeam",),
-    "coverage": ("pff_passCoverageType", "pff_manZone"),
 }
 ESSENTIAL = ("player", "frame", "x", "y")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz")
+SNAPS = ("ball_snap", "autoevent_ballsnap", "snap_direct")  # events
 
 _SIDES = {"1": True, "true": True, "offense": True, "offence": True}
 _SIDES |= {"0": False, "false": False, "defense": False, "defence": False}
@@ -89,8 +87,8 @@ class TrackedPlay:
     path: Path
     game: str
     play: str
-    leftward: bool | None = None  # the offence attacks toward lower x
-    coverage: str = ""  # "man" or "zone", where a plays file says
+    leftward: bool | None = None  # playDirection says that the offence attacks toward lower x
+    label: CoverageLabel | None = None
     players: dict[str, PlayerTrack] = field(default_factory=dict)
     ball: PlayerTrack = field(default_factory=PlayerTrack)  # in the players' frame numbers
 
@@ -109,15 +107,16 @@ class TrackedPlay:
         return None
 
 
-def read_tracking(path: Path, only: Collection[str] | None = None) -> list[TrackedPlay]:
+def read_tracking(
+    path: Path, only: Collection[str] | None = None, companions: Iterable[Path] = ()
+) -> list[TrackedPlay]:
     """Every play in a file. Given the ids of `only` some players, it is much quicker."""
     with open_sheet(path, TRACKING_COLUMNS) as sheet:
         sheet.require(*ESSENTIAL)
         plays = _TableReader(sheet, only).read()
-    if only is None:
-        if not plays:
-            raise InputError(f"{path}: there are no rows under the header; give a whole table")
-        _consult_companions(path, plays)
+    if only is None and not plays:
+        raise InputError(f"{path}: there are no rows under the header; give a whole table")
+    _fill_in(plays, companions_of(path, companions))
     return plays
 
 
@@ -171,6 +170,7 @@ class _TableReader:
             if direction not in ("left", "right"):
                 raise sheet.error(f"playDirection is '{direction}'; give left or right")
             play.leftward = direction == "left"
+        play.label = play.label or label_in(sheet, row)
         if not player:
             return play.ball, clocks[1]
         track = PlayerTrack(
@@ -183,28 +183,13 @@ class _TableReader:
         return play.players.setdefault(player, track), clocks[0]
 
 
-def _consult_companions(path: Path, plays: list[TrackedPlay]) -> None:
-    """Fill in what some layouts keep in a players file and a plays file beside the tracks."""
-    positions: dict[str, str] = {}
-    facts: dict[tuple[str, str], tuple[str, str]] = {}
-    for file in files_in(path.parent, TABLE_SUFFIXES):
-        name = file.name.lower()
-        if file == path or not file.is_file():
-            continue
-        if ("players" in name or "plays" in name) and file.stat().st_size:
-            with open_sheet(file, TRACKING_COLUMNS, MAX_TRACKS) as sheet:
-                if sheet.has("player", "position") and not sheet.has("x"):
-                    positions |= {sheet.key(r, "player"): sheet.text(r, "position") for r in sheet}
-                elif sheet.has("game", "play", "possession"):
-                    for row in sheet:
-                        said = sheet.text(row, "possession"), sheet.text(row, "coverage")
-                        facts[sheet.key(row, "game"), sheet.key(row, "play")] = said
+def _fill_in(plays: list[TrackedPlay], companions: Companions) -> None:
     for play in plays:
-        possession, coverage = facts.get((play.game, play.play), ("", ""))
-        play.coverage = coverage.lower()
+        key = play.game, play.play
+        play.label = play.label or companions.labels.get(key)
         for track in play.players.values():
-            track.position = track.position or positions.get(track.id, "").upper()
-        _settle_sides(play.players.values(), possession.upper())
+            track.position = track.position or companions.positions.get(track.id, "").upper()
+        _settle_sides(play.players.values(), companions.possession.get(key, "").upper())
 
 
 def _settle_sides(tracks: Iterable[PlayerTrack], possession: str) -> None:

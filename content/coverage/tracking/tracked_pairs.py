@@ -9,6 +9,8 @@ from typing import Self
 import numpy as np
 
 from touchline.content.coverage.tracking import pairs, tables
+from touchline.content.coverage.tracking.companions import TABLE_SUFFIXES, is_companion
+from touchline.content.coverage.tracking.direction import Direction, direction_of, doubts_about
 from touchline.content.coverage.tracking.pairing import NoPairError, find_pairs
 from touchline.content.coverage.tracking.pairs import Pair
 from touchline.content.coverage.tracking.tables import FIELD, MAX_GAP, YARD, TrackedPlay
@@ -17,6 +19,7 @@ from touchline.engine.formats.paths import files_in
 from touchline.engine.formats.tabular import open_sheet
 from touchline.engine.models.arrays import Floats
 from touchline.engine.runs.training import Progress
+from touchline.engine.support.wording import counted
 
 _MIDFIELD = np.array(FIELD) / 2
 
@@ -34,9 +37,13 @@ class TrackedPair:
     game: str
     name: str  # the source of its examples
     about: str
-    facing: float  # -1 if the play has been turned round
+    direction: Direction
     receiver: Floats
     defender: Floats  # it may end sooner than the receiver's, but has two frames
+
+    @property
+    def facing(self) -> float:
+        return self.direction.facing
 
     @classmethod
     def of(cls, pair: Pair, play: TrackedPlay, number: int = 0) -> Self:
@@ -48,18 +55,16 @@ class TrackedPair:
                     f"{pair.place}: {track.id} is not tracked at frames {pair.first} and "
                     f"{pair.first + 1} of {pair.file}; check first_frame"
                 )
-        # Without a stated direction: at the snap, a defender is on the side that he defends.
-        leftward = defender[0, 0] < receiver[0, 0] if play.leftward is None else play.leftward
-        facing = -1.0 if leftward else 1.0
+        direction = direction_of(play, pair)
         return cls(
             pair,
             number,
             play.game or str(pair.file),
             f"{play.name}, {pair.name}",
             " on ".join(track.name or track.id for track in players),
-            facing,
-            to_metres(receiver, facing),
-            to_metres(defender[: len(receiver)], facing),
+            direction,
+            to_metres(receiver, direction.facing),
+            to_metres(defender[: len(receiver)], direction.facing),
         )
 
     def receiver_throughout(self) -> Floats:
@@ -102,8 +107,7 @@ def kind_of_table(path: Path) -> str:
     with open_sheet(path, {**tables.TRACKING_COLUMNS, **pairs.PAIR_COLUMNS}) as sheet:
         if sum(map(sheet.has, pairs.ESSENTIAL)) >= 2:
             return "pairs"
-        listing = sheet.has("player", "position") or sheet.has("possession")
-        return "companion" if listing and not any(map(sheet.has, "xy")) else "tracking"
+        return "companion" if is_companion(sheet) else "tracking"
 
 
 def gather_pairs(
@@ -114,6 +118,7 @@ def gather_pairs(
     """The pairs that pairs files list or, given none, those found in tracking files."""
     named = ", ".join(map(str, paths[:3])) + (" and others" if len(paths) > 3 else "")
     kinds = {path: kind_of_table(path) for path in paths if not path.is_dir()}
+    companions = [path for path, kind in kinds.items() if kind == "companion"]
     found = FoundPairs()
     if lists := [path for path, kind in kinds.items() if kind == "pairs"]:
         listed = [pair for path in lists for pair in pairs.read_pairs(path)]
@@ -122,7 +127,7 @@ def gather_pairs(
         for path, kind in kinds.items():
             if kind == "tracking" and path.resolve() not in read:
                 warn(f"Skipped {path}: no pair is listed in it; give it without a pairs file.")
-        found.pairs = sorted(_listed(listed, progress, warn), key=lambda tracked: tracked.number)
+        found.pairs = sorted(_listed(listed, companions, progress, warn), key=lambda t: t.number)
         cause = "no window is tracked; check first_frame and last_frame"
     else:
         files = [path for path, kind in kinds.items() if kind == "tracking"]
@@ -130,7 +135,7 @@ def gather_pairs(
         files = found.files = list({file.resolve(): file for file in files}.values())
         for index, file in enumerate(files):
             progress("Finding pairs", index / len(files))
-            _search(file, found, warn)
+            _search(file, companions, found, warn)
         cause = (
             f"its plays are {found.reasons}; list the pairs in a pairs file"
             if files
@@ -138,27 +143,32 @@ def gather_pairs(
         )
     if not found.pairs:
         raise InputError(f"{named}: there is no usable pair: {cause}")
+    for doubt in doubts_about(tracked.direction for tracked in found.pairs):
+        warn(doubt)
     return found
 
 
 def _listed(
-    listed: list[Pair], progress: Progress, warn: Callable[[str], None]
+    listed: list[Pair], companions: list[Path], progress: Progress, warn: Callable[[str], None]
 ) -> Iterator[TrackedPair]:
     by_file: dict[Path, dict[int, Pair]] = defaultdict(dict)
     for number, pair in enumerate(listed):
         by_file[pair.file][number] = pair
+    not_man: dict[str, list[Pair]] = defaultdict(list)  # by label
     for index, group in enumerate(by_file.values()):
         progress("Reading", index / len(by_file))
         wanted = {player for pair in group.values() for player in (pair.defender, pair.receiver)}
-        plays = tables.read_tracking(next(iter(group.values())).tracking_file(), wanted)
+        file = next(iter(group.values())).tracking_file()
+        plays = tables.read_tracking(file, wanted, companions)
         plays_of: dict[str, dict[int, TrackedPlay]] = defaultdict(dict)
         for order, play in enumerate(plays):
             for player in play.players:
                 plays_of[player][order] = play
         for number, pair in group.items():
             theirs = plays_of[pair.defender] | plays_of[pair.receiver]
+            play = pair.play_among([*theirs.values()])
             try:
-                tracked = TrackedPair.of(pair, pair.play_among([*theirs.values()]), number)
+                tracked = TrackedPair.of(pair, play, number)
             except UnusableError as error:
                 warn(f"Skipped {error}")
                 continue
@@ -169,11 +179,18 @@ def _listed(
                     f"{pair.place}: {lost}'s track ends at frame {end}, before {pair.last}; "
                     "later frames are neither learned from nor scored."
                 )
+            if play.label and play.label.coverage in ("zone", "unknown"):
+                not_man[play.label.text].append(pair)
             yield tracked
+    for label, (first, *others) in not_man.items():
+        warn(
+            f"{first.place}: this play's coverage is labelled '{label}', but listed pairs count "
+            f"as man-to-man; remove any that is not ({counted(1 + len(others), 'pair')} in all)."
+        )
 
 
 def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
-    for path in files_in(folder, tables.TABLE_SUFFIXES, below=True):
+    for path in files_in(folder, TABLE_SUFFIXES, below=True):
         if path.is_file():
             try:
                 if kind_of_table(path) == "tracking":
@@ -184,8 +201,16 @@ def _tracking_in(folder: Path, warn: Callable[[str], None]) -> Iterator[Path]:
                 warn(f"Skipped {error}")
 
 
-def _search(file: Path, found: FoundPairs, warn: Callable[[str], None]) -> None:
-    plays = tables.read_tracking(file)
+def _search(
+    file: Path, companions: list[Path], found: FoundPairs, warn: Callable[[str], None]
+) -> None:
+    plays = tables.read_tracking(file, companions=companions)
+    unknown = (play.label for play in plays if play.label and play.label.coverage == "unknown")
+    for label in {label.text: label for label in unknown}.values():
+        warn(
+            f"{label.place}: the coverage label '{label.text}' is unknown, so its plays are "
+            "skipped; write man or zone, or leave it empty."
+        )
     if not any(track.position for play in plays for track in play.players.values()):
         warn(f"{file} gives no positions, so they are guessed; put the players file beside it.")
     for play in plays:

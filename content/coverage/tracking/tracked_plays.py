@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from touchline.content.coverage.plays import MAX_SECONDS, Play, Route
+from touchline.content.coverage.tracking.direction import doubts_about
 from touchline.content.coverage.tracking.pairing import NoPairError, closest_pair, find_pairs
 from touchline.content.coverage.tracking.pairs import Pair, read_pairs
 from touchline.content.coverage.tracking.tables import FRAME_RATE, TrackedPlay, read_tracking
@@ -30,6 +31,7 @@ class RestagedPlay:
     name: str  # the source of examples that come from it
     play: Play  # its routes: `receiver`, `defender`, `ghost`, `ball`, `offence_ID`, `defence_ID`
     scrimmage: float  # m from midfield
+    warnings: list[str]
 
 
 def count_pairs(path: Path) -> int:
@@ -67,7 +69,7 @@ def open_restaged(path: Path, number: int) -> RestagedPlay:
     scrimmage = float(spot[0] if len(spot) else tracked.receiver[0, 0] + _OFF_THE_LINE)
     routes = {name: _route(run[:frames] - (scrimmage, 0.0)) for name, run in runs.items()}
     play = Play(routes, "tracked", f"{tracked.about}, {source.name}", (frames - 1) / FRAME_RATE)
-    return RestagedPlay(tracked.name, play, scrimmage)
+    return RestagedPlay(tracked.name, play, scrimmage, doubts_about([tracked.direction]))
 
 
 def _route(places: Floats) -> Route:
