@@ -42,6 +42,7 @@ class Manifest(msgspec.Struct, kw_only=True):
     logs: list[str]
     scores: dict[str, float]  # on games that were held out
     model: dict[str, Any]  # whatever its kind needs beside the arrays
+    rounds: list[str] | msgspec.UnsetType = msgspec.UNSET  # the names its logs were recorded under
 
     @property
     def label(self) -> str:

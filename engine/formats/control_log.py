@@ -14,6 +14,7 @@ from touchline.components.readout import Bar, Label
 from touchline.engine.errors import InputError
 from touchline.engine.events import Event
 from touchline.engine.formats.files import MB
+from touchline.engine.schedule import TICK
 
 LOG_VERSION = 2
 LOG_SUFFIX = ".jsonl"
@@ -138,6 +139,28 @@ class End(Struct, tag="end"):
     ticks: int
 
 
+class Cut(Struct, frozen=True, omit_defaults=True):
+    """A stretch that nothing learns from. It is no line of the log, which is never changed."""
+
+    start: Annotated[int, Meta(ge=0, le=10**9)]  # its first tick
+    stop: Annotated[int, Meta(ge=0, le=10**9)]  # the tick after its last
+    actor: str = ""  # or else everyone
+
+    def __post_init__(self) -> None:
+        if self.start >= self.stop:
+            raise ValueError("a cut must stop after it starts")
+
+    def __str__(self) -> str:
+        whose = f" ({self.actor})" if self.actor else ""
+        return f"{self.start * TICK:.2f} to {self.stop * TICK:.2f} s{whose}"
+
+    def of(self, actor: str) -> "Cut":
+        return Cut(self.start, self.stop, actor)
+
+    def touches(self, actor: str, start: int, stop: int) -> bool:
+        return self.actor in ("", actor) and self.start < stop and start < self.stop
+
+
 class Journal(Protocol):
     """Wherever a match's rows go."""
 
@@ -158,6 +181,7 @@ class Log:
     warnings: list[str] = field(default_factory=list)
     damage: InputError | None = None
     turnover: Sequence[int] | None = None  # the ticks with spawns or deletions, if they are known
+    cuts: Sequence[Cut] = ()  # once it is read for learning
 
     def turnover_rows(self) -> Iterator[Row]:
         """Those with spawns or deletions."""

@@ -116,15 +116,18 @@ def read_logs(
     paths: Iterable[Path],
     warn: Callable[[str], None],
     progress: Callable[[float], None] = lambda share: None,
+    *,
+    choose: Callable[[list[Path]], list[Path]] = list,
+    read: Callable[[Path], Log] = read_log,
 ) -> Iterator[Log]:
     """Each usable log in turn. A bad one is named and skipped; none at all is an error."""
     paths = list(paths)
-    files = log_files(paths)
+    files = choose(log_files(paths))
     usable = 0
     for index, file in enumerate(files):
         progress(index / len(files))
         try:
-            log = read_log(file)
+            log = read(file)
         except InputError as error:
             warn(f"Skipped {error}")
             continue

@@ -38,9 +38,7 @@ class LogWriter:
         self._midway = False  # Ctrl-C can fall between any two lines, and leave the count wrong
 
     def begin(self, header: Header) -> None:
-        moment = "".join(filter(str.isdigit, header.created))
-        scene = safe_stem(header.scene["name"])
-        self._stem = f"{scene}-{moment[:8]}-{moment[8:17]}-seed{header.seed}"
+        self._stem = recorded_name(header)
         self._lines.append(encode(replace(header, version=LOG_VERSION)))
 
     def write(self, row: Row) -> None:
@@ -98,6 +96,16 @@ class LogWriter:
             with suppress(OSError):
                 self._file.close()
         self._file = None
+
+
+def recorded_name(header: Header) -> str:
+    """The stem that its log was given, whatever the file is called now."""
+    return name_of_round(str(header.scene.get("name")), header.created, header.seed)
+
+
+def name_of_round(scene: str, created: str, seed: int) -> str:
+    moment = "".join(filter(str.isdigit, created))
+    return f"{safe_stem(scene)}-{moment[:8]}-{moment[8:17]}-seed{seed}"
 
 
 def store_log(folder: Path, stem: str, content: bytes) -> None:

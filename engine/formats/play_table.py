@@ -1,8 +1,10 @@
 """Play tables: a row for each decision of one player, with what they saw and what they did."""
 
+import hashlib
 import itertools
 import math
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +18,7 @@ from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.paths import files_among
 from touchline.engine.formats.play_cells import Cells, ColumnReader, check_marks, joined
 from touchline.engine.formats.tabular import Sheet, from_text, open_sheet
+from touchline.engine.support.wording import counted
 
 GAME, TIME, PLAYER = KEYS = "game", "time", "player"
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
@@ -102,6 +105,8 @@ def read_play_tables(
         raise InputError(f"{source or 'tables'}: there is no .csv table here; check the path")
     tables, faults = [], []
     names: set[str] = set()
+    seen: dict[tuple[str, bytes], set[tuple[Path, str]]] = {}
+    repeats: list[str] = []
     for number, file in enumerate(files):
         progress(number / len(files))
         try:
@@ -113,12 +118,25 @@ def read_play_tables(
         unnamed = (files[0] if player is None else file).name.partition(".")[0]
         named = [each._replace(player=each.player or unnamed) for each in table.segments]
         names.update(each.player for each in named)
-        if theirs := [each for each in named if not player or plain(each.player) == plain(player)]:
-            tables.append(table.only(theirs))
+        theirs = [each for each in named if not player or plain(each.player) == plain(player)]
+        new = []
+        for each, content in zip(theirs, _contents(table, theirs), strict=True):
+            # One table may hold the same play under two numbers, as a game without chance gives.
+            places = seen.setdefault((plain(each.player), content), set())
+            if any(other != file or game == each.game for other, game in places):
+                repeats.append(each.game)
+            else:
+                places.add((file, each.game))
+                new.append(each)
+        if new:
+            tables.append(table.only(new))
         if sum(map(len, tables)) > MAX_ROWS:
             raise InputError(f"{source}: there are over {MAX_ROWS:,} rows; give fewer tables")
     for fault in faults if names else faults[1:]:
         warn(f"Skipped {fault}")
+    if repeats:
+        games = counted(len(set(repeats)), "game")
+        warn(f"{games} found more than once will count once; for example, {repeats[0]}")
     if not names:
         raise faults[0]
     if not tables:
@@ -126,6 +144,20 @@ def read_play_tables(
             f"{source}: nobody called '{player}' played; {suggest(player or '', names)}"
         )
     return join(tables, source)
+
+
+def _contents(table: PlayTable, segments: Sequence[Segment]) -> list[bytes]:
+    """A digest of each one's cells, whatever the order of the columns and of their words."""
+    digests = [hashlib.blake2b(digest_size=16) for _ in segments]
+    columns = {plain(name): cells for name, cells in (table.state | table.actions).items()}
+    for name, cells in sorted(columns.items()):
+        values = np.nan_to_num(cells.values, nan=-math.inf) + 0.0
+        if cells.words:
+            sums = [*(zlib.crc32(word.casefold().encode()) for word in cells.words), -math.inf]
+            values = np.array(sums)[values.clip(-1).astype(int)]
+        for digest, each in zip(digests, segments, strict=True):
+            digest.update(name.encode() + values[each.start : each.stop].tobytes())
+    return [digest.digest() for digest in digests]
 
 
 def join(tables: Sequence[PlayTable], source: str) -> PlayTable:

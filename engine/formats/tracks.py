@@ -23,9 +23,9 @@ def write_transforms(path: Path, logs: Iterable[Log]) -> int:
 
 
 def write_games(
-    path: Path, columns: Sequence[str], logs: Iterable[Log], rows_of: Callable[[Log], Cells]
+    path: Path, columns: Sequence[str], logs: Iterable[Log], rows_of: Callable[[Log, str], Cells]
 ) -> int:
-    """Returns the number of games written. The first column is a log's file name, made unique."""
+    """Returns the number of games written. `rows_of` also gets a log's name, made unique."""
     games: set[str] = set()
 
     def rows() -> Cells:
@@ -34,13 +34,13 @@ def write_games(
             while game in games:
                 game = f"{game}-{len(games)}"
             games.add(game)
-            yield from ((game, *row) for row in rows_of(log))
+            yield from rows_of(log, game)
 
     write_rows(path, columns, rows())
     return len(games)
 
 
-def _tracks(log: Log) -> Cells:
+def _tracks(log: Log, game: str) -> Cells:
     motions: dict[str, str] = {}
     for row in log.rows:
         for name in row.spawned:
@@ -50,12 +50,12 @@ def _tracks(log: Log) -> Cells:
         for name, (x, y, z, _, vx, vy) in row.state.items():
             source = row.intents[name].source if name in row.intents else ""
             labels = as_text(motions.get(name, "")), as_text(source)
-            yield time, as_text(name), x, y, z, vx, vy, *labels
+            yield game, time, as_text(name), x, y, z, vx, vy, *labels
 
 
-def _transforms(log: Log) -> Cells:
+def _transforms(log: Log, game: str) -> Cells:
     for row in log.rows:
         moment, noted = (row.tick, round(row.tick / TICK_RATE, 6)), row.notes.get(TRANSFORMS, {})
         for name, (x, y, z, heading, _, _) in row.state.items():
             rest = noted.get(name, (0.0, 0.0, heading, 1.0, 1.0, 1.0))
-            yield *moment, as_text(name), x, y, z, *rest
+            yield game, *moment, as_text(name), x, y, z, *rest

@@ -46,6 +46,7 @@ class Example:
     steady: bool = False  # it is a row of a play table, and not the start of a motion
     readings: Mapping[str, Value] = field(default_factory=dict)
     fields: Sequence[float] = ()
+    after_a_cut: bool = False
 
     def view(self, delay: int = 0) -> View:
         if self.remembered is not None:
@@ -100,7 +101,8 @@ def decisions(
 
     Whoever interrupts motions, as a person does, decides ten times a second while their body is
     free. Anyone else decides where a motion starts. With `every_row`, all do so all the time, even
-    an actor for which nobody is deciding. Many logs should share a `file`.
+    an actor for which nobody is deciding. Many logs should share a `file`. What is in the log's
+    cuts is left out.
     """
     states, name = Snapshots(file or SnapshotFile()), str(log.path)
     shared = functools.cache(lambda value: value)  # one copy of what many examples have alike
@@ -108,6 +110,7 @@ def decisions(
     action_set_of = functools.cache(lambda role, at: ActionSet(scene.roles[role].actions, 1.0, at))
     attention = LoggedAttention(log, scene)
     previous: dict[tuple[str, str], tuple[str | None, int]] = {}
+    cutting: set[str] = set()  # the actors whose last decision was left out
     choices = _choices(log.rows, trees, every_row or scene.table.steady, states)
     for row, actor, stored, steady in choices:
         if (subjects := attention.subjects(actor, row)) is None:
@@ -133,8 +136,13 @@ def decisions(
             steady=steady,
             readings=row.readings.get(actor, _NO_READINGS),
             fields=logged_fields(scene, row, actor),
+            after_a_cut=actor in cutting,
         )
         previous[actor, role] = example.action, 1 + held * (example.action == before)
+        if any(cut.touches(actor, row.tick, row.tick + (ROW if steady else 1)) for cut in log.cuts):
+            cutting.add(actor)
+            continue
+        cutting.discard(actor)
         yield role, example
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -61,7 +62,7 @@ def write_play_table(
         path,
         [*map(as_text, header)],
         itertools.chain([first], usable),
-        lambda log: _rows(log, scenes.pop(log.path), header[len(KEYS) :]),
+        lambda log, game: _rows(log, game, scenes.pop(log.path), header[len(KEYS) :]),
     )
     return games, actions
 
@@ -81,8 +82,9 @@ def _columns_of(scene: Scene) -> tuple[list[str], list[str]]:
     return list(dict.fromkeys(state)), list(dict.fromkeys(done))
 
 
-def _rows(log: Log, scene: Scene, names: list[str]) -> Cells:
-    """A person goes by their name, and anything else by its actor's."""
+def _rows(log: Log, game: str, scene: Scene, names: list[str]) -> Cells:
+    """A person goes by their name, and anything else by its actor's. A cut starts a new game."""
+    parts: Counter[str] = Counter()
     columns = {role: Columns(scene, role) for role in scene.roles}
     labels = {role: list(scene.roles[role].actions) for role in scene.roles}
     people = {a: row[-1].name for a, row in log.seats.items() if row and row[-1].source in PEOPLE}
@@ -97,7 +99,9 @@ def _rows(log: Log, scene: Scene, names: list[str]) -> Cells:
         cells.update(zip(columns[role].names, values_seen, strict=True))
         cells |= {**each.readings, **columns[role].actions[labels[role].index(each.action)]}
         values = (people.get(each.actor, each.actor), *map(cells.get, names))
+        parts[each.actor] += each.after_a_cut
         yield (
+            f"{game} after cut {parts[each.actor]}" if parts[each.actor] else game,
             round(each.tick / TICK_RATE, 6),
             *(as_text(v) if isinstance(v, str) else v for v in values),
         )

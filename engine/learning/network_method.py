@@ -100,4 +100,5 @@ def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = Fal
 def _follows(before: Example | None, each: Example) -> bool:
     if before is None or (before.log, before.actor) != (each.log, each.actor):
         return False
-    return before.tick < each.tick and each.previous in (before.action, None)
+    unbroken = before.tick < each.tick and not each.after_a_cut
+    return unbroken and each.previous in (before.action, None)

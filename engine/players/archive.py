@@ -3,9 +3,9 @@
 import functools
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -17,23 +17,27 @@ from touchline.engine.formats.control_log import (
     LOG_VERSION,
     MAX_LINE,
     PEOPLE,
+    Cut,
     End,
     StoredSeat,
 )
+from touchline.engine.formats.cuts import DROPPED, cuts_file, read_cuts, write_cuts
 from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import move, safe_stem, unwritable
+from touchline.engine.formats.log_copies import copies_among
 from touchline.engine.formats.log_reader import read_header, read_log
+from touchline.engine.formats.log_writer import name_of_round
+from touchline.engine.formats.paths import exists
 from touchline.engine.players.home import free_name
 from touchline.engine.players.names import as_named_now
 from touchline.engine.runs.rewinding import corrections_in
 
-DROPPED = ".dropped"
-"""A folder beside the logs. It is hidden, so `train` and `export` pass it by."""
+__all__ = ["DROPPED", "RecordedRound", "drop", "list_rounds", "restore", "round_at"]
 
 _TAIL = 512  # bytes; more than any end row
 _PACKING = 7  # how many times smaller a round is in version 2
 _NOT_JSON = (OSError, msgspec.DecodeError, ValueError, RecursionError)
-_RECORDED_NAME = re.compile(r"(.+)-(\d{8})-(\d{9})-seed")  # as `LogWriter` names a log
+_RECORDED_NAME = re.compile(r"(.+)-(\d{8})-(\d{9})-seed(\d+)")  # as `LogWriter` names a log
 
 
 class _SceneName(msgspec.Struct):
@@ -47,6 +51,7 @@ class _Heading(msgspec.Struct, tag="touchline-log"):
     created: str
     seats: dict[str, list[StoredSeat]]
     scene: _SceneName
+    seed: int = 0
 
 
 _UNREADABLE = _Heading(0, "", {}, _SceneName())
@@ -58,10 +63,11 @@ class RecordedRound:
 
     path: Path
     size: int  # bytes
+    copies: tuple[Path, ...] = ()  # other files that hold it
 
     @functools.cached_property
     def dropped(self) -> bool:
-        return self.path.parts[-2:-1] == (DROPPED,)
+        return _is_dropped(self.path)
 
     @property
     def readable(self) -> bool:
@@ -79,6 +85,41 @@ class RecordedRound:
     @property
     def created(self) -> str:
         return self._heading.created
+
+    @property
+    def seed(self) -> int:
+        return self._heading.seed
+
+    @property
+    def name(self) -> str:
+        """The one that it was recorded under."""
+        return name_of_round(self.scene, self.created, self.seed)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.path, *self.copies
+
+    def actors(self) -> list[str]:
+        """Those who were spawned too. That takes the whole log."""
+        return list(read_log(self.path).seats)
+
+    def cuts(self) -> list[Cut]:
+        return read_cuts(self._cuts_files())
+
+    def keep_cuts(self, cuts: Sequence[Cut]) -> None:
+        """In place of those that it had."""
+        for file in self._cuts_files():
+            write_cuts(file, cuts)
+
+    def moved(self, *, dropped: bool) -> "RecordedRound":
+        """Drop it or restore it, with all its copies."""
+        change = drop if dropped else restore
+        path, *copies = (it if _is_dropped(it) == dropped else change(it) for it in self.files)
+        return replace(self, path=path, copies=tuple(copies))
+
+    def _cuts_files(self) -> list[Path]:
+        every = self, *(RecordedRound(path, 0) for path in self.copies)
+        return [cuts_file(each.path, each.name) for each in every]
 
     @property
     def seated(self) -> dict[str, StoredSeat]:
@@ -119,28 +160,56 @@ class RecordedRound:
         with suppress(InputError):  # an editor may have saved it in another encoding
             header = read_header(self.path)
             scene = _SceneName(str(header.scene.get("name")))
-            return _Heading(header.version, header.created, header.seats, scene)
+            return _Heading(header.version, header.created, header.seats, scene, header.seed)
         return _UNREADABLE
 
 
-def list_rounds(folders: Iterable[Path], scene: str) -> list[RecordedRound]:
-    """Newest first, dropped ones too.
+def list_rounds(folders: Iterable[Path], scene: str, *, below: bool = True) -> list[RecordedRound]:
+    """Newest first, dropped ones too, and each once however many copies there are.
 
     A file with the name of one of the scene's logs is not opened. Any other must prove to be one.
     """
-    found: dict[str, tuple[str, str, RecordedRound]] = {}
+    found: dict[tuple[str, str], dict[str, RecordedRound]] = {}  # by moment and seed, then by path
     stem = safe_stem(scene)
     for top in dict.fromkeys(each.resolve() for each in folders if each.is_dir()):
-        for folder, entry, size in _logs_under(top):
+        for folder, entry, size in _logs_under(top, below):
             each, named = RecordedRound(folder / entry.name, size), _RECORDED_NAME.match(entry.name)
             if named and named[1] == stem:
-                found[entry.path] = named[2] + named[3], entry.name, each
+                found.setdefault((named[2] + named[3], named[4]), {})[entry.path] = each
             elif each.readable and each.scene == scene:
-                found[entry.path] = re.sub(r"\D", "", each.created)[:17], entry.name, each
-    return [each for *_, each in sorted(found.values(), key=lambda row: row[:2], reverse=True)]
+                moment = re.sub(r"\D", "", each.created)[:17]
+                found.setdefault((moment, str(each.seed)), {})[entry.path] = each
+    return [each for key in sorted(found, reverse=True) for each in _once([*found[key].values()])]
 
 
-def _logs_under(folder: Path) -> Iterator[tuple[Path, os.DirEntry[str], int]]:
+def round_at(path: Path) -> RecordedRound:
+    """With the copies that lie near it. It may have been dropped since it had that path."""
+    if not exists(path) and exists(path.parent / DROPPED / path.name):
+        path = path.parent / DROPPED / path.name
+    scene = str(read_header(path).scene.get("name"))
+    path = path.parent.resolve() / path.name
+    near = list_rounds([path.parents[_is_dropped(path)]], scene, below=False)
+    alone = RecordedRound(path, path.stat().st_size)
+    return next((each for each in near if path in each.files), alone)
+
+
+def _once(alike: Sequence[RecordedRound]) -> Sequence[RecordedRound]:
+    """A round is dropped if any of its copies is."""
+    if len(alike) == 1:
+        return alike
+    by_path = {each.path: each for each in alike}
+    plainest_first = sorted(by_path, key=lambda path: (len(path.name), path))
+    rounds = (
+        sorted(copies, key=_is_dropped, reverse=True) for copies in copies_among(plainest_first)
+    )
+    return [replace(by_path[first], copies=tuple(rest)) for first, *rest in rounds][::-1]
+
+
+def _is_dropped(log: Path) -> bool:
+    return log.parent.name == DROPPED
+
+
+def _logs_under(folder: Path, below: bool) -> Iterator[tuple[Path, os.DirEntry[str], int]]:
     """Each with its folder and its size. Empty and hidden files are left out."""
     entries = []
     with suppress(OSError), os.scandir(folder) as listing:
@@ -148,7 +217,8 @@ def _logs_under(folder: Path) -> Iterator[tuple[Path, os.DirEntry[str], int]]:
     for entry in entries:
         with suppress(OSError):  # it has gone since
             if entry.is_dir(follow_symlinks=False):
-                yield from _logs_under(folder / entry.name)
+                if below or entry.name == DROPPED:
+                    yield from _logs_under(folder / entry.name, below)
             elif entry.name.lower().endswith(LOG_SUFFIX) and (size := _size_of(entry)):
                 yield folder, entry, size
 

@@ -43,7 +43,7 @@ _LEARNED_FROM = ".learned.json"
 class _LearnedFrom(msgspec.Struct):
     """Spares a refresh that would change nothing. It can be deleted."""
 
-    rounds: int  # a checksum of their names and sizes
+    rounds: int  # a checksum of their names, sizes and cuts
     advice: dict[str, str]
     method: str | None = None  # as it was chosen in the game
 
@@ -137,7 +137,7 @@ def learn(
     bases = {role: base_file(scene, owner, role) for role in scene.roles}
     trained = train(
         app,
-        [each.path for each in rounds],
+        [path for each in rounds for path in each.files],
         method=chosen_method(app),
         player=owner or None,
         base={role: path for role, path in bases.items() if path.exists()},
@@ -169,7 +169,7 @@ def refresh(
     kept = teaching(theirs)
     method = chosen_method(app)
     folder = _folder(scene, owner)
-    checksum = zlib.crc32(repr([(each.path.name, each.size) for each in kept]).encode())
+    checksum = zlib.crc32(repr([*map(_state_of, kept)]).encode())
     with suppress(TouchlineError, ValueError):
         last = msgspec.json.decode(read_bytes(folder / _LEARNED_FROM), type=_LearnedFrom)
         if (last.rounds, last.method) == (checksum, method):
@@ -183,7 +183,7 @@ def refresh(
     trained.save(folder)
     if owner != EVERYONE:
         claim_colours(scene.name, owner)
-    dropped = {each.path.name for each in theirs if each.dropped}
+    dropped = {each.path.name for each in theirs if each.dropped or _state_of(each)[2:]}
     for role in trained.advice:
         _forget(clone_file(scene, owner, role), dropped)
         _revert(scene, owner, role)
@@ -192,12 +192,20 @@ def refresh(
     return trained.advice
 
 
+def _state_of(recorded: RecordedRound) -> tuple[object, ...]:
+    """Its name, its size, and any cuts."""
+    try:
+        return recorded.path.name, recorded.size, *recorded.cuts()
+    except InputError as error:
+        return recorded.path.name, recorded.size, str(error)
+
+
 def _folder(scene: Scene, owner: str) -> Path:
     return brains_folder(scene.name) if owner == EVERYONE else clone_folder(scene.name, owner)
 
 
 def _forget(brain: Path, dropped: Collection[str]) -> None:
-    """Only a brain of dropped rounds goes, since restoring them brings it back."""
+    """Only a brain of dropped or cut rounds goes, since restoring them brings it back."""
     try:
         logs = read_brain(brain).manifest.logs
     except InputError:

@@ -16,7 +16,8 @@ from touchline.engine.formats.brain_file import (
     write_brain,
 )
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
-from touchline.engine.formats.log_reader import read_logs
+from touchline.engine.formats.log_copies import read_rounds
+from touchline.engine.formats.log_writer import recorded_name
 from touchline.engine.games import open_scene
 from touchline.engine.learning import network_method
 from touchline.engine.learning.columns import from_other_side
@@ -76,7 +77,13 @@ def train(
         raise InputError(
             f"--method {method}: there is no such method; {suggest(method, app.methods)}"
         )
-    scene, examples = gather(app, list(logs), progress, warn, also)
+    names: dict[str, str] = {}  # that the logs were recorded under
+
+    def note(log: Log, scene: Scene) -> None:
+        names[str(log.path)] = recorded_name(log.header)
+        also(log, scene)
+
+    scene, examples = gather(app, list(logs), progress, warn, note)
     check_player(examples, player)
     if base and not base.keys() & scene.roles.keys():
         warn(f"--base has no brain for {' or '.join(scene.roles)}, so it was not used.")
@@ -91,7 +98,7 @@ def train(
         chosen = by_teacher(examples[role], player, from_brains)
         earlier = read_brain(base[role]) if base and role in base else None
         if earlier:
-            chosen = _on_top_of(earlier, chosen, examples[role], scene, role)
+            chosen = _on_top_of(earlier, chosen, examples[role], scene, role, names)
         if advice := _what_to_record(scene, role, chosen, examples[role], player):
             trained.advice[role] = advice
             continue
@@ -108,7 +115,9 @@ def train(
         manifest = earlier.manifest if earlier else None
         lesson = Lesson(scene, role, chosen, app.features, report, feature_set, manifest, prior)
         kept = manifest.method if manifest and manifest.method in app.methods else DEFAULT_METHOD
-        trained.brains[role] = app.methods[method or kept](lesson)
+        brain = trained.brains[role] = app.methods[method or kept](lesson)
+        learned = {names[each.log] for each in chosen if each.log in names}
+        brain.manifest.rounds = sorted(learned | (_rounds_in(earlier) if earlier else set()))
     return trained
 
 
@@ -138,7 +147,7 @@ def gather(
     games, file = [], SnapshotFile()
     firsts: dict[Hashable, tuple[tuple[int, Path], Scene]] = {}  # of each kind, by seed
     scene_of = _scene_reader(app)
-    for log in read_logs(paths, warn, lambda share: progress("Reading", _READING_SHARE * share)):
+    for log in read_rounds(paths, warn, lambda share: progress("Reading", _READING_SHARE * share)):
         try:
             scene, kind = scene_of(log)
         except InputError as error:
@@ -210,8 +219,19 @@ def _is_bare_network(brain: BrainFile) -> bool:
     return brain.manifest.kind == network_method.METHOD and not has_memory(brain)
 
 
+def _rounds_in(brain: BrainFile) -> set[str]:
+    """Those that it remembers. An older brain has only the names of their files."""
+    manifest = brain.manifest
+    return set(manifest.rounds or (Path(log).stem for log in manifest.logs if has_memory(brain)))
+
+
 def _on_top_of(
-    brain: BrainFile, new: Sequence[Example], every: Sequence[Example], scene: Scene, role: str
+    brain: BrainFile,
+    new: Sequence[Example],
+    every: Sequence[Example],
+    scene: Scene,
+    role: str,
+    names: Mapping[str, str],
 ) -> list[Example]:
     if _is_bare_network(brain):  # its own play in the corrected rounds stands in for examples
         rounds = {each.log for each in new}
@@ -220,9 +240,12 @@ def _on_top_of(
             for each in every
             if each.log in rounds
         ]
-    known = set(brain.manifest.logs)
+    known = _rounds_in(brain)
+    seen = {log for log, name in names.items() if name in known}
+    if not brain.manifest.rounds:
+        seen |= {log for log in names if Path(log).stem in known}
     return remembered_examples(brain, scene, role) + [
-        each for each in new if each.teacher.source in _BY_HAND and Path(each.log).name not in known
+        each for each in new if each.teacher.source in _BY_HAND and each.log not in seen
     ]
 
 

@@ -23,6 +23,7 @@ def export(
     ] = False,
 ) -> None:
     """Write control logs as a table of tracks, or as a play table."""
+    from touchline.engine.formats.log_copies import read_rounds
     from touchline.engine.formats.log_reader import read_logs
     from touchline.engine.formats.tracks import write_tracks, write_transforms
     from touchline.engine.learning.exporting import write_play_table
@@ -32,7 +33,7 @@ def export(
     if transforms and play_table:
         raise InputError("--transforms and --play-table are different tables; give one of them")
     with progress_bar() as report:
-        found = read_logs(logs, warn, partial(report, "Exporting"))
+        found = (read_rounds if play_table else read_logs)(logs, warn, partial(report, "Exporting"))
         if play_table:
             scene_of = partial(recorded_scene, options.app_with(None))
             games, actions = write_play_table(output, found, scene_of, warn)

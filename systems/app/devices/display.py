@@ -46,7 +46,7 @@ def open_window() -> Any:
             pyglet.options.dpi_scaling = "scaled"
             screen = pyglet.display.get_display().get_default_screen()
             size = fitting_size((screen.width, screen.height), screen.get_scale())
-        native = _window(size, caption="Touchline", resizable=True)
+        native = _window(size, caption="Touchline", resizable=True, file_drops=True)
         _wait_for_each_refresh(native)
         return native
 

@@ -178,6 +178,11 @@ class GameWindow:
     def on_text(self, text: str) -> None:
         self.screens[-1].on_text(text)
 
+    def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
+        """The top screen is offered them first, and then each one under it."""
+        if not any(screen.on_files([*map(Path, paths)]) for screen in self.screens[::-1]):
+            self.tell("To add rounds from another machine, drop them on Recorded rounds.")
+
     def on_deactivate(self) -> None:
         self.keyboard.let_go()  # the releases will go to another window
         self._places.came_up(None)

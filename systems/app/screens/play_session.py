@@ -33,15 +33,15 @@ class PlaySession:
         self.people = _people_asked_for(window, run)  # by role, or by an actor's name
         self.lineup = run.lineup(without=self.people)  # who plays when no person does
         self.seat_choices = SeatChoices(run, self.lineup)
-        self._folders = [self.logs, logs_folder(run.scene.name)]
-        self.trainer = BackgroundTrainer(run.options, self._folders)
+        self.folders = [self.logs, logs_folder(run.scene.name)]
+        self.trainer = BackgroundTrainer(run.options, self.folders)
         self.history = PlayHistory(self.rounds)
         self._series = 0
         self.backdrop = MatchView(window.renderer, window.canvas, Rounds(run, self.lineup))
         self.backdrop.rounds.on_tick = self.trainer.poll  # it plays behind menus
 
     def rounds(self) -> list[RecordedRound]:
-        return list_rounds(self._folders, self.run.scene.name)
+        return list_rounds(self.folders, self.run.scene.name)
 
     def next_series(self) -> Run:
         """The first has the seed that was asked for. Later ones must not repeat its rounds."""

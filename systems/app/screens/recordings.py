@@ -1,25 +1,27 @@
-"""The list of recorded rounds: see one again, drop a bad one, or restore it."""
+"""The list of recorded rounds, in which they are replayed, cut, dropped and pooled."""
 
 import math
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE
+from touchline.engine.formats.cuts import merged
 from touchline.engine.formats.log_reader import read_log
-from touchline.engine.players import archive
 from touchline.engine.players.archive import RecordedRound
+from touchline.engine.players.pooling import BackgroundPooling
 from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import TICK
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, PANEL
 from touchline.systems.app.screens import hud, widgets
+from touchline.systems.app.screens.cutting import CuttingScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.play_session import PlaySession, SessionScreen
 from touchline.systems.app.screens.replaying import ReplayScreen
+from touchline.systems.app.screens.screen import Shortcuts
 from touchline.systems.input.controls import Controls
 
 _PAGE = 9  # rows
@@ -29,6 +31,7 @@ _KEYS = (
     ("← →", "Page"),
     ("{a} / {enter}", "Replay"),
     ("{x} / {key_x}", "Drop or restore"),
+    ("{y} / Tab", "Cut a stretch"),
 )
 
 
@@ -41,9 +44,27 @@ class RecordingsScreen(SessionScreen):
     ) -> None:
         """`without` is a log that is still being written."""
         super().__init__(window, session)
-        unfinished = without.resolve() if without else None
-        self.rounds = [each for each in session.rounds() if each.path != unfinished]
+        self._unfinished = without.resolve() if without else None
+        self._pooling = BackgroundPooling(session.folders, session.run.scene.name)
+        self._doing = ""
+        self._notice_colour = ALERT
+        self._cuts: dict[Path, str] = {}  # as each row shows them
+        self._to_learn = False  # when this is on top again
+        self.rounds = self._listed()
         self.selected = 0
+
+    def update(self, seconds: float) -> None:
+        pooling = self._pooling
+        if not pooling.busy:
+            return
+        pooling.poll()
+        if pooling.busy:
+            self._say(f"{self._doing}: {pooling.share:.0%}", INK)
+            return
+        self._say(pooling.error or pooling.news, ALERT if pooling.error else INK)
+        self.rounds = self._listed()
+        self._move(0)
+        self._changed()
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
@@ -52,10 +73,13 @@ class RecordingsScreen(SessionScreen):
         page, left = self.selected // _PAGE, middle - _WIDTH / 2
         for index in range(len(self.rounds))[page * _PAGE : (page + 1) * _PAGE]:
             self._draw_row(index, Box(left, 138 + _ROW * (index % _PAGE), _WIDTH, _ROW - 6))
-        canvas.paragraph(self.notice, Box(left, 568, _WIDTH, 48), 16, ALERT, "centre")
+        canvas.paragraph(self.notice, Box(left, 568, _WIDTH, 48), 16, self._notice_colour, "centre")
         if self.rounds:
-            widgets.hints(canvas, _KEYS, middle, 626, "centre")
+            keys = *_KEYS, ("{start} / P", "Save all as a file", self._save)
+            widgets.hints(canvas, keys, middle, 626, "centre", _WIDTH)
         widgets.button(canvas, Box(middle - 90, 656, 180, 44), "Back", self.on_back)
+        pooling = "To add another machine's rounds, save them there and drag the file here."
+        canvas.paragraph(pooling, Box(left, 656, 420, 48), 16, MUTED)
         if len(self.rounds) > _PAGE:
             pages, x = (len(self.rounds) - 1) // _PAGE + 1, left + _WIDTH - 200
             widgets.button(canvas, Box(x, 656, 44, 44), "‹", partial(self._move, -_PAGE))
@@ -66,8 +90,47 @@ class RecordingsScreen(SessionScreen):
         steps = {"up": -1, "down": 1, "left": -_PAGE, "right": _PAGE}
         if button in steps:
             self._move(steps[button])
-        elif self.rounds and button in ("a", "x"):
-            self._try(self._replay if button == "a" else self._drop_or_restore, self.selected)
+        elif self.rounds and button in ("a", "x", "y"):
+            actions = {"a": self._replay, "x": self._drop_or_restore, "y": self._cut}
+            self._try(actions[button], self.selected)
+        elif button == "start":
+            self._save()
+
+    def shortcuts(self, modifiers: frozenset[str]) -> Shortcuts:
+        cut = partial(self._try, self._cut, self.selected)
+        return {"TAB": cut, "P": self._save} if self.rounds else {}
+
+    def on_files(self, paths: Sequence[Path]) -> bool:
+        if self._pooling.busy:
+            self.window.tell("Drop that again when this has finished.")
+        else:
+            self._doing = "Adding rounds"
+            self._pooling.add(paths)
+        return True
+
+    def on_return(self) -> None:
+        if self._to_learn:
+            self._changed()
+
+    def close(self) -> None:
+        self._pooling.close()
+
+    def _listed(self) -> list[RecordedRound]:
+        return [each for each in self.session.rounds() if each.path != self._unfinished]
+
+    def _changed(self) -> None:
+        self._cuts.clear()
+        self._to_learn = False
+        self.session.trainer.refresh()
+
+    def _say(self, notice: str, colour: str) -> None:
+        self._notice_colour = colour
+        self.tell(notice)
+
+    def _save(self) -> None:
+        if not self._pooling.busy:
+            self._doing = "Saving rounds"
+            self._pooling.save()
 
     def _summary(self) -> str:
         if not self.rounds:
@@ -75,7 +138,7 @@ class RecordingsScreen(SessionScreen):
         dropped = sum(each.dropped for each in self.rounds)
         return (
             f"{len(self.rounds) - dropped} kept, {dropped} dropped. "
-            "Clones forget a dropped round; it stays on disk, and can be restored."
+            "Clones forget what you drop or cut. It stays on disk, and can be restored."
         )
 
     def _draw_row(self, index: int, box: Box) -> None:
@@ -89,19 +152,24 @@ class RecordingsScreen(SessionScreen):
         declared = self.session.run.scene.outcomes.get(each.end.outcome) if each.end else None
         outcome = declared.caption.rstrip("!").capitalize() if declared else "Unfinished"
         outcome = outcome if each.readable else "Unreadable"
+        if each.path not in self._cuts:
+            self._cuts[each.path] = _cut_from(each)
+        cut = self._cuts[each.path]
         columns = (
             (16, _when(each.created), MUTED),
             (160, outcome, INK),
             (275, f"{each.end.ticks * TICK:.1f} s" if each.end else "", MUTED),
-            (345, widgets.fitted(canvas, _who(each), 18, 550), INK),
+            (345, widgets.fitted(canvas, _who(each), 18, 370 if cut else 470), INK),
+            (725, cut, ALERT),
         )
-        for (x, text, colour), end in zip(columns, (160, 275, 345, 916), strict=True):
+        for (x, text, colour), end in zip(columns, (160, 275, 345, 832, 832), strict=True):
             canvas.text(text, box.x + x, y, 18, colour, opacity=faded, room=end - x - 8)
         for x, label, action in (
-            (916, "Replay", self._replay),
-            (1016, "Restore" if each.dropped else "Drop", self._drop_or_restore),
+            (832, "Replay", self._replay),
+            (926, "Cut", self._cut),
+            (1020, "Restore" if each.dropped else "Drop", self._drop_or_restore),
         ):
-            button = Box(box.x + x, y - 16, 92, 32)
+            button = Box(box.x + x, y - 16, 88, 32)
             widgets.button(canvas, button, label, partial(self._try, action, index))
 
     def _move(self, step: int) -> None:
@@ -112,21 +180,28 @@ class RecordingsScreen(SessionScreen):
 
     def _try(self, action: Callable[[RecordedRound], None], index: int) -> None:
         self.selected = index
-        self.tell("")
+        self._say("", ALERT)
         with self.telling_errors():
             action(self.rounds[index])
 
-    def _replay(self, chosen: RecordedRound) -> None:
+    def _playback(self, chosen: RecordedRound) -> Playback:
         log = read_log(chosen.path)
         if not log.rows:
             raise InputError(f"{log.path}: it ends before its first tick; drop it")
-        lineup = self.session.seat_choices.behind(log)
-        self.window.push(ReplayScreen(self.window, Playback(self.session.run.app, log), lineup))
+        return Playback(self.session.run.app, log)
+
+    def _replay(self, chosen: RecordedRound) -> None:
+        playback = self._playback(chosen)
+        lineup = self.session.seat_choices.behind(playback.log)
+        self.window.push(ReplayScreen(self.window, playback, lineup))
+
+    def _cut(self, chosen: RecordedRound) -> None:
+        self.window.push(CuttingScreen(self.window, self._playback(chosen), chosen))
+        self._to_learn = True
 
     def _drop_or_restore(self, chosen: RecordedRound) -> None:
-        path = (archive.restore if chosen.dropped else archive.drop)(chosen.path)
-        self.rounds[self.selected] = replace(chosen, path=path)
-        self.session.trainer.refresh()
+        self.rounds[self.selected] = chosen.moved(dropped=not chosen.dropped)
+        self._changed()
         self.window.sounds.play("click")
 
 
@@ -135,6 +210,14 @@ def _when(created: str) -> str:
         return f"{datetime.fromisoformat(created).astimezone():%d %b, %H:%M:%S}"
     except (ValueError, OverflowError):
         return ""
+
+
+def _cut_from(recorded: RecordedRound) -> str:
+    try:
+        cuts = merged(cut.of("") for cut in recorded.cuts())
+    except InputError:
+        return "Cuts damaged"
+    return f"{sum(cut.stop - cut.start for cut in cuts) * TICK:.1f} s cut" if cuts else ""
 
 
 def _who(recorded: RecordedRound) -> str:

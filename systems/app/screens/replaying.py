@@ -98,6 +98,7 @@ class ReplayScreen(Screen):
         reached = bar.width * self.playback.tick / max(1, self._last)
         canvas.panel(bar, MUTED, 0.4, 4)
         canvas.panel(bar._replace(width=reached), ACCENT, 1, 4)
+        self._draw_on_bar(bar)
         canvas.panel(Box(bar.x + reached - 9, bar.y - 5, 18, 18), INK, 1, 9)
         time = f"{self.playback.tick * TICK:.2f} s  ·  tick {self.playback.tick}"
         canvas.text(time, canvas.width - 30, 44, 18, align="right", room=146)
@@ -128,6 +129,9 @@ class ReplayScreen(Screen):
 
     def _bar(self) -> Box:
         return Box(360, 40, self.canvas.width - 550, 8)
+
+    def _draw_on_bar(self, bar: Box) -> None:
+        """Under its handle."""
 
     def _act(self, button: str) -> None:
         step = 1 if button in ("right", "up") else -1

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from touchline.engine.errors import TouchlineError
@@ -83,6 +84,10 @@ class Screen:
 
     def on_mouse(self, phase: str, x: float, y: float) -> None:
         """`press`, `drag` or `release` in canvas units, unless a hotspot took the press."""
+
+    def on_files(self, paths: Sequence[Path]) -> bool:
+        """Files or folders were dropped on the window. Return true to take them."""
+        return False
 
     def on_blur(self) -> None:
         """The window lost the keyboard."""

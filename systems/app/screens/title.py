@@ -51,7 +51,7 @@ class TitleScreen(SideMenu):
             item(
                 "Recorded rounds",
                 RecordingsScreen,
-                "See a round again, ask why, or drop a bad one.",
+                "See a round again, cut out bad play, or add rounds from elsewhere.",
             ),
             method_item(window, session),
             settings_item(window, session.backdrop),
