@@ -79,10 +79,15 @@ class Card:
     def no_likeness(self) -> str:
         """Why it has none."""
         if self.entry.origin != "learned":
-            return "Its owner's rounds are not on this machine"
+            return "The rounds that it learned from are not on this machine"
         if self.measured.complete:
-            return f"It takes {HELD_OUT} whole rounds in one role"
+            return f"It takes {HELD_OUT} whole rounds in one role to measure this"
         return "Measuring…"
+
+    @property
+    def foresight(self) -> float | None:
+        """What a bundled clone shows in place of a likeness."""
+        return self.entry.accuracy if self.entry.origin == "bundled" else None
 
 
 def cards_of(scene: Scene) -> list[Card]:

@@ -16,7 +16,7 @@ _BLANKS = {"value", "in_ten"}
 
 @dataclass(frozen=True, slots=True)
 class HabitWording:
-    """`docs/roster.md` describes each measure."""
+    """`docs/content.md` describes each measure."""
 
     says: str
     measure: Literal["choice", "rate", "range", "zone", "distance", "idle", "turns"]

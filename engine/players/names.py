@@ -18,6 +18,7 @@ from touchline.engine.players.home import brains_folder
 from touchline.engine.seats import Seat
 
 MAX_NAME = 14  # characters
+PLAYERS = "players.txt"  # in the home folder: the names that the lobby offers
 CLONE_OF = "Clone of "
 _NOBODY = re.compile(r"(a script|a program)( & .*)?|\d+ people")  # as `Manifest.label` says
 _FILE = "names.json"

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -25,7 +26,13 @@ from touchline.engine.formats.files import move, safe_stem, unwritable
 from touchline.engine.formats.paths import files_in
 from touchline.engine.players import names
 from touchline.engine.players.clones import BASE_SUFFIX, HOUSE, label_of
-from touchline.engine.players.home import brains_folder, clone_folder
+from touchline.engine.players.home import (
+    brains_folder,
+    clone_folder,
+    home,
+    read_lines,
+    remember_lines,
+)
 from touchline.engine.players.profile import choose_colours, colours_of, read_profile
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
@@ -43,6 +50,7 @@ class RosterEntry:
     brains: Mapping[str, Path]  # by role
     logs: frozenset[str]  # the names of those that it learned from
     checksum: int  # of what it has learned, whatever it is called
+    accuracy: float | None  # in foreseeing its owner's actions, in games that were held out
 
     @property
     def key(self) -> tuple[str, bool]:
@@ -108,6 +116,7 @@ def rename(scene: Scene, old: str, wanted: str, players: Iterable[str]) -> str:
     if new != old:
         choose_colours(scene.name, old, colours_of(scene.name, old))
         _hand_over(scene.name, old, new)
+        _rename_in_the_lobby(old, new)
     return new
 
 
@@ -184,6 +193,15 @@ def _hand_over(scene: str, old: str, new: str) -> None:
     _replace_teacher(target, old, [new])
 
 
+def _rename_in_the_lobby(old: str, new: str) -> None:
+    """The old name stays on offer while it has a clone in another game."""
+    elsewhere = any(home().glob(f"brains/*/{safe_stem(old.casefold())}/*{BRAIN_SUFFIX}"))
+    known = read_lines(names.PLAYERS)
+    others = [each for each in known if each.strip().casefold() != old.casefold()]
+    if others != known:
+        remember_lines(names.PLAYERS, [new, *(known if elsewhere else others)])
+
+
 def _replace_teacher(folder: Path, old: str, new: Sequence[str]) -> None:
     for path in files_in(folder, (BRAIN_SUFFIX, BASE_SUFFIX)):
         with suppress(InputError):  # a damaged one is learned again
@@ -200,7 +218,10 @@ def _entry(
 ) -> RosterEntry:
     logs = frozenset(log for _, summary in brains.values() for log in summary.manifest.logs)
     checksum = _combined({role: summary.checksum for role, (_, summary) in brains.items()})
-    return RosterEntry(name, origin, {role: at for role, (at, _) in brains.items()}, logs, checksum)
+    scores = (summary.manifest.scores.get("accuracy", -1) for _, summary in brains.values())
+    known = [each for each in scores if 0 <= each <= 1]
+    files = {role: path for role, (path, _) in brains.items()}
+    return RosterEntry(name, origin, files, logs, checksum, fmean(known) if known else None)
 
 
 def _summaries(files: Mapping[str, Path]) -> dict[str, tuple[Path, _Summary]]:

@@ -3,13 +3,14 @@
 import os
 import tempfile
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 from platformdirs import user_downloads_path
 
-from touchline.engine.errors import InputError
+from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.brain_file import BrainFile, role_file, write_brain
 from touchline.engine.formats.clone_file import CLONE_SUFFIX, CloneLabel, read_clone, write_clone
 from touchline.engine.formats.files import safe_stem, unwritable
@@ -17,12 +18,15 @@ from touchline.engine.games import open_scene
 from touchline.engine.match import Match
 from touchline.engine.players import roster
 from touchline.engine.players.archive import list_rounds
-from touchline.engine.players.cards import Card
+from touchline.engine.players.background import BackgroundJob, Connection
+from touchline.engine.players.cards import cards_of, measure_cards
 from touchline.engine.players.clones import BASE_SUFFIX, owners_in
 from touchline.engine.players.home import brains_folder, clone_folder, free_name, home, logs_folder
 from touchline.engine.players.names import plain_name
 from touchline.engine.players.profile import Profile, write_profile
 from touchline.engine.plugins import App
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK_RATE
 from touchline.engine.seats import make_lineup
@@ -38,6 +42,11 @@ class ImportedClone(NamedTuple):
     news: str  # a sentence for the user
 
 
+class CloneExport(NamedTuple):
+    scene: str
+    name: str
+
+
 def export_path(scene: Scene, name: str) -> Path:
     """Where a person will find it, unless all of their files are to stay in one folder."""
     folder = home() / "exports" if os.environ.get("TOUCHLINE_HOME") else user_downloads_path()
@@ -45,8 +54,15 @@ def export_path(scene: Scene, name: str) -> Path:
     return free_name(folder / f"{stem}{CLONE_SUFFIX}")
 
 
-def export_clone_file(scene: Scene, card: Card, path: Path) -> None:
-    entry = card.entry
+def export_clone_file(
+    app: App, scene: Scene, name: str, path: Path, progress: Progress, logs: Sequence[Path] = ()
+) -> None:
+    """Its card is measured first, since the rounds that it takes do not go with it."""
+    entry = roster.entry_named(scene, name)
+    rounds = list_rounds([logs_folder(scene.name), *logs], scene.name)
+    for doing, share in measure_cards(app, scene, rounds, entry):
+        progress(doing, share)
+    card = next(each for each in cards_of(scene) if each.entry.key == entry.key)
     profile = Profile(card.colours, likeness=card.likeness, seconds=card.seconds)
     label = CloneLabel(
         name=entry.name,
@@ -85,6 +101,56 @@ def import_clone_file(app: App, path: Path, logs: Sequence[Path] = ()) -> Import
         raise unwritable(folder, error) from error
     news = f"Clone of {wanted} has joined the roster of {scene.title or scene.name}"
     return ImportedClone(scene.name, name, f"{news}{f', as {name}' * (name != wanted)}.")
+
+
+class BackgroundSharing(BackgroundJob):
+    """A stranger's file can neither stall the window nor bring it down."""
+
+    stopped_early = "That stopped early. Run `touchline roster import` or `export` to see why."
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.news: list[str] = []  # a sentence for each task
+        self.refusals: list[str] = []  # those of them that failed
+        self.arrived: ImportedClone | None = None
+
+    def start(self, options: RunOptions, tasks: Sequence[Path | CloneExport]) -> None:
+        """A path is a file to import."""
+        self.news, self.refusals, self.arrived = [], [], None
+        self._start(partial(_share, options, tasks), urgent=True)
+
+
+def _share(options: RunOptions, tasks: Sequence[Path | CloneExport], outbox: Connection) -> None:
+    app, logs = options.prepare().app, [options.logs] if options.logs else []
+    news: list[str] = []
+    refusals: list[str] = []
+
+    def report(doing: str, share: float) -> None:
+        outbox.send({"doing": doing, "share": share})
+
+    for number, task in enumerate(tasks):
+        try:
+            if isinstance(task, CloneExport):
+                scene = open_scene(app, task.scene)
+                path = export_path(scene, task.name)
+                export_clone_file(app, scene, task.name, path, report, logs)
+                news.append(f"Clone of {task.name} is ready to send: {path}")
+            else:
+                report("Importing", number / len(tasks))
+                outbox.send({"arrived": (arrived := import_clone_file(app, task, logs))})
+                news.append(arrived.news)
+        except TouchlineError as error:
+            refusals.append(_with_a_short_name(str(error), task))
+            news.append(refusals[-1])
+        outbox.send({"news": news, "refusals": refusals})
+
+
+def _with_a_short_name(problem: str, task: Path | CloneExport) -> str:
+    """So that the window has room for the reason."""
+    if isinstance(task, CloneExport):
+        return problem
+    name = printable(task.name if len(task.name) < 40 else f"{task.name[:20]}…{task.name[-12:]}")
+    return problem.replace(printable(str(task)), name)
 
 
 def _examined(app: App, path: Path) -> tuple[Scene, str, dict[str, BrainFile], Profile]:

@@ -1,7 +1,6 @@
 """Bringing every roster up to date: the clones, their cards and the ladders."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +18,8 @@ from touchline.engine.runs.run import RunOptions
 from touchline.engine.scenes.scene import Scene
 
 
-def scenes_with_clones(app: App, first: str) -> list[str]:
-    """`first`, those that have words for habits, and any other in which someone has a clone."""
+def scenes_with_clones(app: App, first: str) -> dict[str, str]:
+    """Titles by name: of `first`, those with words for habits, and any other with a clone."""
     worded = app.library.names(SECTION)
     others = [
         name
@@ -29,7 +28,7 @@ def scenes_with_clones(app: App, first: str) -> list[str]:
         or any(brains_folder(name).glob("[!.]*/.learned.json"))
         or any(brains_folder(name).glob("[!.]*/profile.json"))
     ]
-    return list(dict.fromkeys([first, *others]))
+    return {name: name.replace("_", " ").capitalize() for name in (first, *others)}
 
 
 def survey(app: App, scene: Scene, logs: Sequence[Path] = ()) -> Iterator[tuple[str, float]]:
@@ -52,28 +51,27 @@ def survey(app: App, scene: Scene, logs: Sequence[Path] = ()) -> Iterator[tuple[
 class BackgroundSurvey(BackgroundJob):
     stopped_early = "Measuring stopped early. Run `touchline roster list` to see why."
 
-    def __init__(self, options: RunOptions) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.scene = ""  # that it is working on
         self.steps = 0  # it grows whenever something may have been saved
-        self._options = replace(options, seats={}, brains=None)
 
-    def start(self, scenes: Sequence[str]) -> None:
-        self.scene = scenes[0]
-        self._start(partial(_survey_each, self._options, scenes, self.steps))
+    def start(self, options: RunOptions, first: str = "") -> None:
+        """Of every scene with clones, beginning with `first`, or else with that of the options."""
+        self._start(partial(_survey_each, options, first, self.steps))
 
     def _finished(self) -> None:
         self.steps += 1
 
 
-def _survey_each(
-    options: RunOptions, scenes: Sequence[str], steps: int, outbox: Connection
-) -> None:
-    app, logs = options.prepare().app, [options.logs] if options.logs else []
-    for name in scenes:
+def _survey_each(options: RunOptions, first: str, steps: int, outbox: Connection) -> None:
+    run, logs = options.prepare(), [options.logs] if options.logs else []
+    for number, (name, title) in enumerate(
+        scenes_with_clones(run.app, first or run.scene.name).items()
+    ):
         try:
-            for doing, share in survey(app, open_scene(app, name), logs):
+            for doing, share in survey(run.app, open_scene(run.app, name), logs):
                 steps += 1
-                outbox.send({"scene": name, "doing": doing, "share": share, "steps": steps})
+                said = f"{title}: {doing}" if number else doing
+                outbox.send({"doing": said, "share": share, "steps": steps})
         except TouchlineError as error:
             outbox.send({"error": str(error)})

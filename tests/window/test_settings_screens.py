@@ -35,7 +35,7 @@ def test_a_pad_changes_every_setting_and_they_are_kept(launch, bus, home):
     pad = bus.plug(PLAYSTATION)
     game = launch(pads=bus)
     game.wait_until_on("Menu")
-    choose(pad, 5)
+    choose(pad, 7)
     game.wait_until_on("Settings")
     for steps in (2, -5, -3, 0, 2, 1):  # dead zone, rumble, volume, full screen, text and colours
         pad.flick(0, -1)

@@ -47,18 +47,12 @@ def export_to_a_file(
 ) -> None:
     """Write someone's clone as one file, to send to a friend."""
     from touchline.engine.formats.clone_file import CLONE_SUFFIX
-    from touchline.engine.players.cards import cards_of, measure_cards
-    from touchline.engine.players.roster import entry_named
     from touchline.engine.players.sharing import export_clone_file
 
     options.spare_stored_work(output, CLONE_SUFFIX)
     run = _prepare(scene)
-    entry = entry_named(run.scene, name)
     with progress_bar() as report:
-        for doing, share in measure_cards(run.app, run.scene, _rounds(run), entry):
-            report(doing, share)
-    card = next(each for each in cards_of(run.scene) if each.entry.key == entry.key)
-    export_clone_file(run.scene, card, output)
+        export_clone_file(run.app, run.scene, name, output, report)
     say(f"Wrote {output}")
 
 
@@ -151,6 +145,8 @@ def _row(card: "Card") -> list[object]:
         card.learned_from,
         f"{likeness.clone:.0%} (owner {likeness.owner:.0%}, bundled {likeness.bundled:.0%})"
         if likeness
+        else f"foresaw {card.foresight:.0%} of moves"
+        if card.foresight is not None
         else "",
         f"{guesses.right} of {guesses.made}" if guesses.made else "",
         card.measured.problem or "; ".join(card.measured.habits),

@@ -15,6 +15,7 @@ from pyglet.window import key, mouse
 from threadpoolctl import threadpool_limits
 
 from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.clone_file import CLONE_SUFFIX
 from touchline.engine.support.wording import printable
 from touchline.systems.app.devices.display import set_full_screen
 from touchline.systems.app.devices.key_places import KeyPlaces
@@ -33,6 +34,7 @@ from touchline.systems.app.screens import widgets
 from touchline.systems.app.screens.pad_setup import PadSetupScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.timings import Timings
+from touchline.systems.app.session.roster_work import RosterWork
 from touchline.systems.input.controls import Controls
 
 _FRAME = 1 / 61  # s; pyglet's clock adds each late waking to the next, so 1/60 would miss refreshes
@@ -57,6 +59,8 @@ class GameWindow:
         self.overlaps = in_software()  # it delays the picture by a frame, which a GPU need not
         self._updated: Screen | None = None  # a new screen may give way before it is ever drawn
         self._dragging = False
+        self.roster_work = RosterWork(self.tell)
+        self._on_top = 0.0  # s since another screen was
         for controls in self.keyboard.seats:
             controls.on_press = self._pressed
         self.pads = Pads(self._pressed, self.settings, pad_mappings)
@@ -179,9 +183,14 @@ class GameWindow:
         self.screens[-1].on_text(text)
 
     def on_file_drop(self, x: int, y: int, paths: list[str]) -> None:
-        """The top screen is offered them first, and then each one under it."""
-        if not any(screen.on_files([*map(Path, paths)]) for screen in self.screens[::-1]):
-            self.tell("To add rounds from another machine, drop them on Recorded rounds.")
+        """Clones are imported. The top screen is offered the rest, and then each one under it."""
+        others = [Path(each) for each in paths if not each.lower().endswith(CLONE_SUFFIX)]
+        self.roster_work.share(Path(each) for each in paths if Path(each) not in others)
+        if others and not any(screen.on_files(others) for screen in self.screens[::-1]):
+            self.tell(
+                f"A friend’s clone is a {CLONE_SUFFIX} file. "
+                "To add rounds from another machine, drop them on Recorded rounds."
+            )
 
     def on_deactivate(self) -> None:
         self.keyboard.let_go()  # the releases will go to another window
@@ -231,7 +240,9 @@ class GameWindow:
                 self.tell(
                     f"{pad.name} is a new kind of pad. Press any of its buttons to set it up."
                 )
+        self._on_top = self._on_top + seconds if self.screens[-1] is self._updated else 0.0
         self._updated = self.screens[-1]
+        self.roster_work.update(idle=self._on_top >= self._updated.idle_after)
         self._updated.age += seconds
         self._updated.update(seconds)
 
@@ -284,6 +295,7 @@ class GameWindow:
             while self.screens:
                 self.screens.pop().close()
         finally:
+            self.roster_work.close()
             self.pads.close()
 
     def _in_units(self, x: int, y: int) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, count
 
 from touchline.engine.players.home import clone_folder, home, read_lines, remember_lines
-from touchline.engine.players.names import MAX_NAME
+from touchline.engine.players.names import MAX_NAME, PLAYERS
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
@@ -33,12 +33,12 @@ _COLUMNS = 10
 
 def known_names() -> list[str]:
     """Those who have played here, latest first."""
-    earlier = (line.strip()[:MAX_NAME] for line in read_lines("players.txt"))
+    earlier = (line.strip()[:MAX_NAME] for line in read_lines(PLAYERS))
     return _distinct(filter(None, earlier))
 
 
 def remember_names(names: list[str]) -> None:
-    remember_lines("players.txt", _distinct([*names, *known_names()]))
+    remember_lines(PLAYERS, _distinct([*names, *known_names()]))
 
 
 def unused_name(taken: Iterable[str]) -> str:

@@ -10,7 +10,7 @@ from touchline.engine.formats.drills import Drill
 from touchline.engine.players.archive import RecordedRound, list_rounds
 from touchline.engine.players.background import BackgroundTrainer
 from touchline.engine.players.home import logs_folder
-from touchline.engine.runs.run import Run, fresh_seed
+from touchline.engine.runs.run import Run, RunOptions, fresh_seed
 from touchline.engine.scenes.scene import Role
 from touchline.engine.seats import role_of
 from touchline.systems.app.render.palette import INK
@@ -37,11 +37,20 @@ class PlaySession:
         self.trainer = BackgroundTrainer(run.options, self.folders)
         self.history = PlayHistory(self.rounds)
         self._series = 0
+        self._others: dict[str, PlaySession] = {}  # by scene
+        window.roster_work.options = window.roster_work.options or run.options
         self.backdrop = MatchView(window.renderer, window.canvas, Rounds(run, self.lineup))
         self.backdrop.rounds.on_tick = self.trainer.poll  # it plays behind menus
 
     def rounds(self) -> list[RecordedRound]:
         return list_rounds(self.folders, self.run.scene.name)
+
+    def of_scene(self, window: GameWindow, name: str) -> "PlaySession":
+        """This one, or one for another installed scene."""
+        if name != self.run.scene.name and name not in self._others:
+            run = RunOptions(name, fresh_seed()).prepare(self.run.app)
+            self._others[name] = PlaySession(window, run)
+        return self._others.get(name, self)
 
     def next_series(self) -> Run:
         """The first has the seed that was asked for. Later ones must not repeat its rounds."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,7 @@ class Screen:
 
     title = ""  # for the window's title bar, where a screen reader finds it
     notice_seconds = 5.0
+    idle_after = math.inf  # s on top, from which the ladder may use the spare cores
     sets_up_pads = True  # whether a press on an unknown pad may interrupt it
 
     def __init__(self, window: GameWindow) -> None:

@@ -5,11 +5,13 @@ from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 
 from touchline.systems.app.screens.game_window import GameWindow
+from touchline.systems.app.screens.guessing import open_guessing
 from touchline.systems.app.screens.learning import watch_clones
 from touchline.systems.app.screens.lobby import LobbyScreen
 from touchline.systems.app.screens.methods import method_item
 from touchline.systems.app.screens.play_session import PlaySession
 from touchline.systems.app.screens.recordings import RecordingsScreen
+from touchline.systems.app.screens.roster import RosterScreen
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.settings_screen import settings_item
 from touchline.systems.app.screens.side_menu import SideMenu
@@ -20,6 +22,7 @@ from touchline.systems.app.screens.widgets import Item
 class TitleScreen(SideMenu):
     title = "Menu"
     heading = "TOUCHLINE"
+    idle_after = 15.0
     motto = "Play a little. Your clones do the rest."
     keys = (("↑ ↓", "Move"), ("{a} / {enter}", "Choose"), ("F11", "Full screen"))
 
@@ -53,6 +56,8 @@ class TitleScreen(SideMenu):
                 RecordingsScreen,
                 "See a round again, cut out bad play, or add rounds from elsewhere.",
             ),
+            item("Roster", RosterScreen, "Every clone’s card and rating, and sharing."),
+            item("Person or clone?", open_guessing, "Two replays. Can you tell which is which?"),
             method_item(window, session),
             settings_item(window, session.backdrop),
             *map(self._item, sorted(entry_points(group="touchline.menu"), key=lambda e: e.name)),

@@ -20,6 +20,10 @@ class PlayHistory:
         self._rounds = rounds
         self._people: dict[Path, set[str]] = {}  # so that each log is opened once
 
+    def forget(self) -> None:
+        """Call this when rounds have passed to another name."""
+        self._people.clear()
+
     def counts(self, without: Path | None = None) -> Counter[str]:
         """The kept rounds of each person, by their name in lower case. `without` is under way."""
         counts: Counter[str] = Counter()
