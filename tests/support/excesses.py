@@ -65,7 +65,7 @@ EXCESSES = {  # the kind of file, its content or what writes it, and words of th
     "parents": ("scene", _objects(1, f"is_a = {['NEXT'] * 300}"), "over 256"),
     "parts": ("scene", _objects(30, 'parts = { a.is_a = "NEXT", b.is_a = "NEXT" }'), "over 20,000"),
     "references": ("scene", _objects(30, 'a = "@object.NEXT", b = "@object.NEXT"'), "2,000,000"),
-    "count": ("scene", _objects(1, "count = 1000000"), "<= 20000"),
+    "count": ("scene", _objects(1, "count = 1000000"), "from 0 to 20000"),
     "number": ("scene", _objects(1, "components.Spatial.x = 1e300"), "within ±1e+09"),
     "log size": ("log", _sparse(10**10), "over 2,000 MB"),
     "log line": ("log", lambda path: path.write_text("x" * 33_000_000), "32,000,000 characters"),
@@ -83,7 +83,7 @@ EXCESSES = {  # the kind of file, its content or what writes it, and words of th
     "pairs": ("pairs", PAIRS + "a,1,2,3,4\n" * 100_000, "over 100,000 rows"),
     "plants": ("plants", PLANTS + "left,heel,0,4\n" * 100_000, "over 100,000 rows"),
     "motion size": ("bvh", _sparse(10**10), "over 500 MB"),
-    "frames": ("bvh", BVH.replace("Frames: 2", "Frames: 900000000"), "from 1 to 5000000 frames"),
+    "frames": ("bvh", BVH.replace("Frames: 2", "Frames: 900000000"), "from 0 to 5000000 frames"),
     "joints": (
         "bvh",
         BVH[: BVH.index("JOINT")] + "JOINT a {\nOFFSET 0 0 0\n" * 2000,
