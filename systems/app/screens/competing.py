@@ -15,7 +15,7 @@ from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.results import ResultsScreen
 from touchline.systems.app.screens.scoreboard import draw_scoreboard
 from touchline.systems.app.screens.widgets import Item
-from touchline.systems.app.session.contest import Competitor, Contest, Fixture
+from touchline.systems.app.session.contest import Competitor, Contest, ScheduledRound
 from touchline.systems.app.session.highlights import HighlightClip, best_of
 from touchline.systems.app.session.seat_choices import brain_of, identity
 from touchline.systems.input.latching import Person
@@ -36,7 +36,7 @@ class ContestScreen(MatchScreen):
     ) -> None:
         assert contest.standings.upcoming is not None
         self.contest, self.fixture = contest, contest.standings.upcoming
-        self._before: Fixture | None = None  # that of the round before this one
+        self._before: ScheduledRound | None = None  # that of the round before this one
         self._clips: list[HighlightClip] = []
         self._moved_last_round = False
         self._names: dict[Competitor, str] = {}
@@ -142,7 +142,7 @@ class ContestScreen(MatchScreen):
         items = [Item("Rematch", self._rematch, "The same players again.")]
         if len(self.people) == 1 and keys:
             (person,) = self.people.values()
-            about = "It learns from every match that you have played. The more, the more like you."
+            about = "It has learned from your rounds, and grows more like you with each match."
             meet = Item("Play against your own clone", partial(self._meet_clone, person), about)
             items.insert(self._has_met_clone(person), meet)
         about = "They learn from your rounds. See them play by themselves."
@@ -173,7 +173,7 @@ class ContestScreen(MatchScreen):
         self._clips.clear()
         self.contest.rematch()
         self.attended = True
-        self.fixture = Fixture(())  # so that the first turn is announced
+        self.fixture = ScheduledRound(())  # so that the first turn is announced
         self.rounds.next_match()
 
     def _meet_clone(self, person: Person) -> None:
@@ -185,11 +185,23 @@ class ContestScreen(MatchScreen):
                 advice = self.session.trainer.advice.get(person.name, {})
                 lacking = dict.fromkeys(advice.get(role_of(self.scene, k), "") for k in clones)
                 raise TouchlineError(" ".join(lacking).strip() or NOTHING_RECORDED)
-            self.lineup = {**self.lineup, **{key: seats for key, seats in clones.items() if seats}}
-            self._rematch()
+            self._play_against({key: seats for key, seats in clones.items() if seats})
 
         self.window.push(LearningScreen(self.window, self.session, [person.name], begin))
 
     def _change_opponents(self, keys: Sequence[str]) -> None:
-        self.lineup = lineup = dict(self.lineup)
-        self.window.push(LineupScreen(self.window, self.session, lineup, keys, self._rematch))
+        chosen = dict(self.lineup)
+
+        def begin() -> None:
+            if chosen != self.lineup:
+                self._play_against(chosen)
+
+        self.window.push(LineupScreen(self.window, self.session, chosen, keys, begin))
+
+    def _play_against(self, opponents: Lineup) -> None:
+        """Matches are counted afresh against someone new."""
+        if any(identity(seats) != identity(self.lineup[key]) for key, seats in opponents.items()):
+            for each in self.contest.competitors:
+                each.wins = 0
+        self.lineup = {**self.lineup, **opponents}
+        self._rematch()

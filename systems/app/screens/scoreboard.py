@@ -12,7 +12,7 @@ from touchline.systems.app.session.contest import (
     TURNS_EACH,
     Competitor,
     Contest,
-    Fixture,
+    ScheduledRound,
 )
 from touchline.systems.app.session.rounds import Rounds
 
@@ -24,7 +24,7 @@ _MARK, _MARK_PITCH = 10, 14
 def draw_scoreboard(
     canvas: Canvas,
     contest: Contest,
-    fixture: Fixture,
+    fixture: ScheduledRound,
     rounds: Rounds,
     kits: Mapping[Competitor, tuple[str, str]],
 ) -> Point:

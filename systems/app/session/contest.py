@@ -4,7 +4,7 @@ In the engine a `Match` is one round, so the whole is a contest here.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -31,12 +31,17 @@ class Competitor:
 
 
 @dataclass(frozen=True, slots=True)
-class Fixture:
+class ScheduledRound:
     """One round, as it is to be played."""
 
     seats: tuple[tuple[Competitor, tuple[str, ...]], ...]  # each with its keys
     turn_of: Competitor | None = None
     tied: tuple[Competitor, ...] = ()  # in sudden death, when nobody else scores
+
+    @property
+    def kind(self) -> Hashable:
+        """Rounds of one kind can stand for each other. With no turns, any point is as another."""
+        return self if self.turn_of else self.seats
 
     @property
     def people(self) -> dict[str, Person]:
@@ -54,7 +59,7 @@ class Standings:
     won: dict[tuple[Competitor, str], list[bool]] = field(default_factory=lambda: defaultdict(list))
     """For a competitor and a key, whether it won each round there."""
     counted: list[RoundResult] = field(default_factory=list)
-    upcoming: Fixture | None = None  # none at full time
+    upcoming: ScheduledRound | None = None  # none at full time
     went_to_sudden_death: bool = False
 
 
@@ -67,7 +72,7 @@ class Contest:
     def __init__(self, scene: Scene, competitors: Sequence[Competitor]) -> None:
         self.scene, self.competitors = scene, competitors
         self.number = 0  # of contests before this one
-        self._played: list[tuple[Fixture, RoundResult]] = []
+        self._played: list[tuple[ScheduledRound, RoundResult]] = []
         self.recount()
 
     @property
@@ -79,7 +84,7 @@ class Contest:
         """The seats that at some time no person has."""
         raise NotImplementedError
 
-    def stage(self, fixture: Fixture, played: int) -> str:
+    def stage(self, fixture: ScheduledRound, played: int) -> str:
         """What to call the round after so many."""
         raise NotImplementedError
 
@@ -88,22 +93,26 @@ class Contest:
         """What to call the upcoming round, if it may be the last."""
         raise NotImplementedError
 
-    def record(self, fixture: Fixture, result: RoundResult) -> None:
+    def record(self, fixture: ScheduledRound, result: RoundResult) -> None:
         self._played.append((fixture, result))
         self.recount()
 
     def recount(self) -> None:
-        waiting: dict[Fixture, list[RoundResult]] = defaultdict(list)
+        waiting: dict[Hashable, list[RoundResult]] = defaultdict(list)
         for fixture, result in self._played:
             if not result.dropped:
-                waiting[fixture].append(result)
+                waiting[fixture.kind].append(result)
         self.standings = standings = Standings()
         for fixture in self._schedule(standings.points):
-            standings.went_to_sudden_death |= bool(fixture.tied)
-            if not waiting[fixture]:
-                standings.upcoming = fixture
+            if fixture.tied and standings.upcoming:  # whether it is a tie is not yet known
                 return
-            standings.counted.append(result := waiting[fixture].pop(0))
+            standings.went_to_sudden_death |= bool(fixture.tied)
+            if not waiting[fixture.kind]:
+                standings.upcoming = standings.upcoming or fixture
+                if fixture.turn_of and not fixture.tied:
+                    continue  # the turns after a dropped round still count
+                return
+            standings.counted.append(result := waiting[fixture.kind].pop(0))
             standings.points.update(earned := self.earned(fixture, result))
             for competitor, keys in fixture.seats:
                 if keys and competitor in (fixture.tied or self.competitors):
@@ -114,10 +123,10 @@ class Contest:
         self._played.clear()
         self.recount()
 
-    def earned(self, fixture: Fixture, result: RoundResult) -> Counter[Competitor]:
+    def earned(self, fixture: ScheduledRound, result: RoundResult) -> Counter[Competitor]:
         raise NotImplementedError
 
-    def _schedule(self, points: Counter[Competitor]) -> Iterator[Fixture]:
+    def _schedule(self, points: Counter[Competitor]) -> Iterator[ScheduledRound]:
         """`points` are brought up to date after each fixture."""
         raise NotImplementedError
 
@@ -147,7 +156,7 @@ class Rotation(Contest):
         seatings = [fixture.people for fixture in self._regular_time()]
         return [key for key in self._all_keys if any(key not in each for each in seatings)]
 
-    def stage(self, fixture: Fixture, played: int) -> str:
+    def stage(self, fixture: ScheduledRound, played: int) -> str:
         return (
             "Sudden death"
             if fixture.tied
@@ -158,7 +167,7 @@ class Rotation(Contest):
     def stakes(self) -> str:
         return "Last round" * (len(self.standings.counted) == self.length - 1)
 
-    def earned(self, fixture: Fixture, result: RoundResult) -> Counter[Competitor]:
+    def earned(self, fixture: ScheduledRound, result: RoundResult) -> Counter[Competitor]:
         outcome = self.scene.outcomes.get(result.outcome or "", Outcome())
         return Counter(
             competitor
@@ -166,7 +175,7 @@ class Rotation(Contest):
             if _wins(self.scene, key, outcome) and competitor in (fixture.tied or self.competitors)
         )
 
-    def _schedule(self, points: Counter[Competitor]) -> Iterator[Fixture]:
+    def _schedule(self, points: Counter[Competitor]) -> Iterator[ScheduledRound]:
         yield from self._regular_time()
         cycle = TURNS_EACH
         while len(tied := _leaders(self._order, points)) > 1:
@@ -175,7 +184,7 @@ class Rotation(Contest):
                 yield self._fixture([*_rotated(tied, turn), *rest], cycle, tuple(tied))
             cycle += 1
 
-    def _regular_time(self) -> Iterator[Fixture]:
+    def _regular_time(self) -> Iterator[ScheduledRound]:
         for cycle in range(TURNS_EACH):
             for turn in range(len(self.competitors)):
                 yield from [self._fixture(_rotated(self._order, turn), cycle)] * ROUNDS_A_TURN
@@ -187,10 +196,10 @@ class Rotation(Contest):
 
     def _fixture(
         self, order: Sequence[Competitor], cycle: int, tied: tuple[Competitor, ...] = ()
-    ) -> Fixture:
+    ) -> ScheduledRound:
         keys = [self.keys[0], *_rotated(self.keys[1:], cycle)]
         seats = tuple((each, (key,)) for each, key in zip(order, keys, strict=False))
-        return Fixture(seats, order[0], tied)
+        return ScheduledRound(seats, order[0], tied)
 
 
 class FirstTo(Contest):
@@ -210,17 +219,17 @@ class FirstTo(Contest):
     def computer_keys(self) -> list[str]:
         return self._open_keys
 
-    def stage(self, fixture: Fixture, played: int) -> str:
+    def stage(self, fixture: ScheduledRound, played: int) -> str:
         return "Sudden death" if fixture.tied else f"First to {self._target}"
 
     @property
     def stakes(self) -> str:
         return "Match point" * (self._target - 1 in self.standings.points.values())
 
-    def earned(self, fixture: Fixture, result: RoundResult) -> Counter[Competitor]:
+    def earned(self, fixture: ScheduledRound, result: RoundResult) -> Counter[Competitor]:
         return +Counter({each: result.score[each.side] for each in self.competitors})
 
-    def _schedule(self, points: Counter[Competitor]) -> Iterator[Fixture]:
+    def _schedule(self, points: Counter[Competitor]) -> Iterator[ScheduledRound]:
         seats = tuple((each, tuple(each.keys)) for each in self.competitors)
         while True:
             leaders = _leaders(self.competitors, points)
@@ -228,7 +237,7 @@ class FirstTo(Contest):
             if lacking <= 0 and len(leaders) == 1:
                 return
             level = len(leaders) > 1 and lacking <= 1 < self._target
-            yield Fixture(seats, None, tuple(self.competitors) if level else ())
+            yield ScheduledRound(seats, None, tuple(self.competitors) if level else ())
 
 
 def contest_of(
