@@ -27,14 +27,14 @@ _LONGEST_ROUND = 45.0  # s; then nobody has won it
 _START, _SCALE = 1000, 30  # a new clone's rating, and points to a unit of openskill's
 
 
-class Fixture(msgspec.Struct, frozen=True, array_like=True):
+class LadderFixture(msgspec.Struct, frozen=True, array_like=True):
     clones: tuple[int, int]  # their checksums, so one that has learned more starts again
     points: tuple[int, int]
 
 
 class _Fixtures(msgspec.Struct):
     simulation: int
-    played: list[Fixture]
+    played: list[LadderFixture]
 
 
 class Rating(NamedTuple):
@@ -98,7 +98,7 @@ def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iter
     while pair := _next_pair([*lineups], played):
         seed = len(played)
         points = _play(app, scene, defaults, [lineups[clone] for clone in pair], seed)
-        played.append(Fixture(pair, points))
+        played.append(LadderFixture(pair, points))
         with replacing(_file(scene)) as temporary:
             content = _Fixtures(SIMULATION_VERSION, [*others, *played])
             temporary.write_bytes(msgspec.json.encode(content))
@@ -106,7 +106,7 @@ def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iter
         yield sum(min(FIXTURES, counts[clone]) for clone in lineups) / FIXTURES / len(lineups)
 
 
-def _next_pair(clones: Sequence[int], played: Sequence[Fixture]) -> tuple[int, int] | None:
+def _next_pair(clones: Sequence[int], played: Sequence[LadderFixture]) -> tuple[int, int] | None:
     """Whoever has played least, and whoever it has met least."""
     counts, meetings = _counts(played), Counter(frozenset(each.clones) for each in played)
     if len(clones) < 2 or counts[first := min(clones, key=counts.__getitem__)] >= FIXTURES:
@@ -133,11 +133,11 @@ def _play(
     return points[0], points[1]
 
 
-def _counts(played: Sequence[Fixture]) -> Counter[int]:
+def _counts(played: Sequence[LadderFixture]) -> Counter[int]:
     return Counter(clone for each in played for clone in each.clones)
 
 
-def _among(fixtures: Sequence[Fixture], roster: Sequence[RosterEntry]) -> list[Fixture]:
+def _among(fixtures: Sequence[LadderFixture], roster: Sequence[RosterEntry]) -> list[LadderFixture]:
     present = {entry.checksum for entry in roster}
     return [each for each in fixtures if present.issuperset(each.clones)]
 
@@ -146,7 +146,7 @@ def _file(scene: Scene) -> Path:
     return brains_folder(scene.name) / "ladder.json"
 
 
-def _read(scene: Scene) -> list[Fixture]:
+def _read(scene: Scene) -> list[LadderFixture]:
     """Fixtures that are lost, or were played under other rules, are played again."""
     try:
         stored = decode(read_text(_file(scene)), _Fixtures)

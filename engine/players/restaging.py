@@ -53,11 +53,12 @@ class Stager:
         self._seats = functools.cache(lambda index: roster[index].seats(app, scene))
 
     def parts_of(self, owner: str, rounds: Sequence[RecordedRound]) -> list[RecordedPart]:
-        """In rounds that were played to the end, by hand from the start."""
+        """In rounds that were played to the end, by hand from the start, and are not cut."""
         return [
             RecordedPart(each, actor, role)
             for each in rounds
             if not each.dropped and each.end and each.end.outcome != "abandoned"
+            if owner.casefold() in map(str.casefold, each.teaches) and _is_uncut(each)
             if not any(seat.source == CORRECTION for seat in each.players.values())
             for actor, seat in each.seated.items()
             if seat.source in PEOPLE and seat.name.casefold() == owner.casefold()
@@ -95,3 +96,10 @@ class Stager:
                 with suppress(InputError):
                     return self._seats(index)[role]
         return self.defaults[role]
+
+
+def _is_uncut(recorded: RecordedRound) -> bool:
+    try:
+        return not recorded.cuts()
+    except InputError:
+        return False
