@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from support.children import Child
 from support.desktop import PATIENCE, ROOT, Game, unavailable
 from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
@@ -126,3 +127,15 @@ def launch(display):
     for game in games:
         game.process.kill()
         game.process.wait()
+
+
+@pytest.fixture
+def visit(display, monkeypatch):
+    """Call a function, which makes a `Visitor`, in a process of its own."""
+    monkeypatch.setenv("DISPLAY", display)
+
+    def in_a_child(work, *arguments):
+        ran = Child(work, *arguments).finish()
+        assert ran.status == 0, ran.err
+
+    return in_a_child

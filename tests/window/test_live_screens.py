@@ -1,17 +1,16 @@
 """Every screen on a game whose actors come and go, and people seated by actor."""
 
-import os
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from support.children import Child
 from support.desktop import wait_for
 from support.logs import rows_so_far
 from support.playing import in_a_process
 from support.small_window import shrink
+from support.visitor import Visitor
 from touchline.components.intent import Actor
 from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import StoredSeat
@@ -22,74 +21,9 @@ from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.simulation import simulate
 from touchline.engine.runs.training import train
 from touchline.engine.runs.verify import verify
-from touchline.systems.app.devices import display as displays
 
 GAME = str(Path(__file__).with_name("barrels"))
 AWAY, BACK = 1.7, 2.2  # s into a round: the hero is deleted, and has been spawned again
-
-
-class Visitor:
-    """Works a window by its keys, a tenth of a second at a time, and reads what it draws."""
-
-    def __init__(self, options):
-        if not os.environ.get("TOUCHLINE_SHOTS"):
-            displays.SIZE = 320, 180
-        native = displays.open_window()
-        from touchline.systems.app.screens.game_window import GameWindow
-        from touchline.systems.app.screens.play_session import PlaySession
-        from touchline.systems.app.screens.title import TitleScreen
-
-        self.window, self.run = GameWindow(native), options.prepare()
-        self.window.overlaps, self.words = False, []
-        write = self.window.canvas.text
-        self.window.canvas.text = lambda text, *a, **k: (
-            self.words.append(text) or write(text, *a, **k)
-        )
-        self.session = PlaySession(self.window, self.run)
-        self.window.push(TitleScreen(self.window, self.session))
-
-    @property
-    def screen(self):
-        return self.window.screens[-1]
-
-    def until(self, condition):
-        wait_for(lambda: self.window.frame(0.1) or condition(), "the window")
-
-    def until_round_reaches(self, seconds):
-        self.until(lambda: seconds <= self.screen.rounds.match.seconds < seconds + 0.2)
-
-    def keys(self, *names):
-        from pyglet.window import key
-
-        for name in names:
-            self.window.on_key_press(getattr(key, name), 0)
-            self.window.on_key_release(getattr(key, name), 0)
-            self.window.frame(0.0)
-
-    def choose(self, label):
-        self.screen.menu.selected = [item.label for item in self.screen.menu.items].index(label)
-        self.keys("RETURN")
-
-    def reads(self, name):
-        """The text of a frame, which is kept as a picture if TOUCHLINE_SHOTS names a folder."""
-        from touchline.systems.app.render.gpu import capture
-
-        self.words.clear()
-        image = capture(displays.SIZE, lambda: self.window.draw(0.1))
-        if folder := os.environ.get("TOUCHLINE_SHOTS"):
-            image.save(Path(folder, f"live-{name}.png"))
-        return " ".join(self.words)
-
-
-@pytest.fixture
-def visit(display, monkeypatch):
-    monkeypatch.setenv("DISPLAY", display)
-
-    def in_a_child(work, *arguments):
-        ran = Child(work, *arguments).finish()
-        assert ran.status == 0, ran.err
-
-    return in_a_child
 
 
 @pytest.fixture(scope="module")

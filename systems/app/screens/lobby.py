@@ -30,6 +30,13 @@ from touchline.systems.input.latching import Person
 
 _PRACTICE = "Keep your roles, and play for as long as you like."
 _SHOULDERS = ("leftshoulder", "rightshoulder")
+_ARROWS = {"up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+def _sign(controls: Controls, direction: str) -> str:
+    """In the lobby the arrow keys are someone else's, so letters are shown as they are."""
+    legend = controls.legend(direction) if controls.source == "keyboard" else direction
+    return _ARROWS.get(legend.lower(), legend)
 
 
 class LobbyScreen(SessionScreen):
@@ -169,14 +176,17 @@ class LobbyScreen(SessionScreen):
             line("READY", y=box.y + 292, size=40, colour=ACCENT, weight="BlackIt")
             return
         names = self._names_for(person)
-        for sign, step, y in (("↓", 1, 234), ("↑", -1, 104))[: len(names) - 1]:
+        for way, step, y in (("down", 1, 234), ("up", -1, 104))[: len(names) - 1]:
             label = f"I am {widgets.cycled(names, person.name, step)}"
-            other = sign, label, partial(self._change_name, person, step)
+            other = _sign(controls, way), label, partial(self._change_name, person, step)
             widgets.hints(canvas, [other], middle, box.y + y, "centre", room)
         legend = controls.legend
         lines = (
             [(legend("x"), "Spell your name")],
-            [("← →", "Role"), (legend("b"), "Leave")],
+            [
+                (f"{_sign(controls, 'left')} {_sign(controls, 'right')}", "Role"),
+                (legend("b"), "Leave"),
+            ],
             [(legend("a"), "Ready")],
         )
         for number, hints in enumerate(lines):
