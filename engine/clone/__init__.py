@@ -15,6 +15,7 @@ from touchline.engine.clone.recorder import Recorder
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.play_table import action_names, read_play_tables
+from touchline.engine.support.wording import printable
 
 __all__ = ["Clone", "Player", "Recorder", "learn", "load"]
 
@@ -37,8 +38,12 @@ def learn(
         raise InputError(f"seed {seed}: give a whole number from 0 up")
     paths = [tables] if isinstance(tables, str | PathLike) else tables
     start = load(prior) if isinstance(prior, str | PathLike) else prior
-    table = read_play_tables(map(Path, paths), action_names(actions), player, warnings.warn)
+    table = read_play_tables(map(Path, paths), action_names(actions), player, _warn)
     return Clone.learn(table, start, operator.index(seed), lambda share: None)
+
+
+def _warn(message: str) -> None:
+    warnings.warn(printable(message), stacklevel=4)
 
 
 def load(path: Where) -> Clone:

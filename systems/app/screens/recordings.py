@@ -155,11 +155,14 @@ class RecordingsScreen(SessionScreen):
         if each.path not in self._cuts:
             self._cuts[each.path] = _cut_from(each)
         cut = self._cuts[each.path]
+        room, who = 370 if cut else 470, _who(each)
+        if canvas.measure(who, 18) > room:
+            who = _who(each, "{name}")
         columns = (
             (16, _when(each.created), MUTED),
             (160, outcome, INK),
             (275, f"{each.end.ticks * TICK:.1f} s" if each.end else "", MUTED),
-            (345, widgets.fitted(canvas, _who(each), 18, 370 if cut else 470), INK),
+            (345, widgets.fitted(canvas, who, 18, room), INK),
             (725, cut, ALERT),
         )
         for (x, text, colour), end in zip(columns, (160, 275, 345, 832, 832), strict=True):
@@ -220,9 +223,11 @@ def _cut_from(recorded: RecordedRound) -> str:
     return f"{sum(cut.stop - cut.start for cut in cuts) * TICK:.1f} s cut" if cuts else ""
 
 
-def _who(recorded: RecordedRound) -> str:
+def _who(recorded: RecordedRound, form: str = "{name} ({actor})") -> str:
     players = recorded.players.items()
-    people = [f"{one.name} ({actor})" for actor, one in players if one.source in PEOPLE]
+    people = [
+        form.format(name=one.name, actor=actor) for actor, one in players if one.source in PEOPLE
+    ]
     fixed = [f"{actor} ({one.name})" for actor, one in players if one.source == CORRECTION]
     if fixed:
         return f"Correction of {', '.join(fixed)}"
