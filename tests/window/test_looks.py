@@ -11,6 +11,7 @@ from support.playing import SCRIPTED
 from touchline.components.look import Look
 from touchline.components.pose import Pose
 from touchline.components.spatial import Spatial
+from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import Stage
 from touchline.systems.app.devices.display import open_hidden_window
@@ -23,10 +24,12 @@ ODD_SIZES = (320, 100), (480, 90), (90, 200)
 def print_magenta_pixels():
     with open_hidden_window():
         from touchline.systems.app.render.camera import Camera
+        from touchline.systems.app.render.canvas import Canvas
         from touchline.systems.app.render.gpu import capture
         from touchline.systems.app.render.picture import Picture
         from touchline.systems.app.render.renderer import Baked, Renderer
         from touchline.systems.app.render.sketch import Sketch
+        from touchline.systems.app.screens.hud import draw_players
 
         renderer, counts = Renderer(), {}
 
@@ -57,6 +60,24 @@ def print_magenta_pixels():
             ball.x, ball.y = attacker.x + 1.4, attacker.y + aside
             counts[name] = photograph(match, (960, 540))
 
+        canvas, picture = Canvas(), Picture(renderer, match)
+        canvas.begin((1280, 720))
+        picture.sketch(match, 1.0)
+        picture.follow(canvas.pixels, 1)
+        tag = picture.camera.to_pixels((attacker.x, attacker.y, 2.3))
+        ball.x, ball.y = picture.camera.to_ground(*tag)
+        for name, seating in (
+            ("untagged", {}),
+            ("tagged", {"offence": [StoredSeat("pad", "Ann")]}),
+        ):
+
+            def draw(seating=seating):
+                picture.draw(picture.sketch(match, 1.0))
+                draw_players(canvas, picture, match, seating, {}, listed=False)
+                canvas.flush()
+
+            counts[name] = count(canvas.pixels, draw)
+
         camera, counts["thighs"] = Camera(match.scene.view), []
         camera.size = 200, 200
         camera.follow([(0, 0, 1)], 1)
@@ -84,6 +105,10 @@ def test_stands_and_turf_fill_a_window_of_any_shape(magenta, scene):
 
 def test_a_ball_shows_through_the_player_who_hides_it(magenta):
     assert magenta["behind"] > 0.7 * magenta["beside"] > 20
+
+
+def test_a_name_tag_does_not_hide_a_ball(magenta):
+    assert magenta["tagged"] > 0.7 * magenta["untagged"] > 20
 
 
 def test_a_limb_inside_another_is_hidden_whichever_way_they_point(magenta):

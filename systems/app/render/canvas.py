@@ -5,7 +5,8 @@ Places are in units from the top left. At least 1280×720 units fit the window, 
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
@@ -22,6 +23,7 @@ _ATLAS = 4096  # pixels each way
 _LAYOUT = {"box": 4, "source": 3, "colour": 4}
 _ALIGNMENTS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _HEADING = 26  # units; text is not enlarged beyond this
+_FAINTEST, _FADES_WITHIN = 0.2, 24  # the opacity of a label over something, and units from it
 _SYMBOLS: dict[str, list[list[tuple[float, float]]]] = {
     # a PlayStation pad's, which the font lacks, as lines in a unit square
     "✕": [[(0, 0), (1, 1)], [(0, 1), (1, 0)]],
@@ -40,6 +42,10 @@ class Box(NamedTuple):
 
     def holds(self, x: float, y: float) -> bool:
         return 0 <= x - self.x < self.width and 0 <= y - self.y < self.height
+
+    def gap_to(self, x: float, y: float) -> float:
+        across = max(self.x - x, 0, x - self.x - self.width)
+        return math.hypot(across, max(self.y - y, 0, y - self.y - self.height))
 
 
 class Hotspot(NamedTuple):
@@ -64,6 +70,7 @@ class Canvas:
         self._lettering: dict[tuple[str, str, int], tuple[int, int, int, int]] = {}
         self._rows: list[tuple[float, ...]] = []
         self._hotspots: list[Hotspot] = []
+        self._opacity = 1.0
 
     def begin(self, pixels: tuple[int, int]) -> None:
         self.pixels = pixels
@@ -77,9 +84,20 @@ class Canvas:
         self._drawer.draw(self._rows, screen=self.pixels)
         self._rows.clear()
 
+    @contextmanager
+    def revealing(self, points: Iterable[Point], box: Box) -> Iterator[None]:
+        """What is drawn meanwhile fades as any of the points comes under the box."""
+        gap = min((box.gap_to(*point) for point in points), default=math.inf)
+        self._opacity = min(1.0, _FAINTEST + (1 - _FAINTEST) * gap / _FADES_WITHIN)
+        try:
+            yield
+        finally:
+            self._opacity = 1.0
+
     def panel(
         self, box: Box, colour: str, opacity: float = 1.0, radius: float = 8, outline: float = 0
     ) -> None:
+        opacity *= self._opacity
         form = (-1, outline * self.scale, min(radius, box.width / 2, box.height / 2) * self.scale)
         pixels = [round(value * self.scale) for value in box]
         row = (*pixels, *form, *rgba(colour)[:3], opacity)
@@ -112,6 +130,7 @@ class Canvas:
             round(x * self.scale - width * _ALIGNMENTS[align]),
             round(y * self.scale - height / 2),
         )
+        opacity *= self._opacity
         self._rows.append((*corner, width, height, left, top, 0, *rgba(colour)[:3], opacity))
         return width / self.scale
 

@@ -52,6 +52,10 @@ class Picture:
         self.colours_of = functools.cache(functools.partial(colours_of, match.scene.name))
         self._balls: dict[str, tuple[Look, Point3]] = {}
 
+    @property
+    def ball_places(self) -> list[Point3]:
+        return [place for _, place in self._balls.values()]
+
     def sketch(self, match: Match, blend: float) -> Sketch:
         """Whatever moves, `blend` of the way through the latest tick. Callers may add to it.
 

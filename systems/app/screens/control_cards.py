@@ -1,8 +1,9 @@
 """Cards that tell each person their role and its buttons, on the device that they hold."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from touchline.components.values import Point
 from touchline.engine.players.clones import clone_file
 from touchline.engine.scenes.scene import Role
 from touchline.engine.seats import role_of
@@ -67,15 +68,16 @@ class ControlCards:
         scene = self._session.run.scene
         self._left.subtract((one.name, role_of(scene, key)) for key, one in self._seated.items())
 
-    def draw(self, people: Mapping[str, Person]) -> None:
-        """In the bottom corners. With one card, it is on the right."""
+    def draw(self, people: Mapping[str, Person], in_play: Sequence[Point] = ()) -> None:
+        """In the bottom corners, or the right one for one. A card fades over what is `in_play`."""
         canvas = self._canvas
         columns = [[16.0, canvas.height - 16], [canvas.width - 16 - _WIDTH, canvas.height - 56]]
         for number, (key, person) in enumerate(people.items(), len(people) == 1):
             column, lines = columns[number % 2], self._lines(key, person.controls)
             height = _HEAD + _LINE * len(lines) + 6
             column[1] -= height
-            self._draw_card(key, person, lines, Box(column[0], column[1], _WIDTH, height))
+            with canvas.revealing(in_play, box := Box(column[0], column[1], _WIDTH, height)):
+                self._draw_card(key, person, lines, box)
             column[1] -= 6
 
     def _lines(self, key: str, controls: Controls) -> list[list[widgets.Hint]]:

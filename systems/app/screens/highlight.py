@@ -89,9 +89,9 @@ class HighlightView:
             [(x + a, y + b, c) for x, y, _ in places for a, b, c in around], seconds
         )
         picture.draw(sketch)
-        hud.draw_players(
-            canvas, picture, match, clip.log.seats, {}, self.playback.row, listed=False
-        )
+        # From so low, another's tag would sit on the scorer.
+        named = {n: seats for n, seats in clip.log.seats.items() if clip.scorer in (n, "")}
+        hud.draw_players(canvas, picture, match, named, {}, self.playback.row, listed=False)
 
     def close(self) -> None:
         self.playback.close()

@@ -72,6 +72,12 @@ def actor_at(
     )
 
 
+def balls_seen(canvas: Canvas, picture: Picture) -> list[Point]:
+    """Where they are on the canvas. Of a crowd's, none matters enough to make way for."""
+    places = picture.ball_places
+    return [canvas.locate(picture.camera, at) for at in places if len(places) <= _MAX_LISTED]
+
+
 def _in_control(match: Match, seating: Seating) -> Iterator[_Control]:
     for name, actor, look in match.world.query(Name, Actor, Look):
         if seats := seating.get(name.text):
@@ -125,7 +131,7 @@ def draw_players(
     draw_readouts(canvas, picture, labels, bars, tagged, top)
     for actor, seat, colour in people:
         head = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
-        widgets.name_tag(canvas, who(seat), head, 16, colour)
+        widgets.name_tag(canvas, who(seat), head, 16, colour, balls=balls_seen(canvas, picture))
     controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
     if len(controlled) > _MAX_LISTED or not listed:
         return
@@ -147,8 +153,10 @@ def _tag_clones(canvas: Canvas, picture: Picture, seating: Seating, taken: set[s
         x, y = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
         text, colour = fitted(canvas, seat.name, 14, 190), picture.colours_of(owner).shorts
         width = canvas.measure(text, 14) + 14
-        canvas.panel(Box(x - width / 2, y - 18, width, 20), colour, 0.92, 10)
-        canvas.centred(text, x, y - 8, 14, ink_on(colour, 0.45))
+        box = Box(x - width / 2, y - 18, width, 20)
+        with canvas.revealing(balls_seen(canvas, picture), box):
+            canvas.panel(box, colour, 0.92, 10)
+            canvas.centred(text, x, y - 8, 14, ink_on(colour, 0.45))
     return {actor for actor, _, _ in clones}
 
 

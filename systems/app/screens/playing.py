@@ -129,7 +129,13 @@ class MatchScreen(SessionScreen):
         self.draw_hints()
 
     def draw_hints(self) -> None:
-        self.cards.draw(self.cards.due)
+        canvas, picture = self.canvas, self.match_view.picture
+        places = filter(None, (picture.places.get(self.actors[key]) for key in self.people))
+        in_play = [
+            *hud.balls_seen(canvas, picture),
+            *(canvas.locate(picture.camera, at) for at in places),
+        ]
+        self.cards.draw(self.cards.due, () if self.rounds.waiting else in_play)
         menu = widgets.corner_hints(self.canvas, [("{start} / Esc", "Menu")])
         self.canvas.hotspot(menu, self.on_back)
 

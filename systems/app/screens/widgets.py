@@ -158,12 +158,20 @@ def dim(canvas: Canvas, opacity: float, heading: str, y: float) -> None:
 
 
 def name_tag(
-    canvas: Canvas, text: str, at: Point, size: float, colour: str, opacity: float = 0.8
+    canvas: Canvas,
+    text: str,
+    at: Point,
+    size: float,
+    colour: str,
+    opacity: float = 0.8,
+    *,
+    balls: Sequence[Point] = (),
 ) -> None:
-    """Just above a point."""
+    """Just above a point. It fades rather than hide one of the `balls`."""
     x, y, width, height = at[0], at[1] - 8, canvas.measure(text, size) + size, size + 6
-    canvas.panel(Box(x - width / 2, y - height / 2, width, height), NIGHT, opacity, height / 2)
-    canvas.centred(text, x, y, size, colour)
+    with canvas.revealing(balls, box := Box(x - width / 2, y - height / 2, width, height)):
+        canvas.panel(box, NIGHT, opacity, height / 2)
+        canvas.centred(text, x, y, size, colour)
 
 
 def cycled(items: Sequence[T], item: T, step: int = 1) -> T:
