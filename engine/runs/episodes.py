@@ -26,8 +26,6 @@ from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import Stage, System
 
-_AGENT = "agent"  # the source that the environment gives its agents
-
 
 @dataclass
 class Episode:
@@ -41,7 +39,6 @@ class Episode:
     actions: list[int] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
     terminated: bool = False  # or else it was truncated
-    runs: list[int] = field(default_factory=list)  # what was held at each step, under any act
 
 
 def row_after(app: App, log: Log) -> Row | None:
@@ -164,35 +161,9 @@ def _add_step(episode: Episode, stride: Sequence[Row], scene: Scene, actions: Ac
     actor = episode.actor
     rows = [row for row in stride if actor in row.intents]
     held = held_during(rows, actor) or rows[-1].intents[actor]
-    place = rows[0].state[actor][:2]
-    action = actions.label(held.restore(), place)
-    if episode.teacher.source == _AGENT:
-        run = actions.label(changed(held, act=None).restore(), place)
-        action = _as_ordered(episode, action, run, rows[0], actions)
-    episode.actions.append(action)
+    episode.actions.append(actions.label(held.restore(), rows[0].state[actor][:2]))
     paid = (it.name for row in stride for it in row.events if actor in (it.actor, it.other))
     episode.rewards.append(sum((_reward(scene, name, episode.role) for name in paid), 0.0))
-
-
-def _as_ordered(episode: Episode, action: int, run: int, first: Row, actions: ActionSet) -> int:
-    """An agent gives one order a step, and its log shows them as they took effect.
-
-    A held act shows even where the body refused it. Any other act waits for the body, so if the
-    run changed in the step in which it began, it was ordered in an earlier one.
-    """
-    standing = first.intents[episode.actor]
-    ordered = actions.label(standing.restore(), first.state[episode.actor][:2])
-    runs = episode.runs
-    runs.append(run)
-    if actions.actions[ordered].held:
-        return ordered
-    if action == run or len(runs) < 2 or run == runs[-2]:
-        return action
-    for step in range(len(runs) - 2, -1, -1):
-        if runs[step] == (runs[step - 1] if step else actions.stand):
-            episode.actions[step] = action
-            return run
-    return action
 
 
 def _reward(scene: Scene, outcome: str | None, role: str) -> float:
