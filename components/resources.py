@@ -1,5 +1,6 @@
 """What a match has one of. Systems reach these through `World.resource`, or through `Match`."""
 
+import math
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -29,3 +30,10 @@ class Notes:
 
     current: dict[str, Any] = field(default_factory=dict)
     recorded: dict[str, Any] | None = None  # while a log is re-simulated, its notes for this tick
+
+
+@dataclass(slots=True)
+class Forecast:
+    """For showing progress, where a match is likely to end long before its time limit."""
+
+    seconds_left: float = math.inf

@@ -6,33 +6,25 @@ from pathlib import Path
 from typing import Any
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.grid_map import OPEN_CELLS, Block, GridMap, read_grid_map
-from touchline.engine.scenes.scene import MAX_ENTITIES
+from touchline.engine.formats.grid_map import OPEN_CELLS, GridMap, read_grid_map
+from touchline.engine.scenes.scene import MAX_SECONDS
 
 _OWN_MAP = Path(__file__).with_name("offices.map")
+_ONLY_OPEN = f"open ground is one of {OPEN_CELLS}"
 _UNSET = [-1, -1]
 _SECONDS_A_CELL = 4.0  # the time limit: enough to walk over every cell several times
 _WHOLE_VIEW = 40  # cells; the camera follows the walker over a larger map
-_WALL_DRAWN = 0.9  # m; cut away, so that the camera sees in
 
 
 def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     path = Path(parameters["map"]) if parameters["map"] else _OWN_MAP
     grid = read_grid_map(path)
-    width, height, cells = grid.width, grid.height, grid.open_cells()
-    if not cells:
-        raise InputError(f"{path}: every cell is a wall; open some with '.'")
-    start = _centre(grid, path, "start", parameters["start"], cells[0])
-    goal = _centre(grid, path, "goal", parameters["goal"], cells[-1])
-    rim = [
-        (-1, -1, width + 2, 1),
-        (-1, height, width + 2, 1),
-        (-1, 0, 1, height),
-        (width, 0, 1, height),
-    ]
-    blocks = [*grid.blocks(), *rim]
-    if len(blocks) > MAX_ENTITIES - 10:
-        raise InputError(f"{path}: its walls make over {MAX_ENTITIES} blocks; use a simpler map")
+    width, height, ends = grid.width, grid.height, grid.first_and_last_open()
+    if not ends:
+        raise InputError(f"{path}: every cell is a wall; {_ONLY_OPEN}")
+    start = _centre(grid, path, "start", parameters["start"], ends[0])
+    goal = _centre(grid, path, "goal", parameters["goal"], ends[1])
+    open_cells = sum(row.count(".") for row in grid.rows)
     heading = math.atan2(goal[1] - start[1], goal[0] - start[0])
     floor = {"Spatial": {"x": width / 2, "y": height / 2}, "Look": {"size": [width, height, 0]}}
     entities = {
@@ -44,12 +36,13 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
         },
         "goal": {"components": {"Spatial": {"x": goal[0], "y": goal[1]}}},
         "floor": {"components": floor},
-        **{f"wall_{number}": _wall(block) for number, block in enumerate(blocks, 1)},
+        "walls": {"components": {"WallGrid": {"rows": list(grid.rows)}}},
     }
     corners = [[0, 0], [width, 0], [0, height], [width, height]]
     return {
         "bounds": [0, 0, width, height],
-        "time_limit": 60 + _SECONDS_A_CELL * len(cells),
+        "time_limit": min(60 + _SECONDS_A_CELL * open_cells, MAX_SECONDS),
+        "warnings": list(grid.warnings),
         "entities": entities,
         "view": {"keep": corners if max(width, height) <= _WHOLE_VIEW else []},
     }
@@ -64,19 +57,6 @@ def _centre(
             f"--set {key}={x},{y}: that is outside {path}; "
             f"give a cell from 0,0 to {grid.width - 1},{grid.height - 1}"
         )
-    if grid.rows[y][x] not in OPEN_CELLS:
-        raise InputError(f"--set {key}={x},{y}: that cell of {path} is a wall; give an open one")
+    if grid.rows[y][x] != ".":
+        raise InputError(f"--set {key}={x},{y}: that cell of {path} is a wall; {_ONLY_OPEN}")
     return [x + 0.5, y + 0.5]
-
-
-def _wall(block: Block) -> dict[str, Any]:
-    x, y, width, height = block
-    a, b = width / 2, height / 2
-    return {
-        "is_a": "block",
-        "components": {
-            "Spatial": {"x": x + a, "y": y + b},
-            "Obstacle": {"points": [[-a, -b], [a, -b], [a, b], [-a, b], [-a, -b]]},
-            "Look": {"size": [width, height, _WALL_DRAWN]},
-        },
-    }

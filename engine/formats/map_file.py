@@ -11,17 +11,18 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.documents import decode, decode_versioned
 from touchline.engine.formats.files import MB, replacing
 from touchline.engine.formats.text import read_text
-from touchline.engine.navigation.ground import MAX_EXTENT, SPACING, WALLED, Ground
+from touchline.engine.navigation.ground import MAX_EXTENT, MOST_POINTS, WALLED, Ground
 from touchline.engine.navigation.places import Place, PlaceGraph
 
 MAP_VERSION = 1
-MAX_BYTES = 32 * MB
-MAX_PLACES = 50_000
+MAX_BYTES = 64 * MB
+MAX_PLACES = 500_000
 _SYMBOLS = "?.#"  # unknown, open, walled
 _STATES = bytes.maketrans(_SYMBOLS.encode(), bytes(range(len(_SYMBOLS))))
-_MOST_POINTS = round(2 * MAX_EXTENT / SPACING)  # each way
+_WRITTEN = bytes.maketrans(bytes(range(len(_SYMBOLS))), _SYMBOLS.encode())
 
-_Coordinate = Annotated[float, Meta(ge=-MAX_EXTENT, le=MAX_EXTENT)]
+_Coordinate = Annotated[float, Meta(ge=-1e6, le=1e6)]
+_Length = Annotated[float, Meta(ge=-MAX_EXTENT, le=MAX_EXTENT)]
 _Point = tuple[_Coordinate, _Coordinate]
 
 
@@ -33,7 +34,7 @@ class _Stamp(Struct):
 class _StoredPlace(Struct, omit_defaults=True):
     name: str
     centre: _Point
-    size: _Point = (0.0, 0.0)
+    size: tuple[_Length, _Length] = (0.0, 0.0)
     heading: float = 0.0
 
 
@@ -48,12 +49,11 @@ class _File(_Stamp):
     places: Annotated[list[_StoredPlace], Meta(max_length=MAX_PLACES)]
     passages: list[_StoredPassage]  # for other readers; they are worked out again on loading
     origin: _Point
-    ground: Annotated[list[str], Meta(min_length=1, max_length=_MOST_POINTS)]
+    ground: Annotated[list[str], Meta(min_length=1, max_length=MOST_POINTS)]
 
 
 def write_graph(path: Path, graph: PlaceGraph) -> None:
     check_replaceable(path)
-    symbols = np.array(list(_SYMBOLS))[graph.ground.states]
     stored = _File(
         "touchline-map",
         MAP_VERSION,
@@ -61,7 +61,7 @@ def write_graph(path: Path, graph: PlaceGraph) -> None:
         [_StoredPlace(p.name, _pair(p.centre), _pair(p.size), p.heading) for p in graph.places],
         [_StoredPassage(way.joins, _pair(way.centre), way.width) for way in graph.passages],
         _pair(graph.ground.origin),
-        ["".join(row) for row in symbols],
+        [row.tobytes().translate(_WRITTEN).decode() for row in graph.ground.states],
     )
     with replacing(path) as temporary:
         temporary.write_bytes(msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n")
@@ -85,10 +85,10 @@ def read_graph(path: Path) -> PlaceGraph:
         raise InputError(f"{path}: {error}; give a map that Touchline saved") from error
     width = len(stored.ground[0])
     for number, row in enumerate(stored.ground):
-        if len(row) != width or not 0 < width <= _MOST_POINTS or set(row) - set(_SYMBOLS):
+        if len(row) != width or not 0 < width <= MOST_POINTS or row.strip(_SYMBOLS):
             raise InputError(
                 f"{path}, at ground[{number}]: make each row as long as the first, "
-                f"from 1 to {_MOST_POINTS} of the symbols {_SYMBOLS}"
+                f"from 1 to {MOST_POINTS} of the symbols {_SYMBOLS}"
             )
     states = np.array([bytearray(row, "ascii").translate(_STATES) for row in stored.ground])
     ground = Ground(complex(*stored.origin), states, int((states == WALLED).any()))

@@ -10,7 +10,7 @@ import numpy as np
 from touchline.components.intent import IDLE, Intent
 from touchline.components.sight import Personality
 from touchline.engine.navigation.dlas import Dla, DlaRequest, Report, following_distance
-from touchline.engine.navigation.ground import MAX_EXTENT, UNKNOWN
+from touchline.engine.navigation.ground import NEARBY, TOO_FAR, UNKNOWN
 from touchline.engine.navigation.navigator import Navigator
 from touchline.engine.navigation.reflexes import Reflex
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort, unit
@@ -20,7 +20,7 @@ from touchline.engine.navigation.surroundings import Surroundings
 Status = Literal["idle", "running", "arrived", "failed"]
 
 _PATIENCE = 9.0  # s without getting nearer, after which the way counts as blocked
-_MOST_SETBACKS = 6
+_MOST_SETBACKS = 6  # near one place
 _BESIDE = 0.9  # m; near enough to a spot that is taken
 _LAST_PACE = 1.0  # m/s
 _REST = 1.5  # s before a DLA that has failed is tried again
@@ -60,17 +60,22 @@ class Controller:
         self._anchor = 0j
         self._moved_at = self._gained_at = -math.inf  # s
         self._least_left = math.inf  # m
-        self._setbacks = 0
+        self._setbacks: list[complex] = []  # where it was, each time
         self._fresh = False
 
     def send(self, errand: Errand) -> None:
         self._end("running")
-        self.errand, self._fresh, self._setbacks = errand, True, 0
+        self.errand, self._fresh, self._setbacks = errand, True, []
         self.navigator.hindrances.clear()
         self.cue.leader, self.cue.opens_doors = errand.leader, errand.opens_doors
 
     def stop(self) -> None:
         self._end("idle")
+
+    def seconds_left(self) -> float:
+        """If its route holds. Zero without one."""
+        route, speed = self.navigator.route, self.speed * self.cue.personality.haste
+        return float(route.remaining[route.reached]) / speed if route else 0.0
 
     def think(self, senses: Senses) -> Intent | None:
         """Once for each image. It has no opinion unless an errand is running."""
@@ -128,7 +133,7 @@ class Controller:
         self.navigator.revise()
         self._anchor, self._moved_at = around.here, around.time
         ground, goal = self.navigator.graph.ground, self.errand.point
-        if goal is not None and not abs(goal - around.here) < MAX_EXTENT:
+        if goal is not None and not self.navigator.can_map(goal, around.here):
             return  # planning will say so, and the map must not grow to hold it
         in_plain_view = goal is not None and not around.first_in_the_way(goal, 0.1)[0]
         if not in_plain_view and (goal is None or ground.state_at(goal) == UNKNOWN):
@@ -142,7 +147,7 @@ class Controller:
         errand.within = following_distance(self.cue.personality)
         if self.active == "follow":
             self._gained_at = self._moved_at = around.time
-            self._setbacks = 0
+            self._setbacks = []
         if errand.point is None or abs(leader.position - errand.point) > 0.7:
             errand.point, self.navigator.route = leader.position, None
 
@@ -152,8 +157,8 @@ class Controller:
         if errand.point is None:
             if not navigator.explore(around):
                 self._end("failed", f"there is no {errand.place} anywhere that it can reach")
-        elif not abs(errand.point - around.here) < MAX_EXTENT:
-            self._end("failed", f"that is over {MAX_EXTENT:.0f} m away")
+        elif not navigator.can_map(errand.point, around.here):
+            self._end("failed", f"that is too far, as {TOO_FAR}")
         elif not navigator.plan(around, errand.point, errand.within):
             barriers = navigator.hindrances
             lasting = {id_: barriers[id_] for id_ in barriers if id_ & SORT_MASK == Sort.DOOR}
@@ -191,8 +196,8 @@ class Controller:
 
     def _set_back(self, around: Surroundings, blocker: int) -> None:
         """Tell the navigator what bars the way, so that its next route avoids it."""
-        self._setbacks += 1
-        if self._setbacks > _MOST_SETBACKS:
+        self._setbacks.append(around.here)
+        if sum(abs(place - around.here) < NEARBY for place in self._setbacks) > _MOST_SETBACKS:
             self._end("failed", "the way stays blocked")
             return
         points = around.points[around.ids == blocker]

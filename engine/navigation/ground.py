@@ -13,16 +13,19 @@ from touchline.engine.navigation.senses import Points
 
 SPACING = 0.5  # m
 CLEARANCE = 0.38  # m; over half a diagonal, so that no step between open points crosses a wall
-MAX_EXTENT = 600.0  # m each way
+MAX_EXTENT = 2400.0  # m across, which holds the largest floor plan
+TOO_FAR = f"its map would be over {MAX_EXTENT:,.0f} m across"
+NEARBY = 32.0  # m each way from a character; on a large map, most work is kept within it
+STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 UNKNOWN, OPEN, WALLED = 0, 1, 2
 
 Nodes = NDArray[np.intp]
 """Indices into the flattened lattice. They last until it next grows."""
 
-_GROWTH = 8  # points added beyond what must fit
-_MOST_POINTS = 2 * MAX_EXTENT / SPACING + 4 * _GROWTH  # each way
+_LARGE = 50_000  # points, which can all be searched in about 20 ms
+_GROWTH, _LARGE_GROWTH = 8, 64  # points added beyond what must fit
+MOST_POINTS = round(MAX_EXTENT / SPACING) + 4 * _LARGE_GROWTH  # each way
 _CORNERS = np.array([[0], [1], [1j], [1 + 1j]])
-_STEPS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1)]
 
 
 @dataclass(slots=True)
@@ -33,6 +36,16 @@ class Ground:
     states: NDArray[np.uint8] = field(default_factory=lambda: np.zeros((0, 0), np.uint8))
     walls: int = 0  # how many times walls have been added
 
+    @property
+    def is_large(self) -> bool:
+        return self.states.size > _LARGE
+
+    def can_cover(self, *points: complex) -> bool:
+        if self.states.size:
+            far = self.origin + SPACING * complex(*self.states.shape[::-1])
+            points = (*points, self.origin, far)
+        return bool(np.ptp([np.real(points), np.imag(points)], axis=1).max() <= MAX_EXTENT)
+
     def cover(self, low: complex, high: complex) -> None:
         """Grow, if need be, to hold the rectangle with these corners."""
         if not self.states.size:
@@ -41,14 +54,27 @@ class Ground:
         rows, columns = self.states.shape
         lacking = (3 - low.imag, high.imag + 4 - rows, 3 - low.real, high.real + 4 - columns)
         if max(lacking) > 0:
-            below, above, left, right = (math.ceil(n) + _GROWTH if n > 0 else 0 for n in lacking)
-            if max(rows + below + above, columns + left + right) > _MOST_POINTS:
-                raise InputError(
-                    f"a map would be over {2 * MAX_EXTENT:,.0f} m across; "
-                    "keep a walker's rooms and goals nearer together"
-                )
+            growth = _LARGE_GROWTH if self.is_large else _GROWTH
+            below, above, left, right = (math.ceil(n) + growth if n > 0 else 0 for n in lacking)
+            if max(rows + below + above, columns + left + right) > MOST_POINTS:
+                raise InputError(f"a walker has gone too far: {TOO_FAR}; keep its goals nearer")
             self.states = np.pad(self.states, ((below, above), (left, right)))
             self.origin -= SPACING * complex(left, below)
+
+    def part(self, centre: complex, reach: float) -> "Ground":
+        """A view of the square that reaches this far each way. It has no rim, and must not grow."""
+        local, steps = (centre - self.origin) / SPACING, round(reach / SPACING)
+        rows, columns = (
+            slice(max(0, round(middle) - steps), max(0, round(middle) + steps + 1))
+            for middle in (local.imag, local.real)
+        )
+        states, corner = self.states[rows, columns], complex(columns.start, rows.start)
+        return Ground(self.origin + SPACING * corner, states, int((states == WALLED).any()))
+
+    def holds(self, points: Points) -> NDArray[np.bool_]:
+        local, (rows, columns) = (points - self.origin) / SPACING, self.states.shape
+        x, y = local.real, local.imag
+        return np.asarray((x >= 0) & (x <= columns - 1) & (y >= 0) & (y <= rows - 1))
 
     def cover_points(self, points: Points) -> None:
         x, y = points.real, points.imag
@@ -87,6 +113,16 @@ class Ground:
         self.walls += 1
         return True
 
+    def mark_cells(self, blocked: NDArray[np.bool_]) -> None:
+        """Mark the outline of a grid's walls, given as `blocked_cells` gives them."""
+        self.cover(-1 - 1j, complex(*blocked.shape[::-1]) - (1 + 1j))
+        halves = blocked.repeat(2, axis=0).repeat(2, axis=1)[1:-1, 1:-1]
+        own, others = halves[:-1, :-1], (halves[1:, :-1], halves[:-1, 1:], halves[1:, 1:])
+        outline = (own != others[0]) | (own != others[1]) | (own != others[2])
+        row, column = round(-self.origin.imag / SPACING), round(-self.origin.real / SPACING)
+        self.states[row : row + len(outline), column : column + outline.shape[1]][outline] = WALLED
+        self.walls += 1
+
     def mark_open(self, points: Points) -> bool:
         self.cover_points(points)
         nodes, states = self.nodes(points), self.states.reshape(-1)
@@ -112,10 +148,10 @@ def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
     padded[1:-1, 1:-1] = costs * SPACING
     beside = {
         (down, right): padded[1 + down : 1 + down + rows, 1 + right : 1 + right + columns]
-        for down, right in _STEPS
+        for down, right in STEPS
     }
-    weights = np.empty((rows, columns, len(_STEPS)))
-    for index, (down, right) in enumerate(_STEPS):
+    weights = np.empty((rows, columns, len(STEPS)))
+    for index, (down, right) in enumerate(STEPS):
         weight = beside[down, right]
         if down and right:  # no corner is cut
             corners = np.maximum(beside[down, 0], beside[0, right])
@@ -128,10 +164,17 @@ def spread(costs: Floats, sources: Nodes) -> tuple[Floats, Nodes, Nodes]:
     return found
 
 
+def way_to(node: int, before: Nodes) -> Nodes:
+    nodes = [node]
+    while (node := int(before[node])) >= 0:
+        nodes.append(node)
+    return np.array(nodes[::-1])
+
+
 @functools.lru_cache(maxsize=4)
 def _neighbours(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The lattice's edges in compressed rows. Those that leave it cost infinity."""
     size = rows * columns
-    offsets = np.array([down * columns + right for down, right in _STEPS], np.int32)
+    offsets = np.array([down * columns + right for down, right in STEPS], np.int32)
     targets = (np.arange(size, dtype=np.int32)[:, None] + offsets) % size
-    return targets.reshape(-1), np.arange(0, targets.size + 1, len(_STEPS), dtype=np.int32)
+    return targets.reshape(-1), np.arange(0, targets.size + 1, len(STEPS), dtype=np.int32)

@@ -2,12 +2,24 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats
-from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, Nodes, spread
+from touchline.engine.navigation.ground import (
+    NEARBY,
+    OPEN,
+    SPACING,
+    UNKNOWN,
+    WALLED,
+    Ground,
+    Nodes,
+    spread,
+    way_to,
+)
+from touchline.engine.navigation.long_routes import long_way
 from touchline.engine.navigation.places import NARROW, Passage, Place, PlaceGraph
 from touchline.engine.navigation.senses import Points, Sort
 from touchline.engine.navigation.steering import LEAST_MARGIN
@@ -24,6 +36,9 @@ _REVISE_EVERY = 3.0  # s
 _EXPLORING, _RETURNING = 1.1, 20.0
 _ASTRAY = 3.0  # times dearer outside the chosen places, which are left only if they are blocked
 _SURE_WITHIN = 8.0  # m; further off, rays are too far apart to show that ground is open
+_AHEAD = 400  # points of the route that are shown, and searched for passages
+_DETOURS = 15.0  # m that mending may add to a route on a large map, before all is planned again
+_DETOURS_A_METRE = 0.04  # of the map's side, if that is more: planning it all is slower then
 
 
 @dataclass(slots=True)
@@ -34,8 +49,17 @@ class PlannedRoute:
     short: float = 0.0  # m from its end to a goal on which nobody can stand
     reached: int = 0  # the index of the point that the character is at
 
+    @property
+    def ahead(self) -> Points:
+        return self.points[self.reached : self.reached + _AHEAD]
 
-def graph_of(walls: Sequence[Face], rooms: Iterable[Place], start: complex) -> PlaceGraph:
+
+def graph_of(
+    walls: Sequence[Face],
+    grids: Iterable[NDArray[np.bool_]],
+    rooms: Iterable[Place],
+    start: complex,
+) -> PlaceGraph:
     """The map of someone who knows a building. All that can be reached from `start` is open."""
     from scipy import ndimage
 
@@ -48,8 +72,10 @@ def graph_of(walls: Sequence[Face], rooms: Iterable[Place], start: complex) -> P
     if walls:
         lines = [np.linspace(a, b, 2 + int(abs(b - a) / 0.1)) for a, b in walls]
         ground.mark_walls(np.concatenate(lines))
+    for blocked in grids:
+        ground.mark_cells(blocked)
     pieces = ndimage.label(ground.states != WALLED)[0]
-    ground.states[pieces == pieces.flat[_nearest_open(graph, start)]] = OPEN
+    ground.states[pieces == pieces.flat[_nearest_open(ground, start)]] = OPEN
     graph.revise()
     return graph
 
@@ -63,9 +89,17 @@ class Navigator:
         self._planned = self._revised = -math.inf  # s
         self._swept: tuple[complex, complex] | None = None  # the last place and facing marked from
         self._ground_changed = self._route_in_doubt = False
+        self._here: complex | None = None
+        self._revised_at = complex(math.inf)
+        self._detours = 0.0  # m that mending has added to the route
+
+    def can_map(self, *points: complex) -> bool:
+        return self.graph.ground.can_cover(*points)
 
     def observe(self, around: Surroundings) -> None:
         ground, eye, here = self.graph.ground, around.senses.image.eye, around.here
+        self._here = here
+        self._ground_changed |= ground.is_large and abs(here - self._revised_at) > NEARBY / 3
         if ground.mark_walls(around.points[around.sorts == int(Sort.WALL)]):
             self._ground_changed = self._route_in_doubt = True
         last = self._swept
@@ -84,9 +118,10 @@ class Navigator:
         """Bring the logical map, and the passages on the route, up to date."""
         if self._ground_changed and (self.graph.ground.walls or self.graph.places):
             self._ground_changed = False
-            self.graph.revise()
+            self.graph.revise(self._here)
+            self._revised_at = self._here or 0j
             if self.route:
-                self.route.passages = self._passages_on(self.route.points)
+                self.route.passages = self._passages_on(self.route)
 
     def learn(self, room: Place) -> None:
         """Take in the name of a room."""
@@ -116,32 +151,40 @@ class Navigator:
         if not ground.walls and not self.hindrances:
             count = 2 + int(abs(goal - here) / SPACING)
             return self._take(np.linspace(here, goal, count, dtype=np.complex128), around)
-        places = self.graph.way(here, goal, self._barred_passages())
-        costs, before = self._spread(here, unknown, places)
-        reached = np.isfinite(costs).nonzero()[0]
-        misses = np.abs(ground.points(reached) - goal)
-        if misses.min() > max(within, 1.5 * SPACING):
+        tolerance = max(within, 1.5 * SPACING)
+        if ground.is_large:
+            if self.route and self._mend(around, unknown):
+                return True
+            points = self._way_on_large_map(here, unknown, goal, tolerance)
+        else:
+            places = self.graph.way(here, goal, self._barred_passages())
+            points = self._way_on(self._passable(here), here, unknown, goal, tolerance, places)
+        if points is None:
             self.route = None
             return False
-        end = int(reached[misses.argmin()])
-        points = ground.points(_way_to(end, before))
-        if ground.state_at(goal) != WALLED and misses.min() < SPACING:
+        miss = abs(complex(points[-1]) - goal)
+        if ground.state_at(goal) != WALLED and miss < SPACING:
             return self._take(np.append(points, goal), around)
-        return self._take(points, around, float(misses.min()))
+        return self._take(points, around, miss)
 
     def explore(self, around: Surroundings) -> bool:
         """Find a route to the nearest unknown ground that has room for a body."""
         from scipy import ndimage
 
-        ground, (low, high) = self.graph.ground, self._bounds
-        costs, before = self._spread(around.here, _EXPLORING, [])
-        unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
-        nodes = (unknown.reshape(-1) & np.isfinite(costs)).nonzero()[0]
-        nodes = nodes[Place("", (low + high) / 2, high - low).holds(ground.points(nodes))]
-        if not len(nodes):
+        whole = self._passable(here := around.here)
+        ground = whole.part(here, NEARBY) if whole.is_large else whole
+        costs, before = self._spread(ground, here, _EXPLORING)
+        nodes, way = self._unexplored(ground, np.isfinite(costs)), None
+        if len(nodes):
+            way = way_to(int(nodes[costs[nodes].argmin()]), before)
+        elif whole.is_large:
+            ground, start = whole, _nearest_open(whole, here)
+            nodes = self._unexplored(whole, ndimage.maximum_filter(whole.states == OPEN, 7).ravel())
+            way = long_way(whole.states, _EXPLORING, start, nodes, np.zeros(len(nodes)))
+        if way is None:
             self.route = None
             return False
-        return self._take(ground.points(_way_to(int(nodes[costs[nodes].argmin()]), before)), around)
+        return self._take(ground.points(way), around)
 
     def advance(self, around: Surroundings, margin: float) -> tuple[complex, float]:
         """The furthest of the next points of the route that no wall hides, and the metres left."""
@@ -172,7 +215,7 @@ class Navigator:
 
     def itinerary(self) -> list[str]:
         """The known places that the rest of the route leads through, in order."""
-        ahead = self.route.points[self.route.reached :].tolist() if self.route else []
+        ahead = self.route.ahead.tolist() if self.route else []
         return list(dict.fromkeys(p.name for p in map(self.graph.place_at, ahead) if p))
 
     def doorway_ahead(self) -> complex | None:
@@ -191,48 +234,112 @@ class Navigator:
             if passage.width <= NARROW and np.abs(points - passage.centre).min() < 2 * SPACING
         ]
 
-    def _spread(self, here: complex, unknown: float, places: list[str]) -> tuple[Floats, Nodes]:
+    def _unexplored(self, ground: Ground, wanted: NDArray[np.bool_]) -> Nodes:
+        from scipy import ndimage
+
+        unknown = ndimage.binary_erosion(ground.states == UNKNOWN, np.ones((2, 2)))
+        nodes, (low, high) = (unknown.reshape(-1) & wanted).nonzero()[0], self._bounds
+        inside: Nodes = nodes[Place("", (low + high) / 2, high - low).holds(ground.points(nodes))]
+        return inside
+
+    def _passable(self, here: complex) -> Ground:
+        """The ground, with hindrances as walls."""
         ground = self.graph.ground
         for points in (np.array([here]), *self.hindrances.values()):
             ground.cover_points(points)
+        if self.hindrances:
+            ground = replace(ground, states=ground.states.copy())
+            ground.mark_walls(np.concatenate([*self.hindrances.values()]))
+        return ground
+
+    def _spread(
+        self, ground: Ground, here: complex, unknown: float, places: Sequence[str] = ()
+    ) -> tuple[Floats, Nodes]:
         costs = np.array([unknown, 1.0, np.inf])[ground.states]
         if places:
             costs *= _ASTRAY
             costs.reshape(-1)[ground.nodes(self.graph.ground_of(places))] /= _ASTRAY
-        for points in self.hindrances.values():
-            costs.reshape(-1)[ground.nodes_near(points)] = np.inf
-        return spread(costs, np.array([_nearest_open(self.graph, here, costs)]))[:2]
+        return spread(costs, np.array([_nearest_open(ground, here)]))[:2]
+
+    def _way_on(
+        self,
+        ground: Ground,
+        here: complex,
+        unknown: float,
+        goal: complex,
+        tolerance: float,
+        places: Sequence[str] = (),
+    ) -> Points | None:
+        costs, before = self._spread(ground, here, unknown, places)
+        reached = np.isfinite(costs).nonzero()[0]
+        misses = np.abs(ground.points(reached) - goal)
+        if misses.min() > tolerance:
+            return None
+        return ground.points(way_to(int(reached[misses.argmin()]), before))
+
+    def _way_on_large_map(
+        self, here: complex, unknown: float, goal: complex, tolerance: float
+    ) -> Points | None:
+        ground, self._detours = self._passable(here), 0.0
+        if abs(goal - here) < NEARBY:
+            points = self._way_on(ground.part(here, 1.5 * NEARBY), here, unknown, goal, tolerance)
+            if points is not None and len(points) * SPACING < 2 * NEARBY:  # none outside is shorter
+                return points
+        around_goal = ground.part(goal, tolerance + SPACING)
+        ends = around_goal.points(np.arange(around_goal.states.size))
+        ends = ends[np.abs(ends - goal) <= tolerance]
+        start, misses = _nearest_open(ground, here), np.abs(ends - goal)
+        way = long_way(ground.states, unknown, start, ground.nodes(ends), misses)
+        return None if way is None else ground.points(way)
+
+    def _mend(self, around: Surroundings, unknown: float) -> bool:
+        """Rejoin the route beyond the walls that cross it, if that can be done nearby."""
+        route, whole = self.route, self._passable(around.here)
+        assert route is not None
+        ahead, remaining = route.points[route.reached : -1], route.remaining[route.reached :]
+        barred = (whole.states.reshape(-1)[whole.nodes(ahead)] == WALLED).nonzero()[0]
+        side = SPACING * math.sqrt(whole.states.size)
+        for reach in (NEARBY / 2, NEARBY, 3 * NEARBY):
+            ground = whole.part(around.here, reach)
+            onward = ground.holds(ahead).nonzero()[0]
+            onward = onward[onward > barred.max(initial=0)]
+            costs, before = self._spread(ground, around.here, unknown)
+            nodes = ground.nodes(ahead[onward])
+            # Of ways that are as good as each other, the one that rejoins last is straightest.
+            totals = costs[nodes] + (_EXPLORING + 0.01) * remaining[onward]
+            if np.isfinite(totals).any():
+                best = int(totals.argmin())
+                detour = ground.points(way_to(int(nodes[best]), before))
+                rest = route.points[route.reached + onward[best] + 1 :]
+                self._detours += np.abs(np.diff(detour)).sum() + remaining[onward[best]]
+                self._detours -= remaining[0]
+                worth_it = self._detours < max(_DETOURS, _DETOURS_A_METRE * side)
+                return worth_it and self._take(np.append(detour, rest), around, route.short)
+        return False
 
     def _take(self, points: Points, around: Surroundings, short: float = 0.0) -> bool:
         lengths = np.append(np.abs(np.diff(points)), 0)
-        self.route = PlannedRoute(
-            points, lengths[::-1].cumsum()[::-1], self._passages_on(points), short
-        )
+        self.route = PlannedRoute(points, lengths[::-1].cumsum()[::-1], [], short)
+        self.route.passages = self._passages_on(self.route)
         self._planned, self._route_in_doubt = around.time, False
         return True
 
-    def _passages_on(self, points: Points) -> list[tuple[int, Passage]]:
+    def _passages_on(self, route: PlannedRoute) -> list[tuple[int, Passage]]:
         passages = self.graph.passages
         if not passages:
             return []
+        large = self.graph.ground.is_large
+        first, points = (route.reached, route.ahead) if large else (0, route.points)
         gaps = np.abs(np.array([passage.centre for passage in passages])[:, None] - points)
         nearest = zip(
             gaps.argmin(axis=1).tolist(), gaps.min(axis=1).tolist(), passages, strict=True
         )
-        taken = [(index, way) for index, gap, way in nearest if gap < way.width / 2]
+        taken = [(first + index, way) for index, gap, way in nearest if gap < way.width / 2]
         return sorted(taken, key=lambda entry: entry[0])
 
 
-def _nearest_open(graph: PlaceGraph, point: complex, costs: Floats | None = None) -> int:
-    ground = graph.ground
+def _nearest_open(ground: Ground, point: complex) -> int:
     steps = SPACING * np.arange(-2, 3)
     nodes = ground.nodes((point + steps + 1j * steps[:, None]).reshape(-1))
-    shut = ground.states.flat[nodes] == WALLED if costs is None else np.isinf(costs.flat[nodes])
+    shut = ground.states.flat[nodes] == WALLED
     return int(nodes[(np.abs(ground.points(nodes) - point) + 10 * shut).argmin()])
-
-
-def _way_to(node: int, before: Nodes) -> Nodes:
-    nodes = [node]
-    while (node := int(before[node])) >= 0:
-        nodes.append(node)
-    return np.array(nodes[::-1])

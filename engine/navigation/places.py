@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats
-from touchline.engine.navigation.ground import OPEN, SPACING, WALLED, Ground, Nodes, spread
+from touchline.engine.navigation.ground import NEARBY, OPEN, SPACING, WALLED, Ground, Nodes, spread
 from touchline.engine.navigation.senses import Points
 
 NARROW = 1.6  # m; a passage that is no wider is a doorway
@@ -103,8 +103,25 @@ class PlaceGraph:
         rows, columns = np.isin(self.owners, indices).nonzero()
         return np.asarray(self.origin + SPACING * (columns + 1j * rows), np.complex128)
 
-    def revise(self) -> None:
-        """Bring the places and passages up to date with the ground."""
+    def revise(self, here: complex | None = None) -> None:
+        """Bring the places and passages up to date with the ground.
+
+        On a large map only the part round `here` is read, and passages elsewhere are forgotten.
+        """
+        if not self.ground.is_large:
+            self._read_ground()
+        elif here is not None:
+            part = self.ground.part(here, NEARBY)
+            held = part.holds(np.array([place.centre for place in self.places], np.complex128))
+            near = PlaceGraph(part, found=self.found)
+            far: list[Place] = []
+            for place, is_held in zip(self.places, held.tolist(), strict=True):
+                (near.places if is_held or place.size else far).append(place)
+            near._read_ground()
+            self.places, self.passages, self.found = near.places + far, near.passages, near.found
+            self.owners, self.origin = near.owners, near.origin
+
+    def _read_ground(self) -> None:
         from scipy import ndimage
 
         ground = self.ground

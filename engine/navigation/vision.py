@@ -10,7 +10,7 @@ import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Protocol, Self
 
 import numpy as np
 
@@ -88,7 +88,12 @@ class Pillars:
         return distances, ids, [Touch(unit(complex(offsets[i])), int(ids[i])) for i in felt]
 
 
-Solids = Faces | Pillars
+class Solids(Protocol):
+    height: float
+
+    def cast_rays(
+        self, body: BodyState, rays: Points, eye: Eye
+    ) -> tuple[Floats, Ids, list[Touch]]: ...
 
 
 def sense(time: float, eye: Eye, body: BodyState, solids: Iterable[Solids]) -> Senses:

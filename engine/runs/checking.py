@@ -42,7 +42,7 @@ def check_path(new_app: Callable[[], App], path: Path, warn: Warn) -> str:
         LOG_SUFFIX: lambda: _check_log(new_app(), path, warn),
         BRAIN_SUFFIX: lambda: _check_brain(new_app(), path),
         BVH_SUFFIX: lambda: _check_motion(path, warn),
-        MAP_SUFFIX: lambda: _check_floor_plan(path),
+        MAP_SUFFIX: lambda: _check_floor_plan(path, warn),
     }
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if check := checks.get(".toml" if files_in(path, ".toml") else suffix):
@@ -69,8 +69,10 @@ def _check_motion(path: Path, warn: Warn) -> str:
     return f"sound motion, {counted(joints, 'joint')}, {counted(frames, 'frame')}"
 
 
-def _check_floor_plan(path: Path) -> str:
+def _check_floor_plan(path: Path, warn: Warn) -> str:
     grid = read_grid_map(path)
+    for warning in grid.warnings:
+        warn(warning)
     return f"a sound floor plan of {grid.width} by {grid.height} cells"
 
 

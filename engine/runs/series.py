@@ -71,8 +71,8 @@ def play_series(
 def _play_here(
     series: Series, games: range, on_progress: Callable[[float], None]
 ) -> Iterator[Result]:
-    def on_second(game: int, seconds: float) -> None:
-        on_progress(game + seconds / series.time_limit)
+    def on_second(game: int, share: float) -> None:
+        on_progress(game + share)
 
     for game in games:
         yield play_game(series.run, series.lineup, game, series.run.options.logs, on_second)

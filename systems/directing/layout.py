@@ -9,10 +9,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from touchline.components.building import Door, Room
+from touchline.components.building import Door, Room, WallGrid
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
 from touchline.engine.match import Match
+from touchline.engine.navigation.wall_cells import distance_to_wall
 from touchline.engine.planning.knowledge import Spot
 from touchline.engine.scenes.shapes import AXES, Array, rotation
 from touchline.engine.support.geometry import to_world
@@ -107,7 +108,9 @@ class SceneLayout:
         shares = np.clip(
             (offset * along.conjugate()).real / np.maximum(abs(along) ** 2, 1e-12), 0, 1
         )
-        return float((abs(offset - shares * along) - radii.real).min(initial=math.inf))
+        grids = (distance_to_wall(grid, point) for (grid,) in self._match.world.query(WallGrid))
+        nearest = min(grids, default=math.inf)
+        return float((abs(offset - shares * along) - radii.real).min(initial=nearest))
 
     def is_free(self, point: complex, walker: str, margin: float = ELBOW_ROOM) -> bool:
         others = (complex(at.x, at.y) for name, at, _, _ in self._people if name.text != walker)

@@ -6,14 +6,16 @@ from pathlib import Path
 
 from touchline.components.intent import IDLE, Act, Decider, Intent
 from touchline.components.motor import MotorStatus
+from touchline.components.resources import Forecast
 from touchline.components.sight import Destination, Wayfinder
 from touchline.components.spatial import Name, Spatial
 from touchline.engine.errors import InputError
 from touchline.engine.formats.map_file import check_replaceable
 from touchline.engine.match import Match
+from touchline.engine.navigation.ground import TOO_FAR
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import System
+from touchline.engine.schedule import TICK_RATE, System
 from touchline.engine.seats import Seat
 from touchline.systems.navigation.walker import Walker, walker_of
 
@@ -50,8 +52,10 @@ def _sit(match: Match, actor: str) -> Decider:
         if _errands_end_match(match, walker.wayfinder):
             return _run_errands(match, walker)
         return lambda: walker.decide() or IDLE
+    at, point = match.get(actor, Spatial), complex(*destination.point)
+    if not walker.navigator.can_map(point, complex(at.x, at.y)):
+        raise InputError(f"{actor}'s Destination: {TOO_FAR}; put it nearer")
     walker.go_to(destination.point, within=min(0.2, destination.within / 2))
-    at = match.get(actor, Spatial)
     errand, giving_up = walker.controller.errand, Intent(act=Act(GIVE_UP))
     errand.insists = True
 
@@ -107,6 +111,17 @@ def judge_journeys(match: Match) -> System:
     world.watch(world.query(Name, Destination), begin)
     world.watch(world.query(Name, Wayfinder), begin)
     return judge
+
+
+def forecast_arrival(match: Match) -> System:
+    walkers, forecast = match.world.query(Walker, Journey), match.world.resource(Forecast)
+
+    def estimate() -> None:
+        if not match.tick % TICK_RATE:
+            times = [walker.controller.seconds_left() for walker, _ in walkers]
+            forecast.seconds_left = max(times, default=0.0) or forecast.seconds_left
+
+    return estimate
 
 
 def retire_walkers(match: Match) -> System:

@@ -8,7 +8,7 @@ walker.status                             # idle, running, arrived or failed (se
 
 from pathlib import Path
 
-from touchline.components.building import Door
+from touchline.components.building import Door, WallGrid
 from touchline.components.intent import Intent
 from touchline.components.sight import Personality, Silhouette, Wayfinder
 from touchline.components.spatial import Name, Obstacle, Spatial, Tracked
@@ -21,6 +21,7 @@ from touchline.engine.navigation.ground import OPEN
 from touchline.engine.navigation.navigator import Navigator, graph_of
 from touchline.engine.navigation.places import PlaceGraph
 from touchline.engine.navigation.senses import SORT_MASK, Senses, Sort
+from touchline.engine.navigation.wall_cells import blocked_cells
 from touchline.systems.navigation.building import building_of, doorway_of
 from touchline.systems.perception.sight import faces_of, id_of, open_eyes
 
@@ -181,7 +182,8 @@ class Walker:
             is_wall = id_of(match, name.text) & SORT_MASK == Sort.WALL
             if is_wall and not match.find(name.text, Tracked):
                 walls += faces_of(at, obstacle, match.find(name.text, Silhouette))
-        return graph_of(walls, self.building.rooms.values(), complex(self._at.x, self._at.y))
+        grids = [blocked_cells(grid) for (grid,) in match.world.query(WallGrid)]
+        return graph_of(walls, grids, self.building.rooms.values(), complex(self._at.x, self._at.y))
 
 
 def walker_of(match: Match, actor: str) -> Walker:

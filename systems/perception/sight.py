@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from touchline.components.building import Door
+from touchline.components.building import Door, WallGrid
 from touchline.components.intent import Actor
 from touchline.components.sight import Eye, Silhouette
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
@@ -21,6 +21,7 @@ from touchline.engine.navigation.vision import (
     faces_of_line,
     sense,
 )
+from touchline.engine.navigation.wall_cells import GridFaces
 from touchline.engine.schedule import TICK_RATE, System
 from touchline.engine.support.geometry import to_world
 
@@ -48,6 +49,8 @@ def id_of(match: Match, name: str) -> int:
         sort = Sort.CHARACTER
     elif match.find(name, Door):
         sort = Sort.DOOR
+    elif match.find(name, WallGrid):
+        sort = Sort.WALL
     elif body := match.find(name, RigidBody):
         sort = Sort.FURNITURE if body.hits_bodies else Sort.ITEM
     elif silhouette := match.find(name, Silhouette):
@@ -84,6 +87,9 @@ class Optics:
         self._pillars: dict[float, Pillars] = {}  # of the heights that have not changed
         self._faces: dict[float, list[Faces]] = {}  # likewise
         self._slid_to: list[tuple[int, float, float, float]] | None = None
+        self._grids = world.pick(
+            world.query(Name, WallGrid), lambda row: GridFaces(row[1], id_of(match, row[0].text))
+        )
         world.watch(world.query(Name, Spatial, RigidBody), self._add_body, self._remove)
         world.watch(world.query(Name, Spatial, Obstacle), self._add_obstacle, self._remove)
 
@@ -125,7 +131,7 @@ class Optics:
 
     def _move(self) -> None:
         self._tick = self._match.tick
-        self._solids: list[Solids] = []
+        self._solids: list[Solids] = [*self._grids]
         for height, walls in self._fixed.items():
             if height not in self._faces:
                 self._faces[height] = _by_height(walls.values())

@@ -152,7 +152,7 @@ def _script(path):
 
 def _floor_plan(path):
     grid = read_grid_map(path)
-    return grid.rows, grid.blocks()
+    return grid.rows
 
 
 def _motion(path):

@@ -30,9 +30,7 @@ class Walk:
 
     def wall_clearance(self, rows):
         """The least distance from a centre to a blocked cell of a text grid, or to its edge."""
-        blocked = np.pad(
-            [[cell not in ".GS" for cell in row] for row in rows], 1, constant_values=True
-        )
+        blocked = np.pad([[cell != "." for cell in row] for row in rows], 1, constant_values=True)
         x, y = self.tracks.real.ravel(), self.tracks.imag.ravel()
         least = 1.0
         for dx, dy in itertools.product((-1, 0, 1), repeat=2):

@@ -7,12 +7,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from touchline.components.building import WallGrid
 from touchline.components.look import Look
 from touchline.components.pose import Pose
 from touchline.components.solid import Facets
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point3
 from touchline.engine.match import Match
+from touchline.engine.navigation.wall_cells import Cells
 from touchline.engine.players.profile import colours_of
 from touchline.systems.app.render.balls import Balls
 from touchline.systems.app.render.camera import Camera
@@ -22,6 +24,7 @@ from touchline.systems.app.render.palette import KITS, Rgba, rgba
 from touchline.systems.app.render.renderer import Baked, Renderer
 from touchline.systems.app.render.shapes import sketch_shape
 from touchline.systems.app.render.sketch import Sketch
+from touchline.systems.app.render.wall_grids import cells_in_view, sketch_wall_grid
 
 _HEAD_ROOM = 2.0  # m above each actor that the camera keeps in view
 _RING_WIDTH = 0.04  # m
@@ -40,6 +43,7 @@ class Picture:
         self._match: Match | None = None
         self._scenery: list[tuple[Look, Spatial]] = []
         self._added: list[tuple[Name, Look, Spatial]] = []  # untracked, but not there at the start
+        self._walls: list[tuple[WallGrid, Cells]] = []  # as they are baked
         self._stale = True
         kits = [b.components.get(Look, {}).get("colour") for b in match.scene.blueprints if b.role]
         self._kits = [*dict.fromkeys([*match.scene.view.sides.values(), *filter(None, kits)])]
@@ -147,10 +151,17 @@ class Picture:
 
     def _baked_scenery(self, grain: float) -> Baked:
         grain = _FINE if grain < _FAR else 2.0 ** round(math.log2(grain))
+        grids = self._match.world.query(WallGrid) if self._match else []
+        walls = [(grid, cells_in_view(self.camera)) for (grid,) in grids]
+        if walls != self._walls:
+            self._walls = walls
+            self._baked.clear()
         if grain not in self._baked:
             sketch = Sketch(grain)
             for look, at in self._scenery:
                 sketch_shape(sketch, look, at)
+            for grid, cells in walls:
+                sketch_wall_grid(sketch, grid, cells)
             self._baked[grain] = Baked.of(sketch)
         return self._baked[grain]
 

@@ -22,8 +22,19 @@ HEADER = "type octile\nheight 2\nwidth 3\nmap\n"
 def test_a_grid_is_read_with_or_without_its_header(tmp_path, text):
     (path := tmp_path / "a.map").write_bytes(text.encode())
     grid = read_grid_map(path)
-    assert grid.open_cells() == [(0, 0), (1, 0), (1, 1), (2, 1)]
-    assert grid.blocks() == [(2, 0, 1, 1), (0, 1, 1, 1)]
+    assert (grid.rows, grid.warnings) == (("..#", "#.."), ())
+    assert grid.first_and_last_open() == [(0, 0), (2, 1)]
+
+
+def test_unknown_letters_are_walls_and_are_named(cli, tmp_path):
+    (path := tmp_path / "a.map").write_text(HEADER + "g.s\nExE")
+    assert read_grid_map(path).rows == ("...", "###")
+    for ran in (cli("check", path), cli("simulate", "floorplan", "--set", f"map={path}")):
+        assert ran.status == 0
+        assert (
+            "line 6, column 1: the unknown terrain 'E' is taken to be a wall (2 cells)" in ran.err
+        )
+        assert "'x'" in ran.err
 
 
 @pytest.mark.parametrize(
@@ -31,11 +42,12 @@ def test_a_grid_is_read_with_or_without_its_header(tmp_path, text):
     [
         ("", 1, "empty"),
         (HEADER + "...\n..\n", 6, "has 2 cells"),
-        (HEADER + ".x.\n...\n", 5, "column 2"),
+        (HEADER + ". .\n...\n", 5, "column 2"),
         (HEADER + "...\n", 6, "ends after 1 rows"),
         (HEADER + "...\n...\n...\n", 7, "over 2 rows"),
         ("type octile\nheight two\n", 2, "number"),
-        ("type octile\nheight 2\nwidth 99999\nmap\n", 3, "1 to 512"),
+        ("type octile\nheight 2\nwidth 99999\nmap\n", 3, "at most 2,048"),
+        ("type octile\nheight 2049\n", 2, "at most 2,048"),
         ("type octile\nheight 2\nmap\n...\n", 3, "width N"),
         ("type octile\nheight 2\nwidth 3\n...\n", 4, "`map`"),
         ("...\n....\n", 2, "give it 3"),
@@ -45,13 +57,6 @@ def test_a_malformed_grid_gets_its_line_number(tmp_path, text, line, problem):
     (path := tmp_path / "bad.map").write_text(text)
     with pytest.raises(InputError, match=f"bad.map, line {line}: .*{problem}"):
         read_grid_map(path)
-
-
-def test_blocks_cover_exactly_the_blocked_cells_of_a_real_map(shared_data):
-    grid = read_grid_map(shared_data / "maps" / "den312d.map")
-    covered = [(x + i, y + j) for x, y, w, h in grid.blocks() for i in range(w) for j in range(h)]
-    assert len(covered) == len(set(covered)) == 65 * 81 - len(grid.open_cells())
-    assert not set(covered) & set(grid.open_cells())
 
 
 def test_a_version_1_map_opens_whole_and_saves_the_same(tmp_path):

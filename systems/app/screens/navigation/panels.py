@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.components.values import Point
-from touchline.engine.navigation.ground import OPEN, SPACING, WALLED
+from touchline.engine.navigation.ground import OPEN, SPACING, WALLED, Ground
 from touchline.engine.navigation.navigator import Navigator
-from touchline.engine.navigation.places import PlaceGraph
 from touchline.engine.navigation.senses import Image, Senses, column_rays
 from touchline.engine.navigation.vision import BOTTOM, TOP, sight_lines
 from touchline.systems.app.render.canvas import Box, Canvas
@@ -61,26 +60,30 @@ def sketch_cone(sketch: Sketch, senses: Senses, colour: str) -> None:
 
 def sketch_route(sketch: Sketch, navigator: Navigator) -> None:
     if route := navigator.route:
-        ahead = route.points[route.reached :].tolist()
+        ahead = route.ahead.tolist()
         for point in ahead[:0:-2]:
             sketch.stroke([_pair(point)] * 2, 0.06, rgba(ACCENT, 0.85))
-        sketch.ring(_pair(ahead[-1]), 0.35, 0.06, rgba(ACCENT))
+        sketch.ring(_pair(complex(route.points[-1])), 0.35, 0.06, rgba(ACCENT))
 
 
 def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colour: str) -> None:
     """The ground that is known, under the places and the passages that join them."""
     graph = navigator.graph
     canvas.panel(box, NIGHT, 1, 4)
-    if not graph.ground.states.any():
+    ground, places = graph.ground, graph.places
+    if ground.is_large:  # only what is nearby, whose places come first
+        ground = ground.part(here, (_MAP_CELLS / 2 - 1) * SPACING)
+        places = places[: graph.owners.max(initial=-1) + 1]
+    if not ground.states.any():
         return
-    locate = _draw_ground(canvas, box, graph)
+    locate = _draw_ground(canvas, box, ground)
 
     def dot(point: complex, size: float, paint: str) -> None:
         x, y = locate(point)
         if box.holds(x, y):
             canvas.panel(Box(x - size / 2, y - size / 2, size, size), paint, 1, size)
 
-    centres = {place.name: place.centre for place in graph.places}
+    centres = {place.name: place.centre for place in places}
     for passage in graph.passages:
         for name in passage.joins:
             way = centres.get(name, passage.centre) - passage.centre
@@ -91,11 +94,11 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
                 dot(passage.centre + way * step / steps, 1.6, _PASSAGE)
         dot(passage.centre, 4, _PASSAGE)
     if route := navigator.route:
-        for point in route.points[route.reached :: 2].tolist():
+        for point in route.ahead[::2].tolist():
             dot(point, 3, ACCENT)
-    for place in graph.places:
+    for place in places:
         dot(place.centre, 7 if len(centres) < 30 else 5, "#6fc3ff")
-        if place.size:
+        if place.size and box.holds(*locate(place.centre)):
             x, y = locate(place.centre)
             for line, word in enumerate(reversed(plain_name(place.name).split()), 1):
                 canvas.centred(word, x, y - 10 * line, 10)
@@ -103,9 +106,9 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
     dot(here, 8, colour)
 
 
-def _draw_ground(canvas: Canvas, box: Box, graph: PlaceGraph) -> Callable[[complex], Point]:
+def _draw_ground(canvas: Canvas, box: Box, ground: Ground) -> Callable[[complex], Point]:
     """Returns where any point of the ground is on the canvas."""
-    states = graph.ground.states
+    states = ground.states
     rows, columns = states.nonzero()
     known = states[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
     step = -(-max(known.shape) // _MAP_CELLS)
@@ -119,7 +122,7 @@ def _draw_ground(canvas: Canvas, box: Box, graph: PlaceGraph) -> Callable[[compl
     for row, start, end, state in _runs(cells):
         cell = Box(xs[start], ys[row], xs[end] - xs[start], ys[row + 1] - ys[row])
         canvas.panel(cell, _GROUND_COLOURS[state], 1, _SQUARE)
-    corner = graph.ground.origin + SPACING * complex(columns.min() - 0.5, rows.min() - 0.5)
+    corner = ground.origin + SPACING * complex(columns.min() - 0.5, rows.min() - 0.5)
 
     def locate(point: complex) -> Point:
         local = (point - corner) * size / (SPACING * step)

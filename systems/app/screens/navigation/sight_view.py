@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from touchline.components.building import WallGrid
 from touchline.components.look import Look
 from touchline.components.sight import Eye
 from touchline.components.spatial import Name
@@ -110,8 +111,9 @@ class SightView(MatchView):
 
     def _draw_panel(self) -> None:
         canvas, senses, walker = self._canvas, self._senses(), self.walker()
-        looks = self.rounds.match.world.query(Name, Look)
-        colours = {id_of(self.rounds.match, name.text): look.colour for name, look in looks}
+        match = self.rounds.match
+        colours = {id_of(match, n.text): look.colour for n, look in match.world.query(Name, Look)}
+        colours |= {id_of(match, n.text): g.colour for n, g in match.world.query(Name, WallGrid)}
         colour = colours.get(senses.body.id, INK)
         x, y, width = PANEL.x + 12, PANEL.y, PANEL.width - 24
         canvas.panel(PANEL if walker else PANEL._replace(height=_IMAGE_HEIGHT + 52), NIGHT, 0.88)
