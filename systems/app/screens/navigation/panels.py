@@ -70,10 +70,14 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
     """The ground that is known, under the places and the passages that join them."""
     graph = navigator.graph
     canvas.panel(box, NIGHT, 1, 4)
-    ground, places = graph.ground, graph.places
+    ground, places, passages = graph.ground, graph.places, graph.passages
     if ground.is_large:  # only what is nearby, whose places come first
         ground = ground.part(here, (_MAP_CELLS / 2 - 1) * SPACING)
         places = places[: graph.owners.max(initial=-1) + 1]
+        held = ground.holds(np.array([place.centre for place in places], np.complex128))
+        places = list(itertools.compress(places, held))
+        names = {place.name for place in places}
+        passages = [passage for passage in passages if names.issuperset(passage.joins)]
     if not ground.states.any():
         return
     locate = _draw_ground(canvas, box, ground)
@@ -84,7 +88,7 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
             canvas.panel(Box(x - size / 2, y - size / 2, size, size), paint, 1, size)
 
     centres = {place.name: place.centre for place in places}
-    for passage in graph.passages:
+    for passage in passages:
         for name in passage.joins:
             way = centres.get(name, passage.centre) - passage.centre
             steps = 1 + int(
@@ -98,7 +102,7 @@ def draw_map(canvas: Canvas, box: Box, navigator: Navigator, here: complex, colo
             dot(point, 3, ACCENT)
     for place in places:
         dot(place.centre, 7 if len(centres) < 30 else 5, "#6fc3ff")
-        if place.size and box.holds(*locate(place.centre)):
+        if place.size:
             x, y = locate(place.centre)
             for line, word in enumerate(reversed(plain_name(place.name).split()), 1):
                 canvas.centred(word, x, y - 10 * line, 10)
