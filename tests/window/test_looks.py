@@ -78,6 +78,9 @@ def print_magenta_pixels():
 
             counts[name] = count(canvas.pixels, draw)
 
+        canvas.text_size = 1.25
+        counts["widths"] = [canvas.text("Wolfgang Maxim", 0, 0, n, room=150) for n in (23, 40)]
+
         camera, counts["thighs"] = Camera(match.scene.view), []
         camera.size = 200, 200
         camera.follow([(0, 0, 1)], 1)
@@ -109,6 +112,10 @@ def test_a_ball_shows_through_the_player_who_hides_it(magenta):
 
 def test_a_name_tag_does_not_hide_a_ball(magenta):
     assert magenta["tagged"] > 0.7 * magenta["untagged"] > 20
+
+
+def test_enlarged_text_keeps_to_its_room(magenta):
+    assert magenta["widths"] == pytest.approx([150, 150], abs=6)
 
 
 def test_a_limb_inside_another_is_hidden_whichever_way_they_point(magenta):

@@ -106,7 +106,9 @@ def practise_and_join_later():
         visitor.keys("ESCAPE", "DOWN")
         return practice
 
-    visitor.choose("Play")
+    visitor.keys("DOWN", "RIGHT")
+    assert visitor.screen.menu.items[visitor.screen.menu.selected].label == "Coach defenders"
+    visitor.keys("LEFT", "UP", "RETURN")
     assert practise(4, "P", "SPACE", "SPACE").people["offence"].name == "Fox"  # no turns
     visitor.choose("Stop practising")
     visitor.keys("ESCAPE")

@@ -124,7 +124,8 @@ class Canvas:
     ) -> float:
         """One line, centred on the height `y`, and made smaller if need be. Returns its width."""
         if room < math.inf and (excess := self.measure(text, size, weight) / room) > 1:
-            size /= excess
+            size = self._enlarged(size) / excess
+            size /= self.text_size if size <= _HEADING else 1
         left, top, width, height = self._lettered(text, weight, size)
         corner = (
             round(x * self.scale - width * _ALIGNMENTS[align]),
@@ -188,10 +189,12 @@ class Canvas:
             lines[-1] = f"{lines[-1]} {word}".lstrip()
         return lines
 
+    def _enlarged(self, size: float) -> float:
+        return min(size * self.text_size, max(size, _HEADING))
+
     def _lettered(self, text: str, weight: str, size: float) -> tuple[int, int, int, int]:
         """Where a line of text is in the atlas, after putting it there if need be."""
-        size = min(size * self.text_size, max(size, _HEADING))
-        key = text, weight, max(1, round(size * self.scale))
+        key = text, weight, max(1, round(self._enlarged(size) * self.scale))
         if key not in self._lettering:
             face, text = font(weight, key[2]), text.translate(_BLANKED)
             width = min(

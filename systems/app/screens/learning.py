@@ -102,7 +102,8 @@ def watch_clones(window: GameWindow, session: PlaySession) -> Screen:
             everyone = {role: choices.clone(EVERYONE, role) for role in scene.roles}
             lineups = [{**session.lineup, **{r: seats for r, seats in everyone.items() if seats}}]
         screen = WatchScreen(window, session, lineups[0], lineups)
-        screen.tell(advice_on(pupils[ready[0]]).strip())
+        others = "To see them in their other roles, pause and choose Swap roles."
+        screen.tell(advice_on(pupils[ready[0]]).strip() or others * (len(lineups) > 1))
         return screen
 
     return LearningScreen(window, session, [owner for each in pupils for owner, _ in each], watch)

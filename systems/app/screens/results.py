@@ -15,7 +15,7 @@ from touchline.systems.app.session.highlights import HighlightClip
 from touchline.systems.input.controls import Controls
 
 _IGNORED_FOR = 1.0  # s in which a button that was meant for the last round does not choose
-_PANEL, _MARGIN = 600, 36
+_PANEL, _MARGIN = 648, 36
 _COLUMN = 74
 _MOST_ROLES = 3  # that have a column of their own
 _REST = 1.2  # s on the highlight's last picture, before it starts again
@@ -117,7 +117,7 @@ class ResultsScreen(SessionScreen):
                 canvas.panel(box, ACCENT, 1, outline=2)
             place = 1 + sum(each > points for each in standings.points.values())
             canvas.centred(str(place), box.x + 20, y, 19, MUTED)
-            room = columns[0] - _COLUMN / 2 - box.x - 38
+            room = columns[0] - _COLUMN / 2 - box.x - 42
             name = widgets.fitted(canvas, self._names[competitor], 15, room)
             canvas.text(name, box.x + 40, y, 23, weight="Bold", room=room)
             for key, x in zip(keys, columns, strict=False):

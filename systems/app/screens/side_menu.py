@@ -12,7 +12,6 @@ from touchline.systems.app.screens.widgets import ROW, Item, Menu, hints
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.input.controls import Controls
 
-_WIDTH = 460
 _MARGIN = 40
 _MENU_TOP = 206
 _FOOT = 124  # below the menu, for what the chosen item does and for the keys
@@ -21,6 +20,7 @@ _FOOT = 124  # below the menu, for what the chosen item does and for the keys
 class SideMenu(Screen):
     heading = ""
     motto = ""
+    width = 460
     keys: Sequence[tuple[str, str]] = (
         ("↑ ↓", "Move"),
         ("{a} / {enter}", "Choose"),
@@ -37,20 +37,25 @@ class SideMenu(Screen):
         self.backdrop = MatchView(self.window.renderer, self.canvas, Rounds(run, run.lineup()))
 
     def draw(self, seconds: float) -> None:
-        canvas = self.canvas
-        with self.window.renderer.sparing(round(_WIDTH * canvas.scale)):
-            self.backdrop.play_behind_a_menu(seconds, _WIDTH / canvas.width)
-        canvas.panel(Box(0, 0, _WIDTH, canvas.height), NIGHT, 1, 0)
+        canvas, width = self.canvas, self.width
+        with self.window.renderer.sparing(round(width * canvas.scale)):
+            self.backdrop.play_behind_a_menu(seconds, width / canvas.width)
+        canvas.panel(Box(0, 0, width, canvas.height), NIGHT, 1, 0)
         canvas.text(self.heading, _MARGIN - 2, 88, 66, weight="BlackIt")
         canvas.panel(Box(_MARGIN + 2, 126, 92, 6), ACCENT, 1, 3)
         canvas.text(self.motto, _MARGIN, 160, 21, MUTED)
-        row = min(ROW, (canvas.height - _MENU_TOP - _FOOT) / len(self.menu.items))
-        self.menu.draw(canvas, _MARGIN, _MENU_TOP, _WIDTH - 2 * _MARGIN, row)
-        hints(canvas, self.keys, _MARGIN, canvas.height - 40, room=_WIDTH - _MARGIN - 12)
+        self.draw_menu(
+            Box(_MARGIN, _MENU_TOP, width - 2 * _MARGIN, canvas.height - _MENU_TOP - _FOOT)
+        )
+        hints(canvas, self.keys, _MARGIN, canvas.height - 40, room=width - _MARGIN - 12)
         if self.notice:
-            box = Box(_WIDTH + 20, 20, canvas.width - _WIDTH - 40, 96)
+            box = Box(width + 20, 20, canvas.width - width - 40, 96)
             canvas.panel(box, NIGHT, 0.9)
             canvas.paragraph(self.notice, Box(box.x + 14, 30, box.width - 28, 80), 18, ALERT)
+
+    def draw_menu(self, area: Box) -> None:
+        row = min(ROW, area.height / len(self.menu.items))
+        self.menu.draw(self.canvas, area.x, area.y, area.width, row)
 
     def open(self, screen: Callable[[], Screen]) -> None:
         """Show it, or else say why not."""

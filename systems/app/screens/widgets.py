@@ -36,7 +36,7 @@ class Menu:
 
     def on_press(self, button: str) -> None:
         if button in ("up", "down"):
-            self._select((self.selected + (1 if button == "down" else -1)) % len(self.items))
+            self.select((self.selected + (1 if button == "down" else -1)) % len(self.items))
         elif button == "a":
             self._choose(self.selected)
         elif button in ("left", "right"):
@@ -44,13 +44,19 @@ class Menu:
 
     def draw(self, canvas: Canvas, x: float, y: float, width: float, row: float = ROW) -> float:
         """Returns the height below it."""
-        for index, item in enumerate(self.items):
-            box = Box(x, y + index * row, width, row - 6)
+        boxes = [Box(x, y + index * row, width, row - 6) for index in range(len(self.items))]
+        return self.draw_in(canvas, boxes, Box(x, y + len(boxes) * row, width, 54))
+
+    def draw_in(self, canvas: Canvas, boxes: Sequence[Box], foot: Box) -> float:
+        """An item in each box, and in `foot` what the chosen one does."""
+        for index, (item, box) in enumerate(zip(self.items, boxes, strict=True)):
+            x, width = box.x, box.width
             chosen = index == self.selected
             canvas.panel(box, ACCENT if chosen else PANEL, 1.0 if chosen else 0.85)
             middle, ink = box.y + box.height / 2, NIGHT if chosen else INK
-            taken = canvas.text(item.label, x + 20, middle, min(23, 0.72 * box.height), ink)
-            hover = partial(self._select, index)
+            size = min(23, 0.72 * box.height)
+            taken = canvas.text(item.label, x + 20, middle, size, ink, room=width - 30)
+            hover = partial(self.select, index)
             canvas.hotspot(box, partial(self._choose, index), hover)
             right = x + width - (34 if item.adjust else 16)
             value = fitted(canvas, item.value, 19, right - x - taken - 44)
@@ -59,11 +65,12 @@ class Menu:
                 canvas.centred("›" if by > 0 else "‹", at, middle - 2, 28, ink)
                 arrow = Box(at - 18, box.y, 36, box.height)
                 canvas.hotspot(arrow, partial(self._adjust, index, by), hover)
-        bottom = y + len(self.items) * row
         about = self.items[self.selected].about
-        return bottom + canvas.paragraph(about, Box(x + 2, bottom + 2, width, 54), 18, MUTED)
+        return foot.y + canvas.paragraph(
+            about, foot._replace(x=foot.x + 2, y=foot.y + 2), 18, MUTED
+        )
 
-    def _select(self, index: int) -> None:
+    def select(self, index: int) -> None:
         if index != self.selected:
             self.selected = index
             self._sound("click")
