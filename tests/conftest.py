@@ -9,6 +9,7 @@ import pytest
 
 from support.children import Child
 from support.desktop import PATIENCE, ROOT, Game, unavailable
+from support.owners import settle
 from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
 from support.virtual_pads import Bus
@@ -50,6 +51,19 @@ def scripted_logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("logs")
     list(simulate(RunOptions(seats=SCRIPTED, logs=folder).prepare(), games=10))
     return folder
+
+
+@pytest.fixture(scope="session")
+def settled_home(tmp_path_factory):
+    settle(folder := tmp_path_factory.mktemp("settled"))
+    return folder
+
+
+@pytest.fixture
+def ada_and_bo(settled_home, home):
+    """The test's home has their rounds, clones and cards. Returns a run of football."""
+    shutil.copytree(settled_home, home)
+    return RunOptions().prepare()
 
 
 @pytest.fixture

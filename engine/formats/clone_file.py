@@ -25,6 +25,8 @@ CLONE_SUFFIX = ".clone"
 MAX_CLONE_BYTES = 50 * MB
 MAX_UNPACKED_CLONE_BYTES = 100 * MB  # of all its brains together
 MAX_ROLES = 32
+MAX_MEMBERS = 20_000
+_MEMBER = b"PK\x01\x02"  # starts each entry of a ZIP's directory
 _LABEL = "clone.json"
 _MAX_LABEL_BYTES = 64_000
 
@@ -53,7 +55,7 @@ def read_clone(path: Path) -> tuple[CloneLabel, dict[str, BrainFile]]:
         raise _not_a_clone(path, "it is not a file")
     with opened(path, MAX_CLONE_BYTES) as file:
         try:
-            with zipfile.ZipFile(file) as archive:
+            with _archive(file.read()) as archive:
                 text = _member(archive, _LABEL, _MAX_LABEL_BYTES).decode("utf-8-sig")
                 label = decode_versioned(text, CloneLabel, CLONE_VERSION, path, "clone")
                 packed, room = {}, MAX_UNPACKED_CLONE_BYTES
@@ -65,6 +67,13 @@ def read_clone(path: Path) -> tuple[CloneLabel, dict[str, BrainFile]]:
         except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as why:
             raise _not_a_clone(path, why) from why
     return label, {role: _brain(path, content) for role, content in packed.items()}
+
+
+def _archive(content: bytes) -> zipfile.ZipFile:
+    """Its members are counted first, since `zipfile` takes seconds to list a million."""
+    if content.count(_MEMBER) > MAX_MEMBERS:
+        raise ValueError("it has too many members")
+    return zipfile.ZipFile(io.BytesIO(content))
 
 
 def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
@@ -81,7 +90,7 @@ def _member(archive: zipfile.ZipFile, name: str, most: int) -> bytes:
 
 
 def _unpacked_size(brain: bytes) -> int:
-    with zipfile.ZipFile(io.BytesIO(brain)) as archive:
+    with _archive(brain) as archive:
         return sum(each.file_size for each in archive.infolist())
 
 

@@ -28,4 +28,4 @@ class Feature:
 
     @property
     def subjects(self) -> set[str]:
-        return {self.of, self.origin or self.of}
+        return {self.of} if self.origin is None else {self.of, self.origin}

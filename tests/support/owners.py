@@ -1,11 +1,14 @@
 """Rounds that a script plays under a person's name, so that it gets a clone."""
 
+import os
 from dataclasses import replace
+from unittest import mock
 
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.players import clones
+from touchline.engine.players import cards, clones
 from touchline.engine.players.archive import list_rounds
 from touchline.engine.players.home import logs_folder
+from touchline.engine.runs.run import RunOptions
 from touchline.engine.seats import make_seat
 
 
@@ -45,3 +48,17 @@ def learn_all(run):
     rounds = rounds_in(run)
     for owner in clones.owners_in(rounds):
         clones.refresh(run.app, run.scene, owner, rounds)
+
+
+def settle(home):
+    """A home with Ada, who shoots right, and Bo, who has hardly played, and their cards."""
+    with mock.patch.dict(os.environ, TOUCHLINE_HOME=str(home)), few_trials():
+        run, others = RunOptions().prepare(), {"defence": "blocker", "keeper": "line"}
+        record_as(run, {"offence": ("Ada", "winger")}, range(8), others, aim=(0, -2.2))
+        record_as(run, {"offence": ("Bo", "direct")}, range(8, 10), others, aim=(0, 2.2))
+        learn_all(run)
+        list(cards.measure_cards(run.app, run.scene, rounds_in(run)))
+
+
+def few_trials():
+    return mock.patch.object(cards, "_TRIALS", 6)
