@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from support.inputs import FIXTURES
-from support.owners import learn_all, record_as
+from support.owners import record_as
 from touchline.engine.errors import InputError
 from touchline.engine.formats import clone_file
 from touchline.engine.games import load_app, open_scene
@@ -78,7 +78,6 @@ def test_a_clone_arrives_with_its_card_and_never_replaces_anyones(
     record_as(run, {"keeper": ("ada", "line")}, [0])
     ran = cli("roster", "import", tmp_path / "missing.clone", file)
     assert (ran.status, "missing.clone" in ran.err, ", as Ada 2." in ran.out) == (2, True, True)
-    learn_all(run)
     came = next(each for each in cards_of(run.scene) if each.entry.origin == "imported")
     assert (came.entry.name, came.entry.checksum) == ("Ada 2", sent.entry.checksum)
     assert (came.colours, came.likeness) == (sent.colours, sent.likeness)

@@ -1,5 +1,6 @@
 """Cards, names, the ladder and guesses. The people here are scripts under people's names."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -20,15 +21,14 @@ def cards_in(run):
 def test_a_card_says_what_was_learned_and_the_habits_that_show_in_play(ada_and_bo):
     ada, bo, bundled = cards_in(ada_and_bo).values()
     assert ada.learned_from.startswith("8 rounds, ")
-    shoots_right = ["Shoots right" in str(card.measured.habits) for card in (ada, bo, bundled)]
-    assert shoots_right == [True, False, False]
+    assert re.match(r"Shoots right (8|9|10) times in 10", ada.measured.habits[0])
     assert all(2 <= len(card.measured.habits) <= 3 for card in (ada, bo, bundled))
     assert (ada.likeness.rounds, ada.likeness.clone > ada.likeness.bundled) == (2, True)
     assert (bo.likeness, "4 whole rounds" in bo.no_likeness) == (None, True)
     assert (bundled.entry.origin, 0 < bundled.foresight < 1) == ("bundled", True)
 
 
-def test_likeness_is_low_for_a_copy_that_learned_from_someone_else(ada_and_bo, monkeypatch, home):
+def test_likeness_is_low_for_a_copy_that_learned_from_someone_else(ada_and_bo, monkeypatch):
     """The copy that is tested never sees the rounds that it is tested on."""
     run, given, learn = ada_and_bo, [], clones.learn
     true = cards_in(run)["Ada"]
@@ -39,11 +39,11 @@ def test_likeness_is_low_for_a_copy_that_learned_from_someone_else(ada_and_bo, m
         return learn(app, scene, "Bo", clones.rounds_of("Bo", rounds), progress)
 
     monkeypatch.setattr(clones, "learn", learn_bo)
-    (home / "brains/football/cards.json").write_text("damaged")
+    stager = Stager(run.app, run.scene, [true.entry])
     with few_trials():
-        list(cards.measure_cards(run.app, run.scene, rounds, true.entry))
+        false = cards._held_out_likeness(stager, true.entry, clones.rounds_of("Ada", rounds))
     assert len(given) == 8 - true.likeness.rounds
-    assert cards_in(run)["Ada"].likeness.clone < true.likeness.clone - 0.15
+    assert false.clone < true.likeness.clone - 0.15
 
 
 def test_a_renamed_clone_keeps_its_rounds_its_card_and_its_colours(ada_and_bo, cli, home):
