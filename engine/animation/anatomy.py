@@ -23,6 +23,8 @@ AXES = {
 _USUAL_LEG = 0.84  # m from hip to ankle
 _UNIT_MARGIN = 1.3  # a unit is recognised if it makes the leg within this factor of that
 _LONGEST_LEAD = 8  # frames
+_UPRIGHT = 0.9  # the cosine of the most that someone leans who is standing
+_ON_THE_FLOOR = -0.05, 0.25  # leg lengths from height zero up to the lowest joint
 _UNLIMITED = 100.0  # rad
 _FOLDED = 0.01  # the sine of a bend that is more than rounding
 
@@ -87,21 +89,18 @@ def recognise(
     """Whatever is given is taken as it is."""
     sample = take[:: max(1, len(take) // 200)]
     parts = find_parts(sample, [take.skeleton.index(name) for name in feet])
-    legs, placed = parts.legs, sample.world[1]
+    legs, placed, lead = parts.legs, sample.world[1], _lead(take)
     if feet and not legs:
         raise InputError("each foot needs a hip and a knee of its own above it; name the ankles")
     if legs:
         hips, knees, ankles_at = (placed[:, list(joints)] for joints in zip(*legs, strict=True))
-        rise = (hips - ankles_at).mean(axis=(0, 1))
-        if parts.arms:  # the trunk settles it when the legs are raised
-            rise += (placed[:, [arm.top for arm in parts.arms]] - hips).mean(axis=(0, 1))
         leg = float(np.median(quat.length(hips - knees) + quat.length(knees - ankles_at)))
+        up = up or _up_of(take[lead:], sample, parts, leg)
     else:
-        rise = np.ptp(placed, axis=1).mean(axis=0)
-        leg = float(rise.max()) / 2
-    up = up or max(AXES, key=lambda name: AXES[name] @ rise)
+        extent = np.ptp(placed, axis=1).mean(axis=0)
+        leg, up = float(extent.max()) / 2, up or _nearest_axis(extent)
     found = {each.name: getattr(parts, each.name) for each in fields(parts)}
-    return Anatomy(**found, metres=metres or _unit(leg), up=up, lead=_lead(take))
+    return Anatomy(**found, metres=metres or _unit(leg), up=up, lead=lead)
 
 
 def rebased(take: SampledMotion, scale: float, turn: Array = quat.IDENTITY) -> SampledMotion:
@@ -134,6 +133,38 @@ def with_hinges(take: SampledMotion, anatomy: Anatomy) -> SampledMotion:
             seen = np.vstack([turns, 0.05 * axis, 2.6 * axis])
             limits[:, limb.middle] = seen.min(axis=0), seen.max(axis=0)
     return replace(take, skeleton=replace(take.skeleton, limits=limits))
+
+
+def _up_of(take: SampledMotion, sample: SampledMotion, parts: BodyParts, leg: float) -> str:
+    """The way that the body mostly points, unless it is lying down or upside down.
+
+    Then the rest pose shows it. That alone would not do, as some files stand it up by its root.
+    """
+
+    def rise(placed: Array) -> Array:
+        hips, _, ankles = (placed[:, list(joints)] for joints in zip(*parts.legs, strict=True))
+        tops = placed[:, [arm.top for arm in parts.arms]] if parts.arms else hips
+        rises: Array = (tops - ankles).mean(axis=1)
+        return rises
+
+    def lies_on_floor(axis: str) -> bool:
+        least, most = _ON_THE_FLOOR
+        return bool(least * leg < np.median((placed @ AXES[axis]).min(axis=1)) < most * leg)
+
+    skeleton, placed = take.skeleton, sample.world[1]
+    unturned = np.tile(quat.IDENTITY, (1, len(skeleton), 1))
+    rest = rise(skeleton.place(unturned, skeleton.offsets)[1])[0]
+    usual, at_rest = _nearest_axis(rise(placed).mean(axis=0)), _nearest_axis(rest)
+    if rest @ AXES[at_rest] < _UPRIGHT * leg:  # the rest pose is no figure
+        return usual
+    ends = quat.unit(rise(take[:: max(1, len(take) - 1)].world[1]))
+    stands = (ends @ AXES[at_rest]).max() > _UPRIGHT
+    floors = lies_on_floor(at_rest), lies_on_floor(usual)
+    return at_rest if (stands if floors[0] == floors[1] else floors[0]) else usual
+
+
+def _nearest_axis(direction: Array) -> str:
+    return max(AXES, key=lambda name: AXES[name] @ direction)
 
 
 def _upright(up: str) -> Array:

@@ -195,3 +195,20 @@ def test_a_straight_arm_does_not_spin_as_it_circles():
     anatomy = recognise(take)
     turns = retarget(anatomy.standard(take), anatomy, game_body()).rotations
     assert np.degrees(quat.length(quat.to_vector(quat.relative(turns[:-1], turns[1:])))).max() < 4
+
+
+@pytest.mark.parametrize(
+    ("leans", "heights", "up"),
+    [
+        ([0, 0.5, 1] + [1.57] * 20, [95] * 23, "y"),  # lies down
+        ([3.1] * 20 + [2, 1, 0], [95] * 23, "y"),  # comes down from a handstand
+        ([1.57] * 9, [15] * 9, "y"),  # lies on the floor throughout
+        ([1.57] * 9, [0] * 9, "z"),  # is stood up by its root
+    ],
+)
+def test_up_is_found_for_someone_who_is_not_standing(leans, heights, up):
+    take, _ = figure(PLAIN, frames=len(leans))
+    take.rotations[:, 0] = quat.about(quat.X, np.array(leans))
+    roots = np.array([(0, height, 95 * (up == "z")) for height in heights], float)
+    take = SampledMotion.rigid(take.skeleton, take.frame_time, take.rotations, roots)
+    assert recognise(take).up == up
