@@ -7,13 +7,14 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 
 from touchline.engine.errors import TouchlineError
-from touchline.engine.planning.english import parse
+from touchline.engine.planning.english import MAX_CHARACTERS, parse
 from touchline.engine.planning.execution import Execution, Node, Run
 from touchline.engine.planning.goals import step_of
 from touchline.engine.planning.knowledge import BoundMotion, Knowledge
 from touchline.engine.planning.lexicon import Lexicon
 from touchline.engine.planning.meaning import Conversation, Interpreter
 from touchline.engine.planning.planner_world import ImpossibleError, PlannerWorld, PredictedWorld
+from touchline.engine.planning.questions import Answerer
 from touchline.engine.planning.queues import MotionQueues
 from touchline.engine.planning.strips import Fact
 from touchline.engine.schedule import TICK_RATE, to_ticks
@@ -60,7 +61,14 @@ class Director:
 
     def proofread(self, text: str) -> None:
         """Raise whatever error the words alone deserve."""
-        parse(text, self._lexicon())
+        if self.answer(text) is None:
+            parse(text, self._lexicon())
+
+    def answer(self, text: str) -> str | None:
+        """To a question or a call for help. `None` for anything else."""
+        if len(text) > MAX_CHARACTERS:
+            return None
+        return Answerer(self.knowledge, self.world, self._lexicon(), self.examples).answer(text)
 
     def examples(self) -> list[str]:
         """Those of the frames' own examples that make sense among these objects."""
@@ -68,7 +76,7 @@ class Director:
         for frame in self.knowledge.frames.values():
             if frame.example and frame.example not in fitting:
                 with contextlib.suppress(TouchlineError):
-                    self.proofread(frame.example)
+                    parse(frame.example, self._lexicon())
                     fitting.append(frame.example)
         return fitting
 

@@ -27,7 +27,7 @@ class Spot:
 
     anchor: str
     direction: str  # one of the six, or `beside`
-    axes: str  # whose front and left are meant
+    axes: str  # whose front and left are meant; if empty, the world's
     distance: float | None = None  # m
     angle: float | None = None  # rad from the front, instead of the direction's own
     mover: str = ""  # who is to get there
@@ -91,6 +91,9 @@ class Motions:
             name: library.inherit("motion", placed({"is_a": name}, Location(name)))[1][1:]
             for name in library.names("motion")
         }
+        files = [library.frame("motion", name, Location(name)).place.file for name in lines]
+        self.recency = {name: files.index(file) for name, file in zip(lines, files, strict=True)}
+        """Greater for a file that was loaded later, so that a game's own verb comes first."""
         for name in sorted(lines, key=lambda name: len(lines[name])):  # parents first
             table = library.frame("motion", name, Location(name))
             self._places[name] = table.place

@@ -1,14 +1,15 @@
 """Words and phrases, and the classes that each can belong to."""
 
-import difflib
 import math
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from touchline.engine.errors import InputError
+from touchline.engine.planning.everyday_words import CLOSING_PARAPHRASES, PARAPHRASES, SYNONYMS
+from touchline.engine.planning.unknown_words import complaint
 
 MAX_NUMBER = 10_000
 EVERYONE = "everyone"
@@ -26,6 +27,7 @@ class Class(StrEnum):
     NUMBER = "k"
     MANNER = "m"
     NAME = "n"
+    NOT = "o"  # which is gone before the grammar is asked
     PREPOSITION = "p"
     RELATION = "r"
     POSSESSIVE = "s"
@@ -39,20 +41,33 @@ class Phrase(NamedTuple):
     meanings: dict[Class, Any]
 
 
+_END = "\n"  # which no word holds
+_CLAUSE_ENDS: list[tuple[str, ...]] = [
+    (word,) for word in (_END, *",.!?;", "and", "then", "please", "now")
+]
+_OPENING = {Class.NAME, Class.VERB, Class.MANNER, Class.FILLER}
 _NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
 _ENGLISH: dict[Class, dict[str, Any]] = {
-    Class.AND: {"and|&|while|meanwhile": None},
+    Class.AND: {"and|&|while|meanwhile|but": None},
     Class.PAUSE: {",|:": None},
     Class.THEN: {"then|after that|afterwards|finally|.|;|!|?": None},
-    Class.SOME: {"a|an|any|nearest|closest|some": None},
+    Class.SOME: {
+        "a|an|any|nearest|closest|some": "any",
+        "other|another": "other",
+        "all|all of|every|each": "every",
+    },
+    Class.NOT: {"don't|dont|do not|never|not": None},
     Class.POSSESSIVE: {"'s": None},
     Class.FILLER: {
         "the|please|kindly|now|just|first|again|hey|ok|okay|thanks|thank you|that|this|his|its|"
         "your|their|can you|could you|would you|will you|should|must|is|are|go and|for me|"
-        "on the floor|on the ground|behind you|will|has|tell|ask|i want|start|begin": None
+        "on the floor|on the ground|behind you|will|has|tell|ask|i want|start|begin|"
+        "pls|plz|you|u|can|could|would|shall|do|have|make|let|let's|lets|we|try|try and|need|"
+        "i need|i'd like|i would like|really|very|so|also|too|as well|my|those|these|big|small|"
+        "large": None
     },
     Class.NAME: {"everyone|everybody|both|both of you|all of you": EVERYONE},
-    Class.PRONOUN: {"it|them|there": "it", "him|her": "him"},
+    Class.PRONOUN: {"it|them|there": "it", "him|her|me": "him"},
     Class.PREPOSITION: {
         "to|toward|towards|into|in|inside|on|onto|at|by|near|near to|close to|over to|through|"
         "from|for|of|out|out of|outside|off|with|after|still|here|shut|over|out to|out into|"
@@ -65,6 +80,7 @@ _ENGLISH: dict[Class, dict[str, Any]] = {
         "right|rightwards|clockwise": "right",
         "up|upward|upwards": "top",
         "down|downward|downwards": "bottom",
+        **{f"{point}|{point}wards": point for point in ("north", "east", "south", "west")},
     },
     Class.RELATION: {
         "in front of|ahead of|front of|before": "front",
@@ -90,6 +106,7 @@ _ENGLISH: dict[Class, dict[str, Any]] = {
         "s|sec|secs|second|seconds|moment": ("seconds", 1.0),
         "minute|minutes|min": ("seconds", 60.0),
         "degree|degrees|deg|°": ("angle", math.pi / 180),
+        "times|time": ("times", 1.0),
     },
     Class.NUMBER: {
         **{word: number for number, word in enumerate(_NUMBERS.split(), 1)},
@@ -116,66 +133,88 @@ def words_of(text: str) -> tuple[str, ...]:
 class Lexicon:
     def __init__(self, verbs: Iterable[str], names: Iterable[str]) -> None:
         self._phrases: dict[tuple[str, ...], dict[Class, Any]] = {}
-        self._plain: set[str] = set()  # what is offered for a misspelt word
         for kind, entries in _ENGLISH.items():
             for synonyms, meaning in entries.items():
                 for phrase in synonyms.split("|"):
                     self._learn(phrase, kind, meaning)
-        english, self._plain = self._plain, set()
-        for name in names:
+        for name in (names := list(names)):
             self._learn(name, Class.NAME, name)
+        heads = set()
         for verb in verbs:
             head, _, particle = verb.partition(" ")
+            heads.add(head)
             self._learn(head, Class.VERB, head)
             if particle and words_of(particle) not in self._phrases:
                 self._learn(particle, Class.PREPOSITION, None)
+        self._own = {*names, *heads}
+        self._plain = {" ".join(words): [*classes] for words, classes in self._phrases.items()}
+        """What is offered for a misspelt word."""
+        for head in sorted(heads):
             for form in _inflections(head):
                 self._phrases.setdefault((form,), {}).setdefault(Class.VERB, head)
-        self._own, self._plain = sorted(self._plain), self._plain | english
-        self._longest = max(map(len, self._phrases))
+        for name in names:
+            for plural in (f"{name}s", f"{name}es"):
+                self._phrases.setdefault(words_of(plural), {Class.NAME: name})
+        for head in sorted(heads & SYNONYMS.keys()):
+            for word in SYNONYMS[head].split():
+                for form in (word, *_inflections(word)):
+                    self._phrases.setdefault((form,), {Class.VERB: head})
+        self._paraphrases = {
+            (*words, *ending): (*words_of(meant), *ending)
+            for table, endings in ((PARAPHRASES, [()]), (CLOSING_PARAPHRASES, _CLAUSE_ENDS))
+            for meant, said in table.items()
+            for words in map(words_of, said.split("|"))
+            for ending in endings
+            if words not in self._phrases
+        }
+        self._longest = max(map(len, (*self._phrases, *self._paraphrases)))
 
-    def read(self, text: str) -> list[Phrase]:
+    def is_the_scenes(self, word: str) -> bool:
+        return word in self._own
+
+    def read(self, text: str, *, after_a_verb: bool = False) -> list[Phrase]:
         """The longest known phrases, without those that only make a command polite."""
-        words, found, position = words_of(text), [], 0
-        while position < len(words):
-            length = self._longest
-            while length > 1 and words[position : position + length] not in self._phrases:
-                length -= 1
-            phrase = words[position : position + length]
-            meanings = self._phrases.get(phrase) or self._number(phrase[0])
+        words, found = (*words_of(text), _END), []
+        while words != (_END,):
+            starts = (words[:length] for length in range(self._longest, 1, -1))
+            known = (it for it in starts if it in self._phrases or it in self._paraphrases)
+            phrase = next(known, words[:1])
+            if phrase in self._paraphrases:
+                words = self._paraphrases[phrase] + words[len(phrase) :]
+                continue
+            if not (meanings := self._phrases.get(phrase) or _number(phrase[0])):
+                raise InputError(self._complaint(words, after_a_verb))
             if meanings.keys() != {Class.FILLER}:
                 found.append(Phrase(" ".join(phrase), meanings))
-            position += len(phrase)
+            joins = not meanings.keys().isdisjoint((Class.AND, Class.THEN))
+            after_a_verb = Class.VERB in meanings or (after_a_verb and not joins)
+            words = words[len(phrase) :]
         return found
 
     def _learn(self, phrase: str, kind: Class, meaning: Any) -> None:
         if words := words_of(phrase):
             self._phrases.setdefault(words, {})[kind] = meaning
-            self._plain.add(phrase)
 
-    def _number(self, word: str) -> dict[Class, Any]:
-        if not word[-1].isdecimal():
-            raise InputError(f"'{word}' is not a word that I know; {self._nearest(word)}")
-        if re.fullmatch(r"[1-9]\d*,\d{3}", word):
-            raise InputError(
-                f"the comma in {word} may mark thousands or decimals; drop it, or write a point"
-            )
-        if not 0 < (number := float(word.replace(",", "."))) <= MAX_NUMBER:
-            raise InputError(f"{word} is out of range; give a number above 0, up to {MAX_NUMBER}")
-        return {Class.NUMBER: number}
-
-    def _nearest(self, word: str) -> str:
-        run_together = {phrase.replace(" ", "") for phrase in self._plain if " " in phrase}
-        known = sorted(self._plain - run_together)
-        own = [phrase for phrase in self._own if phrase not in run_together]
-        nearest = [phrase for phrase in known if word in phrase.split()][:3]
-        for choices, cutoff in ((known, 0.7), (own, 0.5), (own, 0.0), (known, 0.0)):
-            nearest = nearest or difflib.get_close_matches(word, choices, 3, cutoff)
-        return "did you mean " + listed([f"'{phrase}'" for phrase in nearest]) + "?"
+    def _complaint(self, words: Sequence[str], after_a_verb: bool) -> str:
+        """A clause has one verb, and before it there is little but names."""
+        expected = [
+            phrase
+            for phrase, classes in self._plain.items()
+            if (classes != [Class.VERB] if after_a_verb else {*classes} & _OPENING)
+        ]
+        return complaint(words, expected, after_a_verb=after_a_verb)
 
 
-def listed(choices: list[str]) -> str:
-    return " or ".join(filter(None, [", ".join(choices[:-1]), *choices[-1:]]))
+def _number(word: str) -> dict[Class, Any]:
+    if not word[-1].isdecimal():
+        return {}
+    if re.fullmatch(r"[1-9]\d*,\d{3}", word):
+        raise InputError(
+            f"the comma in {word} may mark thousands or decimals; drop it, or write a point"
+        )
+    if not 0 < (number := float(word.replace(",", "."))) <= MAX_NUMBER:
+        raise InputError(f"{word} is out of range; give a number above 0, up to {MAX_NUMBER}")
+    return {Class.NUMBER: number}
 
 
 def _inflections(verb: str) -> list[str]:

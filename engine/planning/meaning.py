@@ -1,18 +1,22 @@
 """From clauses to actions: which objects are meant, and which frame of the verb suits them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from touchline.engine.errors import InputError
-from touchline.engine.planning.english import Clause, Mention
+from touchline.engine.planning.english import MAX_REPEATS, Clause, Mention
 from touchline.engine.planning.knowledge import BoundMotion, Knowledge, SceneObject, Spot, plain
-from touchline.engine.planning.lexicon import EVERYONE, listed
+from touchline.engine.planning.lexicon import EVERYONE
 from touchline.engine.planning.planner_world import PredictedWorld
+from touchline.engine.planning.unknown_words import listed
 
 _RELATIONS = {
     "front": "in front of", "back": "behind", "left": "left of", "right": "right of",
     "top": "above", "bottom": "below", "beside": "next to",
 }  # fmt: skip
 _WAYS = {"front": "forward", "top": "up", "bottom": "down"}
+_COMPASS = {"east": "front", "north": "left", "west": "back", "south": "right"}  # in world axes
 _SPOT = SceneObject("", ("spot", "object"), "a direction")
 _QUALIFIERS = ("of", "from", "in", "inside", "to")  # "the bench in the corridor"
 
@@ -41,9 +45,11 @@ class Interpreter:
         if any(mention.text == EVERYONE for mention in clause.addressees):
             groups = [[name] for name in self.knowledge.of_kind("character")]
         last = filter(self.knowledge.has, conversation.performers)
-        groups = groups or [[name] for name in last] or [self._anyone(clause)]
-        actions = [self._action(clause, performers) for performers in groups]
-        conversation.performers = [action.performer for action in actions]
+        groups = groups or [[name] for name in last] or self._unaddressed(clause)
+        if any(mention.which == "every" for mention in clause.addressees):
+            groups = [[name] for group in groups for name in group]
+        actions = [self._action(each, group) for group in groups for each in self._singly(clause)]
+        conversation.performers = [*dict.fromkeys(action.performer for action in actions)]
         for action in actions:
             for role in (self.knowledge.frames[action.motion].performer, "ref", "subj"):
                 if thing := self.knowledge.things.get(action.roles.get(role, "")):
@@ -54,15 +60,39 @@ class Interpreter:
     def _addressed(self, mention: Mention) -> list[str]:
         names = self._named(mention)
         exact = [n for n in names if self._thing(n).label.removeprefix("the ") == mention.text]
-        return exact or names
+        if mention.which == "other":
+            latest = self.conversation.performers or names[:1]
+            return [name for name in names if name not in latest] or names
+        return names if mention.which == "every" else exact or names
 
-    def _anyone(self, clause: Clause) -> list[str]:
+    def _singly(self, clause: Clause) -> list[Clause]:
+        """ "Close all the doors" is a clause for each door."""
+        every = next((it for it in clause.objects if it.which == "every"), None)
+        if every is None:
+            return [clause]
+        if len(names := self._named(every)) > MAX_REPEATS:
+            raise InputError(f"there are {len(names):,} of those; name them a few at a time")
+        return [
+            replace(clause, objects=[one if it is every else it for it in clause.objects])
+            for one in (
+                replace(every, text=self._thing(name).words[0], which="", name=name)
+                for name in names
+            )
+        ]
+
+    def _unaddressed(self, clause: Clause) -> list[list[str]]:
+        """Before anyone has been named, "stop" is for all, and the rest for the first character."""
         frames = [self.knowledge.frames[motion] for motion, _ in self._readings(clause)]
         able = [n for f in frames for n in self.knowledge.of_kind(f.roles[f.performer])]
         able = [name for name in dict.fromkeys(able) if "part" not in self._thing(name).kinds]
-        if not able:
+        people = [name for name in able if "character" in self._thing(name).kinds]
+        if people and all(frame.urgent for frame in frames):
+            return [[name] for name in people]
+        objects = [names for it in clause.objects if len(names := self._named(it)) == 1]
+        free = [name for name in people if [name] not in objects] or people
+        if not (chosen := free[:1] or able or self.knowledge.of_kind("character")[:1]):
             raise InputError(f"nothing here can {clause.verb}")
-        return [name for name in able if "character" in self._thing(name).kinds] or able
+        return [list(chosen)]
 
     def _readings(self, clause: Clause) -> list[tuple[str, str]]:
         """Motions that the verb can mean, each with the particle that it uses up."""
@@ -114,7 +144,9 @@ class Interpreter:
             sample = {role: names[0] for role, (_, names) in candidates.items()}
             own = {knowledge.frames[motion].performer: performer}
             rank = not particle, knowledge.misfit(motion, own), knowledge.misfit(motion, sample)
-            fits.append((rank, motion, performer, candidates, spot))
+            fits.append(
+                ((*rank, -knowledge.motions.recency[motion]), motion, performer, candidates, spot)
+            )
         if not fits:
             raise InputError(str(max(objections, key=lambda objection: objection.insight)))
         _, motion, performer, candidates, spot = min(fits, key=lambda fit: fit[0])
@@ -122,7 +154,9 @@ class Interpreter:
         frame = knowledge.frames[motion]
         roles = {frame.performer: performer}
         for role, (mention, names) in candidates.items():
-            roles[role] = self._single(mention, names, performer)
+            roles[role] = self._single(
+                mention, names, performer, partial(self._changes, motion, roles, role)
+            )
         if spot is not None:
             roles["ref"] = self._spot(spot, clause, roles)
         seconds = clause.amounts.get("seconds", None if spot else clause.amounts.get("number"))
@@ -226,6 +260,8 @@ class Interpreter:
 
     def _named(self, mention: Mention) -> list[str]:
         things = self.knowledge.things
+        if mention.name:
+            return [mention.name]
         if mention.text == EVERYONE:
             return list(self.knowledge.of_kind("character"))
         if not mention.pronoun:
@@ -233,15 +269,30 @@ class Interpreter:
         held = [name for name in things if not self.predicted.holds(("loose", name))]
         known = [*filter(self.knowledge.has, dict.fromkeys([*self.conversation.mentioned, *held]))]
         if mention.text == "him":
-            return [name for name in known if "character" in things[name].kinds]
+            people = [name for name in known if "character" in things[name].kinds]
+            everyone = self.knowledge.of_kind("character")
+            return [*dict.fromkeys([*people, *(everyone if len(everyone) == 2 else ())])]
         return sorted(known, key=lambda name: "character" in things[name].kinds)
 
-    def _single(self, mention: Mention, names: list[str], performer: str) -> str:
+    def _changes(self, motion: str, roles: dict[str, str], role: str, name: str) -> bool:
+        """Whether the motion has anything to do, with that object in the role."""
+        action = BoundMotion(motion, roles | {role: name})
+        added = self.knowledge.frames[motion].add
+        return not added or not all(self.predicted.holds(action.fact(each)) for each in added)
+
+    def _single(
+        self, mention: Mention, names: list[str], performer: str, changes: Callable[[str], bool]
+    ) -> str:
         if len(names) == 1 or mention.pronoun:
             return names[0]
         holds = self.predicted.holds
         rooms = [r for r in self.knowledge.of_kind("room") if holds(("inside", performer, r))]
         here = [name for name in names if any(holds(("inside", name, room)) for room in rooms)]
+        if mention.which == "other":
+            own = [name for name in names if name in (*rooms, *here)][:1]
+            if len(others := [name for name in names if name not in own]) == 1:
+                return others[0]
+            raise InputError(f"which other {mention.text}? Say {self._choices(others)}")
         if mention.indefinite:
             return min(
                 here or names, key=lambda name: self.predicted.world.distance(performer, name)
@@ -254,6 +305,7 @@ class Interpreter:
             exact,
             [name for name in self.conversation.mentioned if name in names],
             [name for name in names for room in spoken if holds(("inside", name, room))],
+            [name for name in here if len(here) == 1 and changes(name)],
         ):
             if len(obvious) == 1:
                 return obvious[0]
@@ -266,12 +318,16 @@ class Interpreter:
         label = f"{distance:g} m " if distance else ""
         if anchor := roles.get("ref"):
             axes = anchor
-            label += f"{_RELATIONS[direction]} {self.knowledge.label(anchor)}"
+            label += (
+                f"{_RELATIONS.get(direction, f'{direction} of')} {self.knowledge.label(anchor)}"
+            )
         else:  # a ball has no front of its own, so its kicker's is meant
             anchor = mover
             axes = mover if "solid" in self._thing(mover).kinds else roles.get("agent", mover)
             label += _WAYS.get(direction, direction)
         name = f"*{next(self.knowledge.spot_numbers)}"
+        if direction in _COMPASS:
+            axes, direction = "", _COMPASS[direction]
         spot = Spot(anchor, direction, axes, distance, angle, mover)
         self.knowledge.things[name] = replace(_SPOT, name=name, label=label, spot=spot)
         return name
@@ -283,7 +339,7 @@ class Interpreter:
         return plain(self._thing(name).kinds[0])
 
     def _choices(self, names: list[str]) -> str:
-        return listed([self.knowledge.label(name) for name in names])
+        return listed([self.knowledge.label(name) for name in names if self._thing(name).words])
 
 
 class _MismatchError(Exception):

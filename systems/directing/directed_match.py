@@ -60,6 +60,7 @@ class DirectedMatch:
         self._accepting = self._accept_commands()
         self.tasks: list[Task] = []  # every one so far
         self.failure: TouchlineError | None = None  # the latest
+        self.answer = ""  # to the latest command, if that was a question
         self._predicates = PREDICATES | match.app.predicates
         self._primitives = PRIMITIVES | match.app.primitives
         self._memory: set[Fact] = set()
@@ -106,7 +107,11 @@ class DirectedMatch:
 
     def _consider(self, text: str) -> Iterator[None]:
         name_openings(self.knowledge, self.layout)
-        self.tasks += yield from self.director.consider(text)
+        self.answer = ""
+        if (answer := self.director.answer(text)) is None:
+            self.tasks += yield from self.director.consider(text)
+        else:
+            self.answer = answer
         self._said.append(text)
 
     def _accept_commands(self) -> Iterator[None]:
@@ -116,7 +121,8 @@ class DirectedMatch:
                 first, self.failure = len(self.tasks), None
                 try:
                     yield from self._consider(self.typed[0])
-                    if self.knowledge.frames[self.tasks[first].action.motion].urgent:
+                    begun = self.tasks[first : first + 1]
+                    if any(self.knowledge.frames[task.action.motion].urgent for task in begun):
                         self.script.clear()
                 except TouchlineError as refusal:
                     self.failure = refusal

@@ -191,7 +191,8 @@ class SceneLayout:
         return np.array([point.real, point.imag, self.position(spot.mover)[2]])
 
     def _toward(self, spot: Spot, direction: str) -> Array:
-        axes, unit = self._tree.member(spot.axes).axes, np.array(AXES[direction], float)
+        axes = self._tree.member(spot.axes).axes if spot.axes else np.eye(3)
+        unit = np.array(AXES[direction], float)
         if spot.angle is not None:
             unit = rotation(0, 0, -spot.angle if direction == "right" else spot.angle)[:, 0]
         origin = self.position(spot.anchor)

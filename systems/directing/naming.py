@@ -1,7 +1,10 @@
 """The objects of a scene as the planner knows them: the same frames that spawned them."""
 
+import colorsys
+
 from touchline.components.building import Door, Room
 from touchline.components.intent import Actor
+from touchline.components.look import Look
 from touchline.components.screenplay import Screenplay
 from touchline.components.solid import Solid
 from touchline.components.spatial import Name, Spatial, Tracked
@@ -22,6 +25,12 @@ _KINDS: dict[type, tuple[str, ...]] = {
     Solid: ("solid",),
 }
 _UNSPOKEN = {"mobile", "floor", "object", "solid", "part", "portable", "way", "point_mass"}
+_SPOKEN_SHAPES = ("box", "cylinder", "cone")
+_SQUAT = 2.5  # the most that its length may be of its thickness, for a thing to be just "the box"
+_HUES = (  # each with its greatest angle, in degrees
+    ("red", 15), ("orange", 42), ("yellow", 70), ("green", 170), ("blue", 255), ("purple", 300),
+    ("pink", 340), ("red", 360),
+)  # fmt: skip
 
 
 class Naming:
@@ -43,10 +52,21 @@ class Naming:
         words += [f"{plain(path[-2])}'s {own}".lower()] if len(path) > 1 else []
         words += [plain(kind).lower() for kind in kinds if kind not in _UNSPOKEN]
         words += [word.lower() for kind in kinds for word in self._noun(kind).words]
+        words += self._by_looks(name, kinds, words)
         proper = len(label.split(" ")[-1]) == 1 or label[-1:].isdigit()  # "room b", "agent 12"
         return SceneObject(
             name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),)
         )
+
+    def _by_looks(self, name: str, kinds: tuple[str, ...], words: list[str]) -> list[str]:
+        """ "The blue box" and "the yellow player", for whoever knows no names yet."""
+        solid = self._match.find(name, Solid)
+        look = solid if solid and solid.shape != "none" else self._match.find(name, Look)
+        if look is None or "part" in kinds:
+            return []
+        shapes = [look.shape] if look.shape in _SPOKEN_SHAPES and "door" not in kinds else []
+        coloured = [f"{_colour_word(look.colour)} {it}" for it in (*words, *shapes, "one", "thing")]
+        return coloured + (shapes if max(look.size) <= _SQUAT * min(look.size) else [])
 
     def first_facts(self, thing: SceneObject) -> set[Fact]:
         return {(fact, thing.name) for kind in thing.kinds for fact in self._noun(kind).facts}
@@ -89,6 +109,16 @@ class Naming:
         ]
         line = max(lines, key=len, default=())
         return [*sorted(kinds.difference(line)), *line] or [name]
+
+
+def _colour_word(colour: str) -> str:
+    hue, saturation, value = colorsys.rgb_to_hsv(*(b / 255 for b in bytes.fromhex(colour[1:7])))
+    if value < 0.2:
+        return "black"
+    if saturation < 0.17:
+        return "white" if value > 0.85 else "grey"
+    word = next(word for word, most in _HUES if 360 * hue <= most)
+    return "brown" if word == "orange" and value < 0.82 else word
 
 
 def name_openings(knowledge: Knowledge, layout: SceneLayout) -> None:

@@ -77,6 +77,9 @@ def run_take(run: Run, script: Sequence[tuple[str, str]], say: Callable[[str], N
             while shown < len(directed.tasks) and directed.tasks[shown].over:
                 say(outline(directed.tasks[shown].node))
                 shown += 1
+            if directed.answer:
+                say(directed.answer)
+                directed.answer = ""
     if log.failure:
         raise log.failure
     say(f"{match.outcome} after {match.seconds:.1f} s; the take is {log.path}")

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from support.directing import Take
+from support.first_commands import judge, labelled
 from touchline.engine.errors import TouchlineError
 
 FETCH, GIVE = "striker: fetch the ball", "striker: give the ball to the keeper"
@@ -45,6 +46,12 @@ HOLD, DROP = "striker: get hold of the ball", "striker: put down the ball"
         ("keeper, step back 50cm", ["keeper: go 0.5 m back"]),
         ("striker, stand on the keeper’s right", ["striker: go right of the keeper"]),
         ("striker, go 2 metres in front of the keeper", ["striker: go 2 m in front of the keeper"]),
+        ("keeper, come back to the gym", ["keeper: go to the gym"]),
+        ("keeper, come back!", ["keeper: go to the striker"]),
+        ("don't move", ["striker: stop", "keeper: stop"]),
+        ("follow the striker", ["keeper: follow the striker"]),
+        ("close the door", ["striker: close the changing room door"]),
+        ("keeper, wave twice", ["keeper: wave"] * 2),
         ("striker and keeper, wait for 3 seconds", ["striker: wait", "keeper: wait"]),
         ("striker, stop and keeper, stand up", ["striker: stop", "keeper: stand up"]),
     ],
@@ -61,7 +68,11 @@ def test_commands_are_understood_as_people_type_them(text, meant):
         ("bench, walk", 2, "a bench cannot walk"),
         ("striker, pick up the bench", 2, "a striker cannot pick up a bench"),
         ("striker, put it down", 2, "I do not know what 'it' is"),
-        ("fetch the ball", 2, "who should fetch? Say the striker or the keeper"),
+        ("player, fetch the ball", 2, "who should fetch? Say the striker or the keeper"),
+        ("go to the gym not the pitch", 2, "say only what to do"),
+        ("don't stop", 2, "say only what to do"),
+        ("jump 500 times", 2, "up to 20"),
+        ("go to the purple box", 2, "there is no purple box here"),
         ("striker, go", 2, "go where?"),
         ("striker", 2, "there is no verb"),
         ("striker, move -2 metres left", 2, "out of range"),
@@ -78,8 +89,24 @@ def test_a_refusal_says_why_and_changes_nothing(text, status, message):
     assert message in str(refusal.value)
     assert refusal.value.exit_status == status
     assert (take.directed.director.tasks, take.directed.knowledge.things) == ([], known)
-    with pytest.raises(TouchlineError, match="who should"):
-        take.say("stand up")
+    assert take.say("stand up")[0].action.performer == "striker"  # as if nobody had been named
+
+
+def test_the_commands_that_the_grammar_was_fitted_to_get_their_responses():
+    missed = [text for text, label in labelled("tuned") if not judge(text, label)[0]]
+    assert missed == ["kick it really hard"]  # nothing has been mentioned
+
+
+def test_gestures_and_compass_points_are_carried_out_and_questions_move_nobody():
+    take = Take().put("striker", 5, 0, heading=2.0)
+    take.do("jump", "walk 2 m north", "go 1 m east")
+    assert (take.at("striker").x, take.at("striker").y) == pytest.approx((6, 2), abs=0.3)
+    take.directed.typed.append("where is the yellow guy?")
+    take.run(until=lambda: take.directed.answer)
+    assert (take.directed.answer, take.directed.director.tasks) == (
+        "The keeper is in the lounge.",
+        [],
+    )
 
 
 def test_every_example_on_offer_is_accepted():

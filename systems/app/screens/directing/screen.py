@@ -189,7 +189,7 @@ class DirectingScreen(Screen):
             self._draw_examples(box)
 
     def _draw_examples(self, box: Box) -> None:
-        advice = "Say who, a verb, and what or where. Try:"
+        advice = "Say who, a verb, and what or where. Type help, or try:"
         y = box.y + self.canvas.paragraph(advice, box, 17, MUTED)
         for example in self._examples:
             row = Box(box.x, y + 8, box.width - 10, 34)
@@ -225,16 +225,18 @@ class DirectingScreen(Screen):
         ]
         widgets.hints(canvas, hints, 22, top + 75)
         if failure := self.directed.failure or (self.rounds.log and self.rounds.log.failure):
-            self._draw_failure(str(failure), top)
+            self._draw_message(str(failure), ALERT, top)
+        elif self.directed.answer:
+            self._draw_message(self.directed.answer, ACCENT, top)
 
-    def _draw_failure(self, message: str, bottom: float) -> None:
+    def _draw_message(self, message: str, colour: str, bottom: float) -> None:
         canvas = self.canvas
-        message = message[:1].upper() + message[1:400] + "." * (not message.endswith("?"))
+        message = message[:1].upper() + message[1:700] + "." * (not message.endswith(("?", ".")))
         width = canvas.width - _PANEL - 40
         height = 16 + 25 * (1 + int(canvas.measure(message, 18) / (width - 100)))
         box = Box(_PANEL + 20, bottom - height - 10, width, height)
         canvas.panel(box, NIGHT, 0.94)
-        canvas.panel(Box(box.x + 10, box.y + 8, 4, height - 16), ALERT, 1, 2)
+        canvas.panel(Box(box.x + 10, box.y + 8, 4, height - 16), colour, 1, 2)
         canvas.paragraph(message, Box(box.x + 24, box.y + 8, width - 36, height - 12), 18)
 
 
