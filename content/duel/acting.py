@@ -7,7 +7,7 @@ from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.pose import Cue, Pose
 from touchline.components.spatial import Name, Spatial
-from touchline.content.duel.discs import KICK, Court, Kicker
+from touchline.content.duel.discs import KICK, PASS, Court, Kicker
 from touchline.engine.match import Match
 from touchline.engine.schedule import System, to_ticks
 
@@ -40,7 +40,7 @@ def act_out(match: Match) -> System:
                 conceded = match.outcome in match.scene.roles and match.outcome != actor.role
                 pose.cue = Cue("despair") if conceded and math.hypot(at.vx, at.vy) < 1 else None
         for _, actor, look in looks:
-            kicking = actor.intent.act is not None and actor.intent.act.name == KICK
+            kicking = actor.intent.act is not None and actor.intent.act.name in (KICK, PASS)
             look.ring_colour = _LIT if kicking else look.colour
 
     match.world.watch(players, prepare)

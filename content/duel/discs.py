@@ -15,8 +15,13 @@ from touchline.engine.events import Event
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, System
 
-KICK = "arm"  # the act
+KICK, PASS = "arm", "pass"  # the acts
 _HEARD = 0.5  # m/s; a gentler contact is no event, or dribbling would raise one at every tick
+_PASS_ARRIVES = 4.0  # m/s
+_PASS_LEADS = 0.4  # s of the receiver's run
+_FASTEST_PASS = 10.0  # m/s
+_PASS_CLEARS = 18  # ticks for which the ball misses its passer, so that it can go backward
+_PASS_NEARNESS = 0.03  # what a metre to a mate costs, against the cosine of the angle to them
 
 
 @dataclass(slots=True)
@@ -35,8 +40,10 @@ class Kicker:
     armed_push: Positive  # m/s²
     kick: Positive  # m/s, added to the ball's
     reach: NonNegative  # m between the two rims
+    pass_reach: NonNegative = 0.0  # m, likewise
     armed: bool = field(default=False, init=False)
-    holding: bool = field(default=False, init=False)
+    holding: str = field(default="", init=False)  # the act
+    clearing: int = field(default=0, init=False)  # ticks until the ball can touch it again
 
 
 @dataclass(slots=True)
@@ -57,15 +64,29 @@ def push_players(match: Match) -> System:
 
     def push() -> None:
         for name, kicker, actor, disc, at in players:
-            holding = actor.intent.act is not None and actor.intent.act.name == KICK
-            kicker.armed, kicker.holding = holding and (kicker.armed or not kicker.holding), holding
+            act = actor.intent.act.name if actor.intent.act else ""
+            holding = act if act in (KICK, PASS) else ""
+            kicker.armed = bool(holding) and (kicker.armed or holding != kicker.holding)
+            kicker.holding, kicker.clearing = holding, max(0, kicker.clearing - 1)
             for _, ball_disc, ball in balls if kicker.armed else ():
                 x, y = ball.x - at.x, ball.y - at.y
-                if 0 < (apart := math.hypot(x, y)) < disc.radius + ball_disc.radius + kicker.reach:
+                reach = kicker.pass_reach if holding == PASS else kicker.reach
+                if not 0 < (apart := math.hypot(x, y)) < disc.radius + ball_disc.radius + reach:
+                    continue
+                if holding == KICK:
                     ball.vx += kicker.kick * x / apart
                     ball.vy += kicker.kick * y / apart
                     kicker.armed = False
                     match.events.append(Event("strike", name.text, strength=kicker.kick))
+                    continue
+                mates = [
+                    (n, to) for n, _, a, _, to in players if a.role == actor.role and a is not actor
+                ]
+                if mates:
+                    way = complex(*_way(actor, at)) or complex(x, y)
+                    mate, speed = _pass(at, way / abs(way), ball_disc, ball, mates)
+                    kicker.armed, kicker.clearing = False, _PASS_CLEARS
+                    match.events.append(Event("strike", name.text, mate, speed))
             x, y = _way(actor, at)
             if length := math.hypot(x, y):
                 gain = (kicker.armed_push if kicker.armed else kicker.push) * TICK / length
@@ -73,6 +94,25 @@ def push_players(match: Match) -> System:
                 at.vy += gain * y
 
     return push
+
+
+def _pass(
+    at: Spatial, way: complex, disc: Disc, ball: Spatial, mates: list[tuple[Name, Spatial]]
+) -> tuple[str, float]:
+    """Sends the ball to the mate who is most nearly that way. Returns them, and its speed."""
+
+    def fit(mate: tuple[Name, Spatial]) -> float:
+        to = complex(mate[1].x - at.x, mate[1].y - at.y) or way
+        return (to.real * way.real + to.imag * way.imag) / abs(to) - _PASS_NEARNESS * abs(to)
+
+    name, mate = max(mates, key=fit)
+    path = (
+        complex(mate.x + _PASS_LEADS * mate.vx - ball.x, mate.y + _PASS_LEADS * mate.vy - ball.y)
+        or way
+    )
+    speed = min(_FASTEST_PASS, _PASS_ARRIVES + abs(path) * (1 - disc.speed_kept) / TICK)
+    ball.vx, ball.vy = speed * path.real / abs(path), speed * path.imag / abs(path)
+    return name.text, speed
 
 
 def slide_discs(match: Match) -> System:
@@ -88,10 +128,12 @@ def slide_discs(match: Match) -> System:
             at.y += at.vy * TICK
             at.vx *= disc.speed_kept
             at.vy *= disc.speed_kept
+        clear = [{id(at), id(b[3])} for kicker, _, at in players if kicker.clearing for b in balls]
         for index, (name, disc, at) in enumerate(moving, 1):
             for other_name, other_disc, other in moving[index:] + fixed:
                 touching = disc.radius + other_disc.radius
                 near = abs(at.x - other.x) < touching and abs(at.y - other.y) < touching
+                near = near and {id(at), id(other)} not in clear
                 if near and (speed := _collide(disc, at, other_disc, other)) > _HEARD:
                     match.events.append(Event("contact", name.text, other_name.text, speed))
         for name, court, disc, ball in balls:

@@ -1,4 +1,4 @@
-"""The main menu's way in."""
+"""The main menu's ways in."""
 
 from touchline.engine.runs.run import RunOptions, fresh_seed
 from touchline.systems.app.screens.game_window import GameWindow
@@ -11,3 +11,10 @@ def open_screen(window: GameWindow) -> Screen:
     from touchline.systems.app.screens.play_session import PlaySession
 
     return LobbyScreen(window, PlaySession(window, RunOptions("duel", fresh_seed()).prepare()))
+
+
+def open_teams(window: GameWindow) -> Screen:
+    """Two to five a side, with passing. Friends, scripts and clones fill the seats."""
+    from touchline.content.duel.teams_menu import TeamsMenu
+
+    return TeamsMenu(window)

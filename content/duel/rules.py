@@ -11,7 +11,7 @@ from touchline.content.duel.discs import Court, Disc, Kicker
 from touchline.engine.match import Match
 from touchline.engine.schedule import System
 
-_ENDS = {"red": -1, "blue": 1}  # the sign of x in each side's own half
+ENDS = {"red": -1, "blue": 1}  # the sign of x in each side's own half
 
 
 @dataclass(slots=True)
@@ -31,7 +31,7 @@ def tell_phase(match: Match) -> System:
             for _, actor, percept in players:
                 whose = "my" if actor.role == kick_off.side else "their"
                 phase = "play" if kick_off.taken else f"{whose}_kickoff"
-                percept.readings["phase"] = "goal" if match.outcome in _ENDS else phase
+                percept.readings["phase"] = "goal" if match.outcome in ENDS else phase
 
     return tell
 
@@ -45,7 +45,7 @@ def referee(match: Match) -> System:
             if not kick_off.taken:
                 for _, actor, disc, at in players:
                     kicks_off = actor.role == kick_off.side
-                    _hold_back(at, disc.radius, _ENDS.get(actor.role, 0), court.circle, kicks_off)
+                    _hold_back(at, disc.radius, ENDS.get(actor.role, 0), court.circle, kicks_off)
                 kick_off.taken = bool(ball.vx or ball.vy)
             if abs(ball.x) > court.walls[0]:
                 match.finish("red" if ball.x > 0 else "blue")

@@ -12,7 +12,7 @@ from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import subjects_in
 from touchline.engine.scenes.scene import VIEW_PARTS, Scene
 
-RIVAL = "rival"
+RIVAL, MATE = "rival", "mate"
 
 
 class Columns:
@@ -25,7 +25,7 @@ class Columns:
         self._turned = role in form.sides[1:]
         called = {role: SELF}
         if role in form.sides:
-            called = dict(zip(form.sides, (SELF, RIVAL), strict=True))
+            called = _by_side(scene)
         things = [called.get(subject, subject) for subject in scene.subjects]
         self.names = [f"{thing}_{part}" for thing in things for part in VIEW_PARTS]
         self._units: Floats = np.array([form.units] * len(self.names) + [1.0] * len(scene.fields))
@@ -40,6 +40,15 @@ class Columns:
     def state(self, views: Floats) -> Floats:
         """The columns in `names`."""
         return self._units * (other_side(self._scene, views) if self._turned else views)
+
+
+def _by_side(scene: Scene) -> dict[str, str]:
+    """The first side's subjects are `self`, `mate`, `mate2`…, and the other's `rival`, `rival2`…"""
+    own, other = scene.table.sides
+    called = {own: SELF, other: RIVAL, f"{own}2": MATE}
+    for rank in range(2, scene.observe.count(own) + 1):
+        called |= {f"{other}{rank}": f"{RIVAL}{rank}", f"{own}{rank + 1}": f"{MATE}{rank}"}
+    return called
 
 
 def other_side(scene: Scene, views: Floats) -> Floats:

@@ -99,7 +99,7 @@ def watch_clones(window: GameWindow, session: PlaySession) -> Screen:
         if played:
             lineups = [choices.as_played(played[number]) for number in ready]
         else:
-            everyone = {role: choices.clone(EVERYONE, role) for role in scene.roles}
+            everyone = {key: choices.clone(EVERYONE, key) for key in session.lineup}
             lineups = [{**session.lineup, **{r: seats for r, seats in everyone.items() if seats}}]
         screen = WatchScreen(window, session, lineups[0], lineups)
         others = "To see them in their other roles, pause and choose Swap roles."

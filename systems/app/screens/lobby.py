@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 
-from touchline.engine.seats import role_of
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
 from touchline.systems.app.screens import widgets
 from touchline.systems.app.screens.competing import ContestScreen
 from touchline.systems.app.screens.game_window import GameWindow
-from touchline.systems.app.screens.hud import who
-from touchline.systems.app.screens.lineup import LineupScreen, next_choice
+from touchline.systems.app.screens.lineup import LineupScreen, change_seat, name_of_seat
 from touchline.systems.app.screens.naming import (
     NameScreen,
     known_names,
@@ -24,7 +22,7 @@ from touchline.systems.app.screens.playing import MatchScreen
 from touchline.systems.app.screens.screen import Shortcuts
 from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.app.session.contest import Contest, contest_of
-from touchline.systems.app.session.seat_choices import starting_actors, teams_of
+from touchline.systems.app.session.seat_choices import starting_actors
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 
@@ -48,7 +46,6 @@ class LobbyScreen(SessionScreen):
         keys = [key for key in {**session.lineup, **self.people} if session.role(key).actions]
         playable = starting_actors(scene, keys)
         self._playable = [key for key in keys if key in playable]
-        self._teams = teams_of(scene)  # in which several people can play one role
         self._given = set(self.people)
         self.ready: set[str] = set()  # keys
         self.stand_ins = {key: session.seat_choices.choices(key)[0] for key in keys}
@@ -62,12 +59,9 @@ class LobbyScreen(SessionScreen):
     @property
     def keys(self) -> list[str]:
         """Of the line-up, each with a card. A team has one for each person, and one to spare."""
-        keys: list[str] = []
-        for key in self._playable:
-            team = [] if key in self.people else self._teams.get(key, [])
-            free = [actor for actor in team if actor not in self.people]
-            keys += [actor for actor in team if actor not in free[1:]] or [key]
-        return list(dict.fromkeys(keys))
+        teams = self.session.teams.values()
+        hidden = [key for team in teams for key in [k for k in team if k not in self.people][1:]]
+        return [key for key in self._playable if key not in hidden]
 
     def update(self, seconds: float) -> None:
         for key, person in list(self.people.items()):
@@ -157,9 +151,10 @@ class LobbyScreen(SessionScreen):
             canvas.hotspot(box, partial(self._join_by_mouse, key))
             line(f"Press {self._join_legend()} to join", y=box.y + 156, size=28)
             line("or click here for the keyboard", y=box.y + 190, size=17, colour=MUTED)
-            seats = self.stand_ins[shared]
             line("Otherwise played by", y=box.y + 260, size=17, colour=MUTED)
-            name = fitted(canvas, who(seats[0]), 21, room - 20) if seats else "Nobody"
+            free = self.stand_ins.keys() - self.people.keys()
+            name = name_of_seat(self.session, self.stand_ins, shared, free)
+            name = fitted(canvas, name, 21, room - 20)
             button = Box(box.x + 14, box.y + 280, box.width - 28, 38)
             widgets.button(canvas, button, name, partial(self._change_stand_in, shared))
             hint = [("{y} / Tab", "Scripts and clones")]
@@ -200,7 +195,7 @@ class LobbyScreen(SessionScreen):
 
     def _shared_key(self, key: str) -> str:
         """A team's role, for one of its actors."""
-        return key if key in self.stand_ins else role_of(self.session.run.scene, key)
+        return next((role for role, team in self.session.teams.items() if key in team), key)
 
     def _contest(self, people: Mapping[str, Person]) -> Contest | None:
         return contest_of(self.session.run.scene, [*self.session.lineup], self._playable, people)
@@ -277,7 +272,7 @@ class LobbyScreen(SessionScreen):
             self._rename(key)
 
     def _change_stand_in(self, key: str) -> None:
-        self.stand_ins[key] = next_choice(self.session, key, self.stand_ins[key], 1)
+        change_seat(self.session, self.stand_ins, key, 1)
 
     def _change_stand_ins(self) -> None:
         contest = None if self.practice else self._contest(self.people)

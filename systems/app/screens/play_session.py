@@ -20,7 +20,12 @@ from touchline.systems.app.screens.screen import Screen
 from touchline.systems.app.screens.widgets import dim
 from touchline.systems.app.session.history import PlayHistory
 from touchline.systems.app.session.rounds import Rounds
-from touchline.systems.app.session.seat_choices import SeatChoices, starting_actors
+from touchline.systems.app.session.seat_choices import (
+    SeatChoices,
+    starting_actors,
+    teams_of,
+    with_team_keys,
+)
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
 
@@ -30,8 +35,13 @@ class PlaySession:
         self.run = run
         self.drills = drills
         self.logs = run.options.logs or logs_folder(run.scene.name)
-        self.people = _people_asked_for(window, run)  # by role, or by an actor's name
-        self.lineup = run.lineup(without=self.people)  # who plays when no person does
+        self.teams = teams_of(run.scene)
+        asked = _people_asked_for(window, run)
+        actors = starting_actors(run.scene, run.options.seats)
+        self.people = {actors[key] if key in self.teams else key: asked[key] for key in asked}
+        """By role, or by an actor's name."""
+        self.lineup = with_team_keys(run.scene, run.lineup(without=asked))
+        """Who plays when no person does."""
         self.seat_choices = SeatChoices(run, self.lineup)
         self.folders = [self.logs, logs_folder(run.scene.name)]
         self.trainer = BackgroundTrainer(run.options, self.folders)

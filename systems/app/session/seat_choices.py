@@ -56,6 +56,14 @@ def teams_of(scene: Scene) -> dict[str, list[str]]:
     return {role: names for role, names in actors.items() if len(names) > 1}
 
 
+def with_team_keys(scene: Scene, lineup: Lineup) -> dict[str, Sequence[Seat]]:
+    """With a key for each actor of a team, so that each can be chosen and taken over by itself."""
+    keyed = dict(lineup)
+    for role, actors in teams_of(scene).items():
+        keyed |= {actor: keyed.pop(actor, lineup[role]) for actor in actors}
+    return keyed
+
+
 def with_own_seats(scene: Scene, lineup: Lineup, own: Lineup) -> Lineup:
     """`own` is by starting actor."""
     keys = {b.name: seat_key(b.name, b.role) for b in scene.blueprints if b.role}
@@ -77,7 +85,7 @@ class SeatChoices:
             [make_seat(app, scene, role, f"scripted:{style}")] for style in scene.roles[role].styles
         ]
         default = self._default(key)
-        asked_for = key in options.seats or options.brains is not None
+        asked_for = options.seats.keys() & {key, role} or options.brains is not None
         others = [
             *filter(None, (self._seats(role, at) for at in bundled_opponents(scene))),
             *scripts,
