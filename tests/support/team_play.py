@@ -1,12 +1,16 @@
 """How two teams play, measured from the places of the players and from their touches."""
 
+import itertools
 import math
 import statistics
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, game_seed
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import play_game
+from touchline.engine.runs.training import train
 from touchline.engine.schedule import ROW
 from touchline.engine.seats import make_lineup
 
@@ -42,16 +46,30 @@ class Record:
 
 def play(first, second, side, points, seed, seconds=None):
     """The records of two teams, as `--seat` names them. Ends and kick-offs alternate."""
-    records = Record(), Record()
+    records, fixtures = (Record(), Record()), []
+    for kickoff in ("red", "blue"):
+        scene = open_scene(APP, "teams", {"side": side, "kickoff": kickoff}, seconds=seconds)
+        for roles in (("red", "blue"), ("blue", "red")):
+            seats = {role: who for role, who in zip(roles, (first, second), strict=True) if who}
+            fixtures.append((scene, make_lineup(APP, scene, seats), roles))
     for point in range(points):
-        roles = ("red", "blue")[:: -1 if point % 2 else 1]
-        if point < 4 or point % 2 == 0:
-            settings = {"side": side, "kickoff": ("red", "blue")[point // 2 % 2]}
-            scene = open_scene(APP, "teams", settings, seconds=seconds)
-        lineup = make_lineup(APP, scene, dict(zip(roles, (first, second), strict=True)))
+        scene, lineup, roles = fixtures[point % len(fixtures)]
         with Match(APP, scene, lineup, game_seed(seed, point)) as match:
             _watch(match, dict(zip(roles, records, strict=True)))
     return records
+
+
+def clone_of(style, side, seconds, folder):
+    """As of a person: it learns from one seat, among passers and against them. Returns its file."""
+    seats = {"red": "scripted", "blue": "scripted", "red_1": f"scripted:{style}"}
+    run = RunOptions("teams", 1, seats=seats, settings={"side": side}, seconds=min(seconds, 60))
+    run = run.prepare(APP)
+    lineup = run.lineup()
+    lineup["red_1"] = [replace(lineup["red_1"][0], name="Teacher")]
+    for game in itertools.count():
+        if (seconds := seconds - play_game(run, lineup, game, folder / "logs").seconds) <= 0:
+            break
+    return str(train(APP, [folder / "logs"], player="Teacher").save(folder)["red"])
 
 
 def _watch(match, records):
