@@ -2,8 +2,8 @@
 
 import csv
 import math
+from collections import Counter
 
-import numpy as np
 import pytest
 
 from support import team_play
@@ -20,6 +20,7 @@ from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.verify import verify
+from touchline.engine.seats import action_set_of
 from touchline.systems.app.session.rounds import Rounds
 from touchline.systems.app.session.seat_choices import SeatChoices, with_team_keys
 from touchline.systems.app.session.takeover import Corrections, TakeoverControls
@@ -38,8 +39,7 @@ def test_outside_agents_see_the_same_values_at_any_size(side):
     assert infos["red_1"].get("absent", []) == ["red3", "blue3"] * (side == 2)
     assert seen[f"red_{side}"][0] < -9 < 9 < seen[f"blue_{side}"][4]  # each keeper sees itself
     assert seen[f"blue_{side}"][28:30].tolist() == [side - 1, 0]
-    run = {agent: env.action_names(agent).index("E") for agent in ("red_1",)}
-    assert env.step(run)[0]["red_1"][2] > 0.5
+    assert env.step({"red_1": 1})[0]["red_1"][2] > 0.5
     env.close()
 
 
@@ -89,30 +89,30 @@ def test_one_persons_points_make_a_clone_that_fills_a_larger_team_at_the_other_e
     run = RunOptions("teams", seconds=5, settings={"side": "2"}).prepare(APP)
     pad = Controls("pad", "Simulated")
     rounds = Rounds(run, {"blue_2": [person_seat(Person("Ada", pad))]}, tmp_path)
-    while rounds.number < 3:  # she runs up the screen and away from her goal, ready to pass
+    while rounds.number < 3:  # she runs up the screen and away from her goal, tapping pass
         pad.move_stick(-1, 1)
-        pad.press("x")
+        (pad.press if rounds.match.tick % 36 < 18 else pad.release)("x")
         rounds.tick()
     rounds.close()
     assert verify(APP, read_log(rounds.recorded[0])) is None
 
     assert cli("export", *rounds.recorded, "--play-table", "-o", tmp_path / "t.csv").status == 0
     hers = [row for row in csv.DictReader((tmp_path / "t.csv").open()) if row["player"] == "Ada"]
-    assert {(row["move"], row["kick"], row["pass"]) for row in hers} == {("NE", "0", "1")}
+    assert {row["move"] + row["kick"] + row["pass"] for row in hers} == {"NE00", "NE01"}
     places = [float(hers[0][f"{thing}_x"]) for thing in ("self", "mate", "rival", "rival2")]
     assert places == pytest.approx([-10, -4, 4, 10], abs=0.5)
     assert hers[0]["mate2_x"] == ""
 
     assert clones.refresh(APP, run.scene, "Ada", archive.list_rounds([tmp_path], "teams")) == {}
-    for side in (2, 5):
-        other = RunOptions("teams", settings={"side": str(side)}).prepare(APP)
-        seats = SeatChoices(other, {"red": []}).clone("Ada", "red")
-        with Match(APP, other.scene, {"red": seats}) as match:
-            advance(match, 60)
-            intents = [match.get(f"red_{n + 1}", Actor).intent for n in range(side)]
-        assert all(isinstance(each.move, Steer) for each in intents[:2])
-        if side == 2:
-            assert (intents[1].act, *np.sign(intents[1].move.velocity)) == (Act("pass"), 1, 1)
+    larger = RunOptions("teams", settings={"side": "4"}).prepare(APP)
+    seats, done = SeatChoices(larger, {"red": []}).clone("Ada", "red"), Counter()
+    with Match(APP, larger.scene, {"red": seats}) as match:
+        actions = action_set_of(match, "red_1")
+        for _ in range(25):
+            advance(match, 6)
+            intents = (match.get(f"red_{n}", Actor).intent for n in range(1, 5))
+            done.update(actions.names[actions.label(each, (0, 0))] for each in intents)
+    assert done["NE"] + done["NE_pass"] > 20, done  # the bundled clone has 2
 
 
 def test_any_player_of_a_team_is_rewound_and_taken_over(tmp_path):

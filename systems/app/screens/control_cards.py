@@ -17,6 +17,7 @@ from touchline.systems.input.latching import Person
 
 _FIRST_ROUNDS = 3  # in a role that is new to someone, for which their card stays
 _TO_READ, _TO_FIND = 4.0, 2.2  # s before a round: in a role that is new, and in another role
+_MOST_CARDS = 4
 _WIDTH, _HEAD, _LINE, _PAD = 344, 62, 30, 14
 
 
@@ -72,6 +73,9 @@ class ControlCards:
         """In the bottom corners, or the right one for one. A card fades over what is `in_play`."""
         canvas = self._canvas
         columns = [[16.0, canvas.height - 16], [canvas.width - 16 - _WIDTH, canvas.height - 56]]
+        if len(people) > _MOST_CARDS:  # then one will do for all who have the same buttons
+            alike = {str(self._lines(key, people[key].controls)): key for key in [*people][::-1]}
+            people = {key: people[key] for key in people if key in alike.values()}
         for number, (key, person) in enumerate(people.items(), len(people) == 1):
             column, lines = columns[number % 2], self._lines(key, person.controls)
             height = _HEAD + _LINE * len(lines) + 6
