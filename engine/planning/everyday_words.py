@@ -28,7 +28,7 @@ PARAPHRASES = {
     "sit": "take a seat|have a seat|be seated|take a break",
     "stand up": "on your feet|get on your feet|wake up",
     "go to": "look for|search for|make your way to|head for|make for",
-    "go back": "back off|back away|reverse|retreat",
+    "go back": "reverse|retreat",
     "go forward": "advance|keep going",
     "to": "closer to|nearer to|nearer|closer|a bit closer to|a little closer to|"
     "all the way to|as far as",
@@ -40,39 +40,57 @@ PARAPHRASES = {
     "2 times": "twice",
     "3 times": "thrice",
     "everyone": "all players|all the players|both players|you two|you both|you all|guys|the team",
-    "": "once|up and down|on the spot|in place|right now|right away|at once|immediately",
+    "wave": "wave hello|wave hi|wave goodbye|wave bye|wave your hand",
+    "": "once|up and down|on the spot|in place|right now|right away|at once|immediately|"
+    "middle of|centre of|center of|end of",
 }
 """By what they come to."""
 
 CLOSING_PARAPHRASES = {
-    "go back": "back up",
+    "go back": "back up|back off|back away",
+    "back": "away",
+    "around": "in circles|in a circle",
     "go forward": "go on|carry on",
     "go to me": "come here|come over|come over here|come back|get over here",
 }
 """Only at the end of a clause, since "come back to the gym" means something else."""
 
 _VERBS = """
-attack backflip bark bite blink block bow break breathe build burn buy call carve cartwheel catch
-change chat clap clean climb cook cough count crawl cry cut defend destroy die dig dive dodge drag
-draw dress drink drive eat examine explode explore fall feed fight flip float fly fold frown grin
-guard handstand headbutt hide hit hug hum inspect juggle kill kiss knock laugh lay lean lick lie
-lift light listen lock mark moonwalk nap nod paint play point poke pour pray press pull punch push
-read ride roll salute save say score scream sell shake shout shove shrug sing skip slap sleep smash
-smell smile smoke sneak sneeze somersault speak spit steal stretch swim swing tackle talk taste
-teleport think throw tickle tie toss train trip undo undress unlock use wash wear whisper whistle
-win wink work write yawn yell
+answer applaud arrest attack backflip bake bark beat begin bite blink block blow bow box break
+breathe build burn buy call carry cartwheel carve catch change chat check choose clap clean climb
+cook cough count cover crawl cry cut defend destroy die dig dive dodge drag draw dress drink drive
+dunk eat escape examine exercise explode explore fall feed fight fill fix flee flex flip float fly
+fold frown grin guard handstand head headbutt help hide hit hug hum hunt inspect invite juggle keep
+kill kiss knock laugh lay lean learn lick lie lift light listen lock love mark moonwalk nap nod
+nutmeg order pack paint pat pay plant play point poke pose pour practice practise pray press pull
+punch push raise read repair ride rob roll rub salute save say score scratch scream search sell
+send shake share shout shove show shrug sing skip slap sleep smash smell smile smoke sneak sneeze
+sniff somersault sort speak spit spy stamp steal stomp stretch strike surf swap sweep swim swing
+switch tackle talk taste teach teleport test think throw tickle tidy tie tiptoe toss train trap
+trip type undo undress unlock use volley wake warm wash wear whisper whistle win wink wipe work
+wrestle write yawn yell
 """
 _THINGS = """
-apple axe back bag ball bar basement bat bath bathroom bed bedroom bell bike boat book boots bottle
-box boy bus cafe cake camera car castle cat cellar centre center chair chest city clock coach coat
-coffee coin computer cone corner cube cup cupboard defender desk dog door downstairs enemy fire flag
-food fridge friend game garage garden gate girl goal gun hat head home house key kitchen knife
-ladder lamp letter lift light map middle money moon net office park phone pool referee river road
-rock roof room rope sandwich school shirt shoe shoes shop shower sky sofa stairs star stick stone
-store street sun sword table tea toilet torch town tree tv upstairs water window woman
+apple arm axe back bag ball bank bar barrel basement bat bath bathroom bed bedroom bell bike bin
+board boat book boots bottle bowl box boy bucket bus cafe cake camera car card castle cat cave
+cellar center centre chair chest city clock coach coat coffee coin computer cone corner cube cup
+cupboard defender desk dog door downstairs enemy eye face finger fire flag food forest fridge
+friend game garage garden gate girl glove goal gun hand hat head hill hole home house key kitchen
+knee knife ladder lake lamp leg letter lift light lock lunch map middle mirror money moon net nose
+office park pen phone pile pit place plate pool post referee ring river road rock roof room rope
+sandwich school seat shirt shoe shoes shop shower side sign sink sky sofa spot stairs stand star
+stick stone stool store street sun sword table tea toilet top torch tower town track tray tree
+trophy tv upstairs water well window woman
 """
 COMMON_VERBS = frozenset(_VERBS.split())
 COMMON_THINGS = frozenset(_THINGS.split())
 SCENERY = frozenset({"wall", "walls", "floor", "ground", "ceiling", "fence", "line", "grass"})
+_SMALL_WORDS = """
+about across against along among anything anywhere around away because been between down each else
+end ever everything far from good how last like long many more most much new next nothing old only
+own same something somewhere than they until very was were what when where which who whose why
+without yes yet yourself
+"""
+SMALL_WORDS = frozenset(_SMALL_WORDS.split())
 _COLOURS = "red orange yellow green blue purple pink brown black white grey"
 COLOURS = frozenset(_COLOURS.split())

@@ -67,7 +67,7 @@ _ENGLISH: dict[Class, dict[str, Any]] = {
         "large": None
     },
     Class.NAME: {"everyone|everybody|both|both of you|all of you": EVERYONE},
-    Class.PRONOUN: {"it|them|there": "it", "him|her|me": "him"},
+    Class.PRONOUN: {"it|them": "it", "there": "there", "him|her|me": "him"},
     Class.PREPOSITION: {
         "to|toward|towards|into|in|inside|on|onto|at|by|near|near to|close to|over to|through|"
         "from|for|of|out|out of|outside|off|with|after|still|here|shut|over|out to|out into|"

@@ -180,8 +180,12 @@ class Interpreter:
             if first.relation or first.preposition not in ("", particle):
                 slots = ["ref"]  # "pass to the keeper"
         if len(objects) > len(slots):
-            extra = objects[len(slots)][0].text
-            raise _MismatchError(f"'{verb}' has no use for '{extra}'; leave it out", 0)
+            extra, who = objects[len(slots)][0], _a(self._sort(performer))
+            if not slots:
+                how = _RELATIONS.get(extra.relation, extra.preposition)
+                what = " ".join(filter(None, (clause.verb, how, _a(extra.text))))
+                raise _MismatchError(f"{who} cannot {what}; say just '{verb}'", 0)
+            raise _MismatchError(f"'{verb}' has no use for '{extra.text}'; leave it out", 0)
 
         filled: dict[str, tuple[Mention, list[str]]] = {}
         spot = None
@@ -193,6 +197,12 @@ class Interpreter:
                 spot, kinds = mention.relation, "object"
             others = [name for name in names if name != performer]
             suited = [name for name in others if self._thing(name).remoteness(kinds) is not None]
+            flat = any("room" in self._thing(name).kinds for name in suited)
+            if mention.text == "there" and not suited:
+                raise _MismatchError("which place is 'there'? Name it", 3)
+            if suited and not flat and clause.verb == "stand" and _is_on(mention):
+                problem = f"{_a(self._sort(performer))} cannot stand on {_a(mention.text)}"
+                raise _MismatchError(f"{problem}; say 'stand next to' it", 5)
             if suited:
                 filled[role] = mention, suited
             else:
@@ -278,7 +288,11 @@ class Interpreter:
         """Whether the motion has anything to do, with that object in the role."""
         action = BoundMotion(motion, roles | {role: name})
         added = self.knowledge.frames[motion].add
-        return not added or not all(self.predicted.holds(action.fact(each)) for each in added)
+        return (
+            role == "ref"
+            or not added
+            or not all(self.predicted.holds(action.fact(each)) for each in added)
+        )
 
     def _single(
         self, mention: Mention, names: list[str], performer: str, changes: Callable[[str], bool]
@@ -346,6 +360,10 @@ class _MismatchError(Exception):
     def __init__(self, problem: str, insight: float) -> None:
         super().__init__(problem)
         self.insight = insight  # of all the readings' objections, the highest is reported
+
+
+def _is_on(mention: Mention) -> bool:
+    return mention.relation == "top" or (mention.preposition == "on" and not mention.relation)
 
 
 def _a(noun: str) -> str:

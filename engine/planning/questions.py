@@ -12,8 +12,7 @@ _MOST = 8  # things in a list
 _POLITE = {"please", "the", "now", "me", "?", "!", ".", ","}
 _HELP = re.compile(
     r"|(h|man|info|hints?|instructions)|(i need |need |get |show )?help( .*)?|(list|show)( all)?|"
-    r"((list|show|what|which) (are |all |of )*)?(commands|verbs|words|actions|options)( .*)?|"
-    r"(what|how) (can|do|does|should|shall) (i|you|we|they|he|this|it) .*|what"
+    r"((list|show|what|which) (are |all |of )*)?(commands|verbs|words|actions|options)( .*)?"
 )
 _GREETING = re.compile(r"(hello|hi|hey|yo|good (morning|afternoon|evening))( \w+)?|how are you")
 _THANKS = re.compile(r"thanks|thank you|ok|okay|yes|no|good( job)?|well done|nice|great|cool")
@@ -25,6 +24,8 @@ _SURVEY = re.compile(
 )
 _WHERE = re.compile(r"(?:where (?:is|are|'s)|wheres) (.+)")
 _WITHIN = re.compile(r"(?:what|who) (?:is|'s) (?:in|inside|on) (.+)")
+_WHETHER = re.compile(r"(?:is|are) (.+) (?:open|closed|shut|locked|unlocked)")
+_ANY_QUESTION = re.compile(r"(what|whats|how|why|who|where|when|which)( .*)?")
 _HELD = re.compile(r"i|inv|inventory|who has .+|what (are|is|am) .+ (holding|carrying)")
 
 
@@ -54,11 +55,14 @@ class Answerer:
             return " ".join(map(self._place_of, names[:_MOST]))
         if (asked := _WITHIN.fullmatch(line)) and (names := self._named(asked[1])):
             return " ".join(map(self._contents_of, names[:_MOST]))
+        if (asked := _WHETHER.fullmatch(line)) and (names := self._named(asked[1])):
+            return " ".join(map(self._state_of, names[:_MOST]))
         if _LEAVING.fullmatch(line):
             return "Press Esc to leave, or F5 to start again."
         if _GREETING.fullmatch(line) or _THANKS.fullmatch(line):
             return f'{self._example()} Say "help" for more.'.strip()
-        return self._help() if text.strip() and _HELP.fullmatch(line) else None
+        lost = _HELP.fullmatch(line) or _ANY_QUESTION.fullmatch(line)
+        return self._help() if lost and text.strip() else None
 
     def _help(self) -> str:
         knowledge = self._knowledge
@@ -102,6 +106,13 @@ class Answerer:
             return f'{subject} is a place; say "go to {label(name)}".'
         rooms = [it for it in self._knowledge.of_kind("room") if holds(("inside", name, it))]
         return f"{subject} is in {self._listed(rooms) or 'the open'}."
+
+    def _state_of(self, name: str) -> str:
+        label, holds = self._knowledge.label(name), self._world.holds
+        if "door" not in self._knowledge.things[name].kinds:
+            return f"Only doors open, and {label} is not one."
+        shut = "closed" if holds(("unlocked", name)) else "locked"
+        return f"{label[:1].upper()}{label[1:]} is {'open' if holds(('open', name)) else shut}."
 
     def _contents_of(self, room: str) -> str:
         things, inside = self._knowledge.things, []

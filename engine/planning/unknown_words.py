@@ -2,7 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from touchline.engine.planning.everyday_words import COLOURS, COMMON_THINGS, COMMON_VERBS, SCENERY
+from touchline.engine.planning.everyday_words import (
+    COLOURS,
+    COMMON_THINGS,
+    COMMON_VERBS,
+    SCENERY,
+    SMALL_WORDS,
+)
 
 _LONG = 7  # letters, from which a word may have two slips
 _FOR_VERBS = 'say "help" for what can be done'
@@ -17,12 +23,14 @@ def complaint(words: Sequence[str], expected: Iterable[str], *, after_a_verb: bo
     if word in SCENERY:
         return f"a command cannot use the {word}, which is only scenery; {_FOR_NAMES}"
     is_a_thing = bool({word, word.removesuffix("s")} & COMMON_THINGS)
-    if word in COMMON_VERBS and not (is_a_thing and after_a_verb):
-        return f"the characters cannot {word}; {_FOR_VERBS}"
+    stems = word, *(word.removesuffix(it) + e for it in ("ing", "ed", "s") for e in ("", "e"))
+    verb = next((stem for stem in stems if stem in COMMON_VERBS and stem != f"{word}e"), None)
+    if verb and not (is_a_thing and after_a_verb):
+        return f"the characters cannot {verb}; {_FOR_VERBS}"
     if is_a_thing:
         return f"there is no {word} here; {_FOR_NAMES}"
     remedy = _FOR_NAMES if after_a_verb else _FOR_VERBS
-    if near := _nearest(word, expected):
+    if word not in SMALL_WORDS and (near := _nearest(word, expected)):
         remedy = f"did you mean {listed([f'{each!r}' for each in near])}?"
     return f"'{word}' is not a word that I know; {remedy}"
 
@@ -32,8 +40,10 @@ def listed(choices: Sequence[str], joint: str = "or") -> str:
 
 
 def _nearest(word: str, known: Iterable[str]) -> list[str]:
+    """People seldom miss a word's first letter, and "tall" is no slip for "ball"."""
     allowed = (len(word) > 2) + (len(word) >= _LONG)
-    slips = {it: _slips(word, it) for it in known if abs(len(it) - len(word)) <= allowed}
+    alike = (it for it in known if abs(len(it) - len(word)) <= allowed and it[0] in word[:2])
+    slips = {it: _slips(word, it) for it in alike}
     fewest = min([allowed, *slips.values()])
     return [it for it, count in sorted(slips.items()) if count == fewest][:3]
 

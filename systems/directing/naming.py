@@ -26,6 +26,7 @@ _KINDS: dict[type, tuple[str, ...]] = {
 }
 _UNSPOKEN = {"mobile", "floor", "object", "solid", "part", "portable", "way", "point_mass"}
 _SPOKEN_SHAPES = ("box", "cylinder", "cone")
+_NUMBERED = 4  # characters who also answer to "player 1" and so on
 _SQUAT = 2.5  # the most that its length may be of its thickness, for a thing to be just "the box"
 _HUES = (  # each with its greatest angle, in degrees
     ("red", 15), ("orange", 42), ("yellow", 70), ("green", 170), ("blue", 255), ("purple", 300),
@@ -53,6 +54,8 @@ class Naming:
         words += [plain(kind).lower() for kind in kinds if kind not in _UNSPOKEN]
         words += [word.lower() for kind in kinds for word in self._noun(kind).words]
         words += self._by_looks(name, kinds, words)
+        if "character" in kinds and name in (seated := list(self._match.seats)[:_NUMBERED]):
+            words.append(f"player {seated.index(name) + 1}")
         proper = len(label.split(" ")[-1]) == 1 or label[-1:].isdigit()  # "room b", "agent 12"
         return SceneObject(
             name, kinds, label if proper else f"the {label}", (*dict.fromkeys(words),)
@@ -65,7 +68,8 @@ class Naming:
         if look is None or "part" in kinds:
             return []
         shapes = [look.shape] if look.shape in _SPOKEN_SHAPES and "door" not in kinds else []
-        coloured = [f"{_colour_word(look.colour)} {it}" for it in (*words, *shapes, "one", "thing")]
+        nouns = (*words, *shapes, "one", "thing", *([""] if "character" in kinds else []))
+        coloured = [f"{hue} {it}".strip() for hue in _colour_words(look.colour) for it in nouns]
         return coloured + (shapes if max(look.size) <= _SQUAT * min(look.size) else [])
 
     def first_facts(self, thing: SceneObject) -> set[Fact]:
@@ -111,14 +115,14 @@ class Naming:
         return [*sorted(kinds.difference(line)), *line] or [name]
 
 
-def _colour_word(colour: str) -> str:
+def _colour_words(colour: str) -> list[str]:
     hue, saturation, value = colorsys.rgb_to_hsv(*(b / 255 for b in bytes.fromhex(colour[1:7])))
     if value < 0.2:
-        return "black"
+        return ["black"]
     if saturation < 0.17:
-        return "white" if value > 0.85 else "grey"
+        return ["white"] if value > 0.85 else ["grey", "gray"]
     word = next(word for word, most in _HUES if 360 * hue <= most)
-    return "brown" if word == "orange" and value < 0.82 else word
+    return ["orange", "brown"] if word == "orange" and value < 0.85 else [word]
 
 
 def name_openings(knowledge: Knowledge, layout: SceneLayout) -> None:

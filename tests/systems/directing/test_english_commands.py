@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from support.directing import Take
-from support.first_commands import judge, labelled
+from support.first_commands import judge
 from touchline.engine.errors import TouchlineError
 
 FETCH, GIVE = "striker: fetch the ball", "striker: give the ball to the keeper"
@@ -92,9 +92,39 @@ def test_a_refusal_says_why_and_changes_nothing(text, status, message):
     assert take.say("stand up")[0].action.performer == "striker"  # as if nobody had been named
 
 
-def test_the_commands_that_the_grammar_was_fitted_to_get_their_responses():
-    missed = [text for text, label in labelled("tuned") if not judge(text, label)[0]]
-    assert missed == ["kick it really hard"]  # nothing has been mentioned
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("help", "answer: fetch"),
+        ("look around", "answer: the lockers"),
+        ("is the gym door open?", "answer: The gym door is closed"),
+        ("go to the blue box", "striker: go to the hamper"),
+        ("yellow, take a seat", "keeper: sit on"),
+        ("take the ball outside", "carry the ball to the pitch"),
+        ("shut all the doors", "lounge door.*gym door"),
+        ("climb the wall", "cannot"),
+        ("stand on the bench", "cannot"),
+        ("go to the kitchen", "absent"),
+        ("go to the end", "unknown"),
+        ("opne the door", "close: open"),
+    ],
+)
+def test_a_newcomers_first_command_gets_a_fitting_response(text, label):
+    right, response = judge(text, label)
+    assert right, response
+
+
+def test_a_games_own_verb_comes_before_a_built_in_one(cli, tmp_path):
+    (tmp_path / "mine.toml").write_text(
+        '[motion.big_jump]\nwords = ["jump"]\nsays = "soar"\nroles.subj = "character"\n'
+        'steps = [{ do = "wait", duration = 0.1 }]\n'
+    )
+    ran = cli("direct", "clubhouse", "help", "jump", "--headless", "--game", tmp_path / "mine.toml")
+    assert (ran.status, "The verbs include" in ran.out, "striker: soar" in ran.out) == (
+        0,
+        True,
+        True,
+    )
 
 
 def test_gestures_and_compass_points_are_carried_out_and_questions_move_nobody():
