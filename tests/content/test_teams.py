@@ -112,7 +112,8 @@ def test_one_persons_points_make_a_clone_that_fills_a_larger_team_at_the_other_e
             advance(match, 6)
             intents = (match.get(f"red_{n}", Actor).intent for n in range(1, 5))
             done.update(actions.names[actions.label(each, (0, 0))] for each in intents)
-    assert done["NE"] + done["NE_pass"] > 20, done  # the bundled clone has 2
+    assert done["NE"] + done["NE_pass"] > 35, done  # the bundled clone has about 2
+    assert done["NE_pass"]
 
 
 def test_any_player_of_a_team_is_rewound_and_taken_over(tmp_path):
