@@ -1,8 +1,10 @@
 """The one seam: whatever decides produces an `Intent`, and whatever moves consumes one."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from touchline.components.columnar import coded, columnar, with_numbers
 from touchline.components.values import Point
 
 
@@ -47,13 +49,28 @@ Decider = Callable[[], Intent | None]
 """Called once a tick. `None` is no opinion, and passes the choice to the next decider."""
 
 
+SEEKS, POINT_X, POINT_Y, VELOCITY_X, VELOCITY_Y, FACE, ACTS, INTERRUPTS = range(8)
+"""The places in an intent's numbers. `FACE` is NaN if it has none, or depends on where it is."""
+
+
+def intent_numbers(intent: Intent) -> tuple[float, ...]:
+    move, face = intent.move, intent.face
+    seeks = isinstance(move, Seek)
+    x, y = move.point if isinstance(move, Seek) else (0.0, 0.0)
+    vx, vy = move.velocity if isinstance(move, Seek | Steer) else (0.0, 0.0)
+    if face is None:
+        face = math.atan2(vy, vx) if (vx or vy) and not seeks else math.nan
+    return seeks, x, y, vx, vy, face, intent.act is not None, intent.interrupts
+
+
+@columnar
 @dataclass(slots=True)
 class Actor:
     """An entity with a seat. The first of its deciders with an opinion sets its intent."""
 
     role: str
     deciders: list[tuple[str, Decider]] = field(default_factory=list, init=False)  # with sources
-    intent: Intent = field(default=IDLE, init=False)
-    source: str = field(default="", init=False)  # of the winning decider
+    intent: Intent = field(default=IDLE, init=False, metadata=with_numbers(intent_numbers))
+    source: str = field(default="", init=False, metadata=coded())  # of the winning decider
     seated_as: str = field(default="", init=False)  # so that a copy is known to need its own seat
     facts: set[str] = field(default_factory=set, init=False)  # kept by rules; motions may need one

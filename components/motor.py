@@ -1,13 +1,18 @@
 """What a body can do, and what it is doing."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from touchline.components.columnar import Vocabulary, coded, columnar, with_numbers
 from touchline.components.intent import IDLE, Act, Intent
 from touchline.components.values import Fraction, NonNegative, Positive
 
 CUSTOM = "custom"
 """The `Motor.kind` of a body that its game's own systems move, and that needs no `RigidBody`."""
+
+TREES = Vocabulary()
+UNLIMITED = 1e30  # m/s²; finite, so that it can be divided by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,34 +43,48 @@ class MotionTree:
             if motion.strike is not None and motion.strike > motion.duration:
                 raise ValueError(f"'{name}' strikes after it has ended; lower its `strike`")
 
+    def __hash__(self) -> int:
+        return hash((*self.motions, self.idle, self.travel))
 
+
+def _target(act: Act | None) -> tuple[float, ...]:
+    """Whether there is an act, and then its target's x and y, or NaN."""
+    return act is not None, *(act.target if act and act.target is not None else (math.nan,) * 2)
+
+
+@columnar
 @dataclass(slots=True)
 class Motor:
     """A body. Every kind times its motions by `tree`; `kind` says how the root is moved."""
 
-    tree: MotionTree
-    kind: str = "motion_tree"
+    tree: MotionTree = field(metadata=coded(TREES))
+    kind: str = field(default="motion_tree", metadata=coded())
     max_speed: Positive = 10.0  # m/s
-    max_acceleration: Positive | None = None  # m/s²
+    max_acceleration: Positive | None = field(  # m/s²
+        default=None, metadata=with_numbers(lambda limit: UNLIMITED if limit is None else limit)
+    )
     turn_rate: Positive = 16.0  # rad/s
-    faces: str | None = None  # an entity to watch while standing
+    faces: str | None = field(default=None, metadata=coded())  # an entity to watch while standing
     kp: Positive = 7000.0  # N/m, of the point mass's spring
     kv: NonNegative = 700.0  # N·s/m
 
 
+@columnar
 @dataclass(slots=True)
 class MotorStatus:
     """Written by the body, read by deciders."""
 
     ready: bool = field(default=True, init=False)  # the next intent starts a motion
-    motion: str = field(default="", init=False)
+    motion: str = field(default="", init=False, metadata=coded())
     outcome: Literal["running", "done", "refused", "interrupted"] = field(
-        default="done", init=False
+        default="done", init=False, metadata=coded()
     )
     elapsed: int = field(default=0, init=False)  # ticks; 1 after the motion's first
     duration: int = field(default=0, init=False)  # ticks
     strike: int = field(default=0, init=False)  # the tick of the motion's event, or 0
-    act: Act | None = field(default=None, init=False)  # under way, or waiting for its transition
+    act: Act | None = field(  # under way, or waiting for its transition
+        default=None, init=False, metadata=with_numbers(_target)
+    )
     cause: Intent = field(default=IDLE, init=False)  # of the motion under way
     yields: bool = field(default=False, init=False)  # it is a run or a stand, and can be cut short
     root_vx: float = field(default=0.0, init=False)  # m/s, fixed when the motion starts

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from touchline.components.columnar import columnar, with_numbers
 from touchline.components.values import Point
 
 Placement = tuple[float, float, float, float, float, float]
@@ -14,11 +15,13 @@ ABSENT = ""
 """Among an actor's subjects, it stands for a kind of which there is none to see."""
 
 
+@columnar
 @dataclass(slots=True)
 class Percept:
     """Actors attend to those who share their `origin`, which lets a crowd share one brain."""
 
-    origin: Point = (0.0, 0.0)  # of its view, of its actions' targets and of the scene's bounds
+    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple))
+    """Of its view, of its actions' targets and of the scene's bounds."""
     owns: tuple[str, ...] = ()  # entities that whoever attends to this actor attends to as well
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`
     fields: tuple[float, ...] = field(default=(), init=False)  # one for each of `scene.fields`

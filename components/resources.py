@@ -1,27 +1,14 @@
 """What a match has one of. Systems reach these through `World.resource`, or through `Match`."""
 
 import math
-from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
-
-from touchline.components.percept import Snapshot
 
 
 @dataclass(slots=True)
 class Clock:
     tick: int = 0
     shown: bool = True  # false when another tick will follow before the next picture
-
-
-@dataclass(slots=True)
-class MatchResult:
-    outcome: str | None = None
-
-
-@dataclass(slots=True)
-class History:
-    snapshots: deque[Snapshot]  # from before each recent tick, newest first
 
 
 @dataclass(slots=True)

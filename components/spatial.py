@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from touchline.components.columnar import columnar
 from touchline.components.values import Fraction, NonNegative, Point, Positive
 
 
@@ -13,6 +14,7 @@ class Name:
     kinds: frozenset[str]  # its name in the scene, and every object that it inherits from
 
 
+@columnar
 @dataclass(slots=True)
 class Spatial:
     x: float = 0.0
@@ -36,6 +38,7 @@ class Tracked:
     """Marks an entity that actors can perceive and that logs follow."""
 
 
+@columnar
 @dataclass(slots=True)
 class RigidBody:
     """A disc that moves on the ground plane."""

@@ -1,34 +1,38 @@
 """One scene, running: step it, read it, close it."""
 
 import hashlib
-from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import Any, Self, TypeVar
 
-from touchline.components.motor import Motor
-from touchline.components.resources import Clock, History, MatchResult, Notes
-from touchline.components.spatial import Name, Scatter, Spatial
+from touchline.components.look import Look
+from touchline.components.percept import Snapshot
+from touchline.components.resources import Notes
+from touchline.components.spatial import Name, Obstacle, Scatter, Spatial
 from touchline.engine.errors import suggest
-from touchline.engine.events import Events
+from touchline.engine.events import Event, Events
 from touchline.engine.formats.control_log import Journal
-from touchline.engine.plugins import App, SystemEntry
+from touchline.engine.history import Snapshots
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.plugins import App
 from touchline.engine.scenes.resolve import template_of
-from touchline.engine.scenes.scene import MAX_DELAY, Blueprint, Scene
-from touchline.engine.schedule import TICK_RATE, Stage, System, to_ticks
+from touchline.engine.scenes.scene import Blueprint, Scene
+from touchline.engine.schedule import TICK_RATE, Stage
 from touchline.engine.seats import Lineup, Seating
-from touchline.engine.world import World
 
 T = TypeVar("T")
 
 UNSEEN = frozenset(Stage) - {Stage.POSE}
 """The stages of a match that nobody looks at."""
 
+_SCENERY = {Spatial, Look, Obstacle}  # an entity of no other components is shared by a batch
+
 
 class Match:
     """A world, and the systems that run over it. Its other members are the world's resources.
 
     It is a function of its scene, its seed and its deciders: no wall clock, no shared generator.
+    It is a batch of one, unless `play_together` makes it.
     """
 
     def __init__(
@@ -40,47 +44,50 @@ class Match:
         *,
         journal: Journal | None = None,
         stages: Collection[Stage] = UNSEEN,
+        batch: MatchBatch | None = None,
     ) -> None:
         self.app, self.scene, self.seed, self.journal = app, scene, seed, journal
         self.stages = stages
-        self.world = world = World()
-        self.entities = world.entities
-        self.clock, self.result = world.resource(Clock), world.resource(MatchResult)
-        self.events, self._notes = world.resource(Events), world.resource(Notes)
-        self.seats = world.resource(Seating, lambda: Seating(lineup)).by_actor
-        past = History(deque(maxlen=to_ticks(MAX_DELAY) + 1))
-        self.history = world.resource(History, lambda: past).snapshots
-        for blueprint in scene.blueprints:
-            self.build(blueprint)
-
-        self._entries = [each for each in app.systems_in_order() if each.stage in stages]
-        self._built: dict[SystemEntry, System | None] = {}
-        self._wrap: Callable[[SystemEntry, System], System] | None = None
-        self.systems: list[System] = []
-        self._unposed: list[System] = []
-        self._bodies: set[str] = set()
-        world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
-        self._build_systems()
+        self.batch = batch or MatchBatch(app, scene, stages, 1)
+        self.world, self.clock, self.index = (
+            self.batch.world,
+            self.batch.clock,
+            self.batch.add(self),
+        )
+        self.entities = self.world.names[self.index]
+        self._resources: dict[type, Any] = {}
+        self._started = 0  # the world's tick
+        self._outcome: str | None = None
+        self.events: list[Event] = self.resource(Events)
+        self._notes = self.resource(Notes)
+        self.seating = self.resource(Seating, lambda: Seating(lineup))
+        self.seats = self.seating.by_actor
+        self.history: Sequence[Snapshot] = Snapshots(self.batch.history, self.index)
+        if batch is None:
+            for blueprint in scene.blueprints:
+                self.build(blueprint)
+            self.batch.start()
 
     @property
     def tick(self) -> int:
-        return self.clock.tick
+        return self.clock.tick - self._started
 
     @tick.setter
     def tick(self, tick: int) -> None:
-        self.clock.tick = tick
+        self.clock.tick = tick + self._started
 
     @property
     def seconds(self) -> float:
-        return self.clock.tick / TICK_RATE
+        return self.tick / TICK_RATE
 
     @property
     def outcome(self) -> str | None:
-        return self.result.outcome
+        return self._outcome
 
     @outcome.setter
     def outcome(self, outcome: str | None) -> None:
-        self.result.outcome = outcome
+        self._outcome = outcome
+        self.batch.in_play[self.index] = outcome is None
 
     @property
     def notes(self) -> dict[str, Any]:
@@ -97,26 +104,17 @@ class Match:
 
     def step(self, *, shown: bool = True, posed: bool = True) -> None:
         """Advance one tick. After the outcome the scene plays on, undirected and unrecorded."""
-        self.clock.shown = shown
-        self.events.clear()
-        if self.world.changes:  # made between ticks
-            self.flush()
-        for system in self.systems if posed else self._unposed:
-            system()
-        self.clock.tick += 1
-        if self.world.changes:
-            self.flush()
+        self.batch.step(shown=shown, posed=posed)
 
     def flush(self) -> None:
         """Let spawns and deletions reach the queries, and start the systems that they call for."""
-        self.world.flush()
-        self._build_systems()
+        self.batch.flush()
 
     def play(self) -> str:
         """Step until there is an outcome."""
-        while self.result.outcome is None:
-            self.step()
-        return self.result.outcome
+        while self._outcome is None:
+            self.batch.step()
+        return self._outcome
 
     def finish(self, outcome: str) -> None:
         """Settle the match. The first outcome stands."""
@@ -135,12 +133,24 @@ class Match:
     def build(self, blueprint: Blueprint, *given: object) -> int:
         components = blueprint.instances()
         components.update({type(each): each for each in given})
-        if (scatter := components.get(Scatter)) and Spatial not in map(type, given):
-            # A later entity of the same name starts somewhere else.
-            random = self.random(f"start of {blueprint.name}{self.tick or ''}")
-            components[Spatial].x = random.uniform(*scatter.x)
-            components[Spatial].y = random.uniform(*scatter.y)
-        return self.world.spawn(Name(blueprint.name, blueprint.kinds), *components.values())
+        if Scatter in components and Spatial not in map(type, given):
+            self.scatter(blueprint.name, components[Scatter], components[Spatial])
+        name = Name(blueprint.name, blueprint.kinds)
+        return self.world.spawn(name, *components.values(), match=self.index)
+
+    def scatter(self, name: str, ranges: Scatter, at: Spatial) -> None:
+        # A later entity of the same name starts somewhere else.
+        random = self.random(f"start of {name}{self.tick or ''}")
+        at.x, at.y = random.uniform(*ranges.x), random.uniform(*ranges.y)
+
+    def resource(self, kind: type[T], make: Callable[[], T] | None = None) -> T:
+        """This match's one instance of a class. If it has the world to itself, the world's."""
+        if self.batch.alone:
+            return self.world.resource(kind, make)
+        if kind not in self._resources:
+            self._resources[kind] = (make or kind)()
+        found: T = self._resources[kind]
+        return found
 
     def get(self, name: str, kind: type[T]) -> T:
         """A named entity's component. Raises `KeyError` if either is missing."""
@@ -159,21 +169,19 @@ class Match:
         """A generator of its own for each purpose, so that no draw shifts another's."""
         return Random(f"{self.seed}/{purpose}")
 
-    def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
-        """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""
-        self._wrap = wrap
-        running = [
-            (entry.stage, wrap(entry, system) if wrap else system)
-            for entry in self._entries
-            if (system := self._built.get(entry)) is not None
-        ]
-        self.systems = [system for _, system in running]
-        self._unposed = [system for stage, system in running if stage is not Stage.POSE]
+    def reseed(self, seed: int, journal: Journal | None) -> None:
+        """Its own part in `MatchBatch.restart`."""
+        self.seed, self.journal, self.outcome = seed, journal, None
+        self._started = self.batch.started[self.index] = self.clock.tick
+        self.events.clear()
+        self._notes.current = {}
+        self._resources = {Events: self.events, Notes: self._notes, Seating: self.seating}
 
     def close(self) -> None:
         if self.journal is not None:
             self.journal.end(self.outcome or "abandoned")
-        self.world.close()
+        if self.batch.alone:
+            self.world.close()
 
     def __enter__(self) -> Self:
         return self
@@ -181,21 +189,38 @@ class Match:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _build_systems(self) -> None:
-        """Each once, when what it waits for is there. Building one may bring that for another."""
-        before, count = len(self._built), -1
-        while count < (count := len(self._built)):
-            for entry in self._entries:
-                if entry not in self._built and any(map(self._is_present, entry.when)):
-                    self._built[entry] = entry.build(self)
-                    self.world.flush()
-        if count > before:
-            self.wrap_systems(self._wrap)
 
-    def _is_present(self, condition: type | str | None) -> bool:
-        if isinstance(condition, str):
-            return condition in self._bodies
-        return condition is None or bool(self.world.query(condition))
+def play_together(
+    app: App,
+    scene: Scene,
+    games: Sequence[tuple[Lineup, int, Journal | None]],
+) -> MatchBatch:
+    """A match for each lineup, seed and journal, in one world. Ask `can_play_together` first."""
+    batch = MatchBatch(app, scene, UNSEEN, len(games))
+    for lineup, seed, journal in games:
+        Match(app, scene, lineup, seed, journal=journal, batch=batch)
+    # An entity's rows in all the matches are neighbours, so that systems work on slices.
+    first, *others = batch.matches
+    for blueprint in scene.blueprints:
+        entity = first.build(blueprint)
+        for match in others:
+            if blueprint.components.keys() <= _SCENERY:
+                match.entities[blueprint.name] = entity
+            else:
+                match.build(blueprint)
+    batch.start()
+    return batch
+
+
+def can_play_together(app: App, scene: Scene, lineup: Lineup) -> bool:
+    """If all its systems and seats are batched, and its obstacles are the same in every match."""
+    parts = (each.components.keys() for each in scene.blueprints)
+    if any(Obstacle in kinds and not kinds <= _SCENERY for kinds in parts):
+        return False
+    if not all(seat.batched for seats in lineup.values() for seat in seats):
+        return False
+    with Match(app, scene, lineup) as match:
+        return all(entry.batched for entry in match.batch.built)
 
 
 def game_seed(seed: int, game: int) -> int:

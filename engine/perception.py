@@ -1,15 +1,14 @@
 """The view that deciders and training share, so that a brain plays on what it learned from."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from touchline.components.percept import ABSENT, Percept, Snapshot
-from touchline.components.spatial import Spatial
 from touchline.components.values import Point
-from touchline.engine.scenes.scene import SELF, VALUES_PER_SUBJECT, Scene
+from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Scene
 
 View = list[float]
 """x, y, vx, vy of each subject in the order of the scene's `observe`, and then its `fields`.
@@ -17,15 +16,10 @@ View = list[float]
 What is absent is NaN.
 """
 
-_GREATEST = 1e12  # that a log holds
 _UNSEEN = (math.nan,) * VALUES_PER_SUBJECT
 
 _Pools = dict[str, dict[str, None]]
 """By kind, the names of its entities, oldest first."""
-
-
-def snapshot(tracked: Iterable[tuple[str, Spatial]]) -> Snapshot:
-    return {name: (s.x, s.y, s.z, s.heading, s.vx, s.vy) for name, s in tracked}
 
 
 class Attention:
@@ -37,18 +31,19 @@ class Attention:
     def __init__(self, scene: Scene) -> None:
         self._observe = observe = scene.observe
         self._starting_roles = {each.name: each.role for each in scene.blueprints}
-        self.changed = {ABSENT}  # the entities that have come or gone, until a user clears it
-        self.contested = False  # as `review` last found
         self.percepts: dict[str, Percept] = {}
         self._homes: dict[str, Point] = {}  # of actors and what they own; all see the rest
         self._shared: _Pools = {kind: {} for kind in observe}
         self._pools: dict[Point, _Pools] = {}  # by origin
+        self._actors: dict[Point, dict[str, Percept]] = {}  # likewise
+        self._changed: set[Point] = set()
 
-    def review(self) -> bool:
-        """Set `contested` if anyone has a choice to make as things move. True if it changed."""
-        pools = (pool for pools in self._pools.values() for pool in pools.values())
-        before, self.contested = self.contested, any(len(pool) > 1 for pool in pools)
-        return before != self.contested
+    def take_changes(self) -> Iterator[tuple[Point, list[Collection[str]], dict[str, Percept]]]:
+        """Each origin where something has come or gone, its pool for each subject, its actors."""
+        while self._changed:
+            origin = self._changed.pop()
+            pools = self._pools[origin]
+            yield origin, [pools[kind] for kind in self._observe], self._actors[origin]
 
     def add(
         self, name: str, kinds: Collection[str], percept: Percept | None = None, role: str = ""
@@ -60,6 +55,7 @@ class Attention:
             if origin not in self._pools:
                 self._pools[origin] = {kind: pool.copy() for kind, pool in self._shared.items()}
             self._homes[name] = origin
+            self._actors.setdefault(origin, {})[name] = percept
             for owned in percept.owns:
                 known_as = self._withdraw(owned)
                 self._homes[owned] = origin
@@ -70,10 +66,10 @@ class Attention:
         self._offer(name, seen_as)
 
     def remove(self, name: str) -> None:
-        self.changed.update((name, ABSENT))
         self._withdraw(name)
         if self.percepts.pop(name, None):
-            del self._homes[name]
+            home = self._homes.pop(name)
+            self._actors[home].pop(name, None)
 
     def subjects(self, actor: str, now: Snapshot) -> tuple[str, ...]:
         """Of each kind: itself, else what it or an earlier subject owns, else the nearest.
@@ -97,13 +93,15 @@ class Attention:
                 for name in pool:
                     if (at := now.get(name)) and (gap := math.hypot(at[0] - x, at[1] - y)) < least:
                         subject, least = name, gap
-                if subject in percepts:
-                    favoured += percepts[subject].owns
+            if subject in percepts:
+                favoured += percepts[subject].owns
             chosen.append(subject)
         return tuple(chosen)
 
     def _seen_from(self, name: str) -> list[_Pools]:
+        """The pools that are about to gain or lose it."""
         home = self._homes.get(name)
+        self._changed.update(self._pools if home is None else [home])
         return [self._shared, *self._pools.values()] if home is None else [self._pools[home]]
 
     def _offer(self, name: str, kinds: Collection[str]) -> None:
@@ -145,22 +143,6 @@ def recall(actor: str, percept: Percept, history: Sequence[Snapshot], delay: int
     """The view of an actor that reacts `delay` ticks late. `history` is newest first."""
     earlier = history[min(delay, len(history) - 1)]
     return view_of(actor, percept.subjects, history[0], earlier, percept.origin, percept.fields)
-
-
-def read_fields(
-    scene: Scene,
-    actor: str,
-    subjects: Sequence[str],
-    kinds: Mapping[str, type],
-    find: Callable[[str, type], object],
-) -> tuple[float, ...]:
-    """The scene's `fields`, given how to find a named entity's component."""
-    values = []
-    for each in scene.fields:
-        name = actor if each.of == SELF else subjects[scene.subjects.index(each.of)]
-        value = getattr(find(name, kinds[each.component]), each.field, None)
-        values.append(float(value) if value is not None and abs(value) <= _GREATEST else math.nan)
-    return tuple(values)
 
 
 def stand_ins(scene: Scene) -> View:

@@ -17,6 +17,7 @@ from touchline.engine.schedule import Stage, System
 if TYPE_CHECKING:
     from touchline.engine.formats.brain_file import BrainFile
     from touchline.engine.match import Match
+    from touchline.engine.match_batch import MatchBatch
     from touchline.engine.navigation.reflexes import Reflex
     from touchline.engine.scenes.scene import Scene
     from touchline.engine.scenes.tables import Table
@@ -26,6 +27,9 @@ if TYPE_CHECKING:
 SystemFactory = Callable[["Match"], System | None]
 """Builds a system for one match, or declines with `None`. Look things up here, not in the tick."""
 
+BatchedFactory = Callable[["MatchBatch"], System | None]
+"""Likewise, for a system that works on columns and so serves any number of matches."""
+
 SceneGenerator = Callable[[Mapping[str, Any]], dict[str, Any]]
 """Makes part of a scene's table from its parameters, for what TOML cannot list in advance."""
 
@@ -33,10 +37,11 @@ SceneGenerator = Callable[[Mapping[str, Any]], dict[str, Any]]
 @dataclass(slots=True, eq=False)
 class SystemEntry:
     stage: Stage
-    build: SystemFactory
+    build: Callable[[Any], System | None]
     when: list[type | str | None]  # any one of these starts it
     order: int
     game: Path | None  # whose plugin added it
+    batched: bool  # whether `build` takes a `MatchBatch`, and not a `Match`
 
     @property
     def name(self) -> str:
@@ -98,11 +103,20 @@ class App:
         Within a stage a lower `order` runs first, and equals run as they were added. A function
         that is added to a stage twice runs there once.
         """
+        self._add(SystemEntry(stage, build, [when], order, self._registering, batched=False))
+
+    def add_batched_system(
+        self, stage: Stage, build: BatchedFactory, *, when: type | str | None = None, order: int = 0
+    ) -> None:
+        """The same for a system over columns. A scene with no others plays many matches at once."""
+        self._add(SystemEntry(stage, build, [when], order, self._registering, batched=True))
+
+    def _add(self, new: SystemEntry) -> None:
         for entry in self.systems:
-            if entry.build == build and entry.stage is stage:
-                entry.when, entry.order = [*entry.when, when], order
+            if entry.build == new.build and entry.stage is new.stage:
+                entry.when, entry.order = [*entry.when, *new.when], new.order
                 return
-        self.systems.append(SystemEntry(stage, build, [when], order, self._registering))
+        self.systems.append(new)
 
     def add_body(self, kind: str, build: SystemFactory) -> None:
         """Offer `kind` to `Motor.kind` and `--body`. Its system moves the bodies of that kind."""

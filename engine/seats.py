@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING
 
 from touchline.components.intent import Actor, Decider
@@ -40,6 +41,7 @@ class Seat:
     name: str  # a person's, a style's or a brain's
     build: Callable[[Match, str], Decider]  # given the name of the actor
     brain: BrainFile | None = None  # what it was read from, to explain and to correct it
+    batched: bool = False  # it keeps to its own match, and so can sit in a world of many
 
 
 Lineup = Mapping[str, Sequence[Seat]]
@@ -53,7 +55,7 @@ def seat_key(actor: str, role: str) -> str:
 
 @dataclass(slots=True)
 class Seating:
-    """The resource that says who plays."""
+    """A match's resource that says who plays."""
 
     lineup: Lineup = field(default_factory=dict)
     by_actor: dict[str, list[Seat]] = field(default_factory=dict)  # of those now in the match
@@ -63,6 +65,10 @@ def action_set_of(match: Match, actor: str, *, interrupts: bool = False) -> Acti
     role = match.scene.roles[match.get(actor, Actor).role]
     origin = match.get(actor, Percept).origin
     return ActionSet(role.actions, match.get(actor, Motor).max_speed, origin, interrupts=interrupts)
+
+
+def brain_random(match: Match, actor: str) -> Random:
+    return match.random(f"brain of {actor}")
 
 
 def is_due(status: MotorStatus, tick: int, every: int) -> bool:

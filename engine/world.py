@@ -1,5 +1,6 @@
-"""Entities, their components and the resources of one match. Only this module imports esper."""
+"""Entities, their components and resources. Only this module imports esper."""
 
+import copy
 import itertools
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -9,8 +10,11 @@ from operator import is_
 from typing import Any, TypeVar, overload
 
 import esper
+import numpy as np
 
+from touchline.components.columnar import DETACHED, is_columnar, row_of
 from touchline.components.spatial import Name
+from touchline.engine.column_store import NOBODY, ColumnStore, ComponentColumns, Index, Rows
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -33,15 +37,19 @@ class _Query:
     picks: list[tuple[Callable[[Any], Any], list[Any]]] = field(default_factory=list)
     on_added: list[_Watcher] = field(default_factory=list)
     on_removed: list[_Watcher] = field(default_factory=list)
+    selection: "Selection | None" = None
 
-    def update(self, entity: int, has: Mapping[type, Any], gone: _Calls, new: _Calls) -> None:
-        """Bring one entity's row up to date, and list the calls that watchers are owed."""
+    def update(self, entity: int, has: Mapping[type, Any], gone: _Calls, new: _Calls) -> bool:
+        """Bring one entity's row up to date, and list the calls that watchers are owed.
+
+        True if anything changed.
+        """
         at = bisect_left(self.entities, entity)
-        row = tuple(has[kind] for kind in self.kinds if kind in has)
+        row = tuple([has[kind] for kind in self.kinds if kind in has])
         belongs = len(row) == len(self.kinds)
-        if self.entities[at : at + 1] == [entity]:
+        if belonged := self.entities[at : at + 1] == [entity]:
             if belongs and all(map(is_, row, self.rows[at])):
-                return
+                return False
             gone += [(watcher, self.rows[at]) for watcher in self.on_removed]
             for column in (self.entities, self.rows, *(parts for _, parts in self.picks)):
                 del column[at]
@@ -51,17 +59,70 @@ class _Query:
             for part, parts in self.picks:
                 parts.insert(at, part(row))
             new += [(watcher, row) for watcher in self.on_added]
+        return belongs or belonged
+
+
+class Selection:
+    """The entities that have some components, oldest first, as rows of the world's columns.
+
+    Its members are replaced as entities come and go, so read them in the tick.
+    """
+
+    index: Index
+    rows: Rows  # the same, but a slice where that will do: `column[rows]` may or may not be a copy
+    matches: Index  # the place in the batch of each one's match
+
+    def __init__(self, items: list[Any]) -> None:
+        self.items = items  # their components, as `World.query` gives them
+        self.version = 0
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def where(self, mask: Any) -> Index:
+        """The rows of those for which `mask` is true."""
+        return self.index.take(mask.nonzero()[0])
+
+    def place(self, index: Index, matches: Index) -> None:
+        self.index, self.matches, self.version = index, matches, self.version + 1
+        first = int(index[0]) if len(index) else 0
+        in_a_row = not np.count_nonzero(index != np.arange(first, first + len(index)))
+        self.rows = slice(first, first + len(index)) if in_a_row else index
+
+
+def derived(compute: Callable[[], A], *selections: Selection) -> Callable[[], A]:
+    """Gives what `compute` gave, calling it again only when one of the selections has changed."""
+    kept: list[A] = []
+    seen = -1
+
+    def get() -> A:
+        nonlocal seen
+        version = 0
+        for each in selections:
+            version += each.version
+        if version != seen:
+            kept[:], seen = [compute()], version
+        return kept[0]
+
+    return get
 
 
 class World:
-    """All the state of one match.
+    """All the state of a match, or of several that are played together.
 
-    Changes to entities and their components reach queries at the next `flush`, so a system can
-    spawn and delete while it loops. esper's context is global, so use processes, not threads.
+    Changes to entities and their components reach queries and columns at the next `flush`, so a
+    system can spawn and delete while it loops. esper's context is global, so use processes, not
+    threads.
     """
 
     def __init__(self) -> None:
         self.entities: dict[str, int] = {}  # by name
+        self.names = [self.entities]  # likewise, for each match
+        self.store = ColumnStore()
+        self._match_of: dict[int, int] = {}
+        self._row_of: dict[int, int] = {}
+        self._owned: set[int] = set()  # the ids of columnar components given since the last flush
+        self._attached: dict[int, dict[type, Any]] = {}  # by entity, the components in columns
         self._context = f"touchline-{next(_context_numbers)}"
         self._resources: dict[type, Any] = {}
         self._queries: dict[tuple[type, ...], _Query] = {}
@@ -69,20 +130,21 @@ class World:
         self._by_kind: defaultdict[type, list[_Query]] = defaultdict(list)
         self.changes: defaultdict[int, set[type]] = defaultdict(set)  # since the last flush
         self._doomed: set[int] = set()
+        self._early: set[_Query] = set()  # selected when some entities may have had no row yet
         self._numbers: Counter[str] = Counter()
 
-    def spawn(self, *components: object) -> int:
+    def spawn(self, *components: object, match: int = 0) -> int:
         """A `Name` that is missing, or that another entity has, gets a number: `barrel_1`."""
         self._enter()
-        parts = {type(component): component for component in components}
-        name = parts.pop(Name, None)
+        parts = {type(component): self._own(component) for component in components}
+        name, names = parts.pop(Name, None), self.names[match]
         if not isinstance(name, Name):
             name = Name(self.numbered("entity"), frozenset())
-        elif name.text in self.entities and self.entities[name.text] not in self._doomed:
+        elif name.text in names and names[name.text] not in self._doomed:
             name = Name(self.numbered(name.text), frozenset([name.text, *name.kinds]))
-        entity = self.entities[name.text] = esper.create_entity(name, *parts.values())
-        if self._queries:
-            self.changes[entity].update(parts, [Name])
+        entity = names[name.text] = esper.create_entity(name, *parts.values())
+        self._match_of[entity] = match
+        self.changes[entity].update(parts, [Name])
         return entity
 
     def numbered(self, stem: str) -> str:
@@ -96,9 +158,9 @@ class World:
         """It replaces any component of the same class."""
         if isinstance(component, Name):
             self._forget_name(entity)
-            self.entities[component.text] = entity
-        self._enter()
-        esper.add_component(entity, component)
+            self.names[self._match_of[entity]][component.text] = entity
+        if self.find(entity, type(component)) is not component:
+            esper.add_component(entity, self._own(component))
         self.changes[entity].add(type(component))
 
     def remove(self, entity: int, kind: type) -> None:
@@ -165,6 +227,19 @@ class World:
                 self._by_kind[kind].append(query)
         return self._queries[kinds].rows
 
+    def columns(self, kind: type) -> ComponentColumns:
+        """The arrays of a `@columnar` component. A `select` says which rows are whose."""
+        return self.store.columns(kind)
+
+    def select(self, *kinds: type) -> Selection:
+        """What `query` finds, as rows of columns. Ask once, when the system is built."""
+        query = self._by_rows[id(self.query(*kinds))]  # type: ignore[call-overload]
+        if query.selection is None:
+            query.selection = Selection(query.rows)
+            self._place(query)
+            self._early.add(query)
+        return query.selection
+
     def watch(
         self,
         rows: list[A],
@@ -212,15 +287,24 @@ class World:
         return groups
 
     def flush(self) -> None:
-        """Update the queries, and then tell their watchers."""
+        """Update the columns and the queries, and then tell the queries' watchers."""
         while self.changes:  # watchers may change more
             gone: _Calls = []
             new: _Calls = []
+            changed, self._early, doomed = self._early, set(), sorted(self._doomed)
+            self.store.reserve(len(self.changes.keys() - self._row_of.keys()))
             for entity, has, kinds in self._take_changes():
+                self._store(entity, has, kinds)
                 for query in dict.fromkeys(q for kind in kinds for q in self._by_kind[kind]):
-                    query.update(entity, has, gone, new)
+                    if query.update(entity, has, gone, new):
+                        changed.add(query)
+            for query in changed:
+                self._place(query)
             for watcher, row in gone + new:
                 watcher(row)
+            for entity in doomed:
+                self.store.release(self._row_of.pop(entity))
+                del self._attached[entity], self._match_of[entity]
 
     def close(self) -> None:
         esper.switch_world("default")
@@ -237,11 +321,39 @@ class World:
                 esper.delete_entity(entity, immediate=True)
             yield entity, {} if entity in self._doomed else self.components(entity), kinds
         self._doomed.clear()
+        self._owned.clear()
 
     def _forget_name(self, entity: int) -> None:
         name = self.get(entity, Name).text
-        if self.entities.get(name) == entity:
-            del self.entities[name]
+        if (names := self.names[self._match_of[entity]]).get(name) == entity:
+            del names[name]
+
+    def _own(self, component: A) -> A:
+        """Two entities cannot share a row, so the second gets a copy."""
+        if is_columnar(type(component)):
+            if row_of(component) != DETACHED or id(component) in self._owned:
+                component = copy.copy(component)
+            self._owned.add(id(component))
+        return component
+
+    def _store(self, entity: int, has: Mapping[type, Any], kinds: list[type]) -> None:
+        if entity not in self._row_of:
+            self._row_of[entity] = self.store.new_row(self._match_of[entity])
+            self._attached[entity] = {}
+        attached = self._attached[entity]
+        for kind in filter(is_columnar, kinds):
+            if (old := attached.get(kind)) is (component := has.get(kind)):
+                continue
+            if old is not None:
+                self.store.detach(attached.pop(kind))
+            if component is not None:
+                self.store.attach(attached.setdefault(kind, component), self._row_of[entity])
+
+    def _place(self, query: _Query) -> None:
+        if query.selection is not None:
+            rows = [self._row_of.get(entity, NOBODY) for entity in query.entities]
+            index = np.array(rows, np.intp)
+            query.selection.place(index, self.store.match.take(index))
 
     def _enter(self) -> None:
         if esper.current_world != self._context:

@@ -9,6 +9,7 @@ from touchline.components.percept import Percept
 from touchline.components.pose import Pose
 from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Obstacle, RigidBody, Scatter, Spatial, Tracked
+from touchline.engine.agent_orders import AgentOrders
 from touchline.engine.learning import (
     feature_sets,
     knn_method,
@@ -22,7 +23,7 @@ from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Role
 from touchline.engine.schedule import FIRST, LAST, Stage
 from touchline.systems import physics, recording, seating, time_limit
-from touchline.systems.brains import arbitration, knn, learned, networks, scripted
+from touchline.systems.brains import agents, arbitration, knn, learned, networks, scripted
 from touchline.systems.input import latching
 from touchline.systems.locomotion import bodies, facing, motions
 from touchline.systems.perception import attention
@@ -46,18 +47,20 @@ def register(app: App) -> None:
     app.brains[layered.KIND] = learned.learned_seat
     app.brains[network_method.METHOD] = networks.network_seat
 
-    app.add_system(Stage.INPUT, seating.seat_actors, order=-_OUTERMOST)
+    app.add_batched_system(Stage.INPUT, seating.seat_actors, order=-_OUTERMOST)
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
-    app.add_system(Stage.PERCEIVE, attention.remember, order=FIRST)
-    app.add_system(Stage.PERCEIVE, attention.attend, order=FIRST)
-    app.add_system(Stage.PERCEIVE, attention.observe_fields, order=LAST)
-    app.add_system(Stage.DECIDE, learned.think, when=learned.BrainState)
-    app.add_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
-    app.add_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
-    app.add_system(Stage.ACTUATE, motions.sequence_motions, order=FIRST)
-    app.add_system(Stage.ACTUATE, facing.turn_bodies, order=FIRST)
-    app.add_body("motion_tree", bodies.move_motion_trees)
-    app.add_body("point_mass", bodies.move_point_masses)
-    app.add_system(Stage.PHYSICS, physics.step_ground)
-    app.add_system(Stage.RULES, time_limit.call_time, order=_OUTERMOST)
-    app.add_system(Stage.RECORD, recording.record)
+    app.add_batched_system(Stage.PERCEIVE, attention.remember, order=FIRST)
+    app.add_batched_system(Stage.PERCEIVE, attention.attend, order=FIRST)
+    app.add_batched_system(Stage.PERCEIVE, attention.observe_fields, order=LAST)
+    app.add_batched_system(Stage.DECIDE, learned.think, when=learned.BrainState)
+    app.add_batched_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
+    app.add_batched_system(Stage.DECIDE, agents.follow_orders, when=AgentOrders)
+    app.add_batched_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
+    app.add_batched_system(Stage.ACTUATE, motions.sequence_motions, order=FIRST)
+    app.add_batched_system(Stage.ACTUATE, facing.turn_bodies, order=FIRST)
+    app.bodies.update(["motion_tree", "point_mass"])
+    app.add_batched_system(Stage.ACTUATE, bodies.move_motion_trees, when="motion_tree")
+    app.add_batched_system(Stage.ACTUATE, bodies.move_point_masses, when="point_mass")
+    app.add_batched_system(Stage.PHYSICS, physics.step_ground)
+    app.add_batched_system(Stage.RULES, time_limit.call_time, order=_OUTERMOST)
+    app.add_batched_system(Stage.RECORD, recording.record)

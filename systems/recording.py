@@ -1,27 +1,35 @@
 """Writes each tick to the match's journal."""
 
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
-from touchline.components.intent import Actor
+from touchline.components.columnar import WORDS
+from touchline.components.intent import IDLE, Actor, Intent
 from touchline.components.look import Look
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Name, Spatial, Tracked
+from touchline.engine.column_store import grouped
 from touchline.engine.formats.control_log import (
     LOG_VERSION,
     Header,
+    Journal,
     Row,
     StoredEntity,
     StoredIntent,
     StoredSeat,
 )
 from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.runs.verify import environment
 from touchline.engine.scenes.spawns import stored_components
 from touchline.engine.schedule import SIMULATION_VERSION, System
+from touchline.engine.world import derived
 from touchline.systems.input.latching import Controlled
+
+T = TypeVar("T")
 
 
 class Unlogged:
@@ -61,44 +69,103 @@ class Unlogged:
             )
 
 
-def record(match: Match) -> System | None:
-    journal, world, scene = match.journal, match.world, match.scene
-    if journal is None:
+def record(batch: MatchBatch) -> System | None:
+    if all(match.journal is None for match in batch.matches):
         return None
-    journal.begin(_header(match))
-    unlogged = world.resource(Unlogged, lambda: Unlogged(match))
-    actors = world.pick(world.query(Name, Actor, MotorStatus, Tracked), lambda row: row[:3])
-    controlled, percepts = world.query(Name, Controlled), world.query(Name, Percept)
-    labels, bars = world.query(Name, Label), world.query(Name, Bar)
-    ended = False
+    world = batch.world
+    actors = world.select(Name, Actor, MotorStatus, Tracked)
+    names = world.pick(actors.items, lambda row: row[0].text)
+    places = derived(lambda: grouped(actors.matches), actors)
+    actor, status = world.columns(Actor), world.columns(MotorStatus)
+    unlogged = world.resource(Unlogged, lambda: Unlogged(batch.matches[0])) if batch.alone else None
+    describe, stored = _describer(batch), _StoredIntents()
+    recording: dict[Match, Journal] = {}
+
+    def begin(matches: Sequence[Match]) -> None:
+        for match in matches:
+            if match.journal is not None:
+                match.journal.begin(_header(match))
+                recording[match] = match.journal
 
     def write() -> None:
-        nonlocal ended
-        if ended:
+        if not recording:
             return
-        row = Row(
-            match.tick,
-            match.history[0],
-            {name.text: StoredIntent.of(actor.intent, actor.source) for name, actor, _ in actors},
-            {name.text: held.values for name, held in controlled},
-            {name.text: status.motion for name, _, status in actors if status.elapsed == 1},
-            match.events.copy(),
-            match.notes.copy(),
-        )
-        row.spawned, row.deleted = unlogged.take()
-        if scene.table.readings:
-            row.readings = {name.text: percept.readings.copy() for name, percept in percepts}
-        if scene.fields:
-            row.fields = {name.text: percept.fields for name, percept in percepts}
-        if labels or bars:
-            row.labels = {name.text: each.as_shown() for name, each in labels}
-            row.bars = {name.text: each.as_shown() for name, each in bars}
-        journal.write(row)
-        if match.outcome is not None:
-            ended = True
-            journal.end(match.outcome)
+        rows, words, by_match = actors.rows, WORDS.values, places()
+        intents = stored.of(actor.intent[rows].tolist(), actor.source[rows].tolist())
+        started = (status.motion[rows] * (status.elapsed[rows] == 1)).tolist()
+        for match, journal in list(recording.items()):
+            own = by_match.get(match.index, ())
+            row = Row(
+                match.tick,
+                match.history[0],
+                {names[at]: intents[at] for at in own},
+                started={names[at]: words[started[at]] for at in own if started[at]},
+                events=match.events.copy(),
+                notes=match.notes.copy(),
+            )
+            if unlogged:
+                row.spawned, row.deleted = unlogged.take()
+            describe(match, row)
+            journal.write(row)
+            if match.outcome is not None:
+                recording.pop(match).end(match.outcome)
 
+    begin(batch.matches)
+    batch.on_restart(begin)
     return write
+
+
+class _StoredIntents:
+    """Most actors have the intent that they had a tick ago."""
+
+    def __init__(self) -> None:
+        self._before: list[tuple[Intent, int, StoredIntent]] = []
+
+    def of(self, intents: list[Intent], sources: list[int]) -> list[StoredIntent]:
+        if len(self._before) != len(intents):
+            self._before = [(IDLE, -1, StoredIntent.of(IDLE, ""))] * len(intents)
+        self._before = [
+            was
+            if was[0] is intent and was[1] == source
+            else (intent, source, StoredIntent.of(intent, WORDS.values[source]))
+            for was, intent, source in zip(self._before, intents, sources, strict=True)
+        ]
+        return [each[2] for each in self._before]
+
+
+def _describer(batch: MatchBatch) -> Callable[[Match, Row], None]:
+    """Adds to a row what only some scenes have."""
+    scene, world = batch.scene, batch.world
+
+    def by_match(kind: type[T]) -> Callable[[], dict[int, list[tuple[str, T]]]]:
+        having = world.select(Name, kind)
+
+        def sort() -> dict[int, list[tuple[str, T]]]:
+            return {
+                match: [(having.items[at][0].text, having.items[at][1]) for at in places]
+                for match, places in grouped(having.matches).items()
+            }
+
+        return derived(sort, having)
+
+    percepts, labels, bars = by_match(Percept), by_match(Label), by_match(Bar)
+    controlled = world.query(Name, Controlled)  # a person's match is alone
+    readouts = world.query(Label), world.query(Bar)
+
+    def describe(match: Match, row: Row) -> None:
+        if controlled:
+            row.pads = {name.text: held.values for name, held in controlled}
+        if scene.table.readings:
+            row.readings = {
+                name: it.readings.copy() for name, it in percepts().get(match.index, ())
+            }
+        if scene.fields:
+            row.fields = {name: it.fields for name, it in percepts().get(match.index, ())}
+        if any(readouts):
+            row.labels = {name: it.as_shown() for name, it in labels().get(match.index, ())}
+            row.bars = {name: it.as_shown() for name, it in bars().get(match.index, ())}
+
+    return describe
 
 
 def _stored_seats(match: Match, actor: str) -> list[StoredSeat]:

@@ -1,26 +1,45 @@
 """Gives each actor its deciders when it appears."""
 
+from collections.abc import Sequence
+
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name
 from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.opinions import Opinion
 from touchline.engine.scenes.blueprints import COMPANIONS
-from touchline.engine.seats import Seating, seat_key
+from touchline.engine.seats import seat_key
 
 
-def seat_actors(match: Match) -> None:
+def seat_actors(batch: MatchBatch) -> None:
     """By its name, or else its role. One that a game gave deciders, or no body, is left alone."""
-    world, lineup = match.world, match.world.resource(Seating).lineup
+    world, roles = batch.world, batch.scene.roles
+    called: dict[int, list[tuple[str, Actor]]] = {}  # by match, those that no `Opinion` leads
 
     def seat(row: tuple[Name, Actor]) -> None:
-        name, actor = row[0].text, row[1]
-        keys = seat_key(name, actor.role), "" if name in match.scene.roles else name, actor.role
+        name, actor, match = row[0].text, row[1], batch.match_of(row[1])
+        lineup = match.seating.lineup
+        keys = seat_key(name, actor.role), "" if name in roles else name, actor.role
         seats = list(next((lineup[key] for key in keys if key in lineup), ()))
         has_its_own = actor.deciders and not actor.seated_as
         if has_its_own or not all(match.find(name, kind) for kind in COMPANIONS[Actor]):
             seats = []
         match.seats[name] = seats
         if not has_its_own:
-            actor.deciders = [(each.source, each.build(match, name)) for each in seats]
+            actor.deciders = deciders = [(each.source, each.build(match, name)) for each in seats]
             actor.seated_as = name
+            if deciders and isinstance(first := deciders[0][1], Opinion):
+                first.leading, first.source = deciders.copy(), deciders[0][0]
+            elif not batch.alone:
+                called.setdefault(match.index, []).append((name, actor))
 
-    world.watch(world.query(Name, Actor), seat, lambda row: match.seats.pop(row[0].text, None))
+    def seat_again(matches: Sequence[Match]) -> None:
+        for match in matches:
+            for name, actor in called.get(match.index, ()):
+                actor.deciders = [(it.source, it.build(match, name)) for it in match.seats[name]]
+
+    def unseat(row: tuple[Name, Actor]) -> None:
+        batch.match_of(row[1]).seats.pop(row[0].text, None)
+
+    world.watch(world.query(Name, Actor), seat, unseat)
+    batch.on_restart(seat_again)

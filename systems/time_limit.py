@@ -1,11 +1,17 @@
 """Ends a match that has run out of time."""
 
-from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import System, to_ticks
 
 
-def call_time(match: Match) -> System | None:
-    if not match.scene.time_limit:
+def call_time(batch: MatchBatch) -> System | None:
+    if not batch.scene.time_limit:
         return None
-    clock, last = match.clock, max(1, to_ticks(match.scene.time_limit)) - 1
-    return lambda: match.finish("timeout") if clock.tick == last else None
+    clock, last = batch.clock, max(1, to_ticks(batch.scene.time_limit)) - 1
+
+    def call() -> None:
+        if clock.tick >= last:
+            for index in (batch.started == clock.tick - last).nonzero()[0].tolist():
+                batch.matches[index].finish("timeout")
+
+    return call

@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass, field
 from random import Random
 
-from touchline.components.spatial import Spatial
+from touchline.components.columnar import coded, columnar, with_numbers
 from touchline.components.values import NonNegative, Point, Positive
+from touchline.engine.column_store import NOBODY
 
 
+@columnar
 @dataclass(slots=True)
 class Ball:
     """It starts at the feet of the striker who owns it, or else of the first who has none."""
@@ -15,27 +17,31 @@ class Ball:
     ends_match: bool = True  # when false, the game's own rules act on its `Attack.outcome`
 
 
+@columnar
 @dataclass(slots=True)
 class Carrier:
     """Who has a ball. A system passes it by setting `name`."""
 
     name: str = ""  # empty while it is loose
     holder: str = field(default="", init=False)  # whom it is following, until `name` takes effect
-    player: Spatial | None = field(default=None, init=False)  # where that holder is
-    bearing: float = field(default=0.0, init=False)  # of the ball from that player
+    player: int = field(default=NOBODY, init=False)  # that holder's row
+    ahead_x: float = field(default=1.0, init=False)  # the direction of the ball from that player
+    ahead_y: float = field(default=0.0, init=False)
 
 
+@columnar
 @dataclass(slots=True)
 class Attack:
     """On a ball that is in play, against the guards of one goal."""
 
     striker: str  # who began it
-    origin: Point  # of the percepts of those who take part
-    lines: tuple[float, float, float, float]  # the scene's bounds, about that origin
-    restarts_at: float = math.inf  # tick; if finite, an outcome ends only this attack
-    shot_at: int = 0  # tick
-    before: Point = (0.0, 0.0)  # where the ball was a tick ago
-    outcome: str | None = None
+    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple))
+    """Of the percepts of those who take part, and of the scene's bounds."""
+    restarts_at: float = math.inf  # on the clock; if finite, an outcome ends only this attack
+    shot_at: int = 0  # on the clock
+    before_x: float = 0.0  # where the ball was a tick ago
+    before_y: float = 0.0
+    outcome: str | None = field(default=None, metadata=coded())
     winner: str = ""  # who scored, or stopped it
 
 
@@ -51,6 +57,7 @@ class Striker:
     restarts_within: Positive | None = None  # s; if given, an outcome ends only his own attack
 
 
+@columnar
 @dataclass(slots=True)
 class Guard:
     """Wins the ball by touching it."""
@@ -59,12 +66,8 @@ class Guard:
     outcome: str
 
 
-@dataclass(slots=True)
-class Chance:
-    """A resource: the match's draws."""
-
-    shots: Random
-    restarts: Random
+class Chance(dict[str, Random]):
+    """A resource: the match's draws, by purpose."""
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from typing import Any
 from touchline.components.values import Point
 from touchline.engine.errors import InputError
 
-MIN_CHARACTERS, MAX_CHARACTERS = 3, 4000
+MIN_CHARACTERS, MAX_CHARACTERS = 3, 12_000
 _LENGTH, _WIDTH = 24.0, 20.0  # m in front of each goal
 _ROW = 28.0  # m from one line of goals to the next
 _KEPT = 0.83  # of each row's width, that the camera frames

@@ -8,12 +8,13 @@ from touchline.engine.schedule import FIRST, LAST, Stage
 
 def register(app: App) -> None:
     app.add_components(Ball, Goal, Guard, Striker)
-    app.add_system(Stage.DECIDE, rules.celebrate, when=Ball, order=LAST + 1)
+    app.add_batched_system(Stage.DECIDE, rules.celebrate, when=Ball, order=LAST + 1)
     app.add_system(Stage.POSE, acting.act_out, when=Ball, order=FIRST)
-    app.add_system(Stage.RULES, rules.start_attacks, when=Ball)
-    app.add_system(Stage.RULES, possession.carry_balls, when=Ball)
-    app.add_system(Stage.RULES, rules.judge_attacks, when=Ball)
-    app.add_system(Stage.RULES, rules.end_attacks, when=Ball)
+    app.add_batched_system(Stage.RULES, rules.start_attacks, when=Ball)
+    app.add_batched_system(Stage.RULES, possession.carry_balls, when=Ball)
+    app.add_batched_system(Stage.RULES, rules.judge_attacks, when=Ball)
+    app.add_batched_system(Stage.RULES, rules.play_balls, when=Ball)
+    app.add_batched_system(Stage.RULES, rules.end_attacks, when=Ball)
     app.generators["football_crowd"] = crowd.lay_out
     sighted.register(app)
     app.scripts.update(

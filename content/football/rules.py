@@ -1,132 +1,190 @@
-"""The laws of the game: how an attack begins, and how it ends."""
+"""The laws of the game: how an attack begins, and how it ends.
 
-import functools
+Each system looks over whole columns for the few balls to which something happens in this tick.
+The functions below it deal with those, one ball at a time.
+"""
+
 import math
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
 
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, RigidBody, Scatter, Spatial
 from touchline.components.values import Point
-from touchline.content.football.components import (
-    Attack,
-    Ball,
-    Carrier,
-    Chance,
-    Goal,
-    Guard,
-    Striker,
-)
-from touchline.content.football.possession import HAS_BALL, dribble, give_ball
-from touchline.engine.errors import InputError, suggest
+from touchline.content.football.components import Attack, Ball, Carrier, Chance, Guard, Striker
+from touchline.content.football.halves import halves_of, refusal
+from touchline.content.football.possession import HAS_BALL, give_ball
+from touchline.engine.column_store import NOBODY, Column, grouped
+from touchline.engine.errors import suggest
 from touchline.engine.events import Event
 from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import System, to_ticks
 from touchline.engine.support.geometry import distance_to_segment
+from touchline.engine.support.vectors import lengths
+from touchline.engine.world import derived
 
 WON = "won"  # the fact that a celebration needs
 _COLLECT_REACH = 0.6  # m
 _COLLECT_AFTER = to_ticks(0.5)  # so that a striker does not collect their own shot as it leaves
 _STRAY = 0.2  # m beyond the lines, from where a guard in a crowd is sent back
 
-Bounds = tuple[float, float, float, float]
 
-
-def start_attacks(match: Match) -> None:
+def start_attacks(batch: MatchBatch) -> None:
     """Each ball is put into play as it appears. This has no work in the tick."""
-    world = match.world
-    world.resource(Chance, lambda: Chance(match.random("shots"), match.random("restarts")))
-    strikers = world.query(Name, Striker, Percept, Actor)
+    world, halves = batch.world, halves_of(batch)
+    strikers = world.select(Name, Striker, Percept, Actor)
+    by_match = derived(lambda: grouped(strikers.matches), strikers)
+    first_owners = derived(
+        lambda: {
+            (match, ball): striker
+            for striker, match in zip(strikers.items[::-1], strikers.matches[::-1], strict=True)
+            for ball in striker[2].owns
+        },
+        strikers,
+    )
+    balls: dict[int, list[str]] = {}  # by match
 
     def check_guard(row: tuple[Name, Guard]) -> None:
-        if (outcome := row[1].outcome) not in match.scene.outcomes:
-            raise _refusal(
-                match,
+        if (outcome := row[1].outcome) not in batch.scene.outcomes:
+            raise refusal(
+                batch.match_of(row[1]),
                 f"the Guard.outcome of '{row[0].text}' is '{outcome}', which is not among the "
-                f"scene's outcomes; {suggest(outcome, match.scene.outcomes)}",
+                f"scene's outcomes; {suggest(outcome, batch.scene.outcomes)}",
             )
 
     def start(row: tuple[Name, Ball, RigidBody]) -> None:
-        ball = row[0].text
-        owners = [each for each in strikers if ball in each[2].owns]
-        owners = owners or [each for each in strikers if HAS_BALL not in each[3].facts][:1]
-        striker, origin = (owners[0][0].text, owners[0][2].origin) if owners else ("", (0.0, 0.0))
-        _goal_at(match, origin)
+        ball, match = row[0].text, batch.match_of(row[1])
+        others = (strikers.items[place] for place in by_match().get(match.index, ()))
+        without = (each for each in others if HAS_BALL not in each[3].facts)
+        owner = first_owners().get((match.index, ball)) or next(without, None)
+        striker, origin = (owner[0].text, owner[2].origin) if owner else ("", (0.0, 0.0))
+        halves.goal_at(match, origin)
         world.add(match.entities[ball], Carrier())
-        world.add(match.entities[ball], Attack(striker, origin, _lines(origin, match.scene.bounds)))
+        world.add(match.entities[ball], Attack(striker, origin))
         _begin(match, ball)
+        if not batch.alone:
+            balls.setdefault(match.index, []).append(ball)
+
+    def start_again(matches: Sequence[Match]) -> None:
+        for match in matches:
+            for ball in balls.get(match.index, ()):
+                _begin(match, ball)
 
     world.watch(world.query(Name, Guard), check_guard)
     world.watch(world.query(Name, Ball, RigidBody), start)
+    batch.on_restart(start_again)
 
 
-def judge_attacks(match: Match) -> System:
-    """Sets each attack's outcome when it has one. Until then strikers collect and shoot."""
-    world = match.world
-    balls = world.query(Attack, Carrier, Spatial, RigidBody, Name)
-    guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
-    strikers = world.group(world.query(Striker, Spatial, Name, Percept), lambda row: row[3].origin)
-    events = match.events
+def judge_attacks(batch: MatchBatch) -> System:
+    """Sets the outcome of each attack whose ball a guard touches, or that crosses a line."""
+    world, halves = batch.world, halves_of(batch)
+    balls, guards = world.select(Attack, Carrier, Spatial, RigidBody, Name), halves.players(Guard)
+    meetings = halves.meetings(balls, guards)
+    attack, at, guard = world.columns(Attack), world.columns(Spatial), world.columns(Guard)
+
+    def lay_lines() -> tuple[Column, ...]:
+        """For each ball, the middle of its half and how far from that it is wholly over a line."""
+        (left, bottom, right, top), rows = batch.scene.bounds, balls.rows
+        (x, y), radius = attack.origin_numbers[rows].T, world.columns(RigidBody).radius[rows]
+        reach = radius + (right - left) / 2, radius + (top - bottom) / 2
+        return x + (left + right) / 2, y + (bottom + top) / 2, *reach
+
+    lines = derived(lay_lines, balls)
 
     def judge() -> None:
-        striking = {event.actor for event in events} if events else ()  # a strike is an event
-        for attack, carrier, ball, body, name in balls if match.outcome is None else ():
-            if attack.outcome is not None:
-                continue
-            before, (x, y) = attack.before, (ball.x, ball.y)
-            attack.before, travelled = (x, y), math.dist(before, (x, y))
-            left, bottom, right, top = attack.lines
-            for guard, at, guard_name, _ in guards.get(attack.origin, ()):
-                near = guard.reach + travelled
-                # Judged along the ball's whole path, so that no shot is too fast to be touched.
-                if (
-                    -near <= at.x - x <= near
-                    and -near <= at.y - y <= near
-                    and distance_to_segment((at.x, at.y), before, (x, y)) <= guard.reach
-                ):
-                    _touch(match, name.text, guard_name.text)
-                    break
-            else:
-                inside = left <= x <= right and bottom <= y <= top
-                if not inside and _beyond(attack.lines, ball) > body.radius:
-                    _cross_the_line(match, name.text)
-                elif carrier.name:
-                    if carrier.name in striking:
-                        _shoot(match, name.text, carrier.name)
-                elif match.tick - attack.shot_at > _COLLECT_AFTER:
-                    for _, at, striker, percept in strikers.get(attack.origin, ()):
-                        may = not percept.owns or name.text in percept.owns
-                        if may and math.dist((x, y), (at.x, at.y)) < _COLLECT_REACH:
-                            give_ball(match, name.text, striker.text)
-                            break
+        rows = balls.rows
+        live = batch.playing(balls) & (attack.outcome[rows] == 0)
+        x, y = at.x[rows], at.y[rows]
+        travelled = lengths(x - attack.before_x[rows], y - attack.before_y[rows])
+        ball, player = meetings()
+        theirs = guards.index.take(player)
+        gaps = lengths(at.x.take(theirs) - x.take(ball), at.y.take(theirs) - y.take(ball))
+        near = gaps <= guard.reach.take(theirs) + travelled.take(ball)
+        for each in (near & live.take(ball)).nonzero()[0].tolist():
+            own, *_, name = balls.items[ball[each]]
+            _try_to_touch(batch.match_of(own), name.text, guards.items[player[each]][3].text)
+        middle_x, middle_y, reach_x, reach_y = lines()
+        beyond = (np.abs(x - middle_x) > reach_x) | (np.abs(y - middle_y) > reach_y)
+        for place in (beyond & live).nonzero()[0].tolist():
+            own, *_, name = balls.items[place]
+            if own.outcome is None:
+                _cross_the_line(batch.match_of(own), name.text)
+        attack.before_x[rows], attack.before_y[rows] = x, y
 
     return judge
 
 
-def end_attacks(match: Match) -> System:
+def play_balls(batch: MatchBatch) -> System:
+    """While an attack has no outcome, strikers shoot, and collect a loose ball."""
+    world, halves = batch.world, halves_of(batch)
+    balls = world.select(Attack, Carrier, Spatial, RigidBody, Name)
+    strikers = halves.players(Striker)
+    meetings = halves.meetings(balls, strikers)
+    attack, carrier = world.columns(Attack), world.columns(Carrier)
+    at, status = world.columns(Spatial), world.columns(MotorStatus)
+
+    def play() -> None:
+        players = carrier.player[balls.rows]
+        loose = players == NOBODY
+        if np.count_nonzero(loose):
+            collect(loose & (attack.shot_at[balls.rows] < batch.clock.tick - _COLLECT_AFTER))
+        striking = (status.elapsed.take(players) == status.strike.take(players)) & ~loose
+        for place in striking.nonzero()[0].tolist():
+            own, held, *_, name = balls.items[place]
+            if own.outcome is None and (match := batch.match_of(own)).outcome is None:
+                _shoot(match, name.text, held.name)
+
+    def collect(free: Column) -> None:
+        ball, player = meetings()
+        waiting = (free & batch.playing(balls)).take(ball).nonzero()[0]
+        ball, player = ball.take(waiting), player.take(waiting)
+        its, theirs = balls.index.take(ball), strikers.index.take(player)
+        gaps = lengths(at.x.take(theirs) - at.x.take(its), at.y.take(theirs) - at.y.take(its))
+        for each in (gaps < _COLLECT_REACH).nonzero()[0].tolist():
+            own, held, *_, name = balls.items[ball[each]]
+            percept, *_, striker = strikers.items[player[each]]
+            may = not percept.owns or name.text in percept.owns
+            if may and own.outcome is None and not held.name:
+                give_ball(batch.match_of(own), name.text, striker.text)
+
+    return play
+
+
+def end_attacks(batch: MatchBatch) -> System:
     """An attack's outcome ends the match or, in a crowd, is an event after which it restarts."""
-    world = match.world
-    balls = world.query(Attack, Ball, Name)
-    guards = world.group(world.query(Guard, Spatial, Name, Percept), lambda row: row[3].origin)
+    world, halves = batch.world, halves_of(batch)
+    balls, attack = world.select(Attack, Ball, Name), world.columns(Attack)
+    guards = world.group(halves.players(Guard).items, lambda row: halves.number(row[0]))
 
     def end() -> None:
-        tick = match.tick
-        for attack, ball, name in balls:
-            if (attack.outcome is None and tick < attack.restarts_at) or match.outcome:
+        over = (attack.outcome[balls.rows] != 0) | (
+            attack.restarts_at[balls.rows] <= batch.clock.tick
+        )
+        for place in (over & batch.playing(balls)).nonzero()[0].tolist():
+            own, ball, name = balls.items[place]
+            if (match := batch.match_of(own)).outcome is not None:
                 continue
-            if attack.restarts_at < math.inf:
-                stopper = "" if attack.outcome == "goal" else attack.winner
-                match.events.append(Event(attack.outcome or "timeout", attack.striker, stopper))
-                _send_back(match, attack.striker)
-                for _, at, guard, _ in guards.get(attack.origin, ()):
-                    if _beyond(attack.lines, at) > _STRAY:
-                        _send_back(match, guard.text)
-                _begin(match, name.text)
-                if attack.striker not in match.entities:  # his ball goes with him
-                    world.delete(match.entities[name.text])
+            if own.restarts_at < math.inf:
+                restart(match, own, name.text)
             elif ball.ends_match:
-                blow_the_whistle(match, attack)
-                match.finish(str(attack.outcome))
+                blow_the_whistle(match, own)
+                match.finish(str(own.outcome))
+
+    def restart(match: Match, own: Attack, ball: str) -> None:
+        stopper = "" if own.outcome == "goal" else own.winner
+        match.events.append(Event(own.outcome or "timeout", own.striker, stopper))
+        _send_back(match, own.striker)
+        for _, _, at, guard in guards.get(halves.number(own), ()):
+            if _beyond(match, own.origin, at) > _STRAY:
+                _send_back(match, guard.text)
+        _begin(match, ball)
+        if own.striker not in match.entities:  # his ball goes with him
+            world.delete(match.entities[ball])
 
     return end
 
@@ -136,8 +194,10 @@ def blow_the_whistle(match: Match, attack: Attack) -> None:
         winner.facts.add(WON)
 
 
-def celebrate(match: Match) -> System:
-    actors = match.world.query(Actor)
+def celebrate(batch: MatchBatch) -> System | None:
+    if not batch.alone:
+        return None  # nobody sees what follows the whistle
+    match, actors = batch.matches[0], batch.world.query(Actor)
     joy = Intent(act=Act("celebrate"), face=math.pi)  # toward the camera
 
     def after_the_whistle() -> None:
@@ -150,87 +210,69 @@ def celebrate(match: Match) -> System:
 
 
 def _begin(match: Match, ball: str) -> None:
-    attack, carrier = match.get(ball, Attack), match.get(ball, Carrier)
-    at = match.get(ball, Spatial)
+    attack, at, now = match.get(ball, Attack), match.get(ball, Spatial), match.clock.tick
     skill = match.find(attack.striker, Striker)
     limit = skill and skill.restarts_within
-    attack.restarts_at = match.tick + to_ticks(limit) if limit else math.inf
-    attack.shot_at, attack.outcome, attack.winner = match.tick, None, ""
-    give_ball(match, ball, attack.striker)
-    if carrier.player:
-        carrier.bearing = carrier.player.heading
-        dribble(carrier, at, carrier.player)
-    attack.before = at.x, at.y
+    attack.restarts_at = now + to_ticks(limit) if limit else math.inf
+    attack.shot_at, attack.outcome, attack.winner = now, None, ""
+    give_ball(match, ball, attack.striker, in_front=True)
+    attack.before_x, attack.before_y = at.x, at.y
 
 
 def _shoot(match: Match, ball: str, shooter: str) -> None:
-    """If this is the tick at which his act strikes."""
-    skill, status = match.find(shooter, Striker), match.get(shooter, MotorStatus)
-    if skill is None or status.act is None or status.elapsed != status.strike:
+    skill, act = match.find(shooter, Striker), match.get(shooter, MotorStatus).act
+    if skill is None or act is None:
         return
     attack, at = match.get(ball, Attack), match.get(ball, Spatial)
-    goal = _goal_at(match, attack.origin)[1]
-    x, y = status.act.target or (goal.x, goal.y)
-    aim = math.atan2(y - at.y, x - at.x)
-    aim += match.world.resource(Chance).shots.gauss(0, skill.shot_error)
+    goal = halves_of(match.batch).goal_at(match, attack.origin)[1]
+    x, y = act.target or (goal.x, goal.y)
+    aim = math.atan2(y - at.y, x - at.x) + _chance(match, "shots").gauss(0, skill.shot_error)
     at.vx, at.vy = skill.shot_speed * math.cos(aim), skill.shot_speed * math.sin(aim)
-    attack.shot_at, attack.striker = match.tick, shooter
+    attack.shot_at, attack.striker = match.clock.tick, shooter
     give_ball(match, ball, "")
     match.events.append(Event("kick", shooter, strength=skill.shot_speed))
 
 
-def _touch(match: Match, ball: str, guard: str) -> None:
+def _try_to_touch(match: Match, ball: str, guard: str) -> None:
+    """Judged along the ball's whole path, so that no shot is too fast to be touched."""
     attack, at, hands = match.get(ball, Attack), match.get(ball, Spatial), match.get(guard, Spatial)
-    speed = math.hypot(at.vx - hands.vx, at.vy - hands.vy)
-    match.events.append(Event("touch", guard, match.get(ball, Carrier).name, speed))
-    give_ball(match, ball, guard)
-    attack.outcome, attack.winner = match.get(guard, Guard).outcome, guard
+    skill, path = match.get(guard, Guard), ((attack.before_x, attack.before_y), (at.x, at.y))
+    if attack.outcome is None and distance_to_segment((hands.x, hands.y), *path) <= skill.reach:
+        speed = math.hypot(at.vx - hands.vx, at.vy - hands.vy)
+        match.events.append(Event("touch", guard, match.get(ball, Carrier).name, speed))
+        give_ball(match, ball, guard)
+        attack.outcome, attack.winner = skill.outcome, guard
 
 
 def _cross_the_line(match: Match, ball: str) -> None:
     attack, at = match.get(ball, Attack), match.get(ball, Spatial)
-    goal, middle = _goal_at(match, attack.origin)
-    scored = abs(at.y - middle.y) < goal.width / 2 and at.x > attack.lines[2]
+    goal, middle = halves_of(match.batch).goal_at(match, attack.origin)
+    goal_line = attack.origin[0] + match.scene.bounds[2]
+    scored = abs(at.y - middle.y) < goal.width / 2 and at.x > goal_line
     scorer = match.get(ball, Carrier).name or attack.striker
     attack.outcome, attack.winner = ("goal", scorer) if scored else ("out", "")
     give_ball(match, ball, "")
 
 
 def _send_back(match: Match, player: str) -> None:
-    at, random = match.find(player, Spatial), match.world.resource(Chance).restarts
+    at, random = match.find(player, Spatial), _chance(match, "restarts")
     if at is None:  # he has been deleted
         return
     if (start := match.find(player, Scatter)) is None:
-        raise _refusal(match, f"'{player}' has nowhere to start again; add a Scatter")
+        raise refusal(match, f"'{player}' has nowhere to start again; add a Scatter")
     at.x, at.y = random.uniform(*start.x), random.uniform(*start.y)
     at.vx = at.vy = at.heading = 0.0
     status = match.get(player, MotorStatus)
     status.ready, status.act = True, None  # or a shot that he had begun would go off here
 
 
-def _goal_at(match: Match, origin: Point) -> tuple[Goal, Spatial]:
-    """The only one or, in a crowd, the one at that origin."""
-    goals = match.world.query(Goal, Spatial)
-    for goal, at in goals:
-        if len(goals) == 1 or (at.x, at.y) == origin:
-            return goal, at
-    raise _refusal(
-        match,
-        "football needs exactly one Goal, or else one at each Striker's Percept.origin; "
-        "add what is missing, or remove the extra ones",
-    )
+def _beyond(match: Match, origin: Point, at: Spatial) -> float:
+    (left, bottom, right, top), x, y = match.scene.bounds, at.x - origin[0], at.y - origin[1]
+    return max(left - x, x - right, bottom - y, y - top)
 
 
-def _beyond(lines: Bounds, at: Spatial) -> float:
-    left, bottom, right, top = lines
-    return max(left - at.x, at.x - right, bottom - at.y, at.y - top)
-
-
-@functools.cache  # so that the attacks on one goal share them, in the processor's cache too
-def _lines(origin: Point, bounds: Bounds) -> Bounds:
-    (x, y), (left, bottom, right, top) = origin, bounds
-    return left + x, bottom + y, right + x, top + y
-
-
-def _refusal(match: Match, problem: str) -> InputError:
-    return InputError(f"scene.{match.scene.name}.entities: {problem}")
+def _chance(match: Match, purpose: str) -> Random:
+    draws = match.resource(Chance)
+    if purpose not in draws:
+        draws[purpose] = match.random(purpose)
+    return draws[purpose]

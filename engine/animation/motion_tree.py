@@ -1,8 +1,16 @@
 """Walking the motion tree: which motion may start next."""
 
+import functools
 from collections import deque
+from typing import NamedTuple
 
-from touchline.components.motor import MotionTree
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.components.columnar import WORDS
+from touchline.components.motor import TREES, MotionTree
+from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.schedule import to_ticks
 
 
 def first_step(tree: MotionTree, current: str, wanted: str) -> str | None:
@@ -23,3 +31,47 @@ def first_step(tree: MotionTree, current: str, wanted: str) -> str | None:
         frontier.extend((first, name) for name in motion.next if name not in seen)
         seen.update(motion.next)
     return None
+
+
+class MotionTables(NamedTuple):
+    """Every tree that has been met, as arrays indexed by the codes of a tree and of a motion."""
+
+    gaits: Integers  # the motion that follows, given also 0 to stand or 1 to travel
+    durations: Integers  # ticks
+    strikes: Integers  # ticks, or 0
+    speeds: Floats
+    plain: NDArray[np.bool_]  # it is the tree's stand or its run
+    strides: Floats  # s that each tree's run lasts
+
+
+def motion_tables() -> MotionTables:
+    return _tables(len(TREES.values), len(WORDS.values))
+
+
+@functools.lru_cache(maxsize=1)
+def _tables(trees: int, words: int) -> MotionTables:
+    known: list[MotionTree] = TREES.values[1:]
+    codes = {name: WORDS.code(name) for tree in known for name in ("", *tree.motions)}
+    shape = trees, len(WORDS.values)
+    tables = MotionTables(
+        np.zeros((*shape, 2), np.int64),
+        np.zeros(shape, np.int64),
+        np.zeros(shape, np.int64),
+        np.zeros(shape),
+        np.zeros(shape, bool),
+        np.zeros(trees),
+    )
+    for number, tree in enumerate(known, 1):
+        tables.strides[number] = tree.motions[tree.travel].duration
+        for name in sorted(tree.motions, key=lambda name: name != tree.idle):
+            motion, at = tree.motions[name], (number, codes[name])
+            gaits = [
+                codes[first_step(tree, name, gait) or motion.next[0]]
+                for gait in (tree.idle, tree.travel)
+            ]
+            # A body that is in none of the tree's motions goes on as if it stood.
+            tables.gaits[number if name == tree.idle else at] = gaits
+            tables.durations[at] = max(1, to_ticks(motion.duration))
+            tables.strikes[at] = max(1, to_ticks(motion.strike)) if motion.strike else 0
+            tables.speeds[at], tables.plain[at] = motion.speed, name in (tree.idle, tree.travel)
+    return tables

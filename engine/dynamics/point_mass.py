@@ -1,42 +1,37 @@
-"""A mass on a damped spring (Metoyer and Hodgins), and the force that follows a root motion."""
+"""A mass on a damped spring (Metoyer and Hodgins)."""
 
-from touchline.components.intent import Move, Seek, Steer
-from touchline.components.motor import Motor
+from typing import TypeVar
+
+from touchline.components.intent import Hold, Move, Seek
+from touchline.components.motor import UNLIMITED, Motor
 from touchline.components.spatial import Spatial
-from touchline.components.values import Point
+from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import TICK
 from touchline.engine.support.geometry import capped
 
-
-def spring_force(move: Move, at: Spatial, motor: Motor, mass: float) -> Point:
-    """kp·(position error) + kv·(velocity error) in newtons, within the body's limits."""
-    pull_x = pull_y = vx = vy = 0.0
-    if isinstance(move, Seek):
-        pull_x, pull_y = motor.kp * (move.point[0] - at.x), motor.kp * (move.point[1] - at.y)
-        vx, vy = move.velocity
-    elif isinstance(move, Steer):
-        vx, vy = move.velocity
-    gain = TICK / mass
-    next_vx = at.vx + gain * (pull_x + motor.kv * (vx - at.vx))
-    next_vy = at.vy + gain * (pull_y + motor.kv * (vy - at.vy))
-    return force_to_reach(*capped(next_vx, next_vy, motor.max_speed), at, motor, mass)
+_Values = TypeVar("_Values", float, Floats)
 
 
-def force_to_reach(vx: float, vy: float, at: Spatial, motor: Motor, mass: float) -> Point:
-    """The force that gives this velocity in one tick, or as near as the body's acceleration can."""
-    ax, ay = (vx - at.vx) / TICK, (vy - at.vy) / TICK
-    if motor.max_acceleration is not None:
-        ax, ay = capped(ax, ay, motor.max_acceleration)
-    return mass * ax, mass * ay
+def sprung(
+    gap: _Values, wanted: _Values, velocity: _Values, kp: _Values, kv: _Values, mass: _Values
+) -> _Values:
+    """Along one axis, the velocity after a tick of kp·(position error) + kv·(velocity error)."""
+    return velocity + TICK / mass * (kp * gap + kv * (wanted - velocity))
 
 
 def advance_alone(move: Move, at: Spatial, motor: Motor, mass: float) -> None:
-    """One tick of a point mass that touches nothing, in the ground space's order of sums."""
-    force_x, force_y = spring_force(move, at, motor, mass)
-    at.x += at.vx * TICK
-    at.y += at.vy * TICK
-    at.vx += force_x / mass * TICK
-    at.vy += force_y / mass * TICK
+    """One tick of a point mass that touches nothing, outside any match."""
+    x, y, vx, vy = at.x, at.y, at.vx, at.vy
+    to_x, to_y = move.point if isinstance(move, Seek) else (x, y)
+    wanted_x, wanted_y = (0.0, 0.0) if isinstance(move, Hold) else move.velocity
+    spring = motor.kp, motor.kv, mass
+    next_x, next_y = (
+        sprung(to_x - x, wanted_x, vx, *spring),
+        sprung(to_y - y, wanted_y, vy, *spring),
+    )
+    next_x, next_y = capped(next_x, next_y, motor.max_speed)
+    more_x, more_y = capped(next_x - vx, next_y - vy, (motor.max_acceleration or UNLIMITED) * TICK)
+    at.x, at.y, at.vx, at.vy = x + vx * TICK, y + vy * TICK, vx + more_x, vy + more_y
 
 
 def spring_lag(motor: Motor) -> float:

@@ -1,25 +1,35 @@
 """Whether a brain's file fits a seat, and a layered SVM's made ready to answer there."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from random import Random
 
 from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
-from touchline.engine.learning.features import FeatureKind, compile_features
+from touchline.engine.learning.features import FeatureKind, Measure, compile_features
 from touchline.engine.learning.layered import restore_layered
+from touchline.engine.models.arrays import Floats
 from touchline.engine.models.layered import LayeredSvm
-from touchline.engine.perception import View
 from touchline.engine.scenes.scene import Scene
 
 STEADY = "steady"
 """In a manifest's `model`: the brain decides ten times a second, and not as each motion ends."""
 
+_MANY = 16  # views from which one product for all beats one for each
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Brain:
     model: LayeredSvm
-    measure: Callable[[View], list[float]]
+    measure: Measure
     steady: bool
+
+    def decide(self, views: Floats, randoms: Sequence[Random]) -> list[int]:
+        """An action for each view. Pairwise samplers round differently, so they go one by one."""
+        if len(views) < _MANY or self.model.sampling:
+            points = map(self.measure, views.tolist())
+            return list(map(self.model.decide_one, points, randoms))
+        return self.model.decide(self.measure.of_all(views), randoms)
 
 
 def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]) -> Brain:
@@ -35,7 +45,7 @@ def open_brain(file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, Fea
 
 def measure_of(
     file: BrainFile, scene: Scene, role: str, kinds: Mapping[str, FeatureKind]
-) -> Callable[[View], list[float]]:
+) -> Measure:
     """For a brain whose features name their subjects, and so take one of them for itself."""
     check_actions(file, scene, role)
     own, features = file.manifest.role, file.manifest.features

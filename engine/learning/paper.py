@@ -39,7 +39,7 @@ def learn_as_the_paper(lesson: Lesson) -> BrainFile:
         trial = fit_paper(points[~held_out], labels[~held_out], layers, fitted_one)
         random = Random(0)
         answers = _in_batches(
-            lambda some: trial.decide(some.tolist(), [random] * len(some)), points[held_out]
+            lambda some: trial.decide(some, [random] * len(some)), points[held_out]
         )
         scores["accuracy"] = float(np.mean(answers == labels[held_out]))
     model = fit_paper(points, labels, layers, fitted_one)

@@ -31,6 +31,8 @@ class SeatedNetwork:
 
     def __init__(self, file: BrainFile, scene: Scene, role: str) -> None:
         self.network = Clone.of(file).network
+        # In single precision, a row's last bits would depend on how many are asked at once.
+        self.network.weights = {key: it.astype(float) for key, it in self.network.weights.items()}
         manifest, schema = file.manifest, self.network.schema
         steady = manifest.model.get(STEADY) or not manifest.scene
         self.every = max(1, to_ticks(1 / schema.rate)) if steady else 0

@@ -76,7 +76,7 @@ class SvmJudge:
         return self.judge(lesson.views(self.delay), Context()).odds
 
     def _measure(self, views: Floats) -> Floats:
-        return np.array([self._brain.measure(view) for view in views.tolist()])
+        return self._brain.measure.of_all(views)
 
 
 class NetworkJudge:

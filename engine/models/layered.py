@@ -18,10 +18,8 @@ from numpy.typing import NDArray
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.joint import JointSampler, JointSvm
 from touchline.engine.models.run_limits import RunLimits
-from touchline.engine.models.sampling import Sampler, draw, odds_from
+from touchline.engine.models.sampling import Sampler, odds_from
 from touchline.engine.models.svm import Machine, Svm, lift
-
-_BATCH = 32  # points from which one product for all beats one for each
 
 Cell = tuple[int, ...]
 _Chooser = Callable[[list[float], Sequence[float], Random], int | None]
@@ -101,12 +99,12 @@ class LayeredSvm:
         sample = Sampler(svm, self.sampling.sharpness, self.sampling.floor, reach).sample
         return lambda part, point, random: sample(part, random)
 
-    def decide(self, points: Sequence[Sequence[float]], randoms: Sequence[Random]) -> list[int]:
-        """An action for each point. A crowd costs one call to each SVM that is involved."""
-        if len(points) < _BATCH:
-            return [self.decide_one(*asked) for asked in zip(points, randoms, strict=True)]
-        odds = self.judge(np.array(points), self._actions).odds.tolist()
-        return [draw(*asked) for asked in zip(odds, randoms, strict=True)]
+    def decide(self, points: Floats, randoms: Sequence[Random]) -> list[int]:
+        """`decide_one` for each point, with one call to each SVM that is involved."""
+        sums = self.judge(points, self._actions).odds.cumsum(axis=1)
+        rolls = np.array([random.random() for random in randoms]) * sums[:, -1]
+        actions: list[int] = (sums > rolls[:, None]).argmax(axis=1).tolist()
+        return actions
 
     def decide_one(self, point: Sequence[float], random: Random) -> int:
         for layer in self.layers:

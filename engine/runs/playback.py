@@ -88,11 +88,11 @@ class Playback:
                 status.elapsed = self.tick - start + 1
                 if motion := motor.tree.motions.get(status.motion):
                     status.duration = max(1, to_ticks(motion.duration))
-        match.history.appendleft(self.log.rows[max(0, self.tick - 1)].state)
+        match.history = [self.log.rows[max(0, self.tick - 1)].state]
         match.events[:] = row.events
         match.notes = dict(row.notes)
         match.outcome = self.log.outcome if tick == len(self.log.rows) - 1 else None
-        for pose in match.systems:
+        for pose in match.batch.systems:
             pose()
 
     def _find_motions(self) -> None:

@@ -21,10 +21,10 @@ class Stopwatch:
         if match is self._match:
             return
         if self._match is not None:
-            self._match.wrap_systems(None)
+            self._match.batch.wrap_systems(None)
         self._match, earlier, self.seconds = match, self.seconds, {}
         if match is not None:
-            match.wrap_systems(self._timed)
+            match.batch.wrap_systems(self._timed)
             self.seconds.update({entry: earlier.get(entry, 0.0) for entry in self.seconds})
 
     def _timed(self, entry: SystemEntry, system: System) -> System:

@@ -16,7 +16,7 @@ from touchline.engine.scenes.tables import Table
 SELF = "self"
 VIEW_PARTS = ("x", "y", "vx", "vy")  # of each subject
 VALUES_PER_SUBJECT = len(VIEW_PARTS)
-MAX_ENTITIES = 20_000
+MAX_ENTITIES = 40_000
 MAX_SECONDS = 1e6
 MAX_DELAY = 0.5  # s; how far back a decider can look
 _MUTABLE = {list, dict, set, Table}

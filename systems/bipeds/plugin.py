@@ -2,7 +2,7 @@
 
 from touchline.components.biped import Biped
 from touchline.components.pose import Pose
-from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.plugins import App, lazily
 from touchline.engine.schedule import FIRST, LAST, Stage, System
 from touchline.systems.bipeds import sprinting
@@ -21,16 +21,16 @@ def register(app: App) -> None:
         )
         app.add_system(Stage.POSE, lazily(f"{_HERE}.posing:pose_bipeds"), when=kind, order=LAST)
     app.add_system(Stage.POSE, lazily(f"{_HERE}.reacting:react"), when=Pose, order=LAST)
-    app.add_system(Stage.RULES, feel_hits, when=Pose, order=LAST)
+    app.add_batched_system(Stage.RULES, feel_hits, when=Pose, order=LAST)
 
     app.seats["pace"] = sprinting.pace_seat
     app.add_system(Stage.ACTUATE, sprinting.give_shoves, when=sprinting.Sprinter, order=FIRST)
     app.add_system(Stage.POSE, sprinting.show_shoves, when=sprinting.Sprinter, order=FIRST)
 
 
-def feel_hits(match: Match) -> System | None:
-    if Stage.POSE not in match.stages:
+def feel_hits(batch: MatchBatch) -> System | None:
+    if Stage.POSE not in batch.stages:
         return None  # nobody is looking
     from touchline.systems.bipeds.reacting import feel
 
-    return lambda: feel(match)
+    return lambda: feel(batch.matches[0])  # a match that is looked at is alone

@@ -14,7 +14,7 @@ from touchline.engine.perception import recall
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW
-from touchline.engine.seats import Seat, action_set_of, is_due
+from touchline.engine.seats import Seat, action_set_of, brain_random, is_due
 
 _DOUBT = 0.3  # of the likeliest action's weight; less likely ones are never drawn
 
@@ -45,7 +45,7 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 
     def build(match: Match, actor: str) -> Decider:
         action_set = action_set_of(match, actor, interrupts=model.steady)
-        random = match.random(f"brain of {actor}")
+        random = brain_random(match, actor)
         intents = [action_set.intents[action_set.index_of[name]] for name in manifest.actions]
         percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
         intent = IDLE
@@ -61,4 +61,4 @@ def table_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
 
         return decide
 
-    return Seat("brain", manifest.label, build)
+    return Seat("brain", manifest.label, build, batched=True)

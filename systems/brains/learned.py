@@ -1,68 +1,79 @@
 """Layered-SVM brains in play. Each is asked once for all who share it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from random import Random
 
-from touchline.components.intent import IDLE, Decider, Intent
+import numpy as np
+
+from touchline.components.columnar import columnar
+from touchline.components.intent import Decider
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
-from touchline.components.spatial import Name
+from touchline.engine.column_store import grouped
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.brain import Brain, open_brain
 from touchline.engine.match import Match
-from touchline.engine.perception import recall
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.models.arrays import Integers
+from touchline.engine.opinions import Opinion, deciding, give_opinion
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, System
-from touchline.engine.seats import Seat, action_set_of, is_due
+from touchline.engine.seats import Seat, brain_random
+from touchline.engine.subject_table import subject_table
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class SeatedBrain:
+    brain: Brain
+    actions: Integers  # the role's number for each of the brain's own
+
+
+@columnar
 @dataclass(slots=True)
 class BrainState:
     """One actor's use of a brain."""
 
-    brain: Brain
-    intents: list[Intent]  # by the brain's own numbering of actions
+    seated: SeatedBrain
     random: Random
-    intent: Intent = IDLE
-
-    def opinion(self) -> Intent:
-        return self.intent
+    every: int  # ticks between decisions, or 0 for one as each motion ends
+    delay: int  # ticks
 
 
 def learned_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
-    manifest = file.manifest
-    brain = open_brain(file, scene, role, app.features)
+    brain, names = open_brain(file, scene, role, app.features), list(scene.roles[role].actions)
+    seated = SeatedBrain(brain, np.array([names.index(name) for name in file.manifest.actions]))
+    every, delay = ROW if brain.steady else 0, min(brain.model.delay, 10**6)
 
     def build(match: Match, actor: str) -> Decider:
-        action_set = action_set_of(match, actor, interrupts=brain.steady)
-        intents = [action_set.intents[action_set.index_of[name]] for name in manifest.actions]
-        state = BrainState(brain, intents, match.random(f"brain of {actor}"))
+        state = BrainState(seated, brain_random(match, actor), every, delay)
         match.world.add(match.entities[actor], state)
-        return state.opinion
+        return give_opinion(match, actor, interrupts=brain.steady)[0]
 
-    return Seat("brain", manifest.label, build)
+    return Seat("brain", file.manifest.label, build, batched=True)
 
 
-def think(match: Match) -> System:
-    world, clock, history = match.world, match.clock, match.history
-    states = world.query(MotorStatus, BrainState, Name, Percept)
-    statuses = world.pick(states, lambda row: (row[0], row[1].brain.steady))
+def think(batch: MatchBatch) -> System:
+    world, subjects = batch.world, subject_table(batch)
+    actors = world.select(BrainState, Opinion, MotorStatus, Percept)
+    state, opinion = world.columns(BrainState), world.columns(Opinion)
 
     def decide() -> None:
-        due = [is_due(each, clock.tick, ROW) if steady else each.ready for each, steady in statuses]
-        if True not in due:
+        if not len(due := deciding(batch, actors, state.every[actors.rows])):
             return
-        asking: dict[Brain, tuple[list[BrainState], list[list[float]]]] = {}
-        for _, state, name, percept in compress(states, due):
-            brain = state.brain
-            askers, points = asking.setdefault(brain, ([], []))
-            askers.append(state)
-            points.append(brain.measure(recall(name.text, percept, history, brain.model.delay)))
-        for brain, (askers, points) in asking.items():
-            actions = brain.model.decide(points, [state.random for state in askers])
-            for state, action in zip(askers, actions, strict=True):
-                state.intent = state.intents[action]
+        views, randoms = subjects.views(due, state.delay.take(due)), state.random.take(due)
+        actions = np.empty(len(due), np.int64)
+        for seated, places in grouped(state.seated.take(due)).items():
+            chosen = seated.brain.decide(views.take(places, axis=0), randoms.take(places).tolist())
+            actions[places] = seated.actions.take(chosen)
+        opinion.choice[due] = opinion.first.take(due) + actions
 
+    def reseed(matches: Sequence[Match]) -> None:
+        for match in matches:
+            for name in match.seats:
+                if own := match.find(name, BrainState):
+                    own.random = brain_random(match, name)
+
+    batch.on_restart(reseed)
     return decide

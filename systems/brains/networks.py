@@ -1,93 +1,107 @@
 """Networks in play. Each is asked once for all who share it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
-from touchline.components.intent import IDLE, Actor, Decider, Intent
+from touchline.components.columnar import WORDS, columnar
+from touchline.components.intent import Actor, Decider
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
-from touchline.components.spatial import Name
+from touchline.components.spatial import Spatial
+from touchline.engine.column_store import Index, grouped, objects
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.models.arrays import Floats
-from touchline.engine.perception import recall
+from touchline.engine.opinions import Opinion, deciding, give_opinion
 from touchline.engine.plugins import App
 from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import System
-from touchline.engine.seats import Seat, action_set_of, is_due
+from touchline.engine.seats import Seat, brain_random
+from touchline.engine.subject_table import subject_table
 
 _SOURCE = "brain"
+_ITS_OWN = WORDS.code(_SOURCE), WORDS.code("")
 
 
+@columnar
 @dataclass(slots=True)
 class NetworkState:
     """One actor's use of a network. It keeps watching while someone else is in control."""
 
     brain: SeatedNetwork
     action_set: ActionSet
-    needs: list[str | None]  # the fact that each action needs
+    needs: list[tuple[int, str]]  # the actions that need a fact, and that fact
     random: Random
+    every: int
     last: Floats
     memory: Floats
-    intent: Intent = IDLE
-
-    def opinion(self) -> Intent:
-        return self.intent
-
-
-Row = tuple[MotorStatus, NetworkState, Name, Percept, Actor]
 
 
 def network_seat(app: App, scene: Scene, role: str, file: BrainFile) -> Seat:
     brain = SeatedNetwork(file, scene, role)
+    (last,), (memory,) = brain.network.start(1)
 
     def build(match: Match, actor: str) -> Decider:
-        action_set = action_set_of(match, actor, interrupts=bool(brain.every))
+        opinion, action_set = give_opinion(match, actor, interrupts=bool(brain.every))
         motions = match.get(actor, Motor).tree.motions
-        needs = [motions[each.act].needs if each.act else None for each in action_set.actions]
-        last, memory = brain.network.start(1)
-        random = match.random(f"brain of {actor}")
-        state = NetworkState(brain, action_set, needs, random, last[0], memory[0])
+        needs = [
+            (index, fact)
+            for index, each in enumerate(action_set.actions)
+            if each.act and (fact := motions[each.act].needs)
+        ]
+        random = brain_random(match, actor)
+        state = NetworkState(brain, action_set, needs, random, brain.every, last, memory)
         match.world.add(match.entities[actor], state)
-        return state.opinion
+        return opinion
 
-    return Seat(_SOURCE, file.manifest.label, build)
+    return Seat(_SOURCE, file.manifest.label, build, batched=True)
 
 
-def run_networks(match: Match) -> System:
-    rows = match.world.query(MotorStatus, NetworkState, Name, Percept, Actor)
+def run_networks(batch: MatchBatch) -> System:
+    world, subjects = batch.world, subject_table(batch)
+    actors = world.select(NetworkState, Opinion, MotorStatus, Percept, Actor)
+    state, opinion = world.columns(NetworkState), world.columns(Opinion)
+    actor, percept, at = world.columns(Actor), world.columns(Percept), world.columns(Spatial)
 
     def decide() -> None:
-        asking: dict[SeatedNetwork, list[Row]] = {}
-        for row in rows if match.outcome is None else ():
-            status, brain = row[0], row[1].brain
-            if is_due(status, match.clock.tick, brain.every):
-                asking.setdefault(brain, []).append(row)
-        for brain, askers in asking.items():
-            _ask(match, brain, askers)
+        if len(due := deciding(batch, actors, state.every[actors.rows])):
+            sources = actor.source.take(due)
+            for row in due[(sources != _ITS_OWN[0]) & (sources != _ITS_OWN[1])].tolist():
+                # It goes on from what was really done.
+                done = state.action_set[row].label(actor.intent[row], (at.x[row], at.y[row]))
+                state.last[row] = state.brain[row].codes[done]
+            for brain, places in grouped(state.brain.take(due)).items():
+                ask(brain, due.take(places))
 
+    def ask(brain: SeatedNetwork, rows: Index) -> None:
+        network, views = brain.network, subjects.views(rows)
+        last, memory = (np.array(each.take(rows).tolist()) for each in (state.last, state.memory))
+        inputs, memory = network.encode(
+            brain.state(views, percept.readings.take(rows).tolist()), last, memory
+        )
+        closed = brain.barred(views)
+        needs, facts = state.needs.take(rows).tolist(), actor.facts.take(rows).tolist()
+        for place, (needed, held) in enumerate(zip(needs, facts, strict=True)):
+            for action, fact in needed:
+                if fact not in held:
+                    closed[place, action] = True
+        dice, actions = np.zeros((*last.shape, 3)), range(last.shape[1])
+        dice[:, :, 0] = [[random.random() for _ in actions] for random in state.random.take(rows)]
+        done = network.draw(network.outputs(inputs), last, dice, brain.allowed(closed))
+        opinion.choice[rows] = opinion.first.take(rows) + brain.labels(done)
+        state.last[rows], state.memory[rows] = objects(list(done)), objects(list(memory))
+
+    def reseed(matches: Sequence[Match]) -> None:
+        for match in matches:
+            for name in match.seats:
+                if own := match.find(name, NetworkState):
+                    own.random = brain_random(match, name)
+
+    batch.on_restart(reseed)
     return decide
-
-
-def _ask(match: Match, brain: SeatedNetwork, rows: list[Row]) -> None:
-    views, lasts, dice, lacking = [], [], [], []
-    for _, state, name, percept, actor in rows:
-        views.append(recall(name.text, percept, match.history))
-        if actor.source not in (_SOURCE, ""):  # it goes on from what was really done
-            place = match.history[0][name.text][:2]
-            state.last = brain.codes[state.action_set.label(actor.intent, place)]
-        lasts.append(state.last)
-        dice.append([(state.random.random(), 0.0, 0.0) for _ in state.last])
-        lacking.append([fact is not None and fact not in actor.facts for fact in state.needs])
-    network, last, viewed = brain.network, np.array(lasts), np.array(views)
-    seen = brain.state(viewed, [row[3].readings for row in rows])
-    inputs, memories = network.encode(seen, last, np.array([row[1].memory for row in rows]))
-    allowed = brain.allowed(brain.barred(viewed) | lacking)
-    done = network.draw(network.outputs(inputs), last, np.array(dice), allowed)
-    for row, label, action, memory in zip(rows, brain.labels(done), done, memories, strict=True):
-        state = row[1]
-        state.intent, state.last, state.memory = state.action_set.intents[label], action, memory

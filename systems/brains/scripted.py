@@ -1,6 +1,7 @@
 """Scripted players, given a person's flaws: they see late, aim roughly and sometimes drift."""
 
 import inspect
+from functools import partial
 
 from touchline.components.intent import IDLE, Decider, Intent
 from touchline.components.motor import MotorStatus
@@ -45,10 +46,10 @@ def scripted_seat(app: App, scene: Scene, role: str, style_name: str) -> Seat:
 
 
 def style_seat(name: str, style: Style, place: Location) -> Seat:
-    return Seat("scripted", name, lambda match, actor: _player(match, actor, style, place))
+    return Seat("scripted", name, partial(_player, style, place), batched=True)
 
 
-def _player(match: Match, actor: str, style: Style, place: Location) -> Decider:
+def _player(style: Style, place: Location, match: Match, actor: str) -> Decider:
     random = match.random(f"script of {actor}")
     script = match.app.scripts[style.script](random, **style.tuning)
     if not callable(script):
@@ -56,11 +57,11 @@ def _player(match: Match, actor: str, style: Style, place: Location) -> Decider:
     percept, status = match.get(actor, Percept), match.get(actor, MotorStatus)
     action_set = action_set_of(match, actor, interrupts=style.interrupts)
     delay = to_ticks(style.delay)
-    clock, every, intent = match.clock, ROW if style.interrupts else 0, IDLE
+    every, intent = ROW if style.interrupts else 0, IDLE
 
     def decide() -> Intent:
         nonlocal intent
-        due = is_due(status, clock.tick, every)
+        due = is_due(status, match.tick, every)
         if not due or (intent.act is None and random.random() < style.lapse):
             return intent
         wish = script(recall(actor, percept, match.history, delay))

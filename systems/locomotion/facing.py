@@ -1,43 +1,59 @@
 """Which way bodies face."""
 
-import math
+import numpy as np
 
-from touchline.components.intent import Actor, Hold, Seek
+from touchline.components.columnar import WORDS
+from touchline.components.intent import FACE, POINT_X, POINT_Y, SEEKS, VELOCITY_X, VELOCITY_Y, Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
-from touchline.components.values import Point
-from touchline.engine.match import Match
+from touchline.engine.column_store import Column, Index
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
-from touchline.engine.support.geometry import turned_toward
+from touchline.engine.subject_table import subject_table
+from touchline.engine.support.vectors import bearings, lengths, turned
 
 _ARRIVED = 0.2  # m; nearer than this, the bearing of a target is noise
 
 
-def turn_bodies(match: Match) -> System:
-    """Facing answers the intent at once, whatever motion is under way."""
-    bodies = match.world.query(Motor, MotorStatus, Actor, Spatial, Percept)
-    history = match.history
-    slots = {subject: slot for slot, subject in enumerate(match.scene.subjects)}
+def turn_bodies(batch: MatchBatch) -> System:
+    """Facing answers the intent at once, whatever motion is under way.
+
+    A body faces its act's target, or else as it is asked, or the way it goes, or what it watches.
+    """
+    world, table = batch.world, subject_table(batch)
+    bodies = world.select(Motor, MotorStatus, Actor, Spatial, Percept)
+    at, motor, status = world.columns(Spatial), world.columns(Motor), world.columns(MotorStatus)
+    actor = world.columns(Actor)
+    codes = [WORDS.code(subject) for subject in batch.scene.subjects]
+    slots = np.full(max(codes, default=0) + 2, -1)  # by the code of `Motor.faces`
+    slots[codes] = range(len(codes))
 
     def turn() -> None:
-        for motor, status, actor, at, percept in bodies:
-            intent = actor.intent
-            wanted, move = intent.face, intent.move
-            if status.act is not None and (target := status.act.target) is not None:
-                wanted = math.atan2(target[1] - at.y, target[0] - at.x)
-            elif wanted is None and not isinstance(move, Hold):
-                x, y = _way_to(move, at) if isinstance(move, Seek) else move.velocity
-                wanted = math.atan2(y, x) if x or y else None
-            if wanted is None and motor.faces is not None:
-                watched = history[0].get(percept.subjects[slots[motor.faces]])
-                wanted = math.atan2(watched[1] - at.y, watched[0] - at.x) if watched else None
-            if wanted is not None and wanted != at.heading:
-                at.heading = turned_toward(at.heading, wanted, motor.turn_rate * TICK)
+        rows, index = bodies.rows, bodies.index
+        wanted = actor.intent_numbers[rows, FACE].copy()  # NaN where it has no wish yet
+        if len(free := np.isnan(wanted).nonzero()[0]):
+            wanted[free] = unasked(index.take(free))
+        if len(aiming := np.isfinite(status.act_numbers[rows, 1]).nonzero()[0]):
+            _, x, y = status.act_numbers.take(own := index.take(aiming), axis=0).T
+            wanted[aiming] = bearings(x - at.x.take(own), y - at.y.take(own))
+        headings = at.heading[rows]
+        if len(turning := (np.abs(wanted - headings) > 0).nonzero()[0]):
+            steps = motor.turn_rate.take(own := index.take(turning)) * TICK
+            at.heading[own] = turned(headings.take(turning), wanted.take(turning), steps)
+
+    def unasked(rows: Index) -> Column:
+        slot = slots.take(motor.faces.take(rows), mode="clip")
+        watched = table.watched(rows, slot)
+        x, y = at.x.take(rows), at.y.take(rows)
+        way_x, way_y = at.x.take(watched) - x, at.y.take(watched) - y
+        if np.count_nonzero(seeking := actor.intent_numbers[rows, SEEKS]):
+            wish = actor.intent_numbers.take(rows, axis=0)
+            x, y = wish[:, POINT_X] - x, wish[:, POINT_Y] - y
+            there = lengths(x, y) < _ARRIVED
+            x, y = np.where(there, wish[:, VELOCITY_X], x), np.where(there, wish[:, VELOCITY_Y], y)
+            going = (seeking > 0) & ((x != 0) | (y != 0))
+            way_x, way_y = np.where(going, x, way_x), np.where(going, y, way_y)
+        return bearings(way_x, way_y)
 
     return turn
-
-
-def _way_to(seek: Seek, at: Spatial) -> Point:
-    x, y = seek.point[0] - at.x, seek.point[1] - at.y
-    return seek.velocity if math.hypot(x, y) < _ARRIVED else (x, y)

@@ -1,79 +1,103 @@
 """Every body's timing: a new motion starts when the last has ended, or an intent interrupts it."""
 
-import math
+from itertools import compress
+from operator import is_not
 
-from touchline.components.intent import Actor, Move, Seek, Steer
+import numpy as np
+
+from touchline.components.columnar import WORDS
+from touchline.components.intent import (
+    ACTS,
+    INTERRUPTS,
+    POINT_X,
+    POINT_Y,
+    SEEKS,
+    VELOCITY_X,
+    VELOCITY_Y,
+    Actor,
+)
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import Name, Spatial
-from touchline.components.values import Point
-from touchline.engine.animation.motion_tree import first_step
+from touchline.engine.animation.motion_tree import first_step, motion_tables
+from touchline.engine.column_store import Column, Index
 from touchline.engine.events import Event
-from touchline.engine.match import Match
-from touchline.engine.schedule import System, to_ticks
-from touchline.engine.support.geometry import capped
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.schedule import System
+from touchline.engine.support.vectors import limited
 
 _CREEP = 0.05  # m/s; any slower is standing
+_RUNNING, _DONE = WORDS.code("running"), WORDS.code("done")
 
 
-def sequence_motions(match: Match) -> System:
-    bodies = match.world.query(MotorStatus, Motor, Actor, Spatial, Name)
-    watched = match.world.pick(bodies, lambda row: (row[0], row[2]))
-    events = match.events
+def sequence_motions(batch: MatchBatch) -> System:
+    world = batch.world
+    bodies = world.select(MotorStatus, Motor, Actor, Spatial, Name)
+    status, motor = world.columns(MotorStatus), world.columns(Motor)
+    actor, at = world.columns(Actor), world.columns(Spatial)
 
     def advance() -> None:
-        for index, (status, actor) in enumerate(watched):
-            if status.ready or (
-                actor.intent.interrupts and status.yields and actor.intent != status.cause
-            ):
-                _, motor, _, at, _ = bodies[index]
-                _start_motion(status, motor, actor, at)
-            status.elapsed += 1
-            if status.elapsed == status.strike:
-                *_, name = bodies[index]
-                events.append(Event(status.motion, name.text))
-            if status.elapsed >= status.duration:
-                status.ready = True
-                if status.outcome == "running":
-                    status.outcome = "done"
+        rows = bodies.rows
+        if len(starting := who_starts().nonzero()[0]):
+            start(starting, bodies.index.take(starting))
+        status.elapsed[rows] = elapsed = status.elapsed[rows] + 1
+        for place in (elapsed == status.strike[rows]).nonzero()[0].tolist():
+            own, *_, name = bodies.items[place]
+            batch.match_of(own).events.append(Event(own.motion, name.text))
+        if len(ended := bodies.where(elapsed >= status.duration[rows])):
+            status.ready[ended] = True
+            status.outcome[ended[status.outcome.take(ended) == _RUNNING]] = _DONE
+
+    def who_starts() -> Column:
+        starts: Column = status.ready[bodies.rows]
+        interrupts = actor.intent_numbers[bodies.rows, INTERRUPTS]
+        if np.count_nonzero(interrupts):
+            places = (interrupts * status.yields[bodies.rows]).nonzero()[0]
+            own, starts = bodies.index.take(places), starts.copy()
+            now, then = actor.intent.take(own).tolist(), status.cause.take(own).tolist()
+            for each in compress(range(len(now)), map(is_not, now, then)):
+                starts[places[each]] |= now[each] != then[each]
+        return starts
+
+    def start(places: Index, rows: Index) -> None:
+        tables, trees = motion_tables(), motor.tree.take(rows)
+        wish = actor.intent_numbers.take(rows, axis=0)
+        vx, vy = wish[:, VELOCITY_X], wish[:, VELOCITY_Y]
+        if np.count_nonzero(wish[:, SEEKS]):
+            # Close the gap over a stride and a half: in one, the body's lag makes it overshoot.
+            rate = wish[:, SEEKS] / (1.5 * tables.strides.take(trees))
+            vx = vx + (wish[:, POINT_X] - at.x.take(rows)) * rate
+            vy = vy + (wish[:, POINT_Y] - at.y.take(rows)) * rate
+        vx, vy = limited(vx, vy, motor.max_speed.take(rows))
+        moves = (vx * vx + vy * vy > _CREEP * _CREEP).astype(np.intp)
+        motions = tables.gaits[trees, status.motion.take(rows), moves]
+        yields = tables.plain[trees, motions]
+        status.outcome[rows] = _RUNNING
+        for each in (wish[:, ACTS] + status.act_numbers[rows, 0]).nonzero()[0].tolist():
+            own, its_motor, its_actor, place, _ = bodies.items[places[each]]
+            if name := _take_up_act(own, its_motor, its_actor):
+                motions[each], yields[each] = WORDS.code(name), False
+                vx[each], vy[each] = place.vx, place.vy
+        speeds = tables.speeds[trees, motions]
+        status.motion[rows], status.yields[rows] = motions, yields
+        status.ready[rows], status.elapsed[rows] = False, 0
+        status.cause[rows] = actor.intent.take(rows)
+        status.duration[rows] = tables.durations[trees, motions]
+        status.strike[rows] = tables.strikes[trees, motions]
+        status.root_vx[rows], status.root_vy[rows] = vx * speeds, vy * speeds
 
     return advance
 
 
-def _start_motion(status: MotorStatus, motor: Motor, actor: Actor, at: Spatial) -> None:
-    tree = motor.tree
-    current = status.motion or tree.idle
-    waiting = status.act if status.act and status.act.name != status.motion else None
-    act = actor.intent.act or waiting
+def _take_up_act(status: MotorStatus, motor: Motor, actor: Actor) -> str | None:
+    """The next motion on the way to the act that is asked for or waiting, if there is one."""
+    tree, current, under_way = motor.tree, status.motion, status.act
+    act = actor.intent.act or (under_way if under_way and under_way.name != current else None)
     name = None
-    if act is not None and (wanted := tree.motions.get(act.name)) is not None:
-        allowed = wanted.needs is None or wanted.needs in actor.facts
-        name = first_step(tree, current, act.name) if allowed else None
-    status.outcome = "refused" if act is not None and name is None else "running"
+    if act is not None:
+        wanted = tree.motions.get(act.name)
+        if wanted and (wanted.needs is None or wanted.needs in actor.facts):
+            name = first_step(tree, current if current in tree.motions else tree.idle, act.name)
+        if name is None:
+            status.outcome = "refused"
     status.act = act if name is not None else None
-
-    if name is not None:
-        vx, vy = at.vx, at.vy
-    else:
-        vx, vy = _asked_velocity(actor.intent.move, at, motor)
-        gait = tree.travel if math.hypot(vx, vy) > _CREEP else tree.idle
-        name = first_step(tree, current, gait) or tree.motions[current].next[0]
-
-    motion = tree.motions[name]
-    status.motion, status.ready, status.elapsed = name, False, 0
-    status.cause = actor.intent
-    status.yields = status.act is None and name in (tree.idle, tree.travel)
-    status.duration = max(1, to_ticks(motion.duration))
-    status.strike = max(1, to_ticks(motion.strike)) if motion.strike else 0
-    status.root_vx, status.root_vy = vx * motion.speed, vy * motion.speed
-
-
-def _asked_velocity(move: Move, at: Spatial, motor: Motor) -> Point:
-    if isinstance(move, Steer):
-        return capped(*move.velocity, motor.max_speed)
-    if isinstance(move, Seek):
-        # Close the gap over a stride and a half: in one, the body's lag makes it overshoot.
-        seconds = 1.5 * motor.tree.motions[motor.tree.travel].duration
-        vx = move.velocity[0] + (move.point[0] - at.x) / seconds
-        vy = move.velocity[1] + (move.point[1] - at.y) / seconds
-        return capped(vx, vy, motor.max_speed)
-    return 0.0, 0.0
+    return name

@@ -1,73 +1,54 @@
 """Keeps the recent past, and chooses the few entities that matter to each actor."""
 
-from itertools import compress
-from typing import Any
-
-from touchline.components.intent import Actor
+from touchline.components.intent import INTERRUPTS, Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
-from touchline.engine.match import Match
-from touchline.engine.perception import Attention, read_fields, snapshot
+from touchline.engine.column_store import objects
+from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import ROW, System
+from touchline.engine.subject_table import subject_table
 
 
-def remember(match: Match) -> System:
-    world = match.world
-    tracked = world.pick(world.query(Name, Spatial, Tracked), lambda row: (row[0].text, row[1]))
-    keep = match.history.appendleft
-    return lambda: keep(snapshot(tracked))
+def remember(batch: MatchBatch) -> System:
+    return batch.history.remember
 
 
-def attend(match: Match) -> System:
-    world, clock, scene = match.world, match.clock, match.scene
-    attention = world.resource(Attention, lambda: Attention(scene))
-    observed = set(scene.observe)
-    actors = world.query(Name, Percept, MotorStatus)
-    statuses = world.pick(actors, lambda row: row[2])
-    changed = attention.changed
-
-    def arrive(row: tuple[Any, ...]) -> None:
-        name = row[0]
-        actor, percept = match.find(name.text, Actor), match.find(name.text, Percept)
-        attention.add(name.text, name.kinds, percept, actor.role if actor else "")
+def attend(batch: MatchBatch) -> System:
+    world, table, observed = batch.world, subject_table(batch), set(batch.scene.observe)
+    actors = world.select(Percept, MotorStatus, Spatial, Tracked)
+    status, actor = world.columns(MotorStatus), world.columns(Actor)
 
     def track_if_observed(row: tuple[Name, Spatial]) -> None:
-        name = row[0]
+        name, match = row[0], batch.match_of(row[1])
         if {name.text, *name.kinds} & observed and not match.find(name.text, Tracked):
             world.add(match.entities[name.text], Tracked())
 
-    world.watch(world.query(Name, Tracked), arrive, lambda row: attention.remove(row[0].text))
-    world.watch(world.query(Name, Percept, Actor, Tracked), arrive, at_once=False)
     world.watch(world.query(Name, Spatial), track_if_observed)
 
     def choose_subjects() -> None:
-        if not (changed or attention.contested):
+        outdated = table.outdated(actors.index)
+        if outdated is None and not table.contested:
             return
-        every = (changed and attention.review()) or scene.fields
-        now = match.history[0]
-        on_a_row = not clock.tick % ROW  # when those who interrupt their motions decide
-        due = [every or each.ready or (on_a_row and each.cause.interrupts) for each in statuses]
-        for index, (_, percept, _) in enumerate(actors if changed else ()):
-            if not percept.subjects or not changed.isdisjoint(percept.subjects):
-                due[index] = True
-        changed.clear()
-        for name, percept, _ in compress(actors, due):
-            if name.text in now:
-                percept.subjects = attention.subjects(name.text, now)
+        due = status.ready[actors.rows] | bool(batch.scene.fields)
+        if (on_a_row := batch.ticks(actors) % ROW == 0) is not False:
+            # Those who interrupt their motions decide now.
+            due |= on_a_row & (actor.intent_numbers[actors.rows, INTERRUPTS] > 0)
+        if len(rows := actors.where(due if outdated is None else due | outdated)):
+            table.attend(rows, renamed=outdated is not None)
 
     return choose_subjects
 
 
-def observe_fields(match: Match) -> System | None:
+def observe_fields(batch: MatchBatch) -> System | None:
     """After a game's own systems of this stage, which may set those fields."""
-    if not match.scene.fields:
+    if not batch.scene.fields:
         return None
-    actors, scene, kinds = match.world.query(Name, Percept), match.scene, match.app.components
+    table, percept = subject_table(batch), batch.world.columns(Percept)
+    actors = batch.world.select(Percept, MotorStatus, Spatial, Tracked)
 
     def read_all() -> None:
-        for name, percept in actors:
-            if len(percept.subjects) == len(scene.observe):  # it has none if it is not tracked
-                percept.fields = read_fields(scene, name.text, percept.subjects, kinds, match.find)
+        values = table.fields(actors.index, table.subjects.take(actors.index, axis=0))
+        percept.fields[actors.rows] = objects([*map(tuple, values.tolist())])
 
     return read_all

@@ -6,32 +6,34 @@ import pytest
 from support.playing import advance, puppet
 from touchline.components.intent import Intent, Steer
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
-from touchline.engine.dynamics.ground import GroundSpace
 from touchline.engine.errors import TouchlineError
 from touchline.engine.match import Match
+from touchline.engine.plugins import App
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.schedule import Stage
+from touchline.systems.physics import step_ground
 
 
 def name(text):
     return Name(text, frozenset())
 
 
-def ground(bodies, obstacles, events):
-    space = GroundSpace(events)
-    for row in bodies:
-        space.add_body(row)
-    for row in obstacles:
-        space.place_obstacle(row)
-    return space
+def ground(bodies, obstacles=()):
+    """A match of nothing but these, and physics."""
+    app = App()
+    app.add_batched_system(Stage.PHYSICS, step_ground)
+    match = Match(app, Scene("ground", (0, 0, 1, 1), {}), {})
+    for row in (*bodies, *obstacles):
+        match.world.spawn(*row)
+    return match
 
 
 def hits_post(speed, start, offset, swept=True):
-    events = []
     ball = Spatial(x=-3 - start, y=offset, vx=speed)
     body = RigidBody(radius=0.11, mass=0.43, bounce=0.9, swept=swept)
     post = (name("post"), Spatial(), Obstacle(radius=0.06, bounce=0.8))
-    space = ground([(name("ball"), ball, body)], [post], events)
-    for _ in range(round(360 / speed)):
-        space.step()
+    with ground([(name("ball"), ball, body)], [post]) as match:
+        events = advance(match, round(360 / speed))
     return bool(events) and ball.vx < speed
 
 
@@ -73,10 +75,10 @@ def test_a_carried_body_meets_nothing_until_it_is_let_go():
     events, ball = [], Spatial(x=-1, vx=6)
     body = RigidBody(radius=0.11, mass=0.43, bounce=0.9)
     posts = [(name(f"post_{x}"), Spatial(x=x), Obstacle(radius=0.06, bounce=0.8)) for x in (0, 3)]
-    space = ground([(name("ball"), ball, body)], posts, events)
+    match = ground([(name("ball"), ball, body)], posts)
     for tick in range(45):
         body.carried = tick < 20
-        space.step()
+        events += advance(match, 1)
     assert [{event.actor, event.other} for event in events] == [{"ball", "post_3"}]
     assert ball.vx < 0
 
@@ -84,14 +86,16 @@ def test_a_carried_body_meets_nothing_until_it_is_let_go():
 def test_bodies_keep_their_own_masses_as_others_come_go_and_are_carried():
     random = np.random.default_rng(0)
     rows = [(name(str(n)), Spatial(y=n), RigidBody(radius=0.1, mass=n + 1)) for n in range(8)]
-    space = ground(rows, [], [])
+    # Along a wall, so that pymunk has them all.
+    wall = name("wall"), Spatial(x=-0.2), Obstacle(radius=0.01, points=((0, -1), (0, 200)))
+    match = ground(rows, [wall])
     for turn in range(8, 58):
-        space.remove_body(rows.pop(random.integers(len(rows))))
+        match.world.delete(match.entities[rows.pop(random.integers(len(rows)))[0].text])
         for n in range(turn * 2, turn * 2 + 1 + (turn % 5 == 0)):
             rows.append((name(str(n)), Spatial(y=n), RigidBody(radius=0.1, mass=n + 1)))
-            space.add_body(rows[-1])
+            match.world.spawn(*rows[-1])
         for _, at, body in rows:
             body.carried, body.force_x, at.vx = random.random() < 0.4, 60.0, 0.0
-        space.step()
+        match.step()
         for _, at, body in rows:
             assert body.carried or at.vx == pytest.approx(1 / body.mass)

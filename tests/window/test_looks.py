@@ -55,7 +55,7 @@ def print_magenta_pixels():
         ball, attacker = match.get("ball", Spatial), match.get("offence", Spatial)
         match.get("ball", Look).colour = MAGENTA
         match.step()
-        match.history.clear()
+        match.history = []
         for name, aside in (("behind", 0.0), ("beside", 0.8)):
             ball.x, ball.y = attacker.x + 1.4, attacker.y + aside
             counts[name] = photograph(match, (960, 540))

@@ -116,7 +116,7 @@ def test_draws_follow_the_odds_that_are_shown_alone_or_in_a_crowd(app, football,
     verdicts = brain.model.judge(np.array(points), 12)
     assert len(set(verdicts.depths)) > 1
     alone = [brain.model.decide_one(point, Random(n)) for n, point in enumerate(points)]
-    assert alone == brain.model.decide(points, [Random(n) for n in range(len(points))])
+    assert alone == brain.model.decide(np.array(points), [Random(n) for n in range(len(points))])
 
     torn, random = verdicts.odds.max(axis=1).argmin(), Random(0)
     counts = Counter(brain.model.decide_one(points[torn], random) for _ in range(2000))

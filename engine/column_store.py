@@ -1,0 +1,198 @@
+"""The arrays behind `@columnar` components. An entity has the same row in all of them."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.components.columnar import DETACHED, Vocabulary, is_columnar
+from touchline.components.spatial import Spatial
+
+Column = NDArray[Any]
+Index = NDArray[np.intp]
+Rows = slice | Index
+
+NOBODY = 0
+"""The row that stands for a missing entity. Its `Spatial` is NaN."""
+
+_TYPES: dict[object, type] = {float: np.float64, int: np.int64, bool: np.bool_}
+
+
+class _Layout(NamedTuple):
+    name: str
+    blank: Column  # one row, of a column of that field
+    vocabulary: Vocabulary | None = None
+    numbers: Callable[[Any], Any] | None = None
+
+
+class _CodedCells:
+    def __init__(self, codes: Column, vocabulary: Vocabulary) -> None:
+        self._codes, self._values, self._code = codes.data, vocabulary.values, vocabulary.code
+
+    def __getitem__(self, row: int) -> Any:
+        return self._values[self._codes[row]]
+
+    def __setitem__(self, row: int, value: Any) -> None:
+        self._codes[row] = self._code(value)
+
+
+class _NumberedCells:
+    def __init__(self, objects: Column, numbers: Column, measure: Callable[[Any], Any]) -> None:
+        self._objects, self._numbers, self._measure = objects, numbers, measure
+
+    def __getitem__(self, row: int) -> Any:
+        return self._objects[row]
+
+    def __setitem__(self, row: int, value: Any) -> None:
+        if value is not self._objects[row]:
+            self._numbers[row] = self._measure(value)
+            self._objects[row] = value
+
+
+class ComponentColumns:
+    """An array for each field of one kind of component, under the field's name.
+
+    Arrays are replaced when the world grows, so keep this object and not its arrays.
+    """
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, field: str) -> Column: ...
+
+
+class ColumnStore:
+    def __init__(self) -> None:
+        self.capacity = 0
+        self.match: Column = np.zeros(0, np.intp)  # of each row, its match's place in the batch
+        self._used, self._free = NOBODY + 1, list[int]()
+        self._columns: dict[type, ComponentColumns] = {}
+        self._cells: dict[type, list[Any]] = {}  # what attached components read and write
+        self.reserve(0)
+
+    def columns(self, kind: type) -> ComponentColumns:
+        if kind not in self._columns:
+            if not is_columnar(kind):
+                raise TypeError(f"{kind.__name__} has no columns; put @columnar above it")
+            self._columns[kind], self._cells[kind] = ComponentColumns(), []
+            self._resize(kind)
+            for column in vars(self._columns[kind]).values() if kind is Spatial else ():
+                column[NOBODY] = math.nan
+        return self._columns[kind]
+
+    def reserve(self, more: int) -> None:
+        if (needed := self._used + more - len(self._free)) > self.capacity:
+            self.capacity = needed + needed // 4 + 4
+            self.match = grown(self.match, self.capacity)
+            for kind in self._columns:
+                self._resize(kind)
+
+    def new_row(self, match: int) -> int:
+        """After `reserve`."""
+        row = self._free.pop() if self._free else self._used
+        self._used = max(self._used, row + 1)
+        self.match[row] = match
+        return row
+
+    def release(self, row: int) -> None:
+        self._free.append(row)
+
+    def attach(self, component: Any, row: int) -> None:
+        kind = type(component)
+        if kind not in self._cells:
+            self.columns(kind)
+        cells, values = self._cells[kind], component._cells
+        try:
+            for column, value in zip(cells, values):  # noqa: B905
+                column[row] = value
+        except (TypeError, ValueError) as error:
+            raise TypeError(f"{component!r} has a field of the wrong type: {value!r}") from error
+        component._cells, component._row = cells, row
+
+    def detach(self, component: Any) -> None:
+        """Whoever still holds it sees its last values."""
+        row = component._row
+        component._cells, component._row = [each[row] for each in component._cells], DETACHED
+
+    def save(self) -> Callable[[Index], None]:
+        """Returns a function that puts rows back as they are now."""
+        saved = [
+            (columns, name, array.copy())
+            for columns in self._columns.values()
+            for name, array in vars(columns).items()
+        ]
+
+        def restore(rows: Index) -> None:
+            for columns, name, array in saved:
+                getattr(columns, name)[rows] = array.take(rows, axis=0)
+
+        return restore
+
+    def _resize(self, kind: type) -> None:
+        arrays, cells = vars(self._columns[kind]), list[Any]()
+        for name, blank, _, _ in _layout(kind):
+            old, arrays[name] = arrays.get(name, blank), blank.repeat(self.capacity, axis=0)
+            arrays[name][: len(old)] = old
+        for name, _, vocabulary, numbers in _layout(kind)[: len(dataclasses.fields(kind))]:
+            array = arrays[name]
+            if vocabulary:
+                cells.append(_CodedCells(array, vocabulary))
+            elif numbers:
+                cells.append(_NumberedCells(array, arrays[f"{name}_numbers"], numbers))
+            else:  # a memoryview gives Python's own numbers, and sooner than an array does
+                cells.append(array if array.dtype == object else array.data)
+        self._cells[kind][:] = cells
+
+
+def grown(array: Column, length: int) -> Column:
+    """With rows of zeros added, if it is shorter than `length`."""
+    if len(array) >= length:
+        return array
+    longer = np.zeros((length, *array.shape[1:]), array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
+def objects(values: Any) -> Column:
+    """A column of some values, even if they are tuples."""
+    return np.fromiter(values, object, len(values))
+
+
+def grouped(keys: Column) -> dict[Any, list[int]]:
+    """The places of each of a column's values."""
+    places: dict[Any, list[int]] = {}
+    for place, key in enumerate(keys.tolist()):
+        places.setdefault(key, []).append(place)
+    return places
+
+
+def pairs(first: Index, second: Index) -> tuple[Index, Index]:
+    """Every place in one column of keys with every place in another that has the same key."""
+    order = second.argsort(kind="stable")
+    ordered = second.take(order)
+    starts = ordered.searchsorted(first)
+    counts = ordered.searchsorted(first, side="right") - starts
+    within = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
+    return np.arange(len(first)).repeat(counts), order.take(within)
+
+
+@functools.cache
+def _layout(kind: type) -> list[_Layout]:
+    """A column for each field in order, and then the columns of numbers that some fields have."""
+    hints, own, extra = get_type_hints(kind), [], []
+    for each in dataclasses.fields(kind):
+        default = None if each.default is dataclasses.MISSING else each.default
+        vocabulary, numbers = each.metadata.get("vocabulary"), each.metadata.get("numbers")
+        if vocabulary:
+            blank = np.array([vocabulary.code(default)], np.intp)
+        elif hints[each.name] in _TYPES:
+            blank = np.array([default or 0], _TYPES[hints[each.name]])
+        else:
+            blank = objects([default])
+        own.append(_Layout(each.name, blank, vocabulary, numbers))
+        if numbers:
+            extra.append(_Layout(f"{each.name}_numbers", np.array([numbers(default)], float)))
+    return own + extra

@@ -1,0 +1,84 @@
+"""Which discs may touch something. It may name too many, but never too few.
+
+It works in whole cells, so that its answer for one match does not depend on the others.
+"""
+
+import math
+from collections.abc import Collection
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from touchline.engine.dynamics.contact_space import PlacedObstacle
+from touchline.engine.models.arrays import Floats, Integers
+
+CELL = 0.125  # m
+_WIDEST = 4096  # cells; a larger field wraps round, which only names more discs
+_STRIP, _MATCH = 2**22, 2**44  # between the keys of two strips, and of two matches
+
+Flags = NDArray[np.bool_]
+
+
+def cells_of(metres: Floats) -> Integers:
+    return np.floor(metres * (1 / CELL)).astype(np.int64)
+
+
+class ObstacleGrid:
+    """Marks the cells that are within `reach` of an obstacle along both axes."""
+
+    def __init__(self, obstacles: Collection[PlacedObstacle], reach: float) -> None:
+        self.reach = reach
+        points = np.array([point for each in obstacles for point in each.points] or [(0, 0)])
+        spans = np.minimum((np.ptp(points, axis=0) + 4 * reach) / CELL + 1, _WIDEST)
+        self._marked = np.zeros([2 ** math.ceil(math.log2(span)) for span in spans], bool)
+        for each in obstacles:
+            self.mark(each)
+
+    def mark(self, placed: PlacedObstacle) -> None:
+        """Each segment's whole box. Nothing is unmarked when an obstacle goes."""
+        margin, points = self.reach + placed.obstacle.radius, placed.points
+        for start, end in pairwise(points * 2 if len(points) == 1 else points):
+            across, up = (
+                _wrapped(min(a, b) - margin, max(a, b) + margin, size)
+                for a, b, size in zip(start, end, self._marked.shape, strict=True)
+            )
+            for columns in across:
+                for rows in up:
+                    self._marked[columns, rows] = True
+
+    def near(self, x: Integers, y: Integers) -> Flags:
+        width, height = self._marked.shape
+        flags: Flags = self._marked[x & (width - 1), y & (height - 1)]
+        return flags
+
+
+def _wrapped(low: float, high: float, size: int) -> list[slice]:
+    first, last = math.floor(low / CELL), math.floor(high / CELL)
+    start = first % size
+    stop = start + last - first + 1
+    return [slice(start, stop), slice(0, stop - size)] if stop > size else [slice(start, stop)]
+
+
+class Neighbours:
+    """Finds the discs that are within `reach` of another in the same match, along both axes.
+
+    The ground is cut into strips twice, the second time half a strip further on, so that any such
+    pair shares a strip. Sorted along it, they and all between them are close to the next.
+    """
+
+    def __init__(self, matches: Integers, reach: float) -> None:
+        self._cells = math.ceil(reach / CELL)
+        self._shifts = np.array([[0], [self._cells]])
+        self._bases = (2 * matches + np.array([[0], [1]])) * _MATCH
+
+    def near(self, x: Integers, y: Integers) -> Integers:
+        """Their places among those given, some of them several times."""
+        strips = (x + self._shifts) // (2 * self._cells)
+        keys = (strips * _STRIP + y + self._bases).ravel()
+        order = keys.argsort()
+        keys = keys.take(order)
+        close = (keys[1:] - keys[:-1] <= self._cells).nonzero()[0]
+        if not len(close):
+            return close
+        return order.take(np.concatenate([close, close + 1])) % len(x)

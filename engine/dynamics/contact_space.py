@@ -1,0 +1,126 @@
+"""The pymunk space of one match. It holds the obstacles, and the discs that may touch something."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pymunk
+from pymunk.batch import BodyFields
+
+from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
+from touchline.components.values import Point
+from touchline.engine.dynamics import handles
+from touchline.engine.events import Event
+from touchline.engine.models.arrays import Floats
+from touchline.engine.schedule import TICK
+
+_READ = BodyFields.POSITION | BodyFields.VELOCITY
+_AT_REST = np.zeros(6)  # a batch ends with pymunk's own static body, which must stay where it is
+_BODIES, _OBSTACLES = 0b01, 0b10
+_SLOP = 0.002  # m; pymunk's default is meant for pixels
+_BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
+
+BodyRow = tuple[Name, Spatial, RigidBody]
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedObstacle:
+    name: str
+    points: list[Point]  # in the world
+    obstacle: Obstacle
+
+
+class ContactSpace:
+    def __init__(self, obstacles: Iterable[PlacedObstacle], events: list[Event]) -> None:
+        self.rows: list[int] = []  # of the discs in it, in the space's own order
+        self._space = pymunk.Space(threaded=False)
+        self._space.collision_slop = _SLOP
+        self._owners: dict[pymunk.Shape, str] = {}
+        self._discs: dict[int, tuple[pymunk.Body, pymunk.Circle]] = {}  # that have ever been in it
+        self._fixtures: dict[str, list[pymunk.Shape]] = {}
+        self._space.on_collision(begin=_report_contact, data=(self._owners, events))
+        self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
+        self._read = handles.array_reader(self._space, _READ)
+        for each in obstacles:
+            self.add_obstacle(each)
+
+    def admit(self, row: int, disc: BodyRow) -> None:
+        if row not in self._discs:
+            name, _, rigid = disc
+            body = pymunk.Body(rigid.mass, math.inf)
+            shape = pymunk.Circle(body, rigid.radius)
+            shape.elasticity = rigid.bounce
+            shape.friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along things
+            mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
+            shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
+            self._discs[row], self._owners[shape] = (body, shape), name.text
+        body, shape = self._discs[row]
+        body.position = disc[1].x, disc[1].y
+        self._space.add(body, shape)
+        self.rows.append(row)
+
+    def dismiss(self, row: int) -> None:
+        body, shape = self._discs[row]
+        self._space.remove(shape, body)
+        self.rows[self.rows.index(row)] = self.rows[-1]  # as Chipmunk fills the gap
+        self.rows.pop()
+
+    def forget(self, row: int) -> None:
+        """A disc that is not in it, and whose row may go to another."""
+        if row in self._discs:
+            del self._owners[self._discs.pop(row)[1]]
+
+    def add_obstacle(self, placed: PlacedObstacle) -> None:
+        obstacle, ground = placed.obstacle, self._space.static_body
+        shapes: list[pymunk.Shape] = [
+            pymunk.Segment(ground, start, end, obstacle.radius)
+            for start, end in pairwise(placed.points)
+        ]
+        if len(placed.points) == 1:
+            shapes.append(pymunk.Circle(ground, obstacle.radius, placed.points[0]))
+        for shape in shapes:
+            shape.elasticity, shape.friction = obstacle.bounce, obstacle.friction
+            shape.filter = pymunk.ShapeFilter(categories=_OBSTACLES)
+        self._space.add(*shapes)
+        self._fixtures[placed.name] = shapes
+        self._owners.update(dict.fromkeys(shapes, placed.name))
+
+    def remove_obstacle(self, name: str) -> None:
+        for shape in self._fixtures.pop(name):
+            self._space.remove(shape)
+            del self._owners[shape]
+
+    def step(self, states: Floats) -> Floats:
+        """From x, y, vx, vy and force for each of `rows`, to the first four a tick later."""
+        self._write(np.concatenate([states.ravel(), _AT_REST]))
+        self._space.step(TICK)
+        return self._read(4 * len(self.rows)).reshape(-1, 4)
+
+    def sweep(self, row: int, at: Spatial) -> None:
+        """Shorten a fast disc's step so that it ends at the first thing in its way."""
+        shape = self._discs[row][1]
+        dx, dy, radius = at.vx * TICK, at.vy * TICK, shape.radius
+        start, end = (at.x, at.y), (at.x + dx, at.y + dy)
+        # A space's own segment query culls by the bare line, and so misses glancing hits.
+        reach = math.hypot(dx, dy) + radius
+        near = self._space.bb_query(pymunk.BB.newForCircle(start, reach), shape.filter)
+        first = None
+        for other in near:
+            hit = other.segment_query(start, end, radius) if other is not shape else None
+            if hit and hit.normal.dot((dx, dy)) < 0 and (first is None or hit.alpha < first.alpha):
+                first = hit
+        if first:
+            at.x -= (1 - first.alpha) * dx + _BITE * first.normal.x
+            at.y -= (1 - first.alpha) * dy + _BITE * first.normal.y
+
+
+def _report_contact(
+    arbiter: pymunk.Arbiter, _: pymunk.Space, data: tuple[dict[pymunk.Shape, str], list[Event]]
+) -> None:
+    owners, events = data
+    first, second = arbiter.bodies
+    closing_speed = abs((first.velocity - second.velocity).dot(arbiter.normal))
+    one, other = (owners[shape] for shape in arbiter.shapes)
+    events.append(Event("contact", one, other, closing_speed))

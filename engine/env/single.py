@@ -1,0 +1,105 @@
+"""One actor's seat, as Gymnasium has it: in one match, or in many at once."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from touchline.engine.env.parallel import Info, MatchEnv, Observation, Where
+from touchline.engine.env.vector import VectorMatchEnv
+from touchline.engine.errors import InputError
+
+
+class SeatEnv(gymnasium.Env[NDArray[Any], Any]):
+    """One actor's view. The others are the bundled clones, or whom `brains` and `seats` name."""
+
+    def __init__(
+        self,
+        scene: Where = "football",
+        agent: str = "offence",
+        render_mode: None = None,
+        **options: Any,
+    ) -> None:
+        self._all = MatchEnv(scene, agents=[agent], **options)
+        self._agent = agent
+        self.observation_space = self._all.observation_space(agent)
+        self.action_space = self._all.action_space(agent)
+
+    def action_names(self) -> list[str]:
+        return self._all.action_names(self._agent)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        super().reset(seed=seed)
+        observations, infos = self._all.reset(seed, options)
+        return observations[self._agent], infos[self._agent]
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, Info]:
+        agent = self._agent
+        seen, rewards, ended, cut_short, infos = self._all.step({agent: action})
+        return seen[agent], rewards[agent], ended[agent], cut_short[agent], infos[agent]
+
+    def render(self) -> None:
+        self._all.render()
+
+    def close(self) -> None:
+        self._all.close()
+
+
+class SeatVectorEnv(VectorEnv[Any, Any, Any]):
+    """That view of many matches. With `SAME_STEP`, one that ends starts afresh in that step."""
+
+    def __init__(
+        self,
+        scene: Where = "football",
+        agent: str = "offence",
+        matches: int = 64,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Any,
+    ) -> None:
+        modes = AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP
+        mode = next((each for each in modes if autoreset_mode in (each, each.value)), None)
+        if mode is None:
+            raise InputError(f"autoreset_mode={autoreset_mode!r}: give 'NextStep' or 'SameStep'")
+        self._all = VectorMatchEnv(scene, matches=matches, agents=[agent], **options)
+        self._agent, self.num_envs = agent, self._all.matches
+        self.metadata = {"autoreset_mode": mode, "render_modes": []}
+        self.single_observation_space = self._all.observation_space(agent)
+        self.single_action_space = self._all.action_space(agent)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    def action_names(self) -> list[str]:
+        return self._all.action_names(self._agent)
+
+    def reset(
+        self, *, seed: int | None = None, options: Info | None = None
+    ) -> tuple[Observation, Info]:
+        observations, _ = self._all.reset(seed, options)
+        super().reset(seed=None if seed is None else abs(int(seed)))
+        return observations[self._agent], {}
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, Info]:
+        *results, infos = self._all.step({self._agent: actions})
+        seen, rewards, ended, cut_short = (each[self._agent] for each in results)
+        over = ended | cut_short
+        infos = {"outcome": infos["outcome"], "_outcome": over}
+        if self.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP and over.any():
+            last = np.full(self.num_envs, None)
+            for match in over.nonzero()[0]:
+                last[match] = seen[match]
+            infos = {
+                "final_obs": last,
+                "_final_obs": over,
+                "final_info": infos,
+                "_final_info": over,
+            }
+            seen = self._all.restart_ended()[self._agent]
+        return seen, rewards, ended, cut_short, infos
+
+    def close_extras(self, **_: Any) -> None:
+        self._all.close()

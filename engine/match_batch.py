@@ -1,0 +1,180 @@
+"""Matches of one scene in one world, and the systems that run over them all."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from touchline.components.columnar import row_of
+from touchline.components.intent import Actor
+from touchline.components.motor import Motor
+from touchline.components.resources import Clock
+from touchline.components.spatial import Scatter, Spatial
+from touchline.engine.column_store import Column, Index
+from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.control_log import Journal
+from touchline.engine.history import History
+from touchline.engine.plugins import App, SystemEntry
+from touchline.engine.scenes.scene import Scene
+from touchline.engine.schedule import Stage, System
+from touchline.engine.world import Selection, World
+
+if TYPE_CHECKING:
+    from touchline.engine.match import Match
+
+
+class MatchBatch:
+    """What a batched system is given. Each match plays exactly as it would alone.
+
+    That holds if no system mixes the rows of two matches, and if its arithmetic gives the same bits
+    in an array of any length.
+    """
+
+    def __init__(self, app: App, scene: Scene, stages: Collection[Stage], size: int) -> None:
+        self.app, self.scene, self.stages, self.alone = app, scene, stages, size == 1
+        self.world = world = World()
+        world.names += [{} for _ in range(size - 1)]
+        self.matches: list[Match] = []
+        self.clock = world.resource(Clock)
+        self.in_play: Column = np.ones(size, bool)  # by match: it has no outcome yet
+        self.started: Column = np.zeros(size, np.int64)  # by match, on the clock
+        self.history = world.resource(History, lambda: History(world, self.clock, self.started))
+        self.built: dict[SystemEntry, System | None] = {}
+        self.systems: list[System] = []
+        self._unposed: list[System] = []
+        self._entries = [each for each in app.systems_in_order() if each.stage in stages]
+        self._wrap: Callable[[SystemEntry, System], System] | None = None
+        self._bodies: set[str] = set()
+        self._on_restart: list[Callable[[Sequence[Match]], object]] = []
+
+    def add(self, match: Match) -> int:
+        self.matches.append(match)
+        return len(self.matches) - 1
+
+    def start(self) -> None:
+        """Once every match has its first entities."""
+        world = self.world
+        world.flush()
+        world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
+        self._build_systems()
+        if not self.alone:
+            self._restore = world.store.save()
+
+    def match_at(self, row: int) -> Match:
+        return self.matches[self.world.store.match.item(row)]
+
+    def match_of(self, component: object) -> Match:
+        """Given a `@columnar` component of one of its entities."""
+        return self.matches[0] if self.alone else self.match_at(row_of(component))
+
+    def playing(self, selection: Selection) -> Column:
+        """For each of its entities, whether that one's match has no outcome yet."""
+        return self.in_play.take(selection.matches)
+
+    def ticks(self, selection: Selection) -> int | Column:
+        """The tick of each entity's match."""
+        if self.alone:
+            return self.clock.tick
+        ticks: Column = self.clock.tick - self.started.take(selection.matches)
+        return ticks
+
+    def step(self, *, shown: bool = True, posed: bool = True) -> None:
+        self.clock.shown = shown
+        for match in self.matches:
+            if match.events:
+                match.events.clear()
+        if self.world.changes:  # made between ticks
+            self.flush()
+        for system in self.systems if posed else self._unposed:
+            system()
+        self.clock.tick += 1
+        if self.world.changes:
+            self.flush()
+
+    def flush(self) -> None:
+        if not self.alone:
+            raise TouchlineError(
+                f"a batched system of '{self.scene.name}' added or removed an entity or a "
+                "component in mid-match; register that one with add_system"
+            )
+        self.world.flush()
+        self._build_systems()
+
+    def on_restart(self, reset: Callable[[Sequence[Match]], object]) -> None:
+        """Have `reset` called with the matches that start afresh, to renew what is not in columns.
+
+        Their columns are by then as they were at first, except that `Scatter` has been drawn anew.
+        """
+        self._on_restart.append(reset)
+
+    def restart(self, games: Sequence[tuple[Match, int, Journal | None]]) -> None:
+        """Between ticks, begin new games in the rows of some matches of a batch of several."""
+        matches = [match for match, _, _ in games]
+        self._restore(self.rows_of(matches))
+        for match, seed, journal in games:
+            match.reseed(seed, journal)
+            scattered, actors = self._renewed[match.index]
+            for name, ranges, at in scattered:
+                match.scatter(name, ranges, at)
+            for actor in actors:
+                actor.facts.clear()
+        for reset in self._on_restart:
+            reset(matches)
+
+    def rows_of(self, matches: Sequence[Match]) -> Index:
+        chosen = np.zeros(len(self.matches), bool)
+        chosen[[match.index for match in matches]] = True
+        return np.flatnonzero(chosen.take(self.world.store.match))
+
+    def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
+        """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""
+        self._wrap = wrap
+        running = [
+            (entry.stage, wrap(entry, system) if wrap else system)
+            for entry in self._entries
+            if (system := self.built.get(entry)) is not None
+        ]
+        self.systems = [system for _, system in running]
+        self._unposed = [system for stage, system in running if stage is not Stage.POSE]
+
+    def close(self) -> None:
+        for match in self.matches:
+            match.close()
+        self.world.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @cached_property
+    def _renewed(self) -> list[tuple[list[tuple[str, Scatter, Spatial]], list[Actor]]]:
+        """By match, the components that a restart changes one by one."""
+        scattered = [each.name for each in self.scene.blueprints if Scatter in each.components]
+        return [
+            (
+                [(name, match.get(name, Scatter), match.get(name, Spatial)) for name in scattered],
+                [match.get(name, Actor) for name in match.seats],
+            )
+            for match in self.matches
+        ]
+
+    def _build_systems(self) -> None:
+        """Each once, when what it waits for is there. Building one may bring that for another."""
+        before, count = len(self.built), -1
+        while count < (count := len(self.built)):
+            for entry in self._entries:
+                if entry not in self.built and any(map(self._is_present, entry.when)):
+                    self.built[entry] = entry.build(self if entry.batched else self.matches[0])
+                    self.world.flush()
+        if count > before:
+            self.wrap_systems(self._wrap)
+
+    def _is_present(self, condition: type | str | None) -> bool:
+        if isinstance(condition, str):
+            return condition in self._bodies
+        return condition is None or bool(self.world.query(condition))

@@ -1,0 +1,86 @@
+"""Deciders that answer in a column, so that a system can decide for many actors at once."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from touchline.components.columnar import coded, columnar
+from touchline.components.intent import IDLE, Actor, Decider, Intent, intent_numbers
+from touchline.components.motor import Motor, MotorStatus
+from touchline.components.percept import Percept
+from touchline.engine.column_store import Column, Index, objects
+from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.scenes.actions import ActionSet
+from touchline.engine.seats import action_set_of
+from touchline.engine.world import Selection
+
+
+class IntentTable:
+    """A resource that numbers the intents among which such deciders choose. `IDLE` is 0."""
+
+    def __init__(self) -> None:
+        self.intents = [IDLE]
+        self._firsts: dict[Hashable, int] = {}
+        self._action_sets: dict[Hashable, ActionSet] = {}
+        self._arrays = objects(self.intents), np.array([intent_numbers(IDLE)], float)
+
+    def add(self, key: Hashable, make: Callable[[], Sequence[Intent]]) -> int:
+        """The number of the first of some intents, which are made once for each key."""
+        if key not in self._firsts:
+            self._firsts[key] = len(self.intents)
+            self.intents += make()
+        return self._firsts[key]
+
+    def actions_of(self, match: Match, actor: str, *, interrupts: bool) -> tuple[ActionSet, int]:
+        """An actor's actions, and the number of the first one's intent."""
+        speed, origin = match.get(actor, Motor).max_speed, match.get(actor, Percept).origin
+        key = match.get(actor, Actor).role, speed, tuple(origin), interrupts
+        if key not in self._action_sets:
+            self._action_sets[key] = action_set_of(match, actor, interrupts=interrupts)
+        action_set = self._action_sets[key]
+        return action_set, self.add(action_set, lambda: action_set.intents)
+
+    def arrays(self) -> tuple[Column, Column]:
+        """The intents as a column, and their numbers."""
+        intents, numbers = self._arrays
+        if added := self.intents[len(intents) :]:
+            more = np.array([intent_numbers(each) for each in added], float)
+            self._arrays = objects(self.intents), np.concatenate([numbers, more])
+        return self._arrays
+
+
+@columnar
+@dataclass(slots=True, eq=False)
+class Opinion:
+    """A component that is also its actor's decider. A system sets `choice`."""
+
+    table: IntentTable
+    first: int  # the number of the intent of the role's first action
+    choice: int = 0
+    # While it is the first of `Actor.deciders`, these are that list and its own source.
+    leading: list[tuple[str, Decider]] | None = None
+    source: str = field(default="", metadata=coded())
+
+    def __call__(self) -> Intent:
+        return self.table.intents[self.choice]
+
+
+def give_opinion(match: Match, actor: str, *, interrupts: bool) -> tuple[Opinion, ActionSet]:
+    table = match.world.resource(IntentTable)
+    action_set, first = table.actions_of(match, actor, interrupts=interrupts)
+    match.world.add(match.entities[actor], opinion := Opinion(table, first))
+    return opinion, action_set
+
+
+def deciding(batch: MatchBatch, actors: Selection, every: Column) -> Index:
+    """`is_due` for many: the rows of those who decide now, given each one's `every`."""
+    status = batch.world.columns(MotorStatus)
+    due = status.ready[actors.rows]
+    if np.count_nonzero(every):
+        on_time = batch.ticks(actors) % np.maximum(every, 1) == 0
+        due = on_time & (due | (status.yields[actors.rows] & (every > 0)))
+    if not np.count_nonzero(due):
+        return actors.index[:0]
+    return actors.where(due & batch.playing(actors))
