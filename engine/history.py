@@ -79,7 +79,7 @@ class History:
         return self._ring[ticks[:, :, None], _VIEWED, subjects[:, :, None]]  # type: ignore[no-any-return]
 
     def length(self, match: int) -> int:
-        return min(len(self._frames), max(0, self._latest - self._started.item(match) + 1))  # type: ignore[no-any-return]
+        return min(len(self._frames), max(0, self._latest - self._started.item(match) + 1))
 
     def snapshot(self, match: int, ago: int) -> Snapshot:
         tracked, made = self._frames[ago]

@@ -64,7 +64,7 @@ class MatchBatch:
             self._restore = world.store.save()
 
     def match_at(self, row: int) -> Match:
-        return self.matches[self.world.store.match.item(row)]
+        return self.matches[int(self.world.store.match.item(row))]
 
     def match_of(self, component: object) -> Match:
         """Given a `@columnar` component of one of its entities."""

@@ -55,7 +55,7 @@ class SubjectTable:
             return None
         before, self.contested = self.contested, max(self._sizes, default=0) > 1
         self._changed[NOBODY] = True
-        stale: Column = self._changed.take(self.subjects.take(actors, axis=0)).any(axis=1)
+        stale = np.asarray(self._changed[self.subjects.take(actors, axis=0)].any(axis=1))
         self._changed[:], self._any_changed = False, False
         return stale | (before != self.contested)
 

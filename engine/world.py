@@ -14,7 +14,7 @@ import numpy as np
 
 from touchline.components.columnar import DETACHED, is_columnar, row_of
 from touchline.components.spatial import Name
-from touchline.engine.column_store import NOBODY, ColumnStore, ComponentColumns, Index, Rows
+from touchline.engine.column_store import NOBODY, Column, ColumnStore, ComponentColumns, Index, Rows
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -79,7 +79,7 @@ class Selection:
     def __len__(self) -> int:
         return len(self.items)
 
-    def where(self, mask: Any) -> Index:
+    def where(self, mask: Column) -> Index:
         """The rows of those for which `mask` is true."""
         return self.index.take(mask.nonzero()[0])
 
@@ -233,7 +233,7 @@ class World:
 
     def select(self, *kinds: type) -> Selection:
         """What `query` finds, as rows of columns. Ask once, when the system is built."""
-        query = self._by_rows[id(self.query(*kinds))]  # type: ignore[call-overload]
+        query = self._by_rows[id(self.query(*kinds))]
         if query.selection is None:
             query.selection = Selection(query.rows)
             self._place(query)

@@ -39,10 +39,14 @@ class _Sizes(NamedTuple):
 
 
 def step_ground(batch: MatchBatch) -> System:
-    return batch.world.resource(Ground, lambda: Ground(batch)).step
+    return ground_of(batch).step
 
 
-class Ground:
+def ground_of(batch: MatchBatch) -> "GroundPlane":
+    return batch.world.resource(GroundPlane, lambda: GroundPlane(batch))
+
+
+class GroundPlane:
     """Each match gets a `ContactSpace` of its own when it first needs one."""
 
     def __init__(self, batch: MatchBatch) -> None:
@@ -53,12 +57,12 @@ class Ground:
         self._rows: dict[int, int] = {}  # by the id of a disc's `RigidBody`
         self._bodies: dict[int, BodyRow] = {}  # by row
         self._obstacles: dict[str, tuple[tuple[float, ...], PlacedObstacle]] = {}  # with places
-        self._grid = ObstacleGrid((), 0.0)
+        self._grid = ObstacleGrid((), (0, 0, 0, 0), 0.0)
         self._spaces: dict[int, ContactSpace] = {}  # by match
         self._busy: dict[int, ContactSpace] = {}  # those with discs in them
         self._until: Column = np.zeros(0, np.int64)  # by row: when it leaves pymunk, or 0 if out
         world.watch(world.query(Name, Spatial, RigidBody), self._add_disc, self._remove_disc)
-        world.watch(world.query(Name, Spatial, Obstacle), self._place, self._remove_obstacle)
+        world.watch(world.query(Name, Spatial, Obstacle), self.place_obstacle, self.remove_obstacle)
         self._movable = world.pick(
             world.query(Name, Spatial, Obstacle, Tracked), lambda row: row[:3]
         )
@@ -66,7 +70,7 @@ class Ground:
 
     def step(self) -> None:
         for obstacle in self._movable:  # such as doors
-            self._place(obstacle)
+            self.place_obstacle(obstacle)
         if not self._discs.items:
             return
         at, rigid, rows = self._at, self._rigid, self._discs.rows
@@ -152,7 +156,8 @@ class Ground:
         self._until = grown(self._until, self._batch.world.store.capacity)
         radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows].nonzero()[0]
         if (reach := radii.max() + _MARGIN) > self._grid.reach:
-            self._grid = ObstacleGrid([placed for _, placed in self._obstacles.values()], reach)
+            obstacles = [placed for _, placed in self._obstacles.values()]
+            self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
         apart = 2 * radii[solid].max(initial=0.0) + _MARGIN
         neighbours = Neighbours(discs.matches.take(solid), apart)
         return _Sizes(solid, neighbours, rigid.swept.take(discs.index))
@@ -168,14 +173,14 @@ class Ground:
         for space in self._spaces.values():
             space.forget(row)
 
-    def _place(self, row: ObstacleRow) -> None:
+    def place_obstacle(self, row: ObstacleRow) -> None:
         """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
         name, at, obstacle = row
         place = at.x, at.y, at.heading
         if name.text in self._obstacles:
             if self._obstacles[name.text][0] == place:
                 return
-            self._remove_obstacle(row)
+            self.remove_obstacle(row)
         placed = PlacedObstacle(
             name.text, [to_world(at, each) for each in obstacle.points], obstacle
         )
@@ -185,7 +190,7 @@ class Ground:
         for space in self._spaces.values():
             space.add_obstacle(placed)
 
-    def _remove_obstacle(self, row: ObstacleRow) -> None:
+    def remove_obstacle(self, row: ObstacleRow) -> None:
         del self._obstacles[row[0].text]
         for space in self._spaces.values():
             space.remove_obstacle(row[0].text)

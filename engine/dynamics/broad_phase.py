@@ -4,7 +4,7 @@ It works in whole cells, so that its answer for one match does not depend on the
 """
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -27,9 +27,13 @@ def cells_of(metres: Floats) -> Integers:
 class ObstacleGrid:
     """Marks the cells that are within `reach` of an obstacle along both axes."""
 
-    def __init__(self, obstacles: Collection[PlacedObstacle], reach: float) -> None:
+    def __init__(
+        self, obstacles: Collection[PlacedObstacle], bounds: Sequence[float], reach: float
+    ) -> None:
         self.reach = reach
-        points = np.array([point for each in obstacles for point in each.points] or [(0, 0)])
+        points = np.array(
+            [bounds[:2], bounds[2:], *(at for each in obstacles for at in each.points)]
+        )
         spans = np.minimum((np.ptp(points, axis=0) + 4 * reach) / CELL + 1, _WIDEST)
         self._marked = np.zeros([2 ** math.ceil(math.log2(span)) for span in spans], bool)
         for each in obstacles:
@@ -78,7 +82,7 @@ class Neighbours:
         keys = (strips * _STRIP + y + self._bases).ravel()
         order = keys.argsort()
         keys = keys.take(order)
-        close = (keys[1:] - keys[:-1] <= self._cells).nonzero()[0]
-        if not len(close):
-            return close
-        return order.take(np.concatenate([close, close + 1])) % len(x)
+        close: Integers = (keys[1:] - keys[:-1] <= self._cells).nonzero()[0]
+        if len(close):
+            close = order.take(np.concatenate([close, close + 1])) % len(x)
+        return close

@@ -24,5 +24,5 @@ single_vector_env = SeatVectorEnv
 gymnasium.register(
     "Touchline-v0",
     entry_point=f"{__name__}:SeatEnv",
-    vector_entry_point=lambda num_envs, **options: SeatVectorEnv(matches=num_envs, **options),
+    vector_entry_point=f"{__name__}.single:make_vector",
 )

@@ -103,3 +103,8 @@ class SeatVectorEnv(VectorEnv[Any, Any, Any]):
 
     def close_extras(self, **_: Any) -> None:
         self._all.close()
+
+
+def make_vector(num_envs: int, **options: Any) -> SeatVectorEnv:
+    """For `gymnasium.make_vec`."""
+    return SeatVectorEnv(matches=num_envs, **options)

@@ -60,7 +60,9 @@ def row_after(app: App, log: Log) -> Row | None:
 
             return write
 
-        match.wrap_systems(lambda it, run: undecided(run) if it.stage is Stage.RECORD else run)
+        match.batch.wrap_systems(
+            lambda it, run: undecided(run) if it.stage is Stage.RECORD else run
+        )
         for _ in range(len(log.rows)):
             match.step()
         if latest.rows[-1].state != log.rows[-1].state:

@@ -13,7 +13,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.files import remove
 from touchline.engine.formats.log_writer import store_log
 from touchline.engine.runs.run import Run
-from touchline.engine.runs.simulation import Result, play_game
+from touchline.engine.runs.simulation import Result, batch_size, play_games
 from touchline.engine.runs.worker_payload import Origin, blaming_the_original, pack, unpack
 from touchline.engine.runs.workers import Workers
 from touchline.engine.seats import Lineup
@@ -43,10 +43,15 @@ class Series:
         lineup = run.lineup()
         return cls(run, lineup, pack(run, lineup), run.scene.time_limit)
 
-    def games_per_task(self) -> int:
-        actors = sum(Actor in blueprint.components for blueprint in self.run.scene.blueprints)
+    def games_per_task(self) -> tuple[int, int]:
+        """The fewest that are worth sending while there are more, and the most."""
+        run = self.run
+        together = batch_size(run.app, run.scene, self.lineup, recorded=bool(run.options.logs))
+        if together > 1:
+            return max(1, together // 8), together
+        actors = sum(Actor in blueprint.components for blueprint in run.scene.blueprints)
         affordable = _ACTOR_SECONDS_PER_TASK / max(1.0, actors * self.time_limit)
-        return max(1, min(_GAMES_PER_TASK, int(affordable)))
+        return 1, max(1, min(_GAMES_PER_TASK, int(affordable)))
 
 
 class _Played(NamedTuple):
@@ -63,30 +68,22 @@ def play_series(
     """
     if workers.in_this_process:
         for series, games in work:
-            yield from _play_here(series, games, on_progress)
+            run = series.run
+            yield from play_games(run, series.lineup, games, run.options.logs, on_progress)
     else:
         yield from _share_out(work, workers)
-
-
-def _play_here(
-    series: Series, games: range, on_progress: Callable[[float], None]
-) -> Iterator[Result]:
-    def on_second(game: int, share: float) -> None:
-        on_progress(game + share)
-
-    for game in games:
-        yield play_game(series.run, series.lineup, game, series.run.options.logs, on_second)
 
 
 def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterator[Result]:
     left = sum(len(games) for _, games in work)
     tasks, folders = [], []
     for series, games in work:
-        logs, most = series.run.options.logs, series.games_per_task()
+        logs, (fewest, most) = series.run.options.logs, series.games_per_task()
         origin = Origin.of(series.run, at_hand=workers.cluster is None)
         while games:
             # Tasks shrink toward the end, so that the workers finish together.
-            size = max(1, min(most, len(games), left // (4 * max(2, workers.jobs))))
+            share = left // ((4 if fewest == 1 else 1) * max(2, workers.jobs))
+            size = min(most, len(games), max(fewest, share))
             tasks.append((series.payload, origin, games[:size], logs is not None))
             folders.append(logs)
             games, left = games[size:], left - size
@@ -124,8 +121,7 @@ def _play_task(
 def _play_games(run: Run, lineup: Lineup, games: range, recorded: bool) -> list[_Played]:
     played = []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for game in games:
-            result = play_game(run, lineup, game, Path(scratch) if recorded else None)
+        for result in play_games(run, lineup, games, Path(scratch) if recorded else None):
             log = None
             for path in Path(scratch).iterdir():
                 log = path.stem, path.read_bytes()

@@ -4,10 +4,10 @@ import itertools
 
 from touchline.components.building import WallGrid
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
-from touchline.engine.dynamics.ground import GroundSpace, ObstacleRow
 from touchline.engine.match import Match
 from touchline.engine.navigation.wall_cells import TILE, Cells, sides_in, tiles_near
 from touchline.engine.schedule import TICK, System
+from touchline.systems.physics import ObstacleRow, ground_of
 
 _THICKNESS = 0.001  # m
 _AHEAD = 1.0  # m beyond where a body can be after this tick
@@ -15,7 +15,7 @@ _AHEAD = 1.0  # m beyond where a body can be after this tick
 
 def lay_walls(match: Match) -> System:
     world = match.world
-    space = world.resource(GroundSpace, lambda: GroundSpace(match.events))
+    space = ground_of(match.batch)
     grids, bodies = world.query(Name, WallGrid), world.query(Spatial, RigidBody)
     laid: dict[tuple[str, int, int], list[ObstacleRow]] = {}
     covered: list[Cells] = []
