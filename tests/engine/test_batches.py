@@ -26,7 +26,7 @@ from touchline.engine.runs.batch import Batch
 from touchline.engine.runs.results_table import ResultsTable
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.series import Series
-from touchline.engine.runs.simulation import play_game, simulate
+from touchline.engine.runs.simulation import play_games, simulate
 from touchline.engine.runs.stopwatch import Stopwatch
 from touchline.engine.runs.tournament import Record
 from touchline.engine.runs.worker_payload import Origin, unpack
@@ -56,7 +56,7 @@ def test_a_payload_plays_the_same_after_its_files_are_gone(football, tmp_path):
     shutil.rmtree(tmp_path / "mine")
     for payload, expected in sent:
         series = unpack(payload)
-        assert [play_game(series.run, series.lineup, game) for game in range(3)] == expected
+        assert list(play_games(series.run, series.lineup, range(3))) == expected
 
 
 @pytest.fixture

@@ -45,8 +45,8 @@ import numpy as np
 from random import Random
 from touchline.engine.models.layered import LayeredSvm
 model = LayeredSvm(*parts[1:])
-points = np.random.default_rng(0).random((64, parts[0])).tolist()
-answers = model.decide(points, [Random(0)] * 64) + model.decide(points[:8], [Random(0)] * 8)
+points = np.random.default_rng(0).random((64, parts[0]))
+answers = model.decide(points, [Random(0)] * 64) + [model.decide_one(points[0], Random(0))]
 """
 
 KNN = """

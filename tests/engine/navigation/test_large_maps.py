@@ -18,7 +18,7 @@ from touchline.engine.navigation.ground import OPEN, SPACING, UNKNOWN, WALLED, s
 from touchline.engine.navigation.long_routes import long_way
 from touchline.engine.navigation.wall_cells import blocked_cells, distance_to_wall, sides_in
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.simulation import play_game
+from touchline.engine.runs.simulation import play_games
 from touchline.systems.navigation.walker import walker_of
 
 
@@ -115,7 +115,7 @@ def test_walls_stop_a_body_far_from_where_it_started(app, tmp_path):
 def test_progress_follows_the_route_and_not_the_time_limit(app, tmp_path):
     (path := tmp_path / "a.map").write_text("." * 14)
     run, shares = RunOptions("floorplan", settings={"map": str(path)}).prepare(app), []
-    play_game(run, run.lineup(), 0, None, lambda game, share: shares.append(share))
+    list(play_games(run, run.lineup(), range(1), None, shares.append))
     assert shares[-1] > 0.8
 
 
