@@ -30,7 +30,7 @@ def measure(path, known):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("side", type=int)
-    parser.add_argument("styles", nargs="*", default=list(STYLES))
+    parser.add_argument("styles", nargs="*", default=[style for style in STYLES if style != "maze"])
     parser.add_argument("--known", nargs="+", default=["true", "false"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

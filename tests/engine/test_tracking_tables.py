@@ -190,3 +190,11 @@ def test_coverage_labels_are_read_wherever_and_however_written(tmp_path, file, c
     )
     assert len(gather_pairs([pairs], warn=warnings.append).pairs) == 1
     assert f"labelled '{zone.strip()}'" in warnings[-1]
+
+
+def test_a_damaged_plays_file_stops_only_the_search_for_pairs(tmp_path):
+    pairs = write_play(tmp_path)
+    (tmp_path / "plays.csv").write_bytes(b"PK\x03\x04")
+    assert len(gather_pairs([pairs]).pairs) == 1
+    with pytest.raises(InputError, match=r"plays\.csv: this is a workbook"):
+        gather_pairs([tmp_path / "play.csv"])

@@ -116,7 +116,11 @@ def read_tracking(
         plays = _TableReader(sheet, only).read()
     if only is None and not plays:
         raise InputError(f"{path}: there are no rows under the header; give a whole table")
-    _fill_in(plays, companions_of(path, companions))
+    try:
+        _fill_in(plays, companions_of(path, companions))
+    except InputError:
+        if only is None:  # pairs that are listed can do without
+            raise
     return plays
 
 
