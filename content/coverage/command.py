@@ -99,6 +99,11 @@ def learn(
     sense_for("man", method)
     options.spare_stored_work(save_pairs)
     found = _gather(tables, [], [output, save_pairs])
+    once = {(it.defender.tobytes(), it.receiver.tobytes()): it.number for it in found.pairs[::-1]}
+    if repeats := len(found.pairs) - len(once):
+        warn(f"{counted(repeats, 'repeated pair')} will not be learned again.")
+        firsts = set(once.values())
+        found.pairs = [tracked for tracked in found.pairs if tracked.number in firsts]
     brain = learn_from_tracking.learn(
         [learn_from_tracking.examples_of(tracked, method) for tracked in found.pairs], method
     )

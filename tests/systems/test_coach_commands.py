@@ -206,3 +206,10 @@ def test_a_knn_offence_learned_from_logs_scores(cli, scripted_logs, tmp_path):
     assert cli("train", scripted_logs, "-o", tmp_path, "--method", "knn").status == 0
     assert read_brain(tmp_path / "keeper.brain").manifest.kind == "knn"
     assert "goal" in cli("simulate", "--brains", tmp_path, "--games", 12).out
+
+
+def test_a_pair_that_is_given_twice_is_learned_once(cli, pairs, table, tmp_path):
+    (again := tmp_path / "again.csv").write_bytes(pairs.read_bytes())
+    ran = cli("coach", "learn", pairs, again, "-o", tmp_path / "twice.brain")
+    assert "1 repeated pair" in ran.err
+    assert (tmp_path / "twice.brain").read_bytes() == table.read_bytes()
