@@ -137,6 +137,7 @@ def _work(outbox: Connection, work: Callable[[Connection], None], urgent: bool) 
                 work(outbox)
         except TouchlineError as error:
             outbox.send({"error": str(error)})
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)  # an exit within the exit prints a traceback
         outbox.send(None)
 
 

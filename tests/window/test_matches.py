@@ -12,7 +12,7 @@ from touchline.systems.app.session import contest
 NEAR_THE_GOAL = {"offence_x": "-4,-4", "offence_y": "3,3", "time_limit": "1"}
 
 
-def first_evening(bus):
+def play_a_first_match(bus):
     pad = bus.plug()
     visitor = Visitor(RunOptions(seed=1), bus)
     visitor.tap(pad, "a", "a", "a")  # play, join, ready
@@ -45,7 +45,7 @@ def first_evening(bus):
 
 
 def test_a_newcomer_is_shown_the_controls_and_meets_their_clone_after_one_match(visit, bus):
-    visit(first_evening, bus)
+    visit(play_a_first_match, bus)
 
 
 def tie_and_settle_it(bus):

@@ -142,7 +142,7 @@ class ContestScreen(MatchScreen):
         items = [Item("Rematch", self._rematch, "The same players again.")]
         if len(self.people) == 1 and keys:
             (person,) = self.people.values()
-            about = "It has learned from your rounds, and grows more like you with each match."
+            about = "It has learned from your rounds, and goes on learning."
             meet = Item("Play against your own clone", partial(self._meet_clone, person), about)
             items.insert(self._has_met_clone(person), meet)
         about = "They learn from your rounds. See them play by themselves."

@@ -178,7 +178,8 @@ def name_tag(
     x, y, width, height = at[0], at[1] - 8, canvas.measure(text, size) + size, size + 6
     with canvas.revealing(balls, box := Box(x - width / 2, y - height / 2, width, height)):
         canvas.panel(box, NIGHT, opacity, height / 2)
-        canvas.centred(text, x, y, size, colour)
+        canvas.panel(box, colour, 1, height / 2, outline=size / 8)
+        canvas.centred(text, x, y, size)
 
 
 def cycled(items: Sequence[T], item: T, step: int = 1) -> T:
