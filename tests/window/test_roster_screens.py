@@ -1,6 +1,7 @@
 """The roster and Person or clone?, by simulated pad, keys and mouse."""
 
 import math
+import sys
 
 from support.inputs import FIXTURES
 from support.visitor import Visitor
@@ -20,6 +21,17 @@ def click(visitor, words):
     window.canvas.text = write
     (x, y), scale = places[words], window.canvas.scale
     window.on_mouse_press((x + 4) * scale, window.native.height - y * scale, 1, 0)
+
+
+def drag_over(native, message, *formats):
+    """As X11 tells of a drag that has few formats."""
+    from pyglet.libs.x11 import xlib
+
+    event = xlib.XEvent()
+    event.xclient.message_type = native._xdnd_atoms[message]
+    event.xclient.data.l[1 : 2 + len(formats)] = 5 << 24, *formats
+    native._event_clientmessage(event)
+    return native._xdnd_format
 
 
 def names_on(screen):
@@ -44,6 +56,12 @@ def meet_the_clones(bus, spoiled):
     assert names_on(roster) == ["Ada", "a script"]
     click(visitor, "Undo deleting C")
     assert roster.card.entry.name == "C"
+
+    if sys.platform == "linux":
+        files = window.native._xdnd_atoms["text/uri-list"]
+        assert drag_over(window.native, "XdndEnter", 1, files) == files
+        assert drag_over(window.native, "XdndEnter", 1) is None
+        drag_over(window.native, "XdndDrop")
 
     worn = roster.card.colours
     visitor.keys("RETURN", "DOWN", "DOWN", "DOWN", "RIGHT")

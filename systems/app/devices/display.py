@@ -9,6 +9,7 @@ from typing import Any
 import pyglet
 
 from touchline.engine.errors import TouchlineError
+from touchline.systems.app.devices.x11_drops import mend_drops
 
 SIZE = (1280, 720)
 _MOST = 0.88  # of the screen, which leaves room for a title bar and a task bar
@@ -47,6 +48,8 @@ def open_window() -> Any:
             screen = pyglet.display.get_display().get_default_screen()
             size = fitting_size((screen.width, screen.height), screen.get_scale())
         native = _window(size, caption="Touchline", resizable=True, file_drops=True)
+        if _LINUX:
+            mend_drops(native)
         _wait_for_each_refresh(native)
         return native
 
