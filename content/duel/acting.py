@@ -7,7 +7,7 @@ from touchline.components.intent import Actor
 from touchline.components.look import Look
 from touchline.components.pose import Cue, Pose
 from touchline.components.spatial import Name, Spatial
-from touchline.content.duel.discs import KICK, PASS, Court, Kicker
+from touchline.content.duel.components import KICK, PASS, Court, Kicker
 from touchline.engine.match import Match
 from touchline.engine.schedule import System, to_ticks
 

@@ -5,192 +5,161 @@ tick: kicks and pushes, movement, drag, contacts. pymunk's solver gives other re
 clone of a person would misjudge the ball.
 """
 
-import math
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from touchline.components.intent import Actor, Seek, Steer
+import numpy as np
+
 from touchline.components.spatial import Name, Spatial
-from touchline.components.values import Fraction, NonNegative, Point, Positive
+from touchline.content.duel.components import Court, Disc, Kicker, with_balls
+from touchline.engine.column_store import NOBODY, Index, pairs
 from touchline.engine.events import Event
-from touchline.engine.match import Match
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import TICK, System
+from touchline.engine.support.vectors import lengths
+from touchline.engine.world import derived
 
-KICK, PASS = "arm", "pass"  # the acts
 _HEARD = 0.5  # m/s; a gentler contact is no event, or dribbling would raise one at every tick
-_PASS_ARRIVES = 4.0  # m/s
-_PASS_LEADS = 0.4  # s of the receiver's run
-_FASTEST_PASS = 10.0  # m/s
-_PASS_CLEARS = 18  # ticks for which the ball misses its passer, so that it can go backward
-_PASS_NEARNESS = 0.03  # what a metre to a mate costs, against the cosine of the angle to them
 
 
-@dataclass(slots=True)
-class Disc:
-    radius: Positive  # m
-    bounce: Fraction  # a contact's restitution is the product of the two
-    mass: Positive | None = None  # without one it is fixed
-    speed_kept: Fraction = 1.0  # each tick
+class _Pairs(NamedTuple):
+    """Every two discs of a match of which the first can move, in the order that they are parted."""
+
+    first: Index  # rows
+    second: Index
+    match: Index
+    places: Index  # of both among the discs, as [pair, 2]
+    passer: Index  # the row of the other if one is a ball, and otherwise `NOBODY`
 
 
-@dataclass(slots=True)
-class Kicker:
-    """Holding the kick arms it. It strikes once, and must be let go before it arms again."""
-
-    push: Positive  # m/s²
-    armed_push: Positive  # m/s²
-    kick: Positive  # m/s, added to the ball's
-    reach: NonNegative  # m between the two rims
-    pass_reach: NonNegative = 0.0  # m, likewise
-    armed: bool = field(default=False, init=False)
-    holding: str = field(default="", init=False)  # the act
-    clearing: int = field(default=0, init=False)  # ticks until the ball can touch it again
-
-
-@dataclass(slots=True)
-class Court:
-    """The ball's own component. Lengths are in metres from the centre spot."""
-
-    walls: Point
-    goal_mouth: Positive  # to each post
-    net: Positive  # to its back
-    net_bounce: Fraction
-    boards: Point  # which stop the players, who pass through the walls
-    circle: Positive
-
-
-def push_players(match: Match) -> System:
-    players = match.world.query(Name, Kicker, Actor, Disc, Spatial)
-    balls = match.world.query(Court, Disc, Spatial)
-
-    def push() -> None:
-        for name, kicker, actor, disc, at in players:
-            act = actor.intent.act.name if actor.intent.act else ""
-            holding = act if act in (KICK, PASS) else ""
-            kicker.armed = bool(holding) and (kicker.armed or holding != kicker.holding)
-            kicker.holding, kicker.clearing = holding, max(0, kicker.clearing - 1)
-            for _, ball_disc, ball in balls if kicker.armed else ():
-                x, y = ball.x - at.x, ball.y - at.y
-                reach = kicker.pass_reach if holding == PASS else kicker.reach
-                if not 0 < (apart := math.hypot(x, y)) < disc.radius + ball_disc.radius + reach:
-                    continue
-                if holding == KICK:
-                    ball.vx += kicker.kick * x / apart
-                    ball.vy += kicker.kick * y / apart
-                    kicker.armed = False
-                    match.events.append(Event("strike", name.text, strength=kicker.kick))
-                    continue
-                mates = [
-                    (n, to) for n, _, a, _, to in players if a.role == actor.role and a is not actor
-                ]
-                if mates:
-                    way = complex(*_way(actor, at)) or complex(x, y)
-                    mate, speed = _pass(at, way / abs(way), ball_disc, ball, mates)
-                    kicker.armed, kicker.clearing = False, _PASS_CLEARS
-                    match.events.append(Event("strike", name.text, mate, speed))
-            x, y = _way(actor, at)
-            if length := math.hypot(x, y):
-                gain = (kicker.armed_push if kicker.armed else kicker.push) * TICK / length
-                at.vx += gain * x
-                at.vy += gain * y
-
-    return push
-
-
-def _pass(
-    at: Spatial, way: complex, disc: Disc, ball: Spatial, mates: list[tuple[Name, Spatial]]
-) -> tuple[str, float]:
-    """Sends the ball to the mate who is most nearly that way. Returns them, and its speed."""
-
-    def fit(mate: tuple[Name, Spatial]) -> float:
-        to = complex(mate[1].x - at.x, mate[1].y - at.y) or way
-        return (to.real * way.real + to.imag * way.imag) / abs(to) - _PASS_NEARNESS * abs(to)
-
-    name, mate = max(mates, key=fit)
-    path = (
-        complex(mate.x + _PASS_LEADS * mate.vx - ball.x, mate.y + _PASS_LEADS * mate.vy - ball.y)
-        or way
-    )
-    speed = min(_FASTEST_PASS, _PASS_ARRIVES + abs(path) * (1 - disc.speed_kept) / TICK)
-    ball.vx, ball.vy = speed * path.real / abs(path), speed * path.imag / abs(path)
-    return name.text, speed
-
-
-def slide_discs(match: Match) -> System:
-    discs = match.world.query(Name, Disc, Spatial)
-    players = match.world.query(Kicker, Disc, Spatial)
-    balls = match.world.query(Name, Court, Disc, Spatial)
+def slide_discs(batch: MatchBatch) -> System:
+    world = batch.world
+    discs, at, disc = world.select(Disc, Spatial), world.columns(Spatial), world.columns(Disc)
+    moving = derived(lambda: discs.where(disc.mass_numbers[discs.rows]), discs)
 
     def slide() -> None:
-        moving = [row for row in discs if row[1].mass]
-        fixed = [row for row in discs if not row[1].mass]
-        for _, disc, at in moving:
-            at.x += at.vx * TICK
-            at.y += at.vy * TICK
-            at.vx *= disc.speed_kept
-            at.vy *= disc.speed_kept
-        clear = [{id(at), id(b[3])} for kicker, _, at in players if kicker.clearing for b in balls]
-        for index, (name, disc, at) in enumerate(moving, 1):
-            for other_name, other_disc, other in moving[index:] + fixed:
-                touching = disc.radius + other_disc.radius
-                near = abs(at.x - other.x) < touching and abs(at.y - other.y) < touching
-                near = near and {id(at), id(other)} not in clear
-                if near and (speed := _collide(disc, at, other_disc, other)) > _HEARD:
-                    match.events.append(Event("contact", name.text, other_name.text, speed))
-        for name, court, disc, ball in balls:
-            if (speed := _keep_ball_in(court, disc, ball)) > _HEARD:
-                match.events.append(Event("contact", name.text, "wall", speed))
-            for _, player, at in players:
-                keep_within(at, court.boards[0] - player.radius, court.boards[1] - player.radius, 0)
+        kept = disc.speed_kept.take(rows := moving())
+        for place, velocity in ((at.x, at.vx), (at.y, at.vy)):
+            speeds = velocity.take(rows)
+            place[rows] += speeds * TICK
+            velocity[rows] = speeds * kept
 
     return slide
 
 
-def keep_within(at: Spatial, most_x: float, most_y: float, restitution: float) -> float:
-    """Returns the speed at which it met an edge, or 0."""
-    speed = 0.0
-    if abs(at.x) > most_x:
-        at.x = math.copysign(most_x, at.x)
-        if at.vx * at.x > 0:
-            speed, at.vx = abs(at.vx), -restitution * at.vx
-    if abs(at.y) > most_y:
-        at.y = math.copysign(most_y, at.y)
-        if at.vy * at.y > 0:
-            speed, at.vy = abs(at.vy), -restitution * at.vy
-    return speed
+def part_discs(batch: MatchBatch) -> System:
+    """Parting two may push one into a third, so each pass takes every match's next contact."""
+    world = batch.world
+    discs, balls = world.select(Name, Disc, Spatial), world.select(Court)
+    at, disc, kicker = world.columns(Spatial), world.columns(Disc), world.columns(Kicker)
+
+    def list_pairs() -> _Pairs:
+        fixed = disc.mass_numbers[discs.rows] == 0
+        one, other = pairs(discs.matches, discs.matches)
+        order = np.lexsort((other, fixed[other], one, discs.matches[one]))
+        order = order[(~fixed[one] & (fixed[other] | (one < other)))[order]]
+        places = np.column_stack([one[order], other[order]])
+        first, second = discs.index[places].T.copy()
+        passer = np.where(np.isin(second, balls.index), first, NOBODY)
+        passer = np.where(np.isin(first, balls.index), second, passer)
+        return _Pairs(first, second, discs.matches[places[:, 0]], places, passer)
+
+    listed = derived(list_pairs, discs, balls)
+
+    def touching(first: Index, second: Index) -> Index:
+        x, y = at.x.take(first) - at.x.take(second), at.y.take(first) - at.y.take(second)
+        apart = lengths(x, y)
+        near = (apart < disc.radius.take(first) + disc.radius.take(second)) & (apart > 0)
+        return near.nonzero()[0]
+
+    def part() -> None:
+        every = listed()
+        found = touching(every.first, every.second)
+        while len(found):
+            if not len(found := found[kicker.clear_until[every.passer[found]] <= batch.clock.tick]):
+                return
+            matches = every.match.take(found)
+            earliest = np.ones(len(found), bool)
+            earliest[1:] = matches[1:] != matches[:-1]
+            found, matches = found[earliest], matches[earliest]
+            speeds = collide(every.first.take(found), every.second.take(found))
+            for each in (speeds > _HEARD).nonzero()[0].tolist():
+                one, other = (discs.items[place][0].text for place in every.places[found[each]])
+                batch.matches[matches[each]].events.append(
+                    Event("contact", one, other, speeds.item(each))
+                )
+            reached = np.full(len(batch.matches), len(every.match))
+            reached[matches] = found
+            later = (np.arange(len(every.match)) > reached.take(every.match)).nonzero()[0]
+            found = later.take(touching(every.first.take(later), every.second.take(later)))
+
+    def collide(one: Index, other: Index) -> Floats:
+        """Returns the speeds at which they were closing."""
+        x, y = at.x[one] - at.x[other], at.y[one] - at.y[other]
+        apart, masses = lengths(x, y), disc.mass_numbers[other]
+        overlap, x, y = disc.radius[one] + disc.radius[other] - apart, x / apart, y / apart
+        share = np.where(masses, masses / (masses + disc.mass_numbers[one]), 1.0)
+        closing = np.maximum((at.vx[other] - at.vx[one]) * x + (at.vy[other] - at.vy[one]) * y, 0.0)
+        change = closing * (1 + disc.bounce[one] * disc.bounce[other])
+        for rows, own in ((one, share), (other, share - 1)):
+            moved, sped = own * overlap, own * change
+            at.x[rows] += moved * x
+            at.y[rows] += moved * y
+            at.vx[rows] += sped * x
+            at.vy[rows] += sped * y
+        return closing
+
+    return part
 
 
-def _keep_ball_in(court: Court, disc: Disc, ball: Spatial) -> float:
-    (length, width), radius = court.walls, disc.radius
-    if abs(ball.x) > length and abs(ball.y) < court.goal_mouth + radius:
-        soft = disc.bounce * court.net_bounce
-        return keep_within(ball, court.net - radius, court.goal_mouth - radius, soft)
-    before_the_goal = abs(ball.y) < court.goal_mouth
-    return keep_within(
-        ball, math.inf if before_the_goal else length - radius, width - radius, disc.bounce
-    )
+def keep_in_court(batch: MatchBatch) -> System:
+    """Walls and nets stop the ball, and the boards beyond them stop the players."""
+    world = batch.world
+    balls = world.select(Name, Court, Disc, Spatial)
+    players = world.select(Kicker, Disc, Spatial)
+    meetings = with_balls(players, balls)
+    at, disc, court = world.columns(Spatial), world.columns(Disc), world.columns(Court)
 
+    def lay_edges() -> tuple[Index, Floats, Floats]:
+        """The rows of the balls and then of the players, and how far out each can go."""
+        own, theirs = meetings()
+        rows = np.r_[balls.index, own]
+        edges = np.r_[court.walls_numbers[balls.index], court.boards_numbers[theirs]]
+        return rows, edges[:, 0] - disc.radius[rows], edges[:, 1] - disc.radius[rows]
 
-def _collide(disc: Disc, at: Spatial, other_disc: Disc, other: Spatial) -> float:
-    """Parts two discs, and returns the speed at which they were closing."""
-    x, y = at.x - other.x, at.y - other.y
-    apart = math.hypot(x, y)
-    overlap = disc.radius + other_disc.radius - apart
-    if overlap <= 0 or not apart:
-        return 0.0
-    x, y = x / apart, y / apart
-    share = other_disc.mass / (other_disc.mass + (disc.mass or 0)) if other_disc.mass else 1.0
-    closing = max(0.0, (other.vx - at.vx) * x + (other.vy - at.vy) * y)
-    change = closing * (1 + disc.bounce * other_disc.bounce)
-    for body, part in ((at, share), (other, share - 1)):
-        body.x += part * overlap * x
-        body.y += part * overlap * y
-        body.vx += part * change * x
-        body.vy += part * change * y
-    return closing
+    edges = derived(lay_edges, players, balls)
 
+    def keep_in() -> None:
+        rows, most_x, most_y = edges()
+        beyond = (np.abs(at.x.take(rows)) > most_x) | (np.abs(at.y.take(rows)) > most_y)
+        if not len(places := beyond.nonzero()[0]):
+            return
+        if len(rolling := places[places < len(balls)]):
+            rebound(rolling)
+        if len(running := places[len(rolling) :]):
+            stop(rows[running], most_x[running], most_y[running], 0.0)
 
-def _way(actor: Actor, at: Spatial) -> Point:
-    move = actor.intent.move
-    if isinstance(move, Seek):
-        return move.point[0] - at.x, move.point[1] - at.y
-    return move.velocity if isinstance(move, Steer) else (0.0, 0.0)
+    def rebound(places: Index) -> None:
+        rows = balls.index.take(places)
+        (length, width), mouth = court.walls_numbers[rows].T, court.goal_mouth[rows]
+        radius, aside = disc.radius[rows], np.abs(at.y[rows])
+        netted = (np.abs(at.x[rows]) > length) & (aside < mouth + radius)
+        most_x = np.where(netted, court.net[rows], np.where(aside < mouth, np.inf, length))
+        bounce = disc.bounce[rows] * np.where(netted, court.net_bounce[rows], 1.0)
+        speeds = stop(rows, most_x - radius, np.where(netted, mouth, width) - radius, bounce)
+        for each in (speeds > _HEARD).nonzero()[0].tolist():
+            event = Event("contact", balls.items[places[each]][0].text, "wall", speeds.item(each))
+            batch.match_at(rows[each]).events.append(event)
+
+    def stop(rows: Index, most_x: Floats, most_y: Floats, restitution: Floats | float) -> Floats:
+        """Returns the speed at which each met an edge, or 0."""
+        speeds = np.zeros(len(rows))
+        for place, velocity, most in ((at.x, at.vx, most_x), (at.y, at.vy, most_y)):
+            where, going = place[rows], velocity[rows]
+            meets = (np.abs(where) > most) & (going * where > 0)
+            place[rows] = np.minimum(np.maximum(where, -most), most)
+            velocity[rows] = np.where(meets, -restitution * going, going)
+            speeds = np.where(meets, np.abs(going), speeds)
+        return speeds
+
+    return keep_in

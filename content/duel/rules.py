@@ -1,86 +1,120 @@
 """The kick-off and the goal."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal
 
+import numpy as np
+
+from touchline.components.columnar import WORDS
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
-from touchline.content.duel.discs import Court, Disc, Kicker
-from touchline.engine.match import Match
+from touchline.content.duel.components import (
+    ENDS,
+    Court,
+    Disc,
+    Kicker,
+    Restart,
+    ends_of,
+    with_balls,
+)
+from touchline.engine.column_store import Column, Index
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import System
+from touchline.engine.support.vectors import lengths
+from touchline.engine.world import World, derived
 
-ENDS = {"red": -1, "blue": 1}  # the sign of x in each side's own half
-
-
-@dataclass(slots=True)
-class Restart:
-    """The kick-off with which a point begins. It is a component of the ball."""
-
-    side: Literal["red", "blue"]
-    taken: bool = field(default=False, init=False)
+_PLAY, _MINE, _THEIRS, _GOAL = map(WORDS.code, ("play", "my_kickoff", "their_kickoff", "goal"))
 
 
-def tell_phase(match: Match) -> System:
-    kick_offs = match.world.query(Restart)
-    players = match.world.query(Kicker, Actor, Percept)
+def tell_phase(batch: MatchBatch) -> System:
+    world = batch.world
+    players, balls = world.select(Kicker, Actor, Percept), world.select(Restart)
+    meetings = with_balls(players, balls)
+    roles = derived(lambda: _role_codes(world, meetings()[0]), players, balls)
+    kicker, restart, percept = world.columns(Kicker), world.columns(Restart), world.columns(Percept)
 
     def tell() -> None:
-        for (kick_off,) in kick_offs:
-            for _, actor, percept in players:
-                whose = "my" if actor.role == kick_off.side else "their"
-                phase = "play" if kick_off.taken else f"{whose}_kickoff"
-                percept.readings["phase"] = "goal" if match.outcome in ENDS else phase
+        rows, theirs = meetings()
+        whose = np.where(restart.side.take(theirs) == roles(), _MINE, _THEIRS)
+        phases = np.where(restart.taken.take(theirs), _PLAY, whose)
+        if np.count_nonzero(batch.in_play) < len(batch.matches):
+            scored = np.array([match.outcome in ENDS for match in batch.matches])
+            phases[scored.take(world.store.match.take(rows))] = _GOAL
+        for each in (phases != kicker.phase.take(rows)).nonzero()[0].tolist():
+            kicker.phase[rows[each]] = phases[each]
+            percept.readings[rows[each]]["phase"] = WORDS.values[phases[each]]
 
     return tell
 
 
-def referee(match: Match) -> System:
-    balls = match.world.query(Restart, Court, Spatial)
-    players = match.world.query(Kicker, Actor, Disc, Spatial)
+def referee(batch: MatchBatch) -> System:
+    world = batch.world
+    players, balls = (
+        world.select(Kicker, Actor, Disc, Spatial),
+        world.select(Restart, Court, Spatial),
+    )
+    meetings = with_balls(players, balls)
+    roles = derived(lambda: _role_codes(world, meetings()[0]), players, balls)
+    ends = derived(lambda: ends_of(world, meetings()[0]), players, balls)
+    at, restart, court = world.columns(Spatial), world.columns(Restart), world.columns(Court)
 
     def judge() -> None:
-        for kick_off, court, ball in balls:
-            if not kick_off.taken:
-                for _, actor, disc, at in players:
-                    kicks_off = actor.role == kick_off.side
-                    _hold_back(at, disc.radius, ENDS.get(actor.role, 0), court.circle, kicks_off)
-                kick_off.taken = bool(ball.vx or ball.vy)
-            if abs(ball.x) > court.walls[0]:
-                match.finish("red" if ball.x > 0 else "blue")
+        own = balls.rows
+        if np.count_nonzero(restart.taken[own]) < len(balls):
+            rows, theirs = meetings()
+            waiting = (~restart.taken.take(theirs)).nonzero()[0]
+            rows, theirs = rows.take(waiting), theirs.take(waiting)
+            kicks_off = restart.side.take(theirs) == roles().take(waiting)
+            _hold_back(world, rows, ends().take(waiting), court.circle.take(theirs), kicks_off)
+            restart.taken[own] |= (at.vx[own] != 0) | (at.vy[own] != 0)
+        if np.count_nonzero(over := np.abs(at.x[own]) > court.walls_numbers[own, 0]):
+            for row in balls.where(over & batch.playing(balls)).tolist():
+                batch.match_at(row).finish("red" if at.x[row] > 0 else "blue")
 
     return judge
 
 
-def celebrate(match: Match) -> System:
-    players = match.world.query(Kicker, Actor)
+def celebrate(batch: MatchBatch) -> System | None:
+    if not batch.alone:
+        return None  # nobody sees what follows a goal
+    match, players = batch.matches[0], batch.world.query(Kicker, Actor)
     joy = Intent(act=Act("celebrate"), face=-math.pi / 2, interrupts=True)  # toward the camera
 
     def after_a_goal() -> None:
-        for _, actor in players:
+        for _, actor in players if match.outcome else ():
             if actor.role == match.outcome:
                 actor.intent = joy
 
     return after_a_goal
 
 
-def _hold_back(at: Spatial, radius: float, end: int, circle: float, kicks_off: bool) -> None:
+def _role_codes(world: World, players: Index) -> Index:
+    return np.array([*map(WORDS.code, world.columns(Actor).role.take(players))], np.intp)
+
+
+def _hold_back(world: World, rows: Index, ends: Floats, circle: Floats, kicks_off: Column) -> None:
     """The barrier is the halfway line, bulging round the circle away from the side kicking off."""
-    place, distance = complex(at.x, at.y), math.hypot(at.x, at.y)
-    beyond = at.x * end < 0
-    if not kicks_off and distance < circle + radius:
-        _stop(at, place / distance if distance else end, circle + radius - distance)
-    if not kicks_off or abs(at.y) >= circle:
-        _stop(at, end, radius - at.x * end)
-    elif beyond and distance:
-        _stop(at, -place / distance, distance - (circle - radius))
-    elif corner := place - complex(0, math.copysign(circle, at.y)):
-        _stop(at, corner / abs(corner), radius - abs(corner))
+    at, radius = world.columns(Spatial), world.columns(Disc).radius.take(rows)
+    x, y = at.x.take(rows), at.y.take(rows)
+    distance = lengths(x, y)
+    if not np.count_nonzero((x * ends < radius) | (distance < circle + radius)):
+        return
 
+    def stop(who: Column, way_x: Floats, way_y: Floats, depth: Floats) -> None:
+        """Moves them out of a barrier, in a direction of any length."""
+        length = lengths(way_x, way_y)
+        if np.count_nonzero(who := who & (depth > 0) & (length > 0)):
+            own, way_x, way_y = rows[who], way_x[who] / length[who], way_y[who] / length[who]
+            inward = np.maximum(-at.vx[own] * way_x - at.vy[own] * way_y, 0.0)
+            at.x[own] += depth[who] * way_x
+            at.y[own] += depth[who] * way_y
+            at.vx[own] += inward * way_x
+            at.vy[own] += inward * way_y
 
-def _stop(at: Spatial, outward: complex, depth: float) -> None:
-    if depth > 0:
-        inward = max(0.0, -at.vx * outward.real - at.vy * outward.imag)
-        at.x, at.y = at.x + depth * outward.real, at.y + depth * outward.imag
-        at.vx, at.vy = at.vx + inward * outward.real, at.vy + inward * outward.imag
+    stop(~kicks_off, np.where(distance, x, ends), y, circle + radius - distance)
+    in_circle, beyond = kicks_off & (np.abs(y) < circle), x * ends < 0
+    stop(~in_circle, ends, np.zeros(len(rows)), radius - at.x.take(rows) * ends)
+    stop(in_circle & beyond, -x, -y, distance - (circle - radius))
+    from_corner = y - np.copysign(circle, y)
+    stop(in_circle & ~beyond, x, from_corner, radius - lengths(x, from_corner))

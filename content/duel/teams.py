@@ -1,16 +1,20 @@
 """What the team game adds to the duel: a line-up, and each player's place among their mates."""
 
-import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+import numpy as np
 
 from touchline.components.intent import Actor
 from touchline.components.spatial import Spatial
-from touchline.content.duel.discs import Court
-from touchline.content.duel.rules import ENDS
+from touchline.content.duel.components import ENDS, Court, Teammate, ends_of, with_balls
+from touchline.engine.column_store import Column, Index
 from touchline.engine.match import Match
-from touchline.engine.schedule import System
+from touchline.engine.match_batch import MatchBatch
+from touchline.engine.models.arrays import Floats
+from touchline.engine.schedule import ROW, System
+from touchline.engine.support.vectors import lengths
+from touchline.engine.world import derived
 
 FORMATIONS = {  # blue's, front to back, since the first person to join gets the first place
     2: ((4, 0), (10, 0)),
@@ -29,17 +33,6 @@ _COMPLEXIONS = (  # skin and hair
 _BALL_AHEAD = 0.4  # s; nearness is to where the ball is going
 
 
-@dataclass(slots=True)
-class Teammate:
-    """What a player knows of the whole team at a glance, although it watches only the nearest."""
-
-    nearer_ball: int = field(default=0, init=False)  # how many mates are
-    nearer_goal: int = field(
-        default=0, init=False
-    )  # its own; not counting the one nearest the ball
-    attacking: bool = field(default=False, init=False)  # no rival is as near the ball as its team
-
-
 def line_up(parameters: Mapping[str, Any]) -> dict[str, Any]:
     entities = {}
     for role, end in ENDS.items():
@@ -56,24 +49,44 @@ def line_up(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return {"entities": entities}
 
 
-def rank_teammates(match: Match) -> System:
-    players = match.world.query(Teammate, Actor, Spatial)
-    balls = match.world.query(Court, Spatial)
+def rank_teammates(batch: MatchBatch) -> System:
+    """Ten times a second, just before players decide."""
+    world = batch.world
+    players, balls = world.select(Teammate, Actor, Spatial), world.select(Court, Spatial)
+    meetings = with_balls(players, balls)
+    all_ends = derived(lambda: ends_of(world, meetings()[0]), players, balls)
+    at, court, mate = world.columns(Spatial), world.columns(Court), world.columns(Teammate)
 
-    def rank() -> None:
-        for court, ball in balls:
-            spot = ball.x + _BALL_AHEAD * ball.vx, ball.y + _BALL_AHEAD * ball.vy
-            gaps = [math.dist(spot, (at.x, at.y)) for *_, at in players]
-            order = [players[n] for n in sorted(range(len(gaps)), key=gaps.__getitem__)]
-            for role, end in ENDS.items():
-                team = [(mate, at) for mate, actor, at in order if actor.role == role]
-                for place, (mate, _) in enumerate(team):
-                    mate.nearer_ball, mate.nearer_goal = place, 0
-                    mate.attacking = order[0][1].role == role
-                goal = end * court.walls[0], 0
-                team = sorted(team[1:], key=lambda it: math.dist(goal, (it[1].x, it[1].y)))
-                for place, (mate, _) in enumerate(team):
-                    mate.nearer_goal = place
+    def rank(matches: Column) -> None:
+        """Given, for each match, whether to."""
+        rows, theirs = meetings()
+        chosen = matches.take(world.store.match.take(rows))
+        rows, theirs, ends = rows[chosen], theirs[chosen], all_ends()[chosen]
+        x, y, teams = at.x[rows], at.y[rows], 3 * theirs + ends.astype(np.intp)
+        to_ball = lengths(
+            at.x[theirs] + _BALL_AHEAD * at.vx[theirs] - x,
+            at.y[theirs] + _BALL_AHEAD * at.vy[theirs] - y,
+        )
+        mate.nearer_ball[rows] = nearer = _ranks(to_ball, teams)
+        to_goal = lengths(ends * court.walls_numbers[theirs, 0] - x, y)
+        mate.nearer_goal[rows] = _ranks(np.where(nearer, to_goal, np.inf), teams) * (nearer > 0)
+        mate.attacking[rows] = np.isin(teams, teams[_ranks(to_ball, theirs) == 0])
 
-    rank()
-    return rank
+    def rank_if_due() -> None:
+        if np.count_nonzero(due := (batch.clock.tick + 1 - batch.started) % ROW == 0):
+            rank(due)
+
+    def rank_afresh(matches: Sequence[Match]) -> None:
+        rank(np.isin(np.arange(len(batch.matches)), [match.index for match in matches]))
+
+    rank_afresh(batch.matches)
+    batch.on_restart(rank_afresh)
+    return rank_if_due
+
+
+def _ranks(values: Floats, groups: Index) -> Index:
+    """How many of its group come before each value. Of equals, the earlier does."""
+    order, ranks = np.lexsort((values, groups)), np.empty(len(values), np.intp)
+    ordered = groups.take(order)
+    ranks[order] = np.arange(len(order)) - ordered.searchsorted(ordered)
+    return ranks

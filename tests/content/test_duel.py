@@ -11,7 +11,7 @@ from support.playing import advance, puppet
 from touchline.components.intent import IDLE, Act, Actor, Intent, Steer
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
-from touchline.content.duel.rules import Restart
+from touchline.content.duel.components import Restart
 from touchline.engine import clone
 from touchline.engine.env import parallel_env
 from touchline.engine.explaining import Explainer

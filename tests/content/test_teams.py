@@ -10,7 +10,7 @@ from support import team_play
 from support.playing import advance, puppet
 from touchline.components.intent import Act, Actor, Intent, Steer
 from touchline.components.spatial import Spatial
-from touchline.content.duel.rules import Restart
+from touchline.content.duel.components import Restart
 from touchline.engine.env import parallel_env
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
