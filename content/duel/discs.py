@@ -99,7 +99,8 @@ def part_discs(batch: MatchBatch) -> System:
         apart, masses = lengths(x, y), disc.mass_numbers[other]
         overlap, x, y = disc.radius[one] + disc.radius[other] - apart, x / apart, y / apart
         share = np.where(masses, masses / (masses + disc.mass_numbers[one]), 1.0)
-        closing = np.maximum((at.vx[other] - at.vx[one]) * x + (at.vy[other] - at.vy[one]) * y, 0.0)
+        closing: Floats = (at.vx[other] - at.vx[one]) * x + (at.vy[other] - at.vy[one]) * y
+        closing = np.maximum(closing, 0.0)
         change = closing * (1 + disc.bounce[one] * disc.bounce[other])
         for rows, own in ((one, share), (other, share - 1)):
             moved, sped = own * overlap, own * change

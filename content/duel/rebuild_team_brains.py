@@ -61,8 +61,8 @@ def _anybody(scene: Scene, role: str, game: int) -> tuple[str, Style]:
     style = scene.roles[role].styles["passer" if number % 3 else "chaser"]
     delay = random.uniform(0, 0.25)
     tuning = style.tuning | ({"late": delay} if number % 3 else {})
-    flaws = {"wobble": random.uniform(0, 0.3), "lapse": random.uniform(0, 0.6)}
-    return str(number), replace(style, delay=delay, tuning=tuning, **flaws)
+    wobble, lapse = random.uniform(0, 0.3), random.uniform(0, 0.6)
+    return str(number), replace(style, delay=delay, wobble=wobble, lapse=lapse, tuning=tuning)
 
 
 def _practice(teacher: _Teacher, rows: int, report: Progress) -> PlayTable:

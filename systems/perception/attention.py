@@ -1,10 +1,15 @@
 """Keeps the recent past, and chooses the few entities that matter to each actor."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from touchline.components.intent import INTERRUPTS, Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.engine.column_store import objects
+from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import ROW, System
 from touchline.engine.subject_table import subject_table
@@ -24,7 +29,15 @@ def attend(batch: MatchBatch) -> System:
         if {name.text, *name.kinds} & observed and not match.find(name.text, Tracked):
             world.add(match.entities[name.text], Tracked())
 
+    def choose_afresh(matches: Sequence[Match]) -> None:
+        """A restart has emptied their percepts."""
+        restarted = np.zeros(len(batch.matches), bool)
+        restarted[[match.index for match in matches]] = True
+        if len(rows := actors.where(restarted[actors.matches])):
+            table.attend(rows, renamed=True)
+
     world.watch(world.query(Name, Spatial), track_if_observed)
+    batch.on_restart(choose_afresh)
 
     def choose_subjects() -> None:
         outdated = table.outdated(actors.index)

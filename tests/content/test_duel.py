@@ -18,7 +18,7 @@ from touchline.engine.explaining import Explainer
 from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.play_table import read_play_tables
-from touchline.engine.match import Match
+from touchline.engine.match import Match, game_seed
 from touchline.engine.players import archive, clones
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.rewinding import resume
@@ -135,7 +135,7 @@ def test_the_bundled_clones_play_at_either_end_and_score():
     assert len({brain.manifest.label for brain in opponents}) >= 4
     for role, end in (("red", 1), ("blue", -1)):
         lineup = {role: [brain_seat(APP, SCENE, role, opponents[-1].path)]}
-        with Match(APP, duels.SCENES[role], lineup) as match:
+        with Match(APP, duels.SCENES[role], lineup, game_seed(0, 1)) as match:
             while match.outcome is None and match.seconds < 90:
                 match.step()
             assert (match.outcome, end * match.get("ball", Spatial).x > 9) == (role, True)

@@ -7,9 +7,9 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from touchline.engine.games import load_app, open_scene
-from touchline.engine.match import Match, game_seed
+from touchline.engine.match import game_seed, play_together
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.simulation import play_game
+from touchline.engine.runs.simulation import play_games
 from touchline.engine.runs.training import train
 from touchline.engine.schedule import ROW
 from touchline.engine.seats import make_lineup
@@ -19,6 +19,7 @@ SHORTEST_PASS = 2.0  # m
 NEAR_BALL = 2.0  # m
 MARKING = 2.0  # m
 GOAL = 12.5  # m from the centre
+_BATCH = 25
 
 
 @dataclass
@@ -46,16 +47,26 @@ class Record:
 
 def play(first, second, side, points, seed, seconds=None):
     """The records of two teams, as `--seat` names them. Ends and kick-offs alternate."""
-    records, fixtures = (Record(), Record()), []
-    for kickoff in ("red", "blue"):
+    records, fixtures = (Record(), Record()), [("red", "blue"), ("blue", "red")]
+    for turn, kickoff in enumerate(("red", "blue")):
+        if not (numbers := [point for point in range(points) if point // 2 % 2 == turn]):
+            continue
         scene = open_scene(APP, "teams", {"side": side, "kickoff": kickoff}, seconds=seconds)
-        for roles in (("red", "blue"), ("blue", "red")):
-            seats = {role: who for role, who in zip(roles, (first, second), strict=True) if who}
-            fixtures.append((scene, make_lineup(APP, scene, seats), roles))
-    for point in range(points):
-        scene, lineup, roles = fixtures[point % len(fixtures)]
-        with Match(APP, scene, lineup, game_seed(seed, point)) as match:
-            _watch(match, dict(zip(roles, records, strict=True)))
+        seats = [
+            {r: who for r, who in zip(it, (first, second), strict=True) if who} for it in fixtures
+        ]
+        lineups = [make_lineup(APP, scene, each) for each in seats]
+        for start in range(0, len(numbers), _BATCH):
+            some = numbers[start : start + _BATCH]
+            games = [(lineups[point % 2], game_seed(seed, point), None) for point in some]
+            with play_together(APP, scene, games) as batch:
+                watches = [
+                    _watch(match, dict(zip(fixtures[point % 2], records, strict=True)))
+                    for match, point in zip(batch.matches, some, strict=True)
+                ]
+                while watches:
+                    batch.step()
+                    watches = [each for each in watches if next(each, False)]
     return records
 
 
@@ -67,16 +78,18 @@ def clone_of(style, side, seconds, folder):
     lineup = run.lineup()
     lineup["red_1"] = [replace(lineup["red_1"][0], name="Teacher")]
     for game in itertools.count():
-        if (seconds := seconds - play_game(run, lineup, game, folder / "logs").seconds) <= 0:
+        (result,) = play_games(run, lineup, range(game, game + 1), folder / "logs")
+        if (seconds := seconds - result.seconds) <= 0:
             break
     return str(train(APP, [folder / "logs"], player="Teacher").save(folder)["red"])
 
 
 def _watch(match, records):
+    """Yields true after looking at each tick but the last."""
     struck = None  # by whom, and where
-    while match.outcome is None:
-        match.step()
-        now = {name: at[:2] for name, at in match.history[0].items()}
+    while True:
+        if match.events or not match.tick % ROW:
+            now = {name: at[:2] for name, at in match.history[0].items()}
         for event in match.events:
             player = _toucher(event)
             if player and struck and player != struck[0]:
@@ -90,6 +103,9 @@ def _watch(match, records):
         if not match.tick % ROW:
             for role, record in records.items():
                 _survey(now, role, record)
+        if match.outcome is not None:
+            break
+        yield True
     for role, record in records.items():
         record.seconds += match.seconds
         record.points[{role: "won", "timeout": "drawn"}.get(match.outcome, "lost")] += 1
