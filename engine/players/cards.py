@@ -20,6 +20,7 @@ from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.guessing import GuessTally, tally_of
 from touchline.engine.players.habit_wording import habit_list_of
 from touchline.engine.players.home import brains_folder, clone_folder
+from touchline.engine.players.names import CLONE_OF, owner_named_in
 from touchline.engine.players.profile import (
     Colours,
     HeldOutLikeness,
@@ -42,6 +43,7 @@ _TRIALS = 40  # rounds that a brain plays in a role,
 _TRIAL_TICKS = 75_000  # or fewer if they hold more than this, summed over what moves
 _LONGEST_TRIAL = 60.0  # s
 _MOST_STAGED = 12  # recorded rounds, whose opponents the trials meet in turn
+_NOBODYS = Colours("#f5f5f5", "#4a2c17")  # for a clone of scripts, or of many people
 
 
 class Measurements(msgspec.Struct, frozen=True):
@@ -100,7 +102,9 @@ def cards_of(scene: Scene) -> list[Card]:
         cards.append(
             Card(
                 entry,
-                colours_of(scene.name, entry.name),
+                colours_of(scene.name, entry.name)
+                if owner_named_in(CLONE_OF + entry.name)
+                else _NOBODYS,
                 kept.get(_key(entry), Measurements()),
                 read_profile(clone_folder(scene.name, entry.name)) if own else Profile(),
                 rated.get(entry.checksum),
@@ -119,7 +123,7 @@ def measure_cards(
     wording = zlib.crc32(repr(habit_list_of(app.library, scene)).encode())
     if _read(scene).wording != wording:
         kept = {}
-    chosen = [only] if only else roster
+    chosen = [only] if only else sorted(roster, key=_newest_first)
     due = [(entry, False) for entry in chosen if _key(entry) not in kept]
     due += [(it, True) for it in chosen if not kept.get(_key(it), Measurements()).complete]
     for number, (entry, likeness) in enumerate(due):
@@ -145,6 +149,13 @@ def measure_cards(
         with replacing(_file(scene)) as temporary:
             stored = _KeptMeasurements(SIMULATION_VERSION, wording, latest | present)
             temporary.write_bytes(msgspec.json.encode(stored))
+
+
+def _newest_first(entry: RosterEntry) -> tuple[bool, float]:
+    """Whoever opens the roster is most likely waiting for the clone that has just come."""
+    with suppress(OSError):
+        return entry.origin == "bundled", -max(it.stat().st_mtime for it in entry.brains.values())
+    return True, 0.0
 
 
 def _habits(stager: Stager, entry: RosterEntry, rounds: Sequence[RecordedRound]) -> list[str]:

@@ -31,6 +31,7 @@ _SYMBOLS: dict[str, list[list[tuple[float, float]]]] = {
     "△": [[(0.5, 0), (1.05, 1), (-0.05, 1), (0.5, 0), (1.05, 1)]],
     "○": [[(0.5 + 0.55 * math.cos(n / 4), 0.5 + 0.55 * math.sin(n / 4)) for n in range(28)]],
 }
+_NOT_IN_ITALIC = re.compile("[\u0370-\u052f]")  # Greek and Cyrillic
 _BLANKED = dict.fromkeys(map(ord, _SYMBOLS), " " * 4)
 
 
@@ -196,6 +197,8 @@ class Canvas:
         """Where a line of text is in the atlas, after putting it there if need be."""
         key = text, weight, max(1, round(self._enlarged(size) * self.scale))
         if key not in self._lettering:
+            if weight == "BlackIt" and _NOT_IN_ITALIC.search(text):
+                weight = "Bold"
             face, text = font(weight, key[2]), text.translate(_BLANKED)
             width = min(
                 _ATLAS, round(face.getlength(text) + 0.1 * key[2] * (weight == "BlackIt")) + 2

@@ -26,7 +26,7 @@ _ORDINALS = "First", "Second"
 _TAG_HEIGHT = 2.2  # m
 _BAR = 60  # units high
 _NOBODY = (
-    "This shows one of your rounds beside the same round played by your clone, and asks which is "
+    "This shows one of your rounds, and the same round played by your clone, and asks which is "
     "which. Nobody here has a clone and a finished round yet. Play some rounds first."
 )
 _ALL_ASKED = "Each round is asked about only once, and none is left. Play some more."

@@ -29,7 +29,8 @@ _RUNG, _RUNGS = 34, 13  # the height of a row of the ladder, and how many are sh
 _SHOWN = 3  # cards
 _TABS = 4
 _READ_EVERY = 1.0  # s, while the survey is saving
-_FRAME_GAP = 0.03  # s; without a graphics card, drawing at full rate takes the survey's core
+_FRAME_GAP = 0.1  # s; without a graphics card, drawing at full rate takes the survey's core
+_LIVELY = 2.0  # s after a choice, in which it does draw at full rate
 _STOPPING = 5.0  # s that the trainer is given to end
 _NEWCOMER = "Choose Play in the menu. After a few rounds your clone appears here, with your habits."
 _DROP = "Drop their .clone file on this window, or run: touchline roster import FILE"
@@ -52,6 +53,7 @@ class RosterScreen(SessionScreen):
         self._work = window.roster_work
         self._work.arrived = None
         self._left = 0  # the index of the first card on show
+        self._chosen_at = -_LIVELY
         self._first = session
         self._open(session.run.scene.name)
 
@@ -61,7 +63,7 @@ class RosterScreen(SessionScreen):
 
     def update(self, seconds: float) -> None:
         work = self._work
-        work.survey.poll(_FRAME_GAP)
+        work.survey.poll(_FRAME_GAP * (self.age > self._chosen_at + _LIVELY and not self.menu))
         if arrived := work.arrived:
             work.arrived, self.menu = None, None
             self._open(arrived.scene, (arrived.name, False))
@@ -143,7 +145,7 @@ class RosterScreen(SessionScreen):
 
     def _select(self, index: int) -> None:
         if self.cards:
-            self.index, self.menu = index % len(self.cards), None
+            self.index, self.menu, self._chosen_at = index % len(self.cards), None, self.age
             self.window.sounds.play("click")
 
     def _climb(self, step: int) -> None:

@@ -155,6 +155,8 @@ def notice(canvas: Canvas, text: str, *, in_corner: bool = False) -> None:
     left = canvas.width - 16 - width if in_corner else (canvas.width - width) / 2
     box = Box(left, top, width, 40 if width < widest else 88)
     canvas.panel(box, NIGHT, 0.92)
+    if in_corner:  # the screen under it may be as dark
+        canvas.panel(box, MUTED, 0.6, outline=1)
     canvas.paragraph(text, Box(box.x + 12, top + 8, width - 24, 75), 18, align="centre")
 
 
