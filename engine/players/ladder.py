@@ -13,7 +13,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import replacing
 from touchline.engine.formats.text import read_text
-from touchline.engine.match import Match, game_seed
+from touchline.engine.match import can_play_together, game_seed, play_together
 from touchline.engine.players.home import brains_folder
 from touchline.engine.players.roster import RosterEntry
 from touchline.engine.plugins import App
@@ -23,6 +23,7 @@ from touchline.engine.seats import Lineup, make_lineup
 
 FIXTURES = 20  # that each clone plays at least
 _ROUNDS = 3  # of a fixture, each way round
+_AT_ONCE = 8  # fixtures, which take little longer than one in a scene that can be batched
 _LONGEST_ROUND = 45.0  # s; then nobody has won it
 _START, _SCALE = 1000, 30  # a new clone's rating, and points to a unit of openskill's
 
@@ -35,6 +36,12 @@ class LadderFixture(msgspec.Struct, frozen=True, array_like=True):
 class _Fixtures(msgspec.Struct):
     simulation: int
     played: list[LadderFixture]
+
+
+class _LadderRound(NamedTuple):
+    lineup: Lineup
+    seed: int
+    who: dict[str, int]  # by side, which of the pair has it
 
 
 class Rating(NamedTuple):
@@ -85,7 +92,7 @@ def ratings(scene: Scene, roster: Sequence[RosterEntry]) -> dict[int, Rating]:
 
 
 def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iterator[float]:
-    """Those that are due. Each is saved as it ends, and the share that is done is yielded."""
+    """Those that are due. They are saved a few at a time, and the share that is done is yielded."""
     if not has_a_ladder(scene):
         return
     lineups = {}
@@ -95,10 +102,16 @@ def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iter
     defaults, stored = make_lineup(app, scene), _read(scene)
     played = _among(stored, roster)
     others = [each for each in stored if each not in played][-50 * FIXTURES :]  # for an undo
-    while pair := _next_pair([*lineups], played):
-        seed = len(played)
-        points = _play(app, scene, defaults, [lineups[clone] for clone in pair], seed)
-        played.append(LadderFixture(pair, points))
+    while pairs := _next_pairs([*lineups], played):
+        rounds = [
+            each
+            for seed, pair in enumerate(pairs, len(played))
+            for each in _rounds_of(scene, defaults, [lineups[clone] for clone in pair], seed)
+        ]
+        winners = _winners(app, scene, rounds)
+        for number, pair in enumerate(pairs):
+            own = winners[2 * _ROUNDS * number :][: 2 * _ROUNDS]
+            played.append(LadderFixture(pair, (own.count(0), own.count(1))))
         with replacing(_file(scene)) as temporary:
             content = _Fixtures(SIMULATION_VERSION, [*others, *played])
             temporary.write_bytes(msgspec.json.encode(content))
@@ -106,31 +119,46 @@ def play_fixtures(app: App, scene: Scene, roster: Sequence[RosterEntry]) -> Iter
         yield sum(min(FIXTURES, counts[clone]) for clone in lineups) / FIXTURES / len(lineups)
 
 
-def _next_pair(clones: Sequence[int], played: Sequence[LadderFixture]) -> tuple[int, int] | None:
-    """Whoever has played least, and whoever it has met least."""
+def _next_pairs(clones: Sequence[int], played: Sequence[LadderFixture]) -> list[tuple[int, int]]:
+    """Each is whoever has played least, and whoever it has met least."""
     counts, meetings = _counts(played), Counter(frozenset(each.clones) for each in played)
-    if len(clones) < 2 or counts[first := min(clones, key=counts.__getitem__)] >= FIXTURES:
-        return None
-    rivals = (each for each in clones if each != first)
-    return first, min(rivals, key=lambda it: (meetings[frozenset((first, it))], counts[it]))
+    pairs: list[tuple[int, int]] = []
+    while len(clones) > 1 and len(pairs) < _AT_ONCE:
+        if counts[first := min(clones, key=counts.__getitem__)] >= FIXTURES:
+            break
+        rivals = {
+            it: (meetings[frozenset((first, it))], counts[it]) for it in clones if it != first
+        }
+        pairs.append(pair := (first, min(rivals, key=rivals.__getitem__)))
+        counts.update(pair)
+        meetings[frozenset(pair)] += 1
+    return pairs
 
 
-def _play(
-    app: App, scene: Scene, defaults: Lineup, pair: Sequence[Lineup], seed: int
-) -> tuple[int, int]:
+def _rounds_of(
+    scene: Scene, defaults: Lineup, pair: Sequence[Lineup], seed: int
+) -> Iterator[_LadderRound]:
     """Each takes each side from the same starts. The usual player has any role that it lacks."""
-    sides, points = sides_of(scene), [0, 0]
+    sides = sides_of(scene)
     for order in ((0, 1), (1, 0)):
         who = dict(zip(sides, order, strict=True))
         own = {r: pair[who[s]][r] for s, roles in sides.items() for r in roles if r in pair[who[s]]}
         for number in range(_ROUNDS):
-            with Match(app, scene, {**defaults, **own}, game_seed(seed, 1 + number)) as match:
-                while match.outcome is None and match.tick < to_ticks(_LONGEST_ROUND):
-                    match.step()
+            yield _LadderRound({**defaults, **own}, game_seed(seed, 1 + number), who)
+
+
+def _winners(app: App, scene: Scene, rounds: Sequence[_LadderRound]) -> list[int | None]:
+    """Of each round, which of its pair won."""
+    together = all(can_play_together(app, scene, each.lineup) for each in rounds[::_ROUNDS])
+    winners = []
+    for some in [rounds] if together else ([each] for each in rounds):
+        with play_together(app, scene, [(each.lineup, each.seed, None) for each in some]) as batch:
+            while batch.in_play.any() and batch.clock.tick < to_ticks(_LONGEST_ROUND):
+                batch.step()
+            for each, match in zip(some, batch.matches, strict=True):
                 outcome = scene.outcomes.get(match.outcome or "")
-            if outcome and outcome.side in who and outcome.side:
-                points[who[outcome.side]] += 1
-    return points[0], points[1]
+                winners.append(each.who.get(outcome.side or "") if outcome else None)
+    return winners
 
 
 def _counts(played: Sequence[LadderFixture]) -> Counter[int]:

@@ -110,12 +110,13 @@ def test_the_ladder_ranks_the_better_player_higher_and_resumes(ada_and_bo, monke
     app, scene = ada_and_bo.app, ada_and_bo.scene
     able, idle = roster.roster_of(scene)[:2]
     runner = make_seat(app, scene, "offence", "scripted:winger")
-    stander = replace(runner, build=lambda match, actor: lambda: None)
+    stander = replace(runner, build=lambda match, actor: lambda: None, batched=False)
     seats = {able.name: runner, idle.name: stander}
     monkeypatch.setattr(roster.RosterEntry, "seats", lambda it, *_: {"offence": [seats[it.name]]})
     monkeypatch.setattr(ladder, "FIXTURES", 3)
-    assert next(ladder.play_fixtures(app, scene, [idle, able])) == pytest.approx(1 / 3)
-    assert list(ladder.play_fixtures(app, scene, [idle, able])) == pytest.approx([2 / 3, 1])
+    monkeypatch.setattr(ladder, "_AT_ONCE", 2)
+    assert next(ladder.play_fixtures(app, scene, [idle, able])) == pytest.approx(2 / 3)
+    assert list(ladder.play_fixtures(app, scene, [idle, able])) == [1]
     first, second = (ladder.ratings(scene, [idle, able])[it.checksum] for it in (able, idle))
     assert (first.rank, first.played, first.lost, second.lost) == (1, 3, 0, first.won)
     assert first.points > 1000 > second.points
