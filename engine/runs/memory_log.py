@@ -10,7 +10,7 @@ from touchline.engine.formats.control_log import Header, Journal, Log, Row
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks
 
-ROOM = 60_000  # placements, or about 30 MB: four minutes of football, 30 s of a crowd of 22
+ROOM = 100_000  # placements, or about 50 MB: a whole point of five a side, 50 s of a crowd of 22
 
 
 class MemoryLog:

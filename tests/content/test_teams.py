@@ -16,7 +16,7 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
 from touchline.engine.players import archive, clones
-from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.verify import verify
@@ -117,6 +117,7 @@ def test_one_persons_points_make_a_clone_that_fills_a_larger_team_at_the_other_e
 
 
 def test_any_player_of_a_team_is_rewound_and_taken_over(tmp_path):
+    assert fits_a_memory_log(open_scene(APP, "teams", {"side": 5}))
     run = RunOptions("teams", seconds=2, settings={"side": "2"}).prepare(APP)
     lineup, pad = with_team_keys(run.scene, run.lineup()), Controls("pad", "Simulated")
     hands = TakeoverControls(run.scene, {})
