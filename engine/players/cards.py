@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,7 @@ from touchline.engine.players.profile import (
     colours_of,
     read_profile,
 )
-from touchline.engine.players.restaging import RecordedPart, Stager, Staging
+from touchline.engine.players.restaging import RecordedPart, Stager, Staging, play_staged
 from touchline.engine.players.roster import RosterEntry, roster_of
 from touchline.engine.players.style import ActorPlay, habits_in, in_common, play_of
 from touchline.engine.plugins import App
@@ -41,7 +42,8 @@ from touchline.engine.support.wording import counted
 HELD_OUT = 4  # one round in so many
 _TRIALS = 40  # rounds that a brain plays in a role,
 _TRIAL_TICKS = 75_000  # or fewer if they hold more than this, summed over what moves
-_LONGEST_TRIAL = 60.0  # s
+_WAVE = 10  # trials that are played at once
+_LONGEST_TRIAL = 45.0  # s
 _MOST_STAGED = 12  # recorded rounds, whose opponents the trials meet in turn
 _NOBODYS = Colours("#f5f5f5", "#4a2c17")  # for a clone of scripts, or of many people
 
@@ -226,14 +228,14 @@ def _trials(
     others: Sequence[str] = (),
 ) -> list[ActorPlay]:
     """From fresh starts."""
+    trials = [(it, game_seed(0, -1 - n)) for n, it in zip(range(count), cycle(stagings))]
     plays, room = [], _TRIAL_TICKS
-    for number in range(count if stagings else 0):
-        staging = stagings[number % len(stagings)]
-        longest = min(_LONGEST_TRIAL, _TRIAL_TICKS * TICK / len(staging.lineup))
-        log = staging.play(app, seats, game_seed(0, -1 - number), longest)
-        plays.append(play_of(staging.scene, log, staging.actor, others))
-        if (room := room - len(log.rows) * len(log.rows[0].state)) < 0:
-            break
+    while trials and room > 0:
+        wave, trials = trials[:_WAVE], trials[_WAVE:]
+        longest = min(_LONGEST_TRIAL, _TRIAL_TICKS * TICK / len(wave[0][0].lineup))
+        for (staging, _), log in zip(wave, play_staged(app, wave, seats, longest), strict=True):
+            plays.append(play_of(staging.scene, log, staging.actor, others))
+            room -= len(log.rows) * len(log.rows[0].state)
     return [*filter(None, plays)]
 
 

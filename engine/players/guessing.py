@@ -19,7 +19,7 @@ from touchline.engine.formats.text import read_text
 from touchline.engine.learning.likeness import wilson_interval
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.home import clone_folder
-from touchline.engine.players.restaging import RecordedPart, Stager
+from touchline.engine.players.restaging import RecordedPart, Stager, play_staged
 from touchline.engine.players.roster import RosterEntry
 from touchline.engine.schedule import to_ticks
 
@@ -94,7 +94,7 @@ class Quiz:
             with suppress(InputError):  # the log is damaged, or its rules do not fit the clone
                 staging, theirs = self._stager.again(part), read_log(part.round.path)
                 app, seats = self._stager.app, self._seats[part.role]
-                played = staging.play(app, seats, staging.seed, CLIP_SECONDS)
+                (played,) = play_staged(app, [(staging, staging.seed)], seats, CLIP_SECONDS)
                 person, clips = self._random.randrange(2), (_clip(theirs), _clip(played))
                 return ReplayPair(part, (clips[person], clips[1 - person]), person)
         return None

@@ -13,12 +13,13 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.documents import decode
 from touchline.engine.formats.files import replacing
 from touchline.engine.formats.text import read_text
-from touchline.engine.match import can_play_together, game_seed, play_together
+from touchline.engine.match import game_seed
 from touchline.engine.players.home import brains_folder
+from touchline.engine.players.restaging import play_for
 from touchline.engine.players.roster import RosterEntry
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import SIMULATION_VERSION, to_ticks
+from touchline.engine.schedule import SIMULATION_VERSION
 from touchline.engine.seats import Lineup, make_lineup
 
 FIXTURES = 20  # that each clone plays at least
@@ -149,16 +150,9 @@ def _rounds_of(
 
 def _winners(app: App, scene: Scene, rounds: Sequence[_LadderRound]) -> list[int | None]:
     """Of each round, which of its pair won."""
-    together = all(can_play_together(app, scene, each.lineup) for each in rounds[::_ROUNDS])
-    winners = []
-    for some in [rounds] if together else ([each] for each in rounds):
-        with play_together(app, scene, [(each.lineup, each.seed, None) for each in some]) as batch:
-            while batch.in_play.any() and batch.clock.tick < to_ticks(_LONGEST_ROUND):
-                batch.step()
-            for each, match in zip(some, batch.matches, strict=True):
-                outcome = scene.outcomes.get(match.outcome or "")
-                winners.append(each.who.get(outcome.side or "") if outcome else None)
-    return winners
+    names = play_for(app, scene, [(it.lineup, it.seed, None) for it in rounds], _LONGEST_ROUND)
+    sides = {name: outcome.side or "" for name, outcome in scene.outcomes.items()}
+    return [it.who.get(sides.get(name or "", "")) for it, name in zip(rounds, names, strict=True)]
 
 
 def _counts(played: Sequence[LadderFixture]) -> Counter[int]:

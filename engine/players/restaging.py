@@ -7,9 +7,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from touchline.engine.errors import InputError
-from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log, StoredSeat
+from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Journal, Log, StoredSeat
 from touchline.engine.formats.log_reader import read_header
-from touchline.engine.match import Match
+from touchline.engine.match import can_play_together, play_together
 from touchline.engine.players.archive import RecordedRound
 from touchline.engine.players.names import owner_of_seat
 from touchline.engine.players.roster import RosterEntry
@@ -36,20 +36,45 @@ class Staging(NamedTuple):
     role: str
     seed: int
 
-    def play(self, app: App, seats: Sequence[Seat], seed: int, seconds: float) -> Log:
-        """With `seats` for the actor, until the outcome or for so long."""
-        lineup = {**self.lineup, seat_key(self.actor, self.role): seats}
-        journal = MemoryLog(room=math.inf)
-        with Match(app, self.scene, lineup, seed, journal=journal) as match:
-            while match.outcome is None and match.tick < to_ticks(seconds):
-                match.step()
-        return journal.log()
+    def with_seats(self, seats: Sequence[Seat]) -> Lineup:
+        return {**self.lineup, seat_key(self.actor, self.role): seats}
+
+
+def play_for(
+    app: App, scene: Scene, games: Sequence[tuple[Lineup, int, Journal | None]], seconds: float
+) -> list[str | None]:
+    """The outcome of each game, if it has one by then. They share a batch where they can."""
+    batched = all(seat.batched for lineup, *_ in games for own in lineup.values() for seat in own)
+    together = batched and len(games) > 1 and can_play_together(app, scene, games[0][0])
+    outcomes = []
+    for some in [games] if together else ([each] for each in games):
+        with play_together(app, scene, some) as batch:
+            while batch.in_play.any() and batch.clock.tick < to_ticks(seconds):
+                batch.step()
+            outcomes += [match.outcome for match in batch.matches]
+    return outcomes
+
+
+def play_staged(
+    app: App, trials: Sequence[tuple[Staging, int]], seats: Sequence[Seat], seconds: float
+) -> list[Log]:
+    """Each staging from its seed, with `seats` for the actor."""
+    journals = [MemoryLog(room=math.inf) for _ in trials]
+    for scene in {id(staging.scene): staging.scene for staging, _ in trials}.values():
+        games = [
+            (staging.with_seats(seats), seed, journal)
+            for (staging, seed), journal in zip(trials, journals, strict=True)
+            if staging.scene is scene
+        ]
+        play_for(app, scene, games, seconds)
+    return [each.log() for each in journals]
 
 
 class Stager:
     def __init__(self, app: App, scene: Scene, roster: Sequence[RosterEntry]) -> None:
         self.app, self.scene, self._roster = app, scene, roster
         self.defaults = make_lineup(app, scene)
+        self._scenes: dict[str, Scene] = {}  # so that rounds of the same rules can be batched
         self._seats = functools.cache(lambda index: roster[index].seats(app, scene))
 
     def parts_of(self, owner: str, rounds: Sequence[RecordedRound]) -> list[RecordedPart]:
@@ -73,7 +98,10 @@ class Stager:
     def again(self, part: RecordedPart) -> Staging:
         """Under the same rules, and against the same players or else their clones."""
         header = read_header(part.round.path)
-        scene = recorded_scene(self.app, Log(part.round.path, header, [], None), playable=True)
+        if (rules := repr(header.scene)) not in self._scenes:
+            log = Log(part.round.path, header, [], None)
+            self._scenes[rules] = recorded_scene(self.app, log, playable=True)
+        scene = self._scenes[rules]
         lineup: dict[str, Sequence[Seat]] = dict(self.defaults)
         seated = part.round.seated
         for each in scene.blueprints:

@@ -28,6 +28,7 @@ def drag_over(native, message, *formats):
     from pyglet.libs.x11 import xlib
 
     event = xlib.XEvent()
+    event.xclient.display = native._x_display
     event.xclient.message_type = native._xdnd_atoms[message]
     event.xclient.data.l[1 : 2 + len(formats)] = 5 << 24, *formats
     native._event_clientmessage(event)
