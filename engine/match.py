@@ -1,6 +1,7 @@
 """One scene, running: step it, read it, close it."""
 
 import hashlib
+import operator
 from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import Any, Self, TypeVar
@@ -46,7 +47,7 @@ class Match:
         stages: Collection[Stage] = UNSEEN,
         batch: MatchBatch | None = None,
     ) -> None:
-        self.app, self.scene, self.seed, self.journal = app, scene, seed, journal
+        self.app, self.scene, self.seed, self.journal = app, scene, operator.index(seed), journal
         self.stages = stages
         self.batch = batch or MatchBatch(app, scene, stages, 1)
         self.world, self.clock, self.index = (

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from touchline.engine.agent_observations import observation_bounds
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.formats.control_log import CORRECTION, PEOPLE, Log
 from touchline.engine.formats.files import move, safe_stem, unwritable
@@ -28,6 +29,7 @@ try:
     from minari.dataset.minari_storage import MinariStorage
 
     from touchline.engine.env import single_env
+    from touchline.engine.env.agent_run import box_of
 except ModuleNotFoundError as error:
     raise InputError(f"--minari {needs_extra('minari')}") from error
 
@@ -120,12 +122,9 @@ def _write(
     actions = list(scene.roles[play.role].actions)
     stem = f"{safe_stem(scene.name)}-{safe_stem(play.role)}"
     name = next(it for n in itertools.count() if not (folder / (it := f"{stem}-v{n}")).exists())
-    space: Any = gymnasium.spaces.Box(-np.inf, np.inf, (len(scene.columns),), np.float32)
-    spec = None
-    if found := _environment(app, play, game):
-        space, spec = found
-    else:
-        warn(f"{name} has no bounds or environment: '{scene.name}' is not installed as recorded")
+    space = box_of(observation_bounds(scene))
+    if (spec := _environment(app, play, game)) is None:
+        warn(f"{name} has no environment: '{scene.name}' is not installed as recorded")
     players = sorted({each.teacher.name for each in episodes})
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".", suffix=".part") as scratch:
@@ -156,8 +155,8 @@ def _write(
     return WrittenDataset(name, players, len(episodes), sum(len(it.actions) for it in episodes))
 
 
-def _environment(app: App, play: _RolePlay, game: Path | None) -> tuple[Any, Any] | None:
-    """The observation space and Gymnasium's recipe, if the installed scene is like the log's."""
+def _environment(app: App, play: _RolePlay, game: Path | None) -> Any:
+    """Gymnasium's recipe, if the installed scene is like the log's."""
     scene = play.scene
     if scene.name not in app.library.names("scene"):  # any other name would be taken for a path
         return None
@@ -174,8 +173,7 @@ def _environment(app: App, play: _RolePlay, game: Path | None) -> tuple[Any, Any
             continue
         alike = env.action_names() == list(scene.roles[play.role].actions)
         if alike and env.observation_space.shape == (len(scene.columns),):
-            spec = replace(gymnasium.spec("Touchline-v0"), kwargs={"scene": where, **options})
-            return env.observation_space, spec
+            return replace(gymnasium.spec("Touchline-v0"), kwargs={"scene": where, **options})
     return None
 
 

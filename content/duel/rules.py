@@ -7,7 +7,7 @@ import numpy as np
 from touchline.components.columnar import WORDS
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.percept import Percept
-from touchline.components.spatial import Spatial
+from touchline.components.spatial import Scatter, Spatial
 from touchline.content.duel.components import (
     ENDS,
     Court,
@@ -58,6 +58,12 @@ def referee(batch: MatchBatch) -> System:
     roles = derived(lambda: _role_codes(world, meetings()[0]), players, balls)
     ends = derived(lambda: ends_of(world, meetings()[0]), players, balls)
     at, restart, court = world.columns(Spatial), world.columns(Restart), world.columns(Court)
+
+    def skip_kick_off(row: tuple[Restart, Scatter]) -> None:
+        """A ball that has been placed is in play."""
+        row[0].taken = True
+
+    world.watch(world.query(Restart, Scatter), skip_kick_off)
 
     def judge() -> None:
         own = balls.rows

@@ -12,7 +12,10 @@ from touchline.engine.column_store import NOBODY
 @columnar
 @dataclass(slots=True)
 class Ball:
-    """It starts at the feet of the striker who owns it, or else of the first who has none."""
+    """It starts at the feet of the striker who owns it, or else of the first who has none.
+
+    With a `Scatter` it starts loose.
+    """
 
     ends_match: bool = True  # when false, the game's own rules act on its `Attack.outcome`
 

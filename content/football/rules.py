@@ -215,7 +215,10 @@ def _begin(match: Match, ball: str) -> None:
     limit = skill and skill.restarts_within
     attack.restarts_at = now + to_ticks(limit) if limit else math.inf
     attack.shot_at, attack.outcome, attack.winner = now, None, ""
-    give_ball(match, ball, attack.striker, in_front=True)
+    if match.tick == 0 and match.find(ball, Scatter) is not None:  # it lies where it was placed
+        attack.shot_at -= _COLLECT_AFTER + 1
+    else:
+        give_ball(match, ball, attack.striker, in_front=True)
     attack.before_x, attack.before_y = at.x, at.y
 
 

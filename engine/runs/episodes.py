@@ -7,6 +7,7 @@ import numpy as np
 from msgspec.structs import replace as changed
 from numpy.typing import NDArray
 
+from touchline.engine.agent_observations import observation_bounds
 from touchline.engine.errors import InputError
 from touchline.engine.formats.control_log import Log, Row, StoredSeat
 from touchline.engine.learning.examples import (
@@ -17,7 +18,7 @@ from touchline.engine.learning.examples import (
     strides,
 )
 from touchline.engine.match import Match
-from touchline.engine.perception import stand_ins, view_of
+from touchline.engine.perception import view_of
 from touchline.engine.plugins import App
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.playback import recorded_scene
@@ -123,7 +124,7 @@ class _Observer:
     def __init__(self, log: Log, scene: Scene) -> None:
         self._log, self._scene = log, scene
         self._attention = LoggedAttention(log, scene)
-        self._stand_ins = np.array(stand_ins(scene), np.float32)
+        self._bounds = observation_bounds(scene)
         self._actions: dict[object, ActionSet] = {}
 
     def observe(self, row: Row) -> dict[str, NDArray[np.float32]]:
@@ -136,8 +137,7 @@ class _Observer:
                 origin = self._attention.entities[actor].origin
                 fields = logged_fields(self._scene, row, actor)
                 view = view_of(actor, subjects, row.state, row.state, origin, fields)
-                values = np.array(view, np.float32)
-                seen[actor] = np.where(np.isnan(values), self._stand_ins, values)
+                seen[actor] = self._bounds.apply(np.array(view))
         return seen
 
     def role(self, actor: str) -> str:

@@ -58,7 +58,8 @@ def resolve_scene(
         if not 0 < seconds <= MAX_SECONDS:
             raise InputError(f"--seconds {seconds}: give a number above zero, up to a million")
         limit = table.get("time_limit", math.inf)
-        table["time_limit"] = min(seconds, limit) if isinstance(limit, int | float) else limit
+        if isinstance(limit, int | float):
+            table["time_limit"] = min(float(seconds), limit)
 
     scene = compile_scene(app, table)
     scene.warnings = warnings

@@ -164,6 +164,7 @@ class Scene:
     )
     observe: tuple[str, ...] = ()  # the kinds of entity in every actor's percept
     fields: tuple[ObservedField, ...] = ()
+    top_speed: Positive | None = None  # m/s; it bounds what outside agents observe
     roles: dict[str, Role] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     view: View = field(default_factory=View)

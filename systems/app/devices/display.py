@@ -75,13 +75,16 @@ def _wait_for_each_refresh(native: Any) -> None:
         native.context.set_vsync(True)
 
 
-@contextmanager
-def open_hidden_window() -> Iterator[None]:
+def hidden_window() -> Any:
     """For pictures. With no display it draws through EGL."""
     configure(headless=not has_display())
     with _explained("Nothing can be drawn"):
-        window = _window(SIZE, visible=False)
-    with closing(window):
+        return _window(SIZE, visible=False)
+
+
+@contextmanager
+def open_hidden_window() -> Iterator[None]:
+    with closing(hidden_window()):
         yield
 
 

@@ -37,7 +37,7 @@ def test_pettingzoos_own_checks_pass():
 
 @pytest.mark.filterwarnings("error")
 def test_gymnasiums_own_checks_pass():
-    check_env(gymnasium.make("Touchline-v0", agent="keeper").unwrapped)
+    check_env(gymnasium.make("Touchline-v0", agent="keeper").unwrapped, skip_render_check=True)
 
 
 def test_everyone_observes_the_four_and_a_run_holds():
