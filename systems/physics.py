@@ -24,7 +24,7 @@ from touchline.engine.support.geometry import to_world
 from touchline.engine.support.vectors import lengths
 from touchline.engine.world import derived
 
-_MARGIN = 0.1  # m, for what pymunk adds to a step to part two bodies
+_MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
 _LINGER = 12  # ticks that a disc stays in pymunk after it was last near anything
 
 ObstacleRow = tuple[Name, Spatial, Obstacle]
@@ -33,7 +33,6 @@ ObstacleRow = tuple[Name, Spatial, Obstacle]
 class _Sizes(NamedTuple):
     """What follows from which discs there are."""
 
-    solid: Index  # the places of those that hit other discs
     neighbours: Neighbours
     swept: Column
 
@@ -96,8 +95,7 @@ class GroundPlane:
         batch, discs, sizes = self._batch, self._discs, self._sizes()
         across, up = cells_of(x), cells_of(y)
         near = self._grid.near(across, up)
-        if len(close := sizes.neighbours.near(across.take(sizes.solid), up.take(sizes.solid))):
-            near[sizes.solid.take(close)] = True
+        sizes.neighbours.mark(near, x, y, across, up)
         if len(swept := (sizes.swept & free).nonzero()[0]):
             rows = discs.index.take(swept)
             steps = np.maximum(np.abs(vx.take(swept)), np.abs(vy.take(swept))) * TICK
@@ -158,9 +156,8 @@ class GroundPlane:
         if (reach := radii.max() + _MARGIN) > self._grid.reach:
             obstacles = [placed for _, placed in self._obstacles.values()]
             self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
-        apart = 2 * radii[solid].max(initial=0.0) + _MARGIN
-        neighbours = Neighbours(discs.matches.take(solid), apart)
-        return _Sizes(solid, neighbours, rigid.swept.take(discs.index))
+        neighbours = Neighbours(solid, discs.matches, radii, _MARGIN)
+        return _Sizes(neighbours, rigid.swept.take(discs.index))
 
     def _add_disc(self, disc: BodyRow) -> None:
         row = self._rows[id(disc[2])] = row_of(disc[2])

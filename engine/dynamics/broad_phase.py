@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from touchline.engine.dynamics.contact_space import PlacedObstacle
 from touchline.engine.models.arrays import Floats, Integers
+from touchline.engine.support.vectors import lengths
 
 CELL = 0.125  # m
 _WIDEST = 4096  # cells; a larger field wraps round, which only names more discs
@@ -65,24 +66,34 @@ def _wrapped(low: float, high: float, size: int) -> list[slice]:
 
 
 class Neighbours:
-    """Finds the discs that are within `reach` of another in the same match, along both axes.
+    """Finds the discs whose rims are within `margin` of another's in the same match.
 
     The ground is cut into strips twice, the second time half a strip further on, so that any such
-    pair shares a strip. Sorted along it, they and all between them are close to the next.
+    pair shares a strip. Sorted along it, each is compared with those that follow closely.
     """
 
-    def __init__(self, matches: Integers, reach: float) -> None:
-        self._cells = math.ceil(reach / CELL)
-        self._shifts = np.array([[0], [self._cells]])
-        self._bases = (2 * matches + np.array([[0], [1]])) * _MATCH
+    def __init__(self, places: Integers, matches: Integers, radii: Floats, margin: float) -> None:
+        """`places` are those of the discs that count, among all that `near` is given."""
+        self._twice = np.tile(places, 2)
+        self._reaches = radii + margin / 2
+        self._cells = math.ceil((2 * radii.take(places).max(initial=0.0) + margin) / CELL)
+        self._shifts = np.repeat([0, self._cells], len(places))
+        self._bases = np.concatenate([2 * matches.take(places) + cut for cut in (0, 1)]) * _MATCH
 
-    def near(self, x: Integers, y: Integers) -> Integers:
-        """Their places among those given, some of them several times."""
-        strips = (x + self._shifts) // (2 * self._cells)
-        keys = (strips * _STRIP + y + self._bases).ravel()
+    def mark(self, near: Flags, x: Floats, y: Floats, across: Integers, up: Integers) -> None:
+        """Given where the discs are, in metres and in cells."""
+        strips = (across.take(self._twice) + self._shifts) // (2 * self._cells)
+        keys = strips * _STRIP + up.take(self._twice) + self._bases
         order = keys.argsort()
         keys = keys.take(order)
-        close: Integers = (keys[1:] - keys[:-1] <= self._cells).nonzero()[0]
-        if len(close):
-            close = order.take(np.concatenate([close, close + 1])) % len(x)
-        return close
+        firsts, seconds = [], []
+        for gap in range(1, len(keys)):
+            if not len(close := (keys[gap:] - keys[:-gap] <= self._cells).nonzero()[0]):
+                break
+            firsts.append(close)
+            seconds.append(close + gap)
+        if firsts:
+            one, other = self._twice.take(order.take(np.concatenate(firsts + seconds))).reshape(2, -1)
+            apart = lengths(x.take(one) - x.take(other), y.take(one) - y.take(other))
+            touching = apart <= self._reaches.take(one) + self._reaches.take(other)
+            near[one[touching]] = near[other[touching]] = True
