@@ -40,6 +40,14 @@ def with_numbers(numbers: Callable[[Any], float | tuple[float, ...]]) -> dict[st
     return {"numbers": numbers}
 
 
+def noting_use() -> dict[str, Any]:
+    """The metadata of a field with a second column, `FIELD_used`, which any access sets true.
+
+    It tells a system that someone may have changed a list there, without its looking at each.
+    """
+    return {"noted": True}
+
+
 def columnar(kind: type[T]) -> type[T]:
     """Put this above `@dataclass`. Each attribute then reads and writes its entity's row."""
     if not dataclasses.is_dataclass(kind):

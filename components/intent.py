@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from touchline.components.columnar import coded, columnar, with_numbers
+from touchline.components.columnar import coded, columnar, noting_use, with_numbers
 from touchline.components.values import Point
 
 
@@ -69,7 +69,9 @@ class Actor:
     """An entity with a seat. The first of its deciders with an opinion sets its intent."""
 
     role: str
-    deciders: list[tuple[str, Decider]] = field(default_factory=list, init=False)  # with sources
+    deciders: list[tuple[str, Decider]] = field(  # with sources
+        default_factory=list, init=False, metadata=noting_use()
+    )
     intent: Intent = field(default=IDLE, init=False, metadata=with_numbers(intent_numbers))
     source: str = field(default="", init=False, metadata=coded())  # of the winning decider
     seated_as: str = field(default="", init=False)  # so that a copy is known to need its own seat

@@ -33,10 +33,10 @@ def take_orders(match: Match, actor: str) -> Decider:
 
 def give_orders(world: World, rows: Index, actions: Index, lasting: Index) -> None:
     """An action for each agent, and whether it is one that holds until it is replaced."""
-    orders, numbers = world.columns(AgentOrders), world.columns(Opinion).first.take(rows) + actions
-    orders.run[rows] = np.where(lasting, numbers, orders.run.take(rows))
+    orders, numbers = world.columns(AgentOrders), world.columns(Opinion).first[rows] + actions
+    orders.run[rows] = np.where(lasting, numbers, orders.run[rows])
     if len(acts := np.logical_not(lasting).nonzero()[0]):
-        rows, numbers = rows.take(acts), numbers.take(acts)
+        rows, numbers = rows[acts], numbers[acts]
         allowed = may_act(world, rows, numbers)
         orders.waiting[rows[allowed]] = numbers[allowed]
 
@@ -44,7 +44,7 @@ def give_orders(world: World, rows: Index, actions: Index, lasting: Index) -> No
 def may_act(world: World, rows: Index, numbers: Index) -> list[bool]:
     intents = world.resource(IntentTable).intents
     needs, facts = world.columns(AgentOrders).needs, world.columns(Actor).facts
-    asked = zip(numbers.tolist(), needs.take(rows).tolist(), facts.take(rows).tolist(), strict=True)
+    asked = zip(numbers.tolist(), needs[rows].tolist(), facts[rows].tolist(), strict=True)
     return [
         (act := intents[number].act) is None or act.name not in needed or needed[act.name] in held
         for number, needed, held in asked

@@ -53,6 +53,18 @@ class _NumberedCells:
             self._objects[row] = value
 
 
+class _NotedCells:
+    def __init__(self, objects: Column, used: Column) -> None:
+        self._objects, self._used = objects, used.data
+
+    def __getitem__(self, row: int) -> Any:
+        self._used[row] = True
+        return self._objects[row]
+
+    def __setitem__(self, row: int, value: Any) -> None:
+        self._objects[row], self._used[row] = value, True
+
+
 class ComponentColumns:
     """An array for each field of one kind of component, under the field's name.
 
@@ -142,6 +154,8 @@ class ColumnStore:
                 cells.append(_CodedCells(array, vocabulary))
             elif numbers:
                 cells.append(_NumberedCells(array, arrays[f"{name}_numbers"], numbers))
+            elif f"{name}_used" in arrays:
+                cells.append(_NotedCells(array, arrays[f"{name}_used"]))
             else:  # a memoryview gives Python's own numbers, and sooner than an array does
                 cells.append(array if array.dtype == object else array.data)
         self._cells[kind][:] = cells
@@ -172,16 +186,16 @@ def grouped(keys: Column) -> dict[Any, list[int]]:
 def pairs(first: Index, second: Index) -> tuple[Index, Index]:
     """Every place in one column of keys with every place in another that has the same key."""
     order = second.argsort(kind="stable")
-    ordered = second.take(order)
+    ordered = second[order]
     starts = ordered.searchsorted(first)
     counts = ordered.searchsorted(first, side="right") - starts
     within = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
-    return np.arange(len(first)).repeat(counts), order.take(within)
+    return np.arange(len(first)).repeat(counts), order[within]
 
 
 @functools.cache
 def _layout(kind: type) -> list[_Layout]:
-    """A column for each field in order, and then the columns of numbers that some fields have."""
+    """A column for each field in order, and then the second columns that some fields have."""
     hints, own, extra = get_type_hints(kind), [], []
     for each in dataclasses.fields(kind):
         default = None if each.default is dataclasses.MISSING else each.default
@@ -195,4 +209,6 @@ def _layout(kind: type) -> list[_Layout]:
         own.append(_Layout(each.name, blank, vocabulary, numbers))
         if numbers:
             extra.append(_Layout(f"{each.name}_numbers", np.array([numbers(default)], float)))
+        if "noted" in each.metadata:
+            extra.append(_Layout(f"{each.name}_used", np.ones(1, bool)))
     return own + extra

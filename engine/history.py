@@ -72,9 +72,9 @@ class History:
         now = self._latest
         if not np.count_nonzero(delays):
             return self._ring[now % _DEPTH][_VIEWED, subjects[:, :, None]]  # type: ignore[no-any-return]
-        began = self._started.take(self._store.match.take(actors))
+        began = self._started[self._store.match[actors]]
         then = np.maximum(now - np.minimum(delays, _DEPTH - 1), began)[:, None]
-        late = (self._since.take(subjects) <= then) & (subjects != actors[:, None])
+        late = (self._since[subjects] <= then) & (subjects != actors[:, None])
         ticks = np.where(late, then, now) % _DEPTH
         return self._ring[ticks[:, :, None], _VIEWED, subjects[:, :, None]]  # type: ignore[no-any-return]
 

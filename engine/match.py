@@ -155,7 +155,7 @@ class Match:
 
     def get(self, name: str, kind: type[T]) -> T:
         """A named entity's component. Raises `KeyError` if either is missing."""
-        if (component := self.find(name, kind)) is not None:
+        if (component := self.world.find(self.entities.get(name, 0), kind)) is not None:
             return component
         if name in self.entities:
             raise KeyError(f"'{name}' has no {kind.__name__}; give it that component")
@@ -163,8 +163,7 @@ class Match:
 
     def find(self, name: str, kind: type[T]) -> T | None:
         """A named entity's component, or `None` if either is missing."""
-        entity = self.entities.get(name)
-        return None if entity is None else self.world.find(entity, kind)
+        return self.world.find(self.entities.get(name, 0), kind)  # entities count from 1
 
     def random(self, purpose: str) -> Random:
         """A generator of its own for each purpose, so that no draw shifts another's."""

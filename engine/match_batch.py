@@ -72,13 +72,13 @@ class MatchBatch:
 
     def playing(self, selection: Selection) -> Column:
         """For each of its entities, whether that one's match has no outcome yet."""
-        return self.in_play.take(selection.matches)
+        return self.in_play[selection.matches]
 
     def ticks(self, selection: Selection) -> int | Column:
         """The tick of each entity's match."""
         if self.alone:
             return self.clock.tick
-        ticks: Column = self.clock.tick - self.started.take(selection.matches)
+        ticks: Column = self.clock.tick - self.started[selection.matches]
         return ticks
 
     def step(self, *, shown: bool = True, posed: bool = True) -> None:
@@ -127,7 +127,7 @@ class MatchBatch:
     def rows_of(self, matches: Sequence[Match]) -> Index:
         chosen = np.zeros(len(self.matches), bool)
         chosen[[match.index for match in matches]] = True
-        return np.flatnonzero(chosen.take(self.world.store.match))
+        return np.flatnonzero(chosen[self.world.store.match])
 
     def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
         """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from touchline.components.columnar import coded, columnar
-from touchline.components.intent import IDLE, Actor, Decider, Intent, intent_numbers
+from touchline.components.intent import IDLE, Actor, Intent, intent_numbers
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.column_store import Column, Index, objects
@@ -59,9 +59,7 @@ class Opinion:
     table: IntentTable
     first: int  # the number of the intent of the role's first action
     choice: int = 0
-    # While it is the first of `Actor.deciders`, these are that list and its own source.
-    leading: list[tuple[str, Decider]] | None = None
-    source: str = field(default="", metadata=coded())
+    source: str = field(default="", metadata=coded())  # its seat's
 
     def __call__(self) -> Intent:
         return self.table.intents[self.choice]

@@ -68,14 +68,14 @@ class SubjectTable:
                 return
             actors, chosen = actors[some := differs.any(axis=1)], chosen[some]
         self.subjects[actors] = chosen
-        self._percept.subjects[actors] = objects([*map(tuple, self.names.take(chosen).tolist())])
+        self._percept.subjects[actors] = objects([*map(tuple, self.names[chosen].tolist())])
 
     def choose(self, actors: Index) -> Index:
         """The row of each actor's each subject, as things stand, or `NOBODY`."""
         self._read_pools()
         at, own = self._at, actors[:, None, None]
-        pools = self._pools.take(self._group.take(actors), axis=0)
-        x, y = at.x.take(pools) - at.x.take(own), at.y.take(pools) - at.y.take(own)
+        pools = self._pools.take(self._group[actors], axis=0)
+        x, y = at.x[pools] - at.x[own], at.y[pools] - at.y[own]
         gaps = np.fmin(x * x + y * y, math.inf)  # NaN, for the padding, becomes infinite
         gaps[pools == own] = rank = _FAVOURED
         rank = self._favour(gaps, pools, actors, rank)
@@ -103,7 +103,7 @@ class SubjectTable:
     def views(self, actors: Index, delays: Column | int = 0) -> Column:
         """A `View` for each actor, from before this tick. It sees others `delays` ticks late."""
         seen = self._batch.history.seen(actors, self.subjects.take(actors, axis=0), delays)
-        fields = np.array(self._percept.fields.take(actors).tolist()) if self._readers else None
+        fields = np.array(self._percept.fields[actors].tolist()) if self._readers else None
         return self._flat(actors, seen, fields)
 
     def views_now(self, actors: Index) -> tuple[Column, Index]:
@@ -112,7 +112,7 @@ class SubjectTable:
         subjects = self.subjects.take(actors, axis=0) if settled else self.choose(actors)
         at, seen = self._at, np.empty((*subjects.shape, 4))
         for place, column in enumerate((at.x, at.y, at.vx, at.vy)):
-            seen[:, :, place] = column.take(subjects)
+            seen[:, :, place] = column[subjects]
         fields = self.fields(actors, subjects) if self._readers else None
         return self._flat(actors, seen, fields), subjects
 
@@ -150,8 +150,8 @@ class SubjectTable:
         def read(actors: Index, subjects: Index) -> Any:
             rows = actors if slot is None else subjects[:, slot]
             if (column := getattr(columns, field.field, None)) is not None:
-                return np.where(holders()[1].take(rows), column.take(rows), math.nan)
-            return [getattr(each, field.field, None) for each in holders()[0].take(rows)]
+                return np.where(holders()[1][rows], column[rows], math.nan)
+            return [getattr(each, field.field, None) for each in holders()[0][rows]]
 
         return read
 

@@ -81,7 +81,11 @@ class Selection:
 
     def where(self, mask: Column) -> Index:
         """The rows of those for which `mask` is true."""
-        return self.index.take(mask.nonzero()[0])
+        return self.index[mask.nonzero()[0]]
+
+    def renew(self) -> None:
+        """Have whatever is `derived` from it worked out again."""
+        self.version += 1
 
     def place(self, index: Index, matches: Index) -> None:
         self.index, self.matches, self.version = index, matches, self.version + 1
@@ -182,8 +186,9 @@ class World:
 
     def find(self, entity: int, kind: type[A]) -> A | None:
         """`None` if the entity has no such component, or has been deleted."""
-        self._enter()
-        return esper.try_component(entity, kind) if esper.entity_exists(entity) else None
+        if esper.current_world != self._context:  # as `_enter`, for this is called often
+            esper.switch_world(self._context)
+        return esper.try_component(entity, kind) if entity in self._match_of else None
 
     def components(self, entity: int) -> dict[type, Any]:
         self._enter()
@@ -304,9 +309,10 @@ class World:
                 watcher(row)
             for entity in doomed:
                 self.store.release(self._row_of.pop(entity))
-                del self._attached[entity], self._match_of[entity]
+                del self._attached[entity]
 
     def close(self) -> None:
+        self._match_of.clear()
         esper.switch_world("default")
         if self._context in esper.list_worlds():
             esper.delete_world(self._context)
@@ -319,6 +325,7 @@ class World:
             if entity in self._doomed:
                 self._forget_name(entity)
                 esper.delete_entity(entity, immediate=True)
+                del self._match_of[entity]
             yield entity, {} if entity in self._doomed else self.components(entity), kinds
         self._doomed.clear()
         self._owned.clear()
@@ -338,7 +345,7 @@ class World:
 
     def _store(self, entity: int, has: Mapping[type, Any], kinds: list[type]) -> None:
         if entity not in self._row_of:
-            self._row_of[entity] = self.store.new_row(self._match_of[entity])
+            self._row_of[entity] = self.store.new_row(self._match_of.get(entity, 0))
             self._attached[entity] = {}
         attached = self._attached[entity]
         for kind in filter(is_columnar, kinds):
@@ -353,7 +360,7 @@ class World:
         if query.selection is not None:
             rows = [self._row_of.get(entity, NOBODY) for entity in query.entities]
             index = np.array(rows, np.intp)
-            query.selection.place(index, self.store.match.take(index))
+            query.selection.place(index, self.store.match[index])
 
     def _enter(self) -> None:
         if esper.current_world != self._context:

@@ -97,19 +97,19 @@ class GroundPlane:
         near = self._grid.near(across, up)
         sizes.neighbours.mark(near, x, y, across, up)
         if len(swept := (sizes.swept & free).nonzero()[0]):
-            rows = discs.index.take(swept)
-            steps = np.maximum(np.abs(vx.take(swept)), np.abs(vy.take(swept))) * TICK
-            radii = self._rigid.radius.take(rows)
+            rows = discs.index[swept]
+            steps = np.maximum(np.abs(vx[swept]), np.abs(vy[swept])) * TICK
+            radii = self._rigid.radius[rows]
             near[swept] |= steps + radii > self._grid.reach
             # Such a disc could pass through another, so its whole match is handed over.
-            darting = swept[self._rigid.hits_bodies.take(rows) & (2 * steps > radii)]
+            darting = swept[self._rigid.hits_bodies[rows] & (2 * steps > radii)]
             if len(darting):
-                near |= np.isin(discs.matches, discs.matches.take(darting))
+                near |= np.isin(discs.matches, discs.matches[darting])
         if not np.count_nonzero(near):
             return
         near &= free if batch.alone else free & batch.playing(discs)  # nobody sees the others
         rows = discs.where(near)
-        for row in rows[self._until.take(rows) == 0].tolist():
+        for row in rows[self._until[rows] == 0].tolist():
             match = batch.match_at(row)
             if match.index not in self._spaces:
                 obstacles = (placed for _, placed in self._obstacles.values())
@@ -121,18 +121,18 @@ class GroundPlane:
     def _step_spaces(self) -> tuple[Index, Column] | None:
         """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
         at, rigid, held = self._at, self._rigid, self._held()
-        leaving = (self._until.take(held) < self._batch.clock.tick) | rigid.carried.take(held)
+        leaving = (self._until[held] < self._batch.clock.tick) | rigid.carried[held]
         if np.count_nonzero(leaving):
             for row in held[leaving].tolist():
                 self._dismiss(row)
             if not len(held := self._held()):
                 return None
-        for row in held[rigid.swept.take(held)].tolist():
+        for row in held[rigid.swept[held]].tolist():
             _, place, body = self._bodies[row]
             if math.hypot(place.vx, place.vy) * TICK > body.radius:
                 self._busy[self._batch.match_at(row).index].sweep(row, place)
         columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
-        states = np.array([column.take(held) for column in columns]).T
+        states = np.array([column[held] for column in columns]).T
         stepped, start = np.empty((len(held), 4)), 0
         for space in self._busy.values():
             own = slice(start, start := start + len(space.rows))
@@ -157,7 +157,7 @@ class GroundPlane:
             obstacles = [placed for _, placed in self._obstacles.values()]
             self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
         neighbours = Neighbours(solid, discs.matches, radii, _MARGIN)
-        return _Sizes(neighbours, rigid.swept.take(discs.index))
+        return _Sizes(neighbours, rigid.swept[discs.index])
 
     def _add_disc(self, disc: BodyRow) -> None:
         row = self._rows[id(disc[2])] = row_of(disc[2])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name
 from touchline.engine.match import Match
@@ -29,7 +30,8 @@ def seat_actors(batch: MatchBatch) -> None:
             actor.deciders = deciders = [(each.source, each.build(match, name)) for each in seats]
             actor.seated_as = name
             if deciders and isinstance(first := deciders[0][1], Opinion):
-                first.leading, first.source = deciders.copy(), deciders[0][0]
+                first.source = deciders[0][0]
+                world.columns(Actor).deciders_used[row_of(actor)] = False
             elif not batch.alone:
                 called.setdefault(match.index, []).append((name, actor))
 

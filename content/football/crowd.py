@@ -43,6 +43,8 @@ def lay_out(parameters: Mapping[str, Any]) -> Table:
         for role in _SQUAD[: len(range(goal, characters, goals))]:
             numbers[role] += 1
             entities |= _character(role, numbers[role], origin)
+    # With the balls after all the players, each system's rows are a slice of the columns.
+    entities = dict(sorted(entities.items(), key=lambda each: each[0].startswith("ball")))
     for goal, (x, y) in enumerate(origins, 1):
         at = {"Spatial": {"x": x, "y": y}}
         entities[f"goal_{goal}"] = {"is_a": ["goal", "goalmouth"], "components": at}

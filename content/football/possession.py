@@ -66,12 +66,12 @@ def carry_balls(batch: MatchBatch) -> System:
         for place in (carrier.name[balls.rows] != carrier.holder[balls.rows]).nonzero()[0].tolist():
             hand_over(*balls.items[place])
         if len(held := balls.where(carrier.player[balls.rows])):
-            dribble(held, carrier.player.take(held))
+            dribble(held, carrier.player[held])
 
     def dribble(held: Index, players: Index) -> None:
         # The ball follows the run, not the facing, which a person can change between motions.
-        x, y = carrier.ahead_x.take(held), carrier.ahead_y.take(held)
-        vx, vy = at.vx.take(players), at.vy.take(players)
+        x, y = carrier.ahead_x[held], carrier.ahead_y[held]
+        vx, vy = at.vx[players], at.vy[players]
         speed, along = lengths(vx, vy), x * vx + y * vy
         turning = (speed > _RUNNING) & (along < speed * (1 - 1e-12))
         if np.count_nonzero(turning):
@@ -81,8 +81,8 @@ def carry_balls(batch: MatchBatch) -> System:
             next_y = np.where(there, vy / speed, x * sin + y * _COS)
             x, y = np.where(turning, next_x, x), np.where(turning, next_y, y)
             carrier.ahead_x[held], carrier.ahead_y[held] = x, y
-        at.x[held] = at.x.take(players) + DRIBBLE_LEAD * x
-        at.y[held] = at.y.take(players) + DRIBBLE_LEAD * y
+        at.x[held] = at.x[players] + DRIBBLE_LEAD * x
+        at.y[held] = at.y[players] + DRIBBLE_LEAD * y
         at.vx[held], at.vy[held] = vx, vy
 
     return carry

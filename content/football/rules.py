@@ -23,7 +23,7 @@ from touchline.engine.errors import suggest
 from touchline.engine.events import Event
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
-from touchline.engine.schedule import System, to_ticks
+from touchline.engine.schedule import ROW, System, to_ticks
 from touchline.engine.support.geometry import distance_to_segment
 from touchline.engine.support.vectors import lengths
 from touchline.engine.world import derived
@@ -102,10 +102,10 @@ def judge_attacks(batch: MatchBatch) -> System:
         x, y = at.x[rows], at.y[rows]
         travelled = lengths(x - attack.before_x[rows], y - attack.before_y[rows])
         ball, player = meetings()
-        theirs = guards.index.take(player)
-        gaps = lengths(at.x.take(theirs) - x.take(ball), at.y.take(theirs) - y.take(ball))
-        near = gaps <= guard.reach.take(theirs) + travelled.take(ball)
-        for each in (near & live.take(ball)).nonzero()[0].tolist():
+        theirs = guards.index[player]
+        gaps = lengths(at.x[theirs] - x[ball], at.y[theirs] - y[ball])
+        near = gaps <= guard.reach[theirs] + travelled[ball]
+        for each in (near & live[ball]).nonzero()[0].tolist():
             own, *_, name = balls.items[ball[each]]
             _try_to_touch(batch.match_of(own), name.text, guards.items[player[each]][3].text)
         middle_x, middle_y, reach_x, reach_y = lines()
@@ -133,7 +133,7 @@ def play_balls(batch: MatchBatch) -> System:
         loose = players == NOBODY
         if np.count_nonzero(loose):
             collect(loose & (attack.shot_at[balls.rows] < batch.clock.tick - _COLLECT_AFTER))
-        striking = (status.elapsed.take(players) == status.strike.take(players)) & ~loose
+        striking = (status.elapsed[players] == status.strike[players]) & ~loose
         for place in striking.nonzero()[0].tolist():
             own, held, *_, name = balls.items[place]
             if own.outcome is None and (match := batch.match_of(own)).outcome is None:
@@ -141,10 +141,10 @@ def play_balls(batch: MatchBatch) -> System:
 
     def collect(free: Column) -> None:
         ball, player = meetings()
-        waiting = (free & batch.playing(balls)).take(ball).nonzero()[0]
-        ball, player = ball.take(waiting), player.take(waiting)
-        its, theirs = balls.index.take(ball), strikers.index.take(player)
-        gaps = lengths(at.x.take(theirs) - at.x.take(its), at.y.take(theirs) - at.y.take(its))
+        waiting = (free & batch.playing(balls))[ball].nonzero()[0]
+        ball, player = ball[waiting], player[waiting]
+        its, theirs = balls.index[ball], strikers.index[player]
+        gaps = lengths(at.x[theirs] - at.x[its], at.y[theirs] - at.y[its])
         for each in (gaps < _COLLECT_REACH).nonzero()[0].tolist():
             own, held, *_, name = balls.items[ball[each]]
             percept, *_, striker = strikers.items[player[each]]
@@ -265,8 +265,10 @@ def _send_back(match: Match, player: str) -> None:
         raise refusal(match, f"'{player}' has nowhere to start again; add a Scatter")
     at.x, at.y = random.uniform(*start.x), random.uniform(*start.y)
     at.vx = at.vy = at.heading = 0.0
-    status = match.get(player, MotorStatus)
-    status.ready, status.act = True, None  # or a shot that he had begun would go off here
+    # Any shot is called off. He sets off in step with the others, whose brains are asked together.
+    status, wait = match.get(player, MotorStatus), -(match.tick + 1) % ROW
+    status.act, status.strike, status.root_vx, status.root_vy = None, 0, 0.0, 0.0
+    status.ready, status.duration = not wait, status.elapsed + wait
 
 
 def _beyond(match: Match, origin: Point, at: Spatial) -> float:

@@ -76,16 +76,16 @@ class Neighbours:
         """`places` are those of the discs that count, among all that `near` is given."""
         self._twice = np.tile(places, 2)
         self._reaches = radii + margin / 2
-        self._cells = math.ceil((2 * radii.take(places).max(initial=0.0) + margin) / CELL)
+        self._cells = math.ceil((2 * radii[places].max(initial=0.0) + margin) / CELL)
         self._shifts = np.repeat([0, self._cells], len(places))
-        self._bases = np.concatenate([2 * matches.take(places) + cut for cut in (0, 1)]) * _MATCH
+        self._bases = np.concatenate([2 * matches[places] + cut for cut in (0, 1)]) * _MATCH
 
     def mark(self, near: Flags, x: Floats, y: Floats, across: Integers, up: Integers) -> None:
         """Given where the discs are, in metres and in cells."""
-        strips = (across.take(self._twice) + self._shifts) // (2 * self._cells)
-        keys = strips * _STRIP + up.take(self._twice) + self._bases
+        strips = (across[self._twice] + self._shifts) // (2 * self._cells)
+        keys = strips * _STRIP + up[self._twice] + self._bases
         order = keys.argsort()
-        keys = keys.take(order)
+        keys = keys[order]
         firsts, seconds = [], []
         for gap in range(1, len(keys)):
             if not len(close := (keys[gap:] - keys[:-gap] <= self._cells).nonzero()[0]):
@@ -93,7 +93,7 @@ class Neighbours:
             firsts.append(close)
             seconds.append(close + gap)
         if firsts:
-            one, other = self._twice.take(order.take(np.concatenate(firsts + seconds))).reshape(2, -1)
-            apart = lengths(x.take(one) - x.take(other), y.take(one) - y.take(other))
-            touching = apart <= self._reaches.take(one) + self._reaches.take(other)
+            one, other = self._twice[order[np.concatenate(firsts + seconds)]].reshape(2, -1)
+            apart = lengths(x[one] - x[other], y[one] - y[other])
+            touching = apart <= self._reaches[one] + self._reaches[other]
             near[one[touching]] = near[other[touching]] = True

@@ -18,6 +18,7 @@ from touchline.engine.models.sampling import draw
 from touchline.engine.models.svm import Machine, lift_one
 
 _BARRED = 100.0  # off a score; a gap of 1 already leaves no chance
+_UNKNOWN = 1e6  # likewise, for an action that an SVM never saw: it loses even to a barred one
 
 _Scores = TypeVar("_Scores", bound=NDArray[np.floating[Any]])
 
@@ -57,12 +58,28 @@ class JointSvm(Machine):
         self, lifted: Floats, under_way: Integers, barred: NDArray[np.bool_] | None = None
     ) -> Floats:
         """Of every action, for each lifted row."""
-        scores = self.sums(lifted) + self.intercepts[under_way]
-        if barred is not None:
-            scores -= _BARRED * barred[:, self.classes]
-        shares = sparsemax(scores) / self.emphasis
-        odds = np.zeros((len(lifted), len(self.intercepts)))
-        odds[:, self.classes] = shares / shares.sum(axis=1, keepdims=True)
+        scores = JointScores(under_way, len(self.intercepts))
+        scores.add(self, np.arange(len(lifted)), self.sums(lifted))
+        return scores.odds(barred)
+
+
+class JointScores:
+    """Of every action for some points, each from whichever SVM serves it."""
+
+    def __init__(self, under_way: Integers, actions: int) -> None:
+        self._under_way = under_way
+        self._scores = np.full((len(under_way), actions), -_UNKNOWN)
+        self._emphasis = np.ones(self._scores.shape)
+
+    def add(self, svm: JointSvm, points: Integers, sums: Floats) -> None:
+        scores = sums + svm.intercepts.take(self._under_way[points], axis=0)
+        known = points[:, None], svm.classes
+        self._scores[known], self._emphasis[known] = scores, svm.emphasis
+
+    def odds(self, barred: NDArray[np.bool_] | None) -> Floats:
+        shares = sparsemax(self._scores if barred is None else self._scores - _BARRED * barred)
+        shares /= self._emphasis
+        odds: Floats = shares / shares.sum(axis=1, keepdims=True)
         return odds
 
 

@@ -5,6 +5,7 @@ model draws from odds, and uses a layer within `reach` of its support vectors. I
 ones; files with `sampling` hold pairwise ones instead.
 """
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -16,10 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.models.arrays import Floats, Integers
-from touchline.engine.models.joint import JointSampler, JointSvm
+from touchline.engine.models.joint import JointSampler, JointScores, JointSvm
 from touchline.engine.models.run_limits import RunLimits
 from touchline.engine.models.sampling import Sampler, odds_from
 from touchline.engine.models.svm import Machine, Svm, lift
+
+_SHORT_CELL = 6  # columns of up to 1,024 bins that fit in 63 bits
 
 Cell = tuple[int, ...]
 _Chooser = Callable[[list[float], Sequence[float], Random], int | None]
@@ -34,14 +37,26 @@ def cell_of(point: Sequence[float], bins: int) -> Cell:
     )
 
 
+def _cells_of(points: Floats, bins: int) -> Integers:
+    return np.minimum(np.maximum(points * bins, 0), bins - 1).astype(np.int64)
+
+
+def _keys_of(cells: Integers) -> NDArray[Any]:
+    """One sortable value for each row: a number if that fits, and otherwise the row's bytes."""
+    if (width := cells.shape[1]) <= _SHORT_CELL:
+        keys: Integers = cells.dot(1024 ** np.arange(width))
+        return keys
+    return np.ascontiguousarray(cells).view(f"S{8 * width}").ravel()
+
+
 def members_by_cell(points: Floats, bins: int) -> dict[Cell, list[int]]:
     members = defaultdict(list)
-    for index, cell in enumerate(np.clip(points * bins, 0, bins - 1).astype(int).tolist()):
+    for index, cell in enumerate(_cells_of(points, bins).tolist()):
         members[tuple(cell)].append(index)
     return members
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Layer:
     """SVMs of several γ over some of the features."""
 
@@ -53,6 +68,13 @@ class Layer:
     scales: list[float]  # how much each of `columns` matters
     grid: list[int]  # the columns that cells divide
     reach: float | None = None  # in scaled units; without it, the layer serves only its cells
+
+    @functools.cached_property
+    def cell_table(self) -> tuple[NDArray[Any], Integers]:
+        """The keys of its cells in order, and the place among `svms` of each one's SVM."""
+        keys = _keys_of(np.array(list(self.cells), np.int64).reshape(len(self.cells), -1))
+        numbers = np.array([self.svms.index(svm) for svm in self.cells.values()])
+        return keys[order := keys.argsort()], numbers[order]
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,43 +145,48 @@ class LayeredSvm:
         count = len(points)
         verdicts = Verdicts(np.full(count, -1), np.zeros(count), np.zeros((count, actions)))
         waiting, limits = np.arange(count), self.limits
-        runs = (limits.under_way(points), limits.barred(points)) if limits else ()
+        joint = JointScores(limits.under_way(points), len(limits.fences)) if limits else None
         for depth, layer in enumerate(self.layers):
-            if not len(waiting):
-                break
-            asked, reach = points[waiting], self._reach(layer)
-            lifted = lift(asked[:, layer.columns] * layer.scales)
-            for svm, members in self._assign(layer, asked, gamma).items():
-                near = np.array(members)
-                if reach < math.inf:
-                    near = near[svm.gaps(lifted[near]) <= reach]
-                if len(served := waiting[near]):
+            asked, reach = points.take(waiting, axis=0), self._reach(layer)
+            lifted = lift(asked.take(layer.columns, axis=1) * layer.scales)
+            for svm, members in self._assign(layer, asked, gamma):
+                near, sums = svm.sums_within(lifted.take(members, axis=0), reach)
+                if len(served := waiting[members[near]]):
                     verdicts.depths[served], verdicts.gammas[served] = depth, svm.gamma
-                    their_runs = [each[served] for each in runs]
-                    verdicts.odds[served] = self._odds(svm, lifted[near], their_runs, actions)
-            waiting = np.flatnonzero(verdicts.depths < 0)
+                    if joint and isinstance(svm, JointSvm):
+                        joint.add(svm, served, sums)
+                    else:
+                        verdicts.odds[served] = self._odds(svm, sums, actions)
+            if not len(waiting := (verdicts.depths < 0).nonzero()[0]):
+                break
+        if joint and limits:
+            return verdicts._replace(odds=joint.odds(limits.barred(points))[:, :actions])
         return verdicts
 
-    def _odds(self, svm: Machine, lifted: Floats, runs: list[NDArray[Any]], actions: int) -> Floats:
-        """A joint SVM also needs each point's `runs`: the one under way, and those barred."""
-        if isinstance(svm, JointSvm):
-            return svm.odds(lifted, *runs)[:, :actions]
+    def _odds(self, svm: Machine, sums: Floats, actions: int) -> Floats:
         assert isinstance(svm, Svm)
-        margins = svm.margins(lifted)
+        margins = sums + svm.intercepts
         if self.sampling is None:
             return np.eye(actions)[svm.vote(margins)]
         return odds_from(svm, margins, self.sampling.sharpness, self.sampling.floor, actions)
 
     def _assign(
         self, layer: Layer, points: Floats, gamma: float | None
-    ) -> dict[Machine, list[int]]:
+    ) -> list[tuple[Machine, Integers]]:
+        """Each SVM of a layer, with the places of the points that it is to be asked about."""
         everywhere = layer.reach is not None or layer is self.layers[-1]
         fixed = gamma and min(layer.svms, key=lambda svm: abs(math.log(svm.gamma / gamma)))
-        assigned: dict[Machine, list[int]] = defaultdict(list)
-        for cell, members in members_by_cell(points[:, layer.grid], layer.bins).items():
-            if everywhere or cell in layer.cells:
-                assigned[fixed or layer.cells.get(cell, layer.svms[0])] += members
-        return assigned
+        cells = _cells_of(points.take(layer.grid, axis=1), layer.bins)
+        chosen = np.full(len(points), 0 if everywhere else -1)
+        if layer.cells:
+            keys, numbers = layer.cell_table
+            asked = _keys_of(cells)
+            places = np.minimum(keys.searchsorted(asked), len(keys) - 1)
+            chosen = np.where(keys[places] == asked, numbers[places], chosen)
+        if fixed:
+            return [(fixed, (chosen >= 0).nonzero()[0])]
+        shares = ((svm, (chosen == number).nonzero()[0]) for number, svm in enumerate(layer.svms))
+        return [(svm, members) for svm, members in shares if len(members)]
 
     def _reach(self, layer: Layer) -> float:
         return math.inf if layer.reach is None or layer is self.layers[-1] else layer.reach

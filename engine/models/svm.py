@@ -1,6 +1,7 @@
 """Radial-basis SVMs in numpy. The pairwise one answers exactly as libsvm does."""
 
 import itertools
+import math
 from typing import ClassVar, Self
 
 import numpy as np
@@ -42,6 +43,15 @@ class Machine:
         """For one lifted point or a row of each. See `lift`."""
         sums: Floats = np.exp(lifted.dot(self.exponents)).dot(self._weights)
         return sums
+
+    def sums_within(self, lifted: Floats, reach: float) -> tuple[Integers | slice, Floats]:
+        """Which of the lifted rows are within `reach` of a support vector, and their `sums`."""
+        exponents = lifted.dot(self.exponents)
+        near: Integers | slice = slice(None)
+        if reach < math.inf and len(self.vectors):
+            near = (exponents.max(axis=1) >= -self.gamma * reach * reach).nonzero()[0]
+            exponents = exponents.take(near, axis=0)
+        return near, np.exp(exponents, out=exponents).dot(self._weights)
 
     def gaps(self, lifted: Floats) -> Floats:
         """How far each lifted row is from the nearest support vector."""
@@ -90,7 +100,9 @@ class Svm(Machine):
 
 def lift(points: Floats) -> Floats:
     """Each row x as [x, 1, |x|²]."""
-    return np.column_stack([points, np.ones(len(points)), (points * points).sum(axis=1)])
+    lifted = np.ones((len(points), points.shape[1] + 2))
+    lifted[:, :-2], lifted[:, -1] = points, np.einsum("ij,ij->i", points, points)
+    return lifted
 
 
 def lift_one(point: list[float]) -> Floats:

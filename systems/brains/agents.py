@@ -29,9 +29,9 @@ def follow_orders(batch: MatchBatch) -> System:
         opinion.choice[agents.rows] = orders.run[agents.rows]
         if np.count_nonzero(waiting := orders.waiting[agents.rows]):
             rows = agents.where(waiting * status.ready[agents.rows])
-            acts, orders.waiting[rows] = orders.waiting.take(rows), 0
+            acts, orders.waiting[rows] = orders.waiting[rows], 0
             allowed = np.array(may_act(world, rows, acts), bool)
             rows, acts = rows[allowed], acts[allowed]
-            opinion.choice[rows] = list(map(during, acts.tolist(), orders.run.take(rows).tolist()))
+            opinion.choice[rows] = list(map(during, acts.tolist(), orders.run[rows].tolist()))
 
     return follow

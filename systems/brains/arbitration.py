@@ -22,27 +22,28 @@ def arbitrate(batch: MatchBatch) -> System:
 
     def sort_actors() -> tuple[Rows, Column, list[tuple[Actor, int]]]:
         """The rows and matches of those that an opinion leads, and then the others."""
-        led = actor.deciders[opinions.rows] == opinion.leading[opinions.rows]
-        if np.count_nonzero(led) == len(actors):
-            return opinions.rows, opinions.matches, []
+        led = ~actor.deciders_used[opinions.rows]
         rows = opinions.where(led)
-        is_led = np.zeros(world.store.capacity, bool)
-        is_led[rows] = True
-        others = (~is_led.take(actors.index)).nonzero()[0].tolist()
+        others = np.isin(actors.index, rows, invert=True).nonzero()[0].tolist()
         called = [(actors.items[at][0], actors.matches.item(at)) for at in others]
-        return rows, opinions.matches[led], called
+        return opinions.rows if led.all() else rows, opinions.matches[led], called
 
-    sorted_once = derived(sort_actors, actors, opinions)
+    sorted_actors = derived(sort_actors, actors, opinions)
 
     def decide() -> None:
-        # A system that goes entity by entity may change an actor's deciders at any time.
-        rows, matches, called = sort_actors() if batch.alone and opinions.items else sorted_once()
+        rows, matches, called = sorted_actors()
+        if np.count_nonzero(actor.deciders_used[rows]):  # a plugin may have changed them
+            opinions.renew()
+            rows, matches, called = sorted_actors()
         if len(matches):
-            playing = batch.in_play.take(matches)
-            choices, (intents, numbers) = opinion.choice[rows] * playing, table.arrays()
-            actor.intent[rows] = intents.take(choices)
+            choices, sources = opinion.choice[rows], opinion.source[rows]
+            if np.count_nonzero(batch.in_play) < len(batch.in_play):
+                playing = batch.in_play[matches]
+                choices, sources = choices * playing, np.where(playing, sources, _NO_SOURCE)
+            intents, numbers = table.arrays()
+            actor.intent[rows] = intents[choices]
             actor.intent_numbers[rows] = numbers.take(choices, axis=0)
-            actor.source[rows] = np.where(playing, opinion.source[rows], _NO_SOURCE)
+            actor.source[rows] = sources
         in_play = batch.in_play.tolist() if called else []
         for each, match in called:
             for source, decider in each.deciders if in_play[match] else ():

@@ -62,12 +62,12 @@ def think(batch: MatchBatch) -> System:
     def decide() -> None:
         if not len(due := deciding(batch, actors, state.every[actors.rows])):
             return
-        views, randoms = subjects.views(due, state.delay.take(due)), state.random.take(due)
+        views, randoms = subjects.views(due, state.delay[due]), state.random[due]
         actions = np.empty(len(due), np.int64)
-        for seated, places in grouped(state.seated.take(due)).items():
-            chosen = seated.brain.decide(views.take(places, axis=0), randoms.take(places).tolist())
-            actions[places] = seated.actions.take(chosen)
-        opinion.choice[due] = opinion.first.take(due) + actions
+        for seated, places in grouped(state.seated[due]).items():
+            chosen = seated.brain.decide(views.take(places, axis=0), randoms[places].tolist())
+            actions[places] = seated.actions[chosen]
+        opinion.choice[due] = opinion.first[due] + actions
 
     def reseed(matches: Sequence[Match]) -> None:
         for match in matches:

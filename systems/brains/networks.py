@@ -71,30 +71,30 @@ def run_networks(batch: MatchBatch) -> System:
 
     def decide() -> None:
         if len(due := deciding(batch, actors, state.every[actors.rows])):
-            sources = actor.source.take(due)
+            sources = actor.source[due]
             for row in due[(sources != _ITS_OWN[0]) & (sources != _ITS_OWN[1])].tolist():
                 # It goes on from what was really done.
                 done = state.action_set[row].label(actor.intent[row], (at.x[row], at.y[row]))
                 state.last[row] = state.brain[row].codes[done]
-            for brain, places in grouped(state.brain.take(due)).items():
-                ask(brain, due.take(places))
+            for brain, places in grouped(state.brain[due]).items():
+                ask(brain, due[places])
 
     def ask(brain: SeatedNetwork, rows: Index) -> None:
         network, views = brain.network, subjects.views(rows)
-        last, memory = (np.array(each.take(rows).tolist()) for each in (state.last, state.memory))
+        last, memory = (np.array(each[rows].tolist()) for each in (state.last, state.memory))
         inputs, memory = network.encode(
-            brain.state(views, percept.readings.take(rows).tolist()), last, memory
+            brain.state(views, percept.readings[rows].tolist()), last, memory
         )
         closed = brain.barred(views)
-        needs, facts = state.needs.take(rows).tolist(), actor.facts.take(rows).tolist()
+        needs, facts = state.needs[rows].tolist(), actor.facts[rows].tolist()
         for place, (needed, held) in enumerate(zip(needs, facts, strict=True)):
             for action, fact in needed:
                 if fact not in held:
                     closed[place, action] = True
         dice, actions = np.zeros((*last.shape, 3)), range(last.shape[1])
-        dice[:, :, 0] = [[random.random() for _ in actions] for random in state.random.take(rows)]
+        dice[:, :, 0] = [[random.random() for _ in actions] for random in state.random[rows]]
         done = network.draw(network.outputs(inputs), last, dice, brain.allowed(closed))
-        opinion.choice[rows] = opinion.first.take(rows) + brain.labels(done)
+        opinion.choice[rows] = opinion.first[rows] + brain.labels(done)
         state.last[rows], state.memory[rows] = objects(list(done)), objects(list(memory))
 
     def reseed(matches: Sequence[Match]) -> None:

@@ -37,7 +37,7 @@ def move_point_masses(batch: MatchBatch) -> System:
 
     def move() -> None:
         rows = bodies()
-        wish, acting = actor.intent_numbers[rows], status.act_numbers[rows, 0] > 0
+        wish, acting = actor.intent_numbers[rows], status.act_numbers[:, 0][rows] > 0
         spring = motor.kp[rows] * wish[:, SEEKS] * ~acting, motor.kv[rows], body.mass[rows]
         wanted_x = np.where(acting, status.root_vx[rows], wish[:, VELOCITY_X])
         wanted_y = np.where(acting, status.root_vy[rows], wish[:, VELOCITY_Y])

@@ -31,23 +31,23 @@ def turn_bodies(batch: MatchBatch) -> System:
 
     def turn() -> None:
         rows, index = bodies.rows, bodies.index
-        wanted = actor.intent_numbers[rows, FACE].copy()  # NaN where it has no wish yet
+        wanted = actor.intent_numbers[:, FACE][rows].copy()  # NaN where it has no wish yet
         if len(free := np.isnan(wanted).nonzero()[0]):
-            wanted[free] = unasked(index.take(free))
-        if len(aiming := np.isfinite(status.act_numbers[rows, 1]).nonzero()[0]):
-            _, x, y = status.act_numbers.take(own := index.take(aiming), axis=0).T
-            wanted[aiming] = bearings(x - at.x.take(own), y - at.y.take(own))
+            wanted[free] = unasked(index[free])
+        if len(aiming := np.isfinite(status.act_numbers[:, 1][rows]).nonzero()[0]):
+            _, x, y = status.act_numbers.take(own := index[aiming], axis=0).T
+            wanted[aiming] = bearings(x - at.x[own], y - at.y[own])
         headings = at.heading[rows]
         if len(turning := (np.abs(wanted - headings) > 0).nonzero()[0]):
-            steps = motor.turn_rate.take(own := index.take(turning)) * TICK
-            at.heading[own] = turned(headings.take(turning), wanted.take(turning), steps)
+            steps = motor.turn_rate[own := index[turning]] * TICK
+            at.heading[own] = turned(headings[turning], wanted[turning], steps)
 
     def unasked(rows: Index) -> Column:
-        slot = slots.take(motor.faces.take(rows), mode="clip")
+        slot = slots.take(motor.faces[rows], mode="clip")
         watched = table.watched(rows, slot)
-        x, y = at.x.take(rows), at.y.take(rows)
-        way_x, way_y = at.x.take(watched) - x, at.y.take(watched) - y
-        if np.count_nonzero(seeking := actor.intent_numbers[rows, SEEKS]):
+        x, y = at.x[rows], at.y[rows]
+        way_x, way_y = at.x[watched] - x, at.y[watched] - y
+        if np.count_nonzero(seeking := actor.intent_numbers[:, SEEKS][rows]):
             wish = actor.intent_numbers.take(rows, axis=0)
             x, y = wish[:, POINT_X] - x, wish[:, POINT_Y] - y
             there = lengths(x, y) < _ARRIVED

@@ -38,41 +38,41 @@ def sequence_motions(batch: MatchBatch) -> System:
     def advance() -> None:
         rows = bodies.rows
         if len(starting := who_starts().nonzero()[0]):
-            start(starting, bodies.index.take(starting))
+            start(starting, bodies.index[starting])
         status.elapsed[rows] = elapsed = status.elapsed[rows] + 1
         for place in (elapsed == status.strike[rows]).nonzero()[0].tolist():
             own, *_, name = bodies.items[place]
             batch.match_of(own).events.append(Event(own.motion, name.text))
         if len(ended := bodies.where(elapsed >= status.duration[rows])):
             status.ready[ended] = True
-            status.outcome[ended[status.outcome.take(ended) == _RUNNING]] = _DONE
+            status.outcome[ended[status.outcome[ended] == _RUNNING]] = _DONE
 
     def who_starts() -> Column:
         starts: Column = status.ready[bodies.rows]
-        interrupts = actor.intent_numbers[bodies.rows, INTERRUPTS]
+        interrupts = actor.intent_numbers[:, INTERRUPTS][bodies.rows]
         if np.count_nonzero(interrupts):
             places = (interrupts * status.yields[bodies.rows]).nonzero()[0]
-            own, starts = bodies.index.take(places), starts.copy()
-            now, then = actor.intent.take(own).tolist(), status.cause.take(own).tolist()
+            own, starts = bodies.index[places], starts.copy()
+            now, then = actor.intent[own].tolist(), status.cause[own].tolist()
             for each in compress(range(len(now)), map(is_not, now, then)):
                 starts[places[each]] |= now[each] != then[each]
         return starts
 
     def start(places: Index, rows: Index) -> None:
-        tables, trees = motion_tables(), motor.tree.take(rows)
+        tables, trees = motion_tables(), motor.tree[rows]
         wish = actor.intent_numbers.take(rows, axis=0)
         vx, vy = wish[:, VELOCITY_X], wish[:, VELOCITY_Y]
         if np.count_nonzero(wish[:, SEEKS]):
             # Close the gap over a stride and a half: in one, the body's lag makes it overshoot.
-            rate = wish[:, SEEKS] / (1.5 * tables.strides.take(trees))
-            vx = vx + (wish[:, POINT_X] - at.x.take(rows)) * rate
-            vy = vy + (wish[:, POINT_Y] - at.y.take(rows)) * rate
-        vx, vy = limited(vx, vy, motor.max_speed.take(rows))
+            rate = wish[:, SEEKS] / (1.5 * tables.strides[trees])
+            vx = vx + (wish[:, POINT_X] - at.x[rows]) * rate
+            vy = vy + (wish[:, POINT_Y] - at.y[rows]) * rate
+        vx, vy = limited(vx, vy, motor.max_speed[rows])
         moves = (vx * vx + vy * vy > _CREEP * _CREEP).astype(np.intp)
-        motions = tables.gaits[trees, status.motion.take(rows), moves]
+        motions = tables.gaits[trees, status.motion[rows], moves]
         yields = tables.plain[trees, motions]
         status.outcome[rows] = _RUNNING
-        for each in (wish[:, ACTS] + status.act_numbers[rows, 0]).nonzero()[0].tolist():
+        for each in (wish[:, ACTS] + status.act_numbers[:, 0][rows]).nonzero()[0].tolist():
             own, its_motor, its_actor, place, _ = bodies.items[places[each]]
             if name := _take_up_act(own, its_motor, its_actor):
                 motions[each], yields[each] = WORDS.code(name), False
@@ -80,7 +80,7 @@ def sequence_motions(batch: MatchBatch) -> System:
         speeds = tables.speeds[trees, motions]
         status.motion[rows], status.yields[rows] = motions, yields
         status.ready[rows], status.elapsed[rows] = False, 0
-        status.cause[rows] = actor.intent.take(rows)
+        status.cause[rows] = actor.intent[rows]
         status.duration[rows] = tables.durations[trees, motions]
         status.strike[rows] = tables.strikes[trees, motions]
         status.root_vx[rows], status.root_vy[rows] = vx * speeds, vy * speeds

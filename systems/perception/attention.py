@@ -46,7 +46,7 @@ def attend(batch: MatchBatch) -> System:
         due = status.ready[actors.rows] | bool(batch.scene.fields)
         if (on_a_row := batch.ticks(actors) % ROW == 0) is not False:
             # Those who interrupt their motions decide now.
-            due |= on_a_row & (actor.intent_numbers[actors.rows, INTERRUPTS] > 0)
+            due |= on_a_row & (actor.intent_numbers[:, INTERRUPTS][actors.rows] > 0)
         if len(rows := actors.where(due if outdated is None else due | outdated)):
             table.attend(rows, renamed=outdated is not None)
 
