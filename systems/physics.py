@@ -14,7 +14,7 @@ import numpy as np
 from touchline.components.columnar import row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
 from touchline.engine.column_store import Column, Index, grown
-from touchline.engine.dynamics.broad_phase import Neighbours, ObstacleGrid, cells_of
+from touchline.engine.dynamics.broad_phase import Neighbours, ObstacleGrid, Segments, cells_of
 from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
 from touchline.engine.errors import TouchlineError
 from touchline.engine.match import Match
@@ -25,7 +25,8 @@ from touchline.engine.support.vectors import lengths
 from touchline.engine.world import derived
 
 _MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
-_LINGER = 12  # ticks that a disc stays in pymunk after it was last near anything
+_FEW = 64  # obstacles, against which a disc near one is tested exactly
+_LINGER = 2  # ticks that a disc stays in pymunk after it was last near anything
 
 ObstacleRow = tuple[Name, Spatial, Obstacle]
 
@@ -34,7 +35,10 @@ class _Sizes(NamedTuple):
     """What follows from which discs there are."""
 
     neighbours: Neighbours
+    radii: Column
     swept: Column
+    slack: Column  # m that a swept disc can move in a tick and still be seen on the grid
+    any_darts: bool  # a swept disc hits other discs
 
 
 def step_ground(batch: MatchBatch) -> System:
@@ -57,6 +61,7 @@ class GroundPlane:
         self._bodies: dict[int, BodyRow] = {}  # by row
         self._obstacles: dict[str, tuple[tuple[float, ...], PlacedObstacle]] = {}  # with places
         self._grid = ObstacleGrid((), (0, 0, 0, 0), 0.0)
+        self._segments: Segments | None = None  # made when it is needed
         self._spaces: dict[int, ContactSpace] = {}  # by match
         self._busy: dict[int, ContactSpace] = {}  # those with discs in them
         self._until: Column = np.zeros(0, np.int64)  # by row: when it leaves pymunk, or 0 if out
@@ -95,16 +100,18 @@ class GroundPlane:
         batch, discs, sizes = self._batch, self._discs, self._sizes()
         across, up = cells_of(x), cells_of(y)
         near = self._grid.near(across, up)
-        sizes.neighbours.mark(near, x, y, across, up)
         if len(swept := (sizes.swept & free).nonzero()[0]):
-            rows = discs.index[swept]
-            steps = np.maximum(np.abs(vx[swept]), np.abs(vy[swept])) * TICK
-            radii = self._rigid.radius[rows]
-            near[swept] |= steps + radii > self._grid.reach
+            steps = lengths(vx[swept], vy[swept]) * TICK
+            near[swept] |= steps > sizes.slack[swept]
+        if len(self._obstacles) <= _FEW and len(some := near.nonzero()[0]):
+            self._segments = self._segments or Segments([it for _, it in self._obstacles.values()])
+            reaches = sizes.radii[some] + lengths(vx[some], vy[some]) * TICK + _MARGIN
+            near[some] = self._segments.near(x[some], y[some], reaches)
+        sizes.neighbours.mark(near, x, y, across, up)
+        if len(swept) and sizes.any_darts:
             # Such a disc could pass through another, so its whole match is handed over.
-            darting = swept[self._rigid.hits_bodies[rows] & (2 * steps > radii)]
-            if len(darting):
-                near |= np.isin(discs.matches, discs.matches[darting])
+            darting = self._rigid.hits_bodies[discs.index[swept]] & (steps > sizes.radii[swept])
+            near |= np.isin(discs.matches, discs.matches[swept[darting]])
         if not np.count_nonzero(near):
             return
         near &= free if batch.alone else free & batch.playing(discs)  # nobody sees the others
@@ -152,12 +159,13 @@ class GroundPlane:
     def _measure(self) -> _Sizes:
         rigid, discs = self._rigid, self._discs
         self._until = grown(self._until, self._batch.world.store.capacity)
-        radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows].nonzero()[0]
+        radii, solid = rigid.radius[discs.index], rigid.hits_bodies[discs.rows].nonzero()[0]
         if (reach := radii.max() + _MARGIN) > self._grid.reach:
             obstacles = [placed for _, placed in self._obstacles.values()]
             self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
         neighbours = Neighbours(solid, discs.matches, radii, _MARGIN)
-        return _Sizes(neighbours, rigid.swept[discs.index])
+        swept = rigid.swept[discs.index]
+        return _Sizes(neighbours, radii, swept, self._grid.reach - radii, bool(swept[solid].any()))
 
     def _add_disc(self, disc: BodyRow) -> None:
         row = self._rows[id(disc[2])] = row_of(disc[2])
@@ -181,7 +189,7 @@ class GroundPlane:
         placed = PlacedObstacle(
             name.text, [to_world(at, each) for each in obstacle.points], obstacle
         )
-        self._obstacles[name.text] = place, placed
+        self._obstacles[name.text], self._segments = (place, placed), None
         if self._grid.reach:  # until there is a disc, nothing is marked
             self._grid.mark(placed)
         for space in self._spaces.values():
@@ -189,6 +197,7 @@ class GroundPlane:
 
     def remove_obstacle(self, row: ObstacleRow) -> None:
         del self._obstacles[row[0].text]
+        self._segments = None
         for space in self._spaces.values():
             space.remove_obstacle(row[0].text)
 

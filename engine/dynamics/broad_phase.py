@@ -5,7 +5,6 @@ It works in whole cells, so that its answer for one match does not depend on the
 
 import math
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,8 +41,8 @@ class ObstacleGrid:
 
     def mark(self, placed: PlacedObstacle) -> None:
         """Each segment's whole box. Nothing is unmarked when an obstacle goes."""
-        margin, points = self.reach + placed.obstacle.radius, placed.points
-        for start, end in pairwise(points * 2 if len(points) == 1 else points):
+        margin = self.reach + placed.obstacle.radius
+        for start, end in placed.segments():
             across, up = (
                 _wrapped(min(a, b) - margin, max(a, b) + margin, size)
                 for a, b, size in zip(start, end, self._marked.shape, strict=True)
@@ -55,6 +54,26 @@ class ObstacleGrid:
     def near(self, x: Integers, y: Integers) -> Flags:
         width, height = self._marked.shape
         flags: Flags = self._marked[x & (width - 1), y & (height - 1)]
+        return flags
+
+
+class Segments:
+    """The exact test, for scenes with few enough obstacles to try them all."""
+
+    def __init__(self, obstacles: Collection[PlacedObstacle]) -> None:
+        rows = [
+            (*start, end[0] - start[0], end[1] - start[1], each.obstacle.radius)
+            for each in obstacles
+            for start, end in each.segments()
+        ]
+        self._x, self._y, self._dx, self._dy, self._radii = np.array(rows).reshape(-1, 5).T
+        self._scales = 1 / np.maximum(self._dx * self._dx + self._dy * self._dy, 1e-30)
+
+    def near(self, x: Floats, y: Floats, reaches: Floats) -> Flags:
+        x, y = x[:, None] - self._x, y[:, None] - self._y
+        along = np.minimum(np.maximum((x * self._dx + y * self._dy) * self._scales, 0.0), 1.0)
+        gaps = lengths(x - along * self._dx, y - along * self._dy) - self._radii
+        flags: Flags = gaps.min(axis=1, initial=math.inf) <= reaches
         return flags
 
 

@@ -31,6 +31,10 @@ class PlacedObstacle:
     points: list[Point]  # in the world
     obstacle: Obstacle
 
+    def segments(self) -> Iterable[tuple[Point, Point]]:
+        """A post is one of no length."""
+        return pairwise(self.points * 2 if len(self.points) == 1 else self.points)
+
 
 class ContactSpace:
     def __init__(self, obstacles: Iterable[PlacedObstacle], events: list[Event]) -> None:
@@ -43,6 +47,7 @@ class ContactSpace:
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
         self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
         self._read = handles.array_reader(self._space, _READ)
+        self._step = handles.stepper(self._space, TICK)
         for each in obstacles:
             self.add_obstacle(each)
 
@@ -51,19 +56,15 @@ class ContactSpace:
             name, _, rigid = disc
             body = pymunk.Body(rigid.mass, math.inf)
             shape = pymunk.Circle(body, rigid.radius)
-            shape.elasticity = rigid.bounce
-            shape.friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along things
-            mask = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
-            shape.filter = pymunk.ShapeFilter(categories=_BODIES, mask=mask)
+            friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
+            meets = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
+            handles.set_surface(shape, rigid.bounce, friction, _BODIES, meets)
             self._discs[row], self._owners[shape] = (body, shape), name.text
-        body, shape = self._discs[row]
-        body.position = disc[1].x, disc[1].y
-        self._space.add(body, shape)
+        handles.put_in(self._space, *self._discs[row], (disc[1].x, disc[1].y))
         self.rows.append(row)
 
     def dismiss(self, row: int) -> None:
-        body, shape = self._discs[row]
-        self._space.remove(shape, body)
+        handles.take_out(self._space, *self._discs[row])
         self.rows[self.rows.index(row)] = self.rows[-1]  # as Chipmunk fills the gap
         self.rows.pop()
 
@@ -81,8 +82,7 @@ class ContactSpace:
         if len(placed.points) == 1:
             shapes.append(pymunk.Circle(ground, obstacle.radius, placed.points[0]))
         for shape in shapes:
-            shape.elasticity, shape.friction = obstacle.bounce, obstacle.friction
-            shape.filter = pymunk.ShapeFilter(categories=_OBSTACLES)
+            handles.set_surface(shape, obstacle.bounce, obstacle.friction, _OBSTACLES, _BODIES)
         self._space.add(*shapes)
         self._fixtures[placed.name] = shapes
         self._owners.update(dict.fromkeys(shapes, placed.name))
@@ -95,7 +95,7 @@ class ContactSpace:
     def step(self, states: Floats) -> Floats:
         """From x, y, vx, vy and force for each of `rows`, to the first four a tick later."""
         self._write(np.concatenate([states.ravel(), _AT_REST]))
-        self._space.step(TICK)
+        self._step()
         return self._read(4 * len(self.rows)).reshape(-1, 4)
 
     def sweep(self, row: int, at: Spatial) -> None:
@@ -120,7 +120,5 @@ def _report_contact(
     arbiter: pymunk.Arbiter, _: pymunk.Space, data: tuple[dict[pymunk.Shape, str], list[Event]]
 ) -> None:
     owners, events = data
-    first, second = arbiter.bodies
-    closing_speed = abs((first.velocity - second.velocity).dot(arbiter.normal))
-    one, other = (owners[shape] for shape in arbiter.shapes)
-    events.append(Event("contact", one, other, closing_speed))
+    one, other, closing_speed = handles.contact_of(arbiter)
+    events.append(Event("contact", owners[one], owners[other], closing_speed))

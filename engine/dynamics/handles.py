@@ -14,6 +14,7 @@ import pymunk
 from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields
 
+from touchline.components.values import Point
 from touchline.engine.models.arrays import Floats
 
 Setter = Callable[[float], None]
@@ -32,8 +33,36 @@ def motor_setters(motor: pymunk.SimpleMotor) -> tuple[Setter, Setter]:
 
 
 def stepper(space: pymunk.Space, seconds: float) -> Callable[[], None]:
-    """For a space that has no callbacks."""
+    """For a space whose callbacks add and remove nothing."""
     return _keeping(space, partial(lib.cpSpaceStep, space._space, seconds))
+
+
+def put_in(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape, at: Point) -> None:
+    """pymunk's own lists are not told, so the caller keeps both alive."""
+    lib.cpBodySetPosition(body._body, at)
+    lib.cpSpaceAddBody(space._space, body._body)
+    lib.cpSpaceAddShape(space._space, shape._shape)
+
+
+def take_out(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape) -> None:
+    lib.cpSpaceRemoveShape(space._space, shape._shape)
+    lib.cpSpaceRemoveBody(space._space, body._body)
+
+
+def set_surface(shape: pymunk.Shape, bounce: float, friction: float, kind: int, meets: int) -> None:
+    """`kind` and `meets` are the categories and the mask of its filter."""
+    lib.cpShapeSetElasticity(shape._shape, bounce)
+    lib.cpShapeSetFriction(shape._shape, friction)
+    lib.cpShapeSetFilter(shape._shape, (0, kind, meets))
+
+
+def contact_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape, float]:
+    """The two shapes, and the speed at which they are closing."""
+    lib.cpArbiterGetShapes(arbiter._arbiter, both := ffi.new("cpShape *[2]"), both + 1)
+    one, other = (lib.cpBodyGetVelocity(lib.cpShapeGetBody(each)) for each in both)
+    normal = lib.cpArbiterGetNormal(arbiter._arbiter)
+    first, second = (ffi.from_handle(lib.cpShapeGetUserData(each)) for each in both)
+    return first, second, abs((one.x - other.x) * normal.x + (one.y - other.y) * normal.y)
 
 
 def reader(space: pymunk.Space) -> Callable[[int], tuple[float, ...]]:
