@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from touchline.components.columnar import columnar
-from touchline.components.intent import Actor, Decider
+from touchline.components.intent import Actor, Decider, Intent
 from touchline.components.motor import Motor
 from touchline.engine.column_store import Index
 from touchline.engine.match import Match
@@ -33,19 +33,17 @@ def take_orders(match: Match, actor: str) -> Decider:
 
 def give_orders(world: World, rows: Index, actions: Index, lasting: Index) -> None:
     """An action for each agent, and whether it is one that holds until it is replaced."""
-    orders, numbers = world.columns(AgentOrders), world.columns(Opinion).first[rows] + actions
-    orders.run[rows] = np.where(lasting, numbers, orders.run[rows])
-    if len(acts := np.logical_not(lasting).nonzero()[0]):
-        rows, numbers = rows[acts], numbers[acts]
-        allowed = may_act(world, rows, numbers)
-        orders.waiting[rows[allowed]] = numbers[allowed]
+    orders, facts = world.store.cells(AgentOrders), world.columns(Actor).facts
+    numbers, intents = (
+        world.columns(Opinion).first[rows] + actions,
+        world.resource(IntentTable).intents,
+    )
+    acts = np.logical_not(lasting)
+    world.columns(AgentOrders).run[rows[~acts]] = numbers[~acts]
+    for row, number in zip(rows[acts].tolist(), numbers[acts].tolist(), strict=True):
+        if may_act(intents[number], orders.needs[row], facts[row]):
+            orders.waiting[row] = number
 
 
-def may_act(world: World, rows: Index, numbers: Index) -> list[bool]:
-    intents = world.resource(IntentTable).intents
-    needs, facts = world.columns(AgentOrders).needs, world.columns(Actor).facts
-    asked = zip(numbers.tolist(), needs[rows].tolist(), facts[rows].tolist(), strict=True)
-    return [
-        (act := intents[number].act) is None or act.name not in needed or needed[act.name] in held
-        for number, needed, held in asked
-    ]
+def may_act(intent: Intent, needs: dict[str, str], facts: set[str]) -> bool:
+    return intent.act is None or intent.act.name not in needs or needs[intent.act.name] in facts

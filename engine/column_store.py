@@ -22,7 +22,7 @@ NOBODY = 0
 _TYPES: dict[object, type] = {float: np.float64, int: np.int64, bool: np.bool_}
 
 
-class _Layout(NamedTuple):
+class _ColumnPlan(NamedTuple):
     name: str
     blank: Column  # one row, of a column of that field
     vocabulary: Vocabulary | None = None
@@ -65,7 +65,7 @@ class _NotedCells:
         self._objects[row], self._used[row] = value, True
 
 
-class ComponentColumns:
+class Columns:
     """An array for each field of one kind of component, under the field's name.
 
     Arrays are replaced when the world grows, so keep this object and not its arrays.
@@ -80,33 +80,42 @@ class ColumnStore:
     def __init__(self) -> None:
         self.capacity = 0
         self.match: Column = np.zeros(0, np.intp)  # of each row, its match's place in the batch
+        self.entity: Column = np.zeros(0, np.intp)  # of each row
         self._used, self._free = NOBODY + 1, list[int]()
-        self._columns: dict[type, ComponentColumns] = {}
+        self._columns: dict[type, Columns] = {}
+        self._views: dict[type, Columns] = {}
         self._cells: dict[type, list[Any]] = {}  # what attached components read and write
         self.reserve(0)
 
-    def columns(self, kind: type) -> ComponentColumns:
+    def columns(self, kind: type) -> Columns:
         if kind not in self._columns:
             if not is_columnar(kind):
                 raise TypeError(f"{kind.__name__} has no columns; put @columnar above it")
-            self._columns[kind], self._cells[kind] = ComponentColumns(), []
+            self._columns[kind], self._cells[kind] = Columns(), []
+            self._views[kind] = Columns()
             self._resize(kind)
             for column in vars(self._columns[kind]).values() if kind is Spatial else ():
                 column[NOBODY] = math.nan
         return self._columns[kind]
 
+    def cells(self, kind: type) -> Columns:
+        """The same columns as memoryviews, which give one row's numbers sooner than arrays do."""
+        self.columns(kind)
+        return self._views[kind]
+
     def reserve(self, more: int) -> None:
         if (needed := self._used + more - len(self._free)) > self.capacity:
             self.capacity = needed + needed // 4 + 4
             self.match = grown(self.match, self.capacity)
+            self.entity = grown(self.entity, self.capacity)
             for kind in self._columns:
                 self._resize(kind)
 
-    def new_row(self, match: int) -> int:
+    def new_row(self, entity: int, match: int) -> int:
         """After `reserve`."""
         row = self._free.pop() if self._free else self._used
         self._used = max(self._used, row + 1)
-        self.match[row] = match
+        self.entity[row], self.match[row] = entity, match
         return row
 
     def release(self, row: int) -> None:
@@ -144,10 +153,11 @@ class ColumnStore:
         return restore
 
     def _resize(self, kind: type) -> None:
-        arrays, cells = vars(self._columns[kind]), list[Any]()
+        arrays, views, cells = vars(self._columns[kind]), vars(self._views[kind]), list[Any]()
         for name, blank, _, _ in _layout(kind):
             old, arrays[name] = arrays.get(name, blank), blank.repeat(self.capacity, axis=0)
             arrays[name][: len(old)] = old
+            views[name] = arrays[name] if blank.dtype == object else arrays[name].data
         for name, _, vocabulary, numbers in _layout(kind)[: len(dataclasses.fields(kind))]:
             array = arrays[name]
             if vocabulary:
@@ -156,8 +166,8 @@ class ColumnStore:
                 cells.append(_NumberedCells(array, arrays[f"{name}_numbers"], numbers))
             elif f"{name}_used" in arrays:
                 cells.append(_NotedCells(array, arrays[f"{name}_used"]))
-            else:  # a memoryview gives Python's own numbers, and sooner than an array does
-                cells.append(array if array.dtype == object else array.data)
+            else:
+                cells.append(views[name])
         self._cells[kind][:] = cells
 
 
@@ -194,7 +204,7 @@ def pairs(first: Index, second: Index) -> tuple[Index, Index]:
 
 
 @functools.cache
-def _layout(kind: type) -> list[_Layout]:
+def _layout(kind: type) -> list[_ColumnPlan]:
     """A column for each field in order, and then the second columns that some fields have."""
     hints, own, extra = get_type_hints(kind), [], []
     for each in dataclasses.fields(kind):
@@ -206,9 +216,9 @@ def _layout(kind: type) -> list[_Layout]:
             blank = np.array([default or 0], _TYPES[hints[each.name]])
         else:
             blank = objects([default])
-        own.append(_Layout(each.name, blank, vocabulary, numbers))
+        own.append(_ColumnPlan(each.name, blank, vocabulary, numbers))
         if numbers:
-            extra.append(_Layout(f"{each.name}_numbers", np.array([numbers(default)], float)))
+            extra.append(_ColumnPlan(f"{each.name}_numbers", np.array([numbers(default)], float)))
         if "noted" in each.metadata:
-            extra.append(_Layout(f"{each.name}_used", np.ones(1, bool)))
+            extra.append(_ColumnPlan(f"{each.name}_used", np.ones(1, bool)))
     return own + extra

@@ -90,7 +90,7 @@ class History:
         return made[match]
 
 
-class Snapshots(Sequence[Snapshot]):
+class MatchHistory(Sequence[Snapshot]):
     """One match's history by name, newest first, for whatever goes entity by entity."""
 
     def __init__(self, history: History, match: int) -> None:

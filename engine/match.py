@@ -13,7 +13,7 @@ from touchline.components.spatial import Name, Obstacle, Scatter, Spatial
 from touchline.engine.errors import suggest
 from touchline.engine.events import Event, Events
 from touchline.engine.formats.control_log import Journal
-from touchline.engine.history import Snapshots
+from touchline.engine.history import MatchHistory
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.plugins import App
 from touchline.engine.scenes.resolve import template_of
@@ -63,7 +63,7 @@ class Match:
         self._notes = self.resource(Notes)
         self.seating = self.resource(Seating, lambda: Seating(lineup))
         self.seats = self.seating.by_actor
-        self.history: Sequence[Snapshot] = Snapshots(self.batch.history, self.index)
+        self.history: Sequence[Snapshot] = MatchHistory(self.batch.history, self.index)
         if batch is None:
             for blueprint in scene.blueprints:
                 self.build(blueprint)

@@ -12,7 +12,7 @@ from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.motor import Motor
 from touchline.components.resources import Clock
-from touchline.components.spatial import Scatter, Spatial
+from touchline.components.spatial import Name, Scatter, Spatial
 from touchline.engine.column_store import Column, Index
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import Journal
@@ -65,6 +65,9 @@ class MatchBatch:
 
     def match_at(self, row: int) -> Match:
         return self.matches[int(self.world.store.match.item(row))]
+
+    def name_at(self, row: int) -> str:
+        return self.world.at_row(row, Name).text
 
     def match_of(self, component: object) -> Match:
         """Given a `@columnar` component of one of its entities."""

@@ -15,6 +15,7 @@ from touchline.engine.column_store import NOBODY, Column, Index, grown, objects
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.perception import Attention
 from touchline.engine.scenes.scene import SELF, ObservedField
+from touchline.engine.support.vectors import choose
 from touchline.engine.world import derived
 
 _GREATEST = 1e12  # that a log holds
@@ -92,13 +93,12 @@ class SubjectTable:
         first = np.arange(0, pools.size, pools.shape[2])
         return pools.take(first + gaps.argmin(axis=2).ravel()).reshape(pools.shape[:2])  # type: ignore[no-any-return]
 
-    def watched(self, actors: Index, slots: Index) -> Index:
-        """Each actor's subject in a slot, or `NOBODY` for a slot of -1."""
+    def watched(self, actors: Any, slots: Any) -> Any:
+        """One actor's subject in a slot, or those of many. A slot of -1 gives `NOBODY`."""
         if not self._observe:
-            return np.zeros_like(actors)
+            return actors * NOBODY
         self._make_room()
-        subjects: Index = self.subjects[actors, slots] * (slots >= 0)
-        return subjects
+        return choose(slots < 0, NOBODY, self.subjects[actors, slots])
 
     def views(self, actors: Index, delays: Column | int = 0) -> Column:
         """A `View` for each actor, from before this tick. It sees others `delays` ticks late."""

@@ -14,7 +14,7 @@ import numpy as np
 
 from touchline.components.columnar import DETACHED, is_columnar, row_of
 from touchline.components.spatial import Name
-from touchline.engine.column_store import NOBODY, Column, ColumnStore, ComponentColumns, Index, Rows
+from touchline.engine.column_store import NOBODY, Column, Columns, ColumnStore, Index, Rows
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -70,6 +70,7 @@ class Selection:
 
     index: Index
     rows: Rows  # the same, but a slice where that will do: `column[rows]` may or may not be a copy
+    row_list: list[int]  # the same again
     matches: Index  # the place in the batch of each one's match
 
     def __init__(self, items: list[Any]) -> None:
@@ -87,11 +88,12 @@ class Selection:
         """Have whatever is `derived` from it worked out again."""
         self.version += 1
 
-    def place(self, index: Index, matches: Index) -> None:
-        self.index, self.matches, self.version = index, matches, self.version + 1
-        first = int(index[0]) if len(index) else 0
-        in_a_row = not np.count_nonzero(index != np.arange(first, first + len(index)))
-        self.rows = slice(first, first + len(index)) if in_a_row else index
+    def place(self, rows: list[int], matches: Column) -> None:
+        """`matches` has the match of every row in the world."""
+        self.row_list, self.index = rows, np.array(rows, np.intp)
+        self.matches, self.version = matches[self.index], self.version + 1
+        span = range(rows[0], rows[0] + len(rows)) if rows else range(0)
+        self.rows = slice(span.start, span.stop) if rows == list(span) else self.index
 
 
 def derived(compute: Callable[[], A], *selections: Selection) -> Callable[[], A]:
@@ -232,7 +234,7 @@ class World:
                 self._by_kind[kind].append(query)
         return self._queries[kinds].rows
 
-    def columns(self, kind: type) -> ComponentColumns:
+    def columns(self, kind: type) -> Columns:
         """The arrays of a `@columnar` component. A `select` says which rows are whose."""
         return self.store.columns(kind)
 
@@ -244,6 +246,10 @@ class World:
             self._place(query)
             self._early.add(query)
         return query.selection
+
+    def at_row(self, row: int, kind: type[A]) -> A:
+        """The component of the entity that has a row."""
+        return self.get(self.store.entity.item(row), kind)
 
     def watch(
         self,
@@ -345,7 +351,7 @@ class World:
 
     def _store(self, entity: int, has: Mapping[type, Any], kinds: list[type]) -> None:
         if entity not in self._row_of:
-            self._row_of[entity] = self.store.new_row(self._match_of.get(entity, 0))
+            self._row_of[entity] = self.store.new_row(entity, self._match_of.get(entity, 0))
             self._attached[entity] = {}
         attached = self._attached[entity]
         for kind in filter(is_columnar, kinds):
@@ -359,8 +365,7 @@ class World:
     def _place(self, query: _Query) -> None:
         if query.selection is not None:
             rows = [self._row_of.get(entity, NOBODY) for entity in query.entities]
-            index = np.array(rows, np.intp)
-            query.selection.place(index, self.store.match[index])
+            query.selection.place(rows, self.store.match)
 
     def _enter(self) -> None:
         if esper.current_world != self._context:

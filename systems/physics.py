@@ -7,38 +7,39 @@ body into whatever it touches.
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from touchline.components.columnar import row_of
+from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import Column, Index, grown
-from touchline.engine.dynamics.broad_phase import Neighbours, ObstacleGrid, Segments, cells_of
+from touchline.engine.column_store import Columns
+from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
 from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
 from touchline.engine.errors import TouchlineError
+from touchline.engine.kernels import AnyRows, Kernel, each, each_pair
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
 from touchline.engine.support.geometry import to_world
-from touchline.engine.support.vectors import lengths
+from touchline.engine.support.vectors import choose, larger, lengths
 from touchline.engine.world import derived
 
 _MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
-_FEW = 64  # obstacles, against which a disc near one is tested exactly
+_FEW = 64  # obstacles, against which a disc that is near one is tested exactly
 _LINGER = 2  # ticks that a disc stays in pymunk after it was last near anything
+_FARTHEST = 1e15  # m or N
 
 ObstacleRow = tuple[Name, Spatial, Obstacle]
 
 
-class _Sizes(NamedTuple):
-    """What follows from which discs there are."""
+@columnar
+@dataclass(slots=True)
+class _FreeStep:
+    """Columns for where each disc will be after this tick if it touches nothing."""
 
-    neighbours: Neighbours
-    radii: Column
-    swept: Column
-    slack: Column  # m that a swept disc can move in a tick and still be seen on the grid
-    any_darts: bool  # a swept disc hits other discs
+    x: float = 0.0
+    y: float = 0.0
 
 
 def step_ground(batch: MatchBatch) -> System:
@@ -54,17 +55,24 @@ class GroundPlane:
 
     def __init__(self, batch: MatchBatch) -> None:
         self._batch, world = batch, batch.world
-        self._at, self._rigid = world.columns(Spatial), world.columns(RigidBody)
         self._discs = world.select(Name, Spatial, RigidBody)
-        self._sizes = derived(self._measure, self._discs)
+        self._pairs = derived(self._pair_up, self._discs)
+        kinds = Spatial, RigidBody, _FreeStep
+        self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
+        self._rolling = Kernel(world, _roll, Spatial, RigidBody)
+        self._hurrying = Kernel(world, self._hurry, Spatial, RigidBody)
+        self._meeting = Kernel(world, self._meet, RigidBody, _FreeStep)
+        self._advancing = Kernel(world, _advance, *kinds)
+        self._by_obstacles: set[int] = set()  # rows of the discs that may touch one in this tick
+        self._by_discs: set[int] = set()
         self._rows: dict[int, int] = {}  # by the id of a disc's `RigidBody`
         self._bodies: dict[int, BodyRow] = {}  # by row
         self._obstacles: dict[str, tuple[tuple[float, ...], PlacedObstacle]] = {}  # with places
         self._grid = ObstacleGrid((), (0, 0, 0, 0), 0.0)
-        self._segments: Segments | None = None  # made when it is needed
+        self._segments: ObstacleSegments | None = None  # made when it is needed
         self._spaces: dict[int, ContactSpace] = {}  # by match
         self._busy: dict[int, ContactSpace] = {}  # those with discs in them
-        self._until: Column = np.zeros(0, np.int64)  # by row: when it leaves pymunk, or 0 if out
+        self._until: dict[int, int] = {}  # by row, the tick after which a disc leaves pymunk
         world.watch(world.query(Name, Spatial, RigidBody), self._add_disc, self._remove_disc)
         world.watch(world.query(Name, Spatial, Obstacle), self.place_obstacle, self.remove_obstacle)
         self._movable = world.pick(
@@ -77,95 +85,130 @@ class GroundPlane:
             self.place_obstacle(obstacle)
         if not self._discs.items:
             return
-        at, rigid, rows = self._at, self._rigid, self._discs.rows
-        free = ~rigid.carried[rows]  # the others keep going until their carriers place them
-        vx, vy = at.vx[rows], at.vy[rows]
-        if np.count_nonzero(drag := rigid.rolling_drag[rows] * free):
-            kept = np.maximum(0.0, 1 - drag * TICK / np.maximum(lengths(vx, vy), 1e-30))
-            at.vx[rows], at.vy[rows] = vx, vy = vx * kept, vy * kept
-        x, y = at.x[rows] + vx * TICK, at.y[rows] + vy * TICK
-        gain = free * TICK / rigid.mass[rows]
-        next_vx, next_vy = vx + rigid.force_x[rows] * gain, vy + rigid.force_y[rows] * gain
-        if not math.isfinite(x.dot(next_vx) + y.dot(next_vy)):
-            raise self._not_finite(x * next_vx + y * next_vy)
-        self._admit_near(x, y, vx, vy, free)
-        touching = self._step_spaces() if self._busy else None
-        at.x[rows], at.y[rows], at.vx[rows], at.vy[rows] = x, y, next_vx, next_vy
-        if touching:
-            held, states = touching
-            at.x[held], at.y[held], at.vx[held], at.vy[held] = states.T
+        pairs, ahead = self._pairs(), self._batch.world.columns(_FreeStep)
+        self._looking_ahead.over(self._discs)
+        self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
+        if self._by_obstacles or self._by_discs:
+            self._admit()
+        stepped = self._step_spaces() if self._busy else ()
+        self._advancing.over(self._discs)
+        at = self._batch.world.store.cells(Spatial)
+        for rows, states in stepped:
+            values = iter(states)
+            for row, x, y, vx, vy in zip(rows, values, values, values, values):  # noqa: B905
+                at.x[row], at.y[row], at.vx[row], at.vy[row] = x, y, vx, vy
 
-    def _admit_near(self, x: Column, y: Column, vx: Column, vy: Column, free: Column) -> None:
-        """Hand pymunk the discs that may touch something on their way to x, y."""
-        batch, discs, sizes = self._batch, self._discs, self._sizes()
-        across, up = cells_of(x), cells_of(y)
-        near = self._grid.near(across, up)
-        if len(swept := (sizes.swept & free).nonzero()[0]):
-            steps = lengths(vx[swept], vy[swept]) * TICK
-            near[swept] |= steps > sizes.slack[swept]
-        if len(self._obstacles) <= _FEW and len(some := near.nonzero()[0]):
-            self._segments = self._segments or Segments([it for _, it in self._obstacles.values()])
-            reaches = sizes.radii[some] + lengths(vx[some], vy[some]) * TICK + _MARGIN
-            near[some] = self._segments.near(x[some], y[some], reaches)
-        sizes.neighbours.mark(near, x, y, across, up)
-        if len(swept) and sizes.any_darts:
-            # Such a disc could pass through another, so its whole match is handed over.
-            darting = self._rigid.hits_bodies[discs.index[swept]] & (steps > sizes.radii[swept])
-            near |= np.isin(discs.matches, discs.matches[swept[darting]])
-        if not np.count_nonzero(near):
-            return
-        near &= free if batch.alone else free & batch.playing(discs)  # nobody sees the others
-        rows = discs.where(near)
-        for row in rows[self._until[rows] == 0].tolist():
+    def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
+        free = rigid.carried[rows] == 0  # the others keep going until their carriers place them
+        self._rolling.where(rows, free & (rigid.rolling_drag[rows] > 0))
+        ahead.x[rows] = x = at.x[rows] + at.vx[rows] * TICK
+        ahead.y[rows] = y = at.y[rows] + at.vy[rows] * TICK
+        sound = abs(x + y + rigid.force_x[rows] + rigid.force_y[rows]) < _FARTHEST
+        for row in each(rows, sound == 0):
+            raise TouchlineError(
+                f"'{self._batch.name_at(row)}' was given a position, speed or force that is not a "
+                "finite number; check its Motor values and whatever decides for it"
+            )
+        self._by_obstacles.update(each(rows, free & self._grid.near(x, y)))
+        self._hurrying.where(rows, free & rigid.swept[rows])
+
+    def _hurry(self, at: Columns, rigid: Columns, rows: AnyRows) -> None:
+        """A swept disc may pass something that it is not near at the end of its step."""
+        step, radius = lengths(at.vx[rows], at.vy[rows]) * TICK, rigid.radius[rows]
+        self._by_obstacles.update(each(rows, step + radius > self._grid.reach))
+        for row in each(rows, rigid.hits_bodies[rows] & (step > radius)):
+            discs = self._discs
+            self._by_discs.update(
+                discs.where(discs.matches == self._batch.match_at(row).index).tolist()
+            )
+
+    def _meet(self, rigid: Columns, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
+        apart = lengths(ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other])
+        for both in each_pair(
+            one, other, apart <= rigid.radius[one] + rigid.radius[other] + _MARGIN
+        ):
+            self._by_discs.update(both)
+
+    def _admit(self) -> None:
+        """Hand pymunk the discs that may touch something, and the obstacles that they may touch."""
+        batch, carried = self._batch, self._batch.world.store.cells(RigidBody).carried
+        near: list[tuple[int, PlacedObstacle | None]] = [
+            (row, None) for row in sorted(self._by_discs)
+        ]
+        rows = sorted(self._by_obstacles)
+        near += (
+            self._narrow(rows)
+            if rows and len(self._obstacles) <= _FEW
+            else [(row, None) for row in rows]
+        )
+        self._by_obstacles.clear()
+        self._by_discs.clear()
+        for row, obstacle in near:
             match = batch.match_at(row)
-            if match.index not in self._spaces:
-                obstacles = (placed for _, placed in self._obstacles.values())
-                self._spaces[match.index] = ContactSpace(obstacles, match.events)
-            self._busy[match.index] = self._spaces[match.index]
-            self._busy[match.index].admit(row, self._bodies[row])
-        self._until[rows] = batch.clock.tick + _LINGER
+            if carried[row] or (match.outcome and not batch.alone):  # which nobody sees
+                continue
+            if (space := self._spaces.get(match.index)) is None:
+                space = self._spaces[match.index] = ContactSpace(match.events)
+            if obstacle:
+                space.add_obstacle(obstacle)
+            elif not space.has_every_obstacle and len(self._obstacles) > _FEW:
+                space.has_every_obstacle = True
+                for _, placed in self._obstacles.values():
+                    space.add_obstacle(placed)
+            if row not in self._until:
+                self._busy[match.index] = space
+                space.admit(row, self._bodies[row])
+            self._until[row] = batch.clock.tick + _LINGER
 
-    def _step_spaces(self) -> tuple[Index, Column] | None:
-        """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
-        at, rigid, held = self._at, self._rigid, self._held()
-        leaving = (self._until[held] < self._batch.clock.tick) | rigid.carried[held]
-        if np.count_nonzero(leaving):
-            for row in held[leaving].tolist():
-                self._dismiss(row)
-            if not len(held := self._held()):
-                return None
-        for row in held[rigid.swept[held]].tolist():
-            _, place, body = self._bodies[row]
-            if math.hypot(place.vx, place.vy) * TICK > body.radius:
-                self._busy[self._batch.match_at(row).index].sweep(row, place)
-        columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
-        states = np.array([column[held] for column in columns]).T
-        stepped, start = np.empty((len(held), 4)), 0
+    def _narrow(self, rows: list[int]) -> list[tuple[int, PlacedObstacle]]:
+        at, rigid, ahead = map(self._batch.world.store.cells, (Spatial, RigidBody, _FreeStep))
+        if self._segments is None:
+            self._segments = ObstacleSegments([placed for _, placed in self._obstacles.values()])
+        discs = [
+            (
+                ahead.x[row],
+                ahead.y[row],
+                rigid.radius[row]
+                + _MARGIN
+                + lengths(at.vx[row], at.vy[row]) * TICK * rigid.swept[row],
+            )
+            for row in rows
+        ]
+        return [(rows[place], placed) for place, placed in self._segments.near(*np.array(discs).T)]
+
+    def _step_spaces(self) -> list[tuple[list[int], tuple[float, ...]]]:
+        """For each space, the rows of its discs, and their x, y, vx and vy after the tick."""
+        at, rigid = map(self._batch.world.store.cells, (Spatial, RigidBody))
+        tick, carried = self._batch.clock.tick, rigid.carried
+        for row in [row for row, until in self._until.items() if until < tick or carried[row]]:
+            self._dismiss(row)
+        stepped, swept = [], rigid.swept
+        x, y, vx, vy, force_x, force_y = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
         for space in self._busy.values():
-            own = slice(start, start := start + len(space.rows))
-            stepped[own] = space.step(states[own])
-        return held, stepped
-
-    def _held(self) -> Index:
-        return np.array([row for space in self._busy.values() for row in space.rows], np.intp)
+            states: list[float] = []
+            for row in space.rows:
+                if swept[row] and math.hypot(vx[row], vy[row]) * TICK > rigid.radius[row]:
+                    space.sweep(row, self._bodies[row][1])
+                states += (x[row], y[row], vx[row], vy[row], force_x[row], force_y[row])
+            stepped.append((space.rows, space.step(states)))
+        return stepped
 
     def _dismiss(self, row: int) -> None:
         match = self._batch.match_at(row).index
-        self._until[row] = 0
+        del self._until[row]
         self._busy[match].dismiss(row)
         if not self._busy[match].rows:
             del self._busy[match]
 
-    def _measure(self) -> _Sizes:
-        rigid, discs = self._rigid, self._discs
-        self._until = grown(self._until, self._batch.world.store.capacity)
-        radii, solid = rigid.radius[discs.index], rigid.hits_bodies[discs.rows].nonzero()[0]
-        if (reach := radii.max() + _MARGIN) > self._grid.reach:
+    def _pair_up(self) -> DiscPairs:
+        """Whenever a disc comes or goes. The grid, too, must reach as far as the largest."""
+        rigid, discs = self._batch.world.columns(RigidBody), self._discs
+        radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows]
+        if (reach := float(radii.max()) + _MARGIN) > self._grid.reach:
             obstacles = [placed for _, placed in self._obstacles.values()]
             self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
-        neighbours = Neighbours(solid, discs.matches, radii, _MARGIN)
-        swept = rigid.swept[discs.index]
-        return _Sizes(neighbours, radii, swept, self._grid.reach - radii, bool(swept[solid].any()))
+        apart = 2 * radii[solid].max(initial=0.0) + _MARGIN
+        return DiscPairs(discs.index[solid], discs.matches[solid], apart)
 
     def _add_disc(self, disc: BodyRow) -> None:
         row = self._rows[id(disc[2])] = row_of(disc[2])
@@ -173,7 +216,7 @@ class GroundPlane:
 
     def _remove_disc(self, disc: BodyRow) -> None:
         del self._bodies[row := self._rows.pop(id(disc[2]))]
-        if row < len(self._until) and self._until[row]:
+        if row in self._until:
             self._dismiss(row)
         for space in self._spaces.values():
             space.forget(row)
@@ -193,7 +236,8 @@ class GroundPlane:
         if self._grid.reach:  # until there is a disc, nothing is marked
             self._grid.mark(placed)
         for space in self._spaces.values():
-            space.add_obstacle(placed)
+            if space.has_every_obstacle:
+                space.add_obstacle(placed)
 
     def remove_obstacle(self, row: ObstacleRow) -> None:
         del self._obstacles[row[0].text]
@@ -205,11 +249,18 @@ class GroundPlane:
         for match in matches:
             self._busy.pop(match.index, None)
             if space := self._spaces.pop(match.index, None):
-                self._until[space.rows] = 0
+                for row in space.rows:
+                    del self._until[row]
 
-    def _not_finite(self, values: Column) -> TouchlineError:
-        name = self._discs.items[int(np.isfinite(values).argmin())][0].text
-        return TouchlineError(
-            f"'{name}' was given a position, speed or force that is not a "
-            "finite number; check its Motor values and whatever decides for it"
-        )
+
+def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:
+    vx, vy = at.vx[rows], at.vy[rows]
+    kept = larger(1 - rigid.rolling_drag[rows] * TICK / larger(lengths(vx, vy), 1e-30), 0.0)
+    at.vx[rows], at.vy[rows] = vx * kept, vy * kept
+
+
+def _advance(at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
+    gain = choose(rigid.carried[rows], 0.0, TICK / rigid.mass[rows])
+    at.x[rows], at.y[rows] = ahead.x[rows], ahead.y[rows]
+    at.vx[rows] += rigid.force_x[rows] * gain
+    at.vy[rows] += rigid.force_y[rows] * gain

@@ -34,12 +34,17 @@ class Halves:
         return self._batch.world.select(Percept, kind, Spatial, Name)
 
     def meetings(self, balls: Selection, players: Selection) -> Callable[[], tuple[Index, Index]]:
-        """Gives the places of each ball and each player on the same half, ball by ball."""
+        """Gives the rows of each ball and each player on the same half, ball by ball."""
         first, second = (
             self._batch.world.pick(each.items, lambda row: self.number(row[0]))
             for each in (balls, players)
         )
-        return derived(lambda: pairs(np.array(first, int), np.array(second, int)), balls, players)
+
+        def pair_up() -> tuple[Index, Index]:
+            ball, player = pairs(np.array(first, int), np.array(second, int))
+            return balls.index[ball], players.index[player]
+
+        return derived(pair_up, balls, players)
 
     def goal_at(self, match: Match, origin: Point) -> tuple[Goal, Spatial]:
         """The only one or, in a crowd, the one at that origin."""

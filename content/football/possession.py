@@ -1,18 +1,18 @@
 """Who has the ball. Any system can pass it, by setting the name in its `Carrier`."""
 
 import math
-
-import numpy as np
+from functools import partial
 
 from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name, RigidBody, Spatial
 from touchline.content.football.components import Carrier
-from touchline.engine.column_store import NOBODY, Index
+from touchline.engine.column_store import NOBODY, Columns
+from touchline.engine.kernels import AnyRows, Kernel, each
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
-from touchline.engine.support.vectors import lengths
+from touchline.engine.support.vectors import choose, lengths, signed
 
 DRIBBLE_LEAD = 0.45  # m from a player to the ball at their feet
 HAS_BALL = "ball"  # the fact that a shot needs
@@ -45,7 +45,6 @@ def give_ball(match: Match, ball: str, player: str, *, in_front: bool = False) -
 def carry_balls(batch: MatchBatch) -> System:
     world = batch.world
     balls = world.select(Carrier, Spatial, Name)
-    carrier, at = world.columns(Carrier), world.columns(Spatial)
 
     def drop(row: tuple[Carrier, Spatial, Name]) -> None:
         if loser := batch.match_of(row[0]).find(row[0].holder, Actor):
@@ -53,36 +52,39 @@ def carry_balls(batch: MatchBatch) -> System:
 
     def follow(row: tuple[Name, Actor, Spatial]) -> None:
         """The ball is loose if its carrier has gone, and follows him if he was only replaced."""
-        for place in (carrier.holder[balls.rows] == row[0].text).nonzero()[0].tolist():
-            hand_over(*balls.items[place])
+        for ball in balls.where(world.columns(Carrier).holder[balls.rows] == row[0].text).tolist():
+            hand_over(ball)
 
-    def hand_over(own: Carrier, _: Spatial, name: Name) -> None:
-        give_ball(batch.match_of(own), name.text, own.name)
+    def hand_over(ball: int) -> None:
+        give_ball(batch.match_at(ball), batch.name_at(ball), world.at_row(ball, Carrier).name)
+
+    def carry(carrier: Columns, rows: AnyRows) -> None:
+        for ball in each(rows, carrier.name[rows] != carrier.holder[rows]):
+            hand_over(ball)
+        dribbled.where(rows, carrier.player[rows] != NOBODY)
+
+    def dribble(carrier: Columns, at: Columns, rows: AnyRows) -> None:
+        # The ball follows the run, not the facing, which a person can change between motions.
+        player = carrier.player[rows]
+        at.vx[rows], at.vy[rows] = vx, vy = at.vx[player], at.vy[player]
+        speed, along = lengths(vx, vy), carrier.ahead_x[rows] * vx + carrier.ahead_y[rows] * vy
+        brought_round.where(rows, (speed > _RUNNING) & (along < speed * (1 - 1e-12)))
+        at.x[rows] = at.x[player] + DRIBBLE_LEAD * carrier.ahead_x[rows]
+        at.y[rows] = at.y[player] + DRIBBLE_LEAD * carrier.ahead_y[rows]
 
     world.watch(balls.items, removed=drop)
     world.watch(world.query(Name, Actor, Spatial), removed=follow)
+    dribbled = Kernel(world, dribble, Carrier, Spatial)
+    brought_round = Kernel(world, _bring_round, Carrier, Spatial)
+    return partial(Kernel(world, carry, Carrier).over, balls)
 
-    def carry() -> None:
-        for place in (carrier.name[balls.rows] != carrier.holder[balls.rows]).nonzero()[0].tolist():
-            hand_over(*balls.items[place])
-        if len(held := balls.where(carrier.player[balls.rows])):
-            dribble(held, carrier.player[held])
 
-    def dribble(held: Index, players: Index) -> None:
-        # The ball follows the run, not the facing, which a person can change between motions.
-        x, y = carrier.ahead_x[held], carrier.ahead_y[held]
-        vx, vy = at.vx[players], at.vy[players]
-        speed, along = lengths(vx, vy), x * vx + y * vy
-        turning = (speed > _RUNNING) & (along < speed * (1 - 1e-12))
-        if np.count_nonzero(turning):
-            sin = np.copysign(_SIN, x * vy - y * vx)
-            there, speed = along >= speed * _COS, np.maximum(speed, _RUNNING)
-            next_x = np.where(there, vx / speed, x * _COS - y * sin)
-            next_y = np.where(there, vy / speed, x * sin + y * _COS)
-            x, y = np.where(turning, next_x, x), np.where(turning, next_y, y)
-            carrier.ahead_x[held], carrier.ahead_y[held] = x, y
-        at.x[held] = at.x[players] + DRIBBLE_LEAD * x
-        at.y[held] = at.y[players] + DRIBBLE_LEAD * y
-        at.vx[held], at.vy[held] = vx, vy
-
-    return carry
+def _bring_round(carrier: Columns, at: Columns, rows: AnyRows) -> None:
+    x, y, vx, vy = carrier.ahead_x[rows], carrier.ahead_y[rows], at.vx[rows], at.vy[rows]
+    speed, sin = lengths(vx, vy), signed(_SIN, x * vy - y * vx)
+    there = x * vx + y * vy >= speed * _COS
+    turned = (
+        choose(there, vx / speed, x * _COS - y * sin),
+        choose(there, vy / speed, x * sin + y * _COS),
+    )
+    carrier.ahead_x[rows], carrier.ahead_y[rows] = turned

@@ -6,9 +6,8 @@ The functions below it deal with those, one ball at a time.
 
 import math
 from collections.abc import Sequence
+from functools import partial
 from random import Random
-
-import numpy as np
 
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.motor import MotorStatus
@@ -18,14 +17,15 @@ from touchline.components.values import Point
 from touchline.content.football.components import Attack, Ball, Carrier, Chance, Guard, Striker
 from touchline.content.football.halves import halves_of, refusal
 from touchline.content.football.possession import HAS_BALL, give_ball
-from touchline.engine.column_store import NOBODY, Column, grouped
+from touchline.engine.column_store import NOBODY, Columns, grouped
 from touchline.engine.errors import suggest
 from touchline.engine.events import Event
+from touchline.engine.kernels import AnyRows, Kernel, each, each_pair
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import ROW, System, to_ticks
 from touchline.engine.support.geometry import distance_to_segment
-from touchline.engine.support.vectors import lengths
+from touchline.engine.support.vectors import larger, lengths
 from touchline.engine.world import derived
 
 WON = "won"  # the fact that a celebration needs
@@ -60,7 +60,7 @@ def start_attacks(batch: MatchBatch) -> None:
     def start(row: tuple[Name, Ball, RigidBody]) -> None:
         ball, match = row[0].text, batch.match_of(row[1])
         others = (strikers.items[place] for place in by_match().get(match.index, ()))
-        without = (each for each in others if HAS_BALL not in each[3].facts)
+        without = (other for other in others if HAS_BALL not in other[3].facts)
         owner = first_owners().get((match.index, ball)) or next(without, None)
         striker, origin = (owner[0].text, owner[2].origin) if owner else ("", (0.0, 0.0))
         halves.goal_at(match, origin)
@@ -85,36 +85,32 @@ def judge_attacks(batch: MatchBatch) -> System:
     world, halves = batch.world, halves_of(batch)
     balls, guards = world.select(Attack, Carrier, Spatial, RigidBody, Name), halves.players(Guard)
     meetings = halves.meetings(balls, guards)
-    attack, at, guard = world.columns(Attack), world.columns(Spatial), world.columns(Guard)
+    left, bottom, right, top = batch.scene.bounds
 
-    def lay_lines() -> tuple[Column, ...]:
-        """For each ball, the middle of its half and how far from that it is wholly over a line."""
-        (left, bottom, right, top), rows = batch.scene.bounds, balls.rows
-        (x, y), radius = attack.origin_numbers[rows].T, world.columns(RigidBody).radius[rows]
-        reach = radius + (right - left) / 2, radius + (top - bottom) / 2
-        return x + (left + right) / 2, y + (bottom + top) / 2, *reach
+    def reach_for(
+        attack: Columns, at: Columns, guard: Columns, ball: AnyRows, player: AnyRows
+    ) -> None:
+        x, y = at.x[ball], at.y[ball]
+        travelled = lengths(x - attack.before_x[ball], y - attack.before_y[ball])
+        near = lengths(at.x[player] - x, at.y[player] - y) <= guard.reach[player] + travelled
+        for its, theirs in each_pair(ball, player, near & (attack.outcome[ball] == 0)):
+            if (match := batch.match_at(its)).outcome is None:
+                _try_to_touch(match, batch.name_at(its), batch.name_at(theirs))
 
-    lines = derived(lay_lines, balls)
+    def watch_lines(attack: Columns, at: Columns, body: Columns, rows: AnyRows) -> None:
+        attack.before_x[rows], attack.before_y[rows] = x, y = at.x[rows], at.y[rows]
+        x, y = x - attack.origin_numbers[rows, 0], y - attack.origin_numbers[rows, 1]
+        beyond = larger(larger(left - x, x - right), larger(bottom - y, y - top))
+        for ball in each(rows, (beyond > body.radius[rows]) & (attack.outcome[rows] == 0)):
+            if (match := batch.match_at(ball)).outcome is None:
+                _cross_the_line(match, batch.name_at(ball))
+
+    touches = Kernel(world, reach_for, Attack, Spatial, Guard)
+    lines = Kernel(world, watch_lines, Attack, Spatial, RigidBody)
 
     def judge() -> None:
-        rows = balls.rows
-        live = batch.playing(balls) & (attack.outcome[rows] == 0)
-        x, y = at.x[rows], at.y[rows]
-        travelled = lengths(x - attack.before_x[rows], y - attack.before_y[rows])
-        ball, player = meetings()
-        theirs = guards.index[player]
-        gaps = lengths(at.x[theirs] - x[ball], at.y[theirs] - y[ball])
-        near = gaps <= guard.reach[theirs] + travelled[ball]
-        for each in (near & live[ball]).nonzero()[0].tolist():
-            own, *_, name = balls.items[ball[each]]
-            _try_to_touch(batch.match_of(own), name.text, guards.items[player[each]][3].text)
-        middle_x, middle_y, reach_x, reach_y = lines()
-        beyond = (np.abs(x - middle_x) > reach_x) | (np.abs(y - middle_y) > reach_y)
-        for place in (beyond & live).nonzero()[0].tolist():
-            own, *_, name = balls.items[place]
-            if own.outcome is None:
-                _cross_the_line(batch.match_of(own), name.text)
-        attack.before_x[rows], attack.before_y[rows] = x, y
+        touches.over_pairs(*meetings())
+        lines.over(balls)
 
     return judge
 
@@ -125,32 +121,32 @@ def play_balls(batch: MatchBatch) -> System:
     balls = world.select(Attack, Carrier, Spatial, RigidBody, Name)
     strikers = halves.players(Striker)
     meetings = halves.meetings(balls, strikers)
-    attack, carrier = world.columns(Attack), world.columns(Carrier)
-    at, status = world.columns(Spatial), world.columns(MotorStatus)
+
+    def collect(
+        attack: Columns, carrier: Columns, at: Columns, ball: AnyRows, player: AnyRows
+    ) -> None:
+        near = lengths(at.x[player] - at.x[ball], at.y[player] - at.y[ball]) < _COLLECT_REACH
+        free = (carrier.player[ball] == NOBODY) & (attack.outcome[ball] == 0)
+        rested = attack.shot_at[ball] < batch.clock.tick - _COLLECT_AFTER
+        for its, theirs in each_pair(ball, player, near & free & rested):
+            match, name, owns = batch.match_at(its), batch.name_at(its), percept.owns[theirs]
+            if carrier.player[its] == NOBODY and not match.outcome and (not owns or name in owns):
+                give_ball(match, name, batch.name_at(theirs))
+
+    def strike(attack: Columns, carrier: Columns, status: Columns, rows: AnyRows) -> None:
+        player = carrier.player[rows]
+        striking = (status.elapsed[player] == status.strike[player]) & (player != NOBODY)
+        for ball in each(rows, striking & (attack.outcome[rows] == 0)):
+            if (match := batch.match_at(ball)).outcome is None:
+                _shoot(match, batch.name_at(ball), carrier.name[ball])
+
+    percept = world.columns(Percept)
+    collections = Kernel(world, collect, Attack, Carrier, Spatial)
+    shots = Kernel(world, strike, Attack, Carrier, MotorStatus)
 
     def play() -> None:
-        players = carrier.player[balls.rows]
-        loose = players == NOBODY
-        if np.count_nonzero(loose):
-            collect(loose & (attack.shot_at[balls.rows] < batch.clock.tick - _COLLECT_AFTER))
-        striking = (status.elapsed[players] == status.strike[players]) & ~loose
-        for place in striking.nonzero()[0].tolist():
-            own, held, *_, name = balls.items[place]
-            if own.outcome is None and (match := batch.match_of(own)).outcome is None:
-                _shoot(match, name.text, held.name)
-
-    def collect(free: Column) -> None:
-        ball, player = meetings()
-        waiting = (free & batch.playing(balls))[ball].nonzero()[0]
-        ball, player = ball[waiting], player[waiting]
-        its, theirs = balls.index[ball], strikers.index[player]
-        gaps = lengths(at.x[theirs] - at.x[its], at.y[theirs] - at.y[its])
-        for each in (gaps < _COLLECT_REACH).nonzero()[0].tolist():
-            own, held, *_, name = balls.items[ball[each]]
-            percept, *_, striker = strikers.items[player[each]]
-            may = not percept.owns or name.text in percept.owns
-            if may and own.outcome is None and not held.name:
-                give_ball(batch.match_of(own), name.text, striker.text)
+        collections.over_pairs(*meetings())
+        shots.over(balls)
 
     return play
 
@@ -158,20 +154,19 @@ def play_balls(batch: MatchBatch) -> System:
 def end_attacks(batch: MatchBatch) -> System:
     """An attack's outcome ends the match or, in a crowd, is an event after which it restarts."""
     world, halves = batch.world, halves_of(batch)
-    balls, attack = world.select(Attack, Ball, Name), world.columns(Attack)
+    balls = world.select(Attack, Ball, Name)
     guards = world.group(halves.players(Guard).items, lambda row: halves.number(row[0]))
 
-    def end() -> None:
-        over = (attack.outcome[balls.rows] != 0) | (
-            attack.restarts_at[balls.rows] <= batch.clock.tick
-        )
-        for place in (over & batch.playing(balls)).nonzero()[0].tolist():
-            own, ball, name = balls.items[place]
-            if (match := batch.match_of(own)).outcome is not None:
-                continue
+    def look(attack: Columns, rows: AnyRows) -> None:
+        over = (attack.outcome[rows] != 0) | (attack.restarts_at[rows] <= batch.clock.tick)
+        ended.where(rows, over)
+
+    def end(rows: AnyRows) -> None:
+        for row in each(rows, batch.in_play[world.store.match[rows]]):
+            own, match = world.at_row(row, Attack), batch.match_at(row)
             if own.restarts_at < math.inf:
-                restart(match, own, name.text)
-            elif ball.ends_match:
+                restart(match, own, batch.name_at(row))
+            elif world.at_row(row, Ball).ends_match and match.outcome is None:
                 blow_the_whistle(match, own)
                 match.finish(str(own.outcome))
 
@@ -186,7 +181,8 @@ def end_attacks(batch: MatchBatch) -> System:
         if own.striker not in match.entities:  # his ball goes with him
             world.delete(match.entities[ball])
 
-    return end
+    ended = Kernel(world, end)
+    return partial(Kernel(world, look, Attack).over, balls)
 
 
 def blow_the_whistle(match: Match, attack: Attack) -> None:

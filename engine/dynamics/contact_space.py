@@ -1,11 +1,10 @@
-"""The pymunk space of one match. It holds the obstacles, and the discs that may touch something."""
+"""The pymunk space of one match. It holds the discs that may touch something, and obstacles."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-import numpy as np
 import pymunk
 from pymunk.batch import BodyFields
 
@@ -13,11 +12,10 @@ from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
 from touchline.components.values import Point
 from touchline.engine.dynamics import handles
 from touchline.engine.events import Event
-from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import TICK
 
 _READ = BodyFields.POSITION | BodyFields.VELOCITY
-_AT_REST = np.zeros(6)  # a batch ends with pymunk's own static body, which must stay where it is
+_AT_REST = [0.0] * 6  # a batch ends with pymunk's own static body, which must stay where it is
 _BODIES, _OBSTACLES = 0b01, 0b10
 _SLOP = 0.002  # m; pymunk's default is meant for pixels
 _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
@@ -37,8 +35,9 @@ class PlacedObstacle:
 
 
 class ContactSpace:
-    def __init__(self, obstacles: Iterable[PlacedObstacle], events: list[Event]) -> None:
+    def __init__(self, events: list[Event]) -> None:
         self.rows: list[int] = []  # of the discs in it, in the space's own order
+        self.has_every_obstacle = False  # or else only those that a disc has come near
         self._space = pymunk.Space(threaded=False)
         self._space.collision_slop = _SLOP
         self._owners: dict[pymunk.Shape, str] = {}
@@ -46,10 +45,8 @@ class ContactSpace:
         self._fixtures: dict[str, list[pymunk.Shape]] = {}
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
         self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
-        self._read = handles.array_reader(self._space, _READ)
+        self._read = handles.reader(self._space, _READ)
         self._step = handles.stepper(self._space, TICK)
-        for each in obstacles:
-            self.add_obstacle(each)
 
     def admit(self, row: int, disc: BodyRow) -> None:
         if row not in self._discs:
@@ -74,6 +71,9 @@ class ContactSpace:
             del self._owners[self._discs.pop(row)[1]]
 
     def add_obstacle(self, placed: PlacedObstacle) -> None:
+        """Unless it is there already."""
+        if placed.name in self._fixtures:
+            return
         obstacle, ground = placed.obstacle, self._space.static_body
         shapes: list[pymunk.Shape] = [
             pymunk.Segment(ground, start, end, obstacle.radius)
@@ -88,15 +88,15 @@ class ContactSpace:
         self._owners.update(dict.fromkeys(shapes, placed.name))
 
     def remove_obstacle(self, name: str) -> None:
-        for shape in self._fixtures.pop(name):
+        for shape in self._fixtures.pop(name, ()):
             self._space.remove(shape)
             del self._owners[shape]
 
-    def step(self, states: Floats) -> Floats:
+    def step(self, states: list[float]) -> tuple[float, ...]:
         """From x, y, vx, vy and force for each of `rows`, to the first four a tick later."""
-        self._write(np.concatenate([states.ravel(), _AT_REST]))
+        self._write(states + _AT_REST)
         self._step()
-        return self._read(4 * len(self.rows)).reshape(-1, 4)
+        return self._read(4 * len(self.rows))
 
     def sweep(self, row: int, at: Spatial) -> None:
         """Shorten a fast disc's step so that it ends at the first thing in its way."""

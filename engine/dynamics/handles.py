@@ -7,15 +7,12 @@ which are why the package is held to one minor version. Nothing here checks a va
 import struct
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-import numpy as np
 import pymunk
 from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields
 
 from touchline.components.values import Point
-from touchline.engine.models.arrays import Floats
 
 Setter = Callable[[float], None]
 
@@ -65,37 +62,26 @@ def contact_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape, flo
     return first, second, abs((one.x - other.x) * normal.x + (one.y - other.y) * normal.y)
 
 
-def reader(space: pymunk.Space) -> Callable[[int], tuple[float, ...]]:
-    """Gives the first so many numbers of each body's angle, place, velocity and spin."""
-    gather = _gatherer(space, _WANTED)
-    return lambda count: struct.unpack(f"{count}d", gather(count))
-
-
-def array_reader(space: pymunk.Space, fields: BodyFields) -> Callable[[int], Floats]:
-    """Likewise for any fields. The array lasts until the next call."""
-    gather = _gatherer(space, fields)
-    return lambda count: np.frombuffer(gather(count))
-
-
-def _gatherer(space: pymunk.Space, fields: BodyFields) -> Callable[[int], Any]:
+def reader(space: pymunk.Space, fields: BodyFields = _WANTED) -> Callable[[int], tuple[float, ...]]:
+    """Gives the first so many numbers: by default each body's angle, place, velocity and spin."""
     values = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)  # it grows as it is filled
     request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
-    def gather(count: int) -> Any:
+    def read(count: int) -> tuple[float, ...]:
         values.num = 0
         lib.cpSpaceEachBody(space._space, _GATHER, request)
-        return ffi.buffer(values.arr, 8 * min(count, values.num))
+        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * min(count, values.num)))
 
-    return gather
+    return read
 
 
-def writer(space: pymunk.Space, fields: BodyFields) -> Callable[[Floats], None]:
+def writer(space: pymunk.Space, fields: BodyFields) -> Callable[[list[float]], None]:
     """Sets the fields of each body. It must be given values for all, the static body too."""
     values = ffi.new("pmFloatArray *")
     request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
-    def write(numbers: Floats) -> None:
-        values.arr = kept = ffi.from_buffer("double[]", numbers)
+    def write(numbers: list[float]) -> None:
+        values.arr = kept = ffi.from_buffer("double[]", struct.pack(f"{len(numbers)}d", *numbers))
         values.num, values.max = 0, len(kept)
         lib.cpSpaceEachBody(space._space, _SCATTER, request)
 

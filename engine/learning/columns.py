@@ -15,7 +15,7 @@ from touchline.engine.scenes.scene import VIEW_PARTS, Scene
 RIVAL, MATE = "rival", "mate"
 
 
-class Columns:
+class TableColumns:
     """For one role. A table always has its player at the first of a scene's two `sides`."""
 
     def __init__(self, scene: Scene, role: str) -> None:

@@ -14,7 +14,7 @@ from touchline.engine.formats.control_log import PEOPLE, Log
 from touchline.engine.formats.play_table import KEYS
 from touchline.engine.formats.tabular import as_text
 from touchline.engine.formats.tracks import Cells, write_games
-from touchline.engine.learning.columns import Columns
+from touchline.engine.learning.columns import TableColumns
 from touchline.engine.learning.examples import decisions
 from touchline.engine.models.schema import SELF, Value
 from touchline.engine.perception import view_of
@@ -76,7 +76,7 @@ def _with_actions(scene: Scene) -> Scene:
 
 
 def _columns_of(scene: Scene) -> tuple[list[str], list[str]]:
-    every = [Columns(scene, role) for role in scene.roles]
+    every = [TableColumns(scene, role) for role in scene.roles]
     state = [*_OWN, *(name for each in every for name in each.names), *scene.table.readings]
     done = [name for each in every for name in each.actions[0]]
     return list(dict.fromkeys(state)), list(dict.fromkeys(done))
@@ -85,7 +85,7 @@ def _columns_of(scene: Scene) -> tuple[list[str], list[str]]:
 def _rows(log: Log, game: str, scene: Scene, names: list[str]) -> Cells:
     """A person goes by their name, and anything else by its actor's. A cut starts a new game."""
     parts: Counter[str] = Counter()
-    columns = {role: Columns(scene, role) for role in scene.roles}
+    columns = {role: TableColumns(scene, role) for role in scene.roles}
     labels = {role: list(scene.roles[role].actions) for role in scene.roles}
     people = {a: row[-1].name for a, row in log.seats.items() if row and row[-1].source in PEOPLE}
     for role, each in decisions(log, scene, every_row=True):

@@ -9,7 +9,7 @@ from touchline.engine.clone.brain import KIND, Clone
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_cells import Cells
 from touchline.engine.formats.play_table import PlayTable, Segment
-from touchline.engine.learning.columns import Columns
+from touchline.engine.learning.columns import TableColumns
 from touchline.engine.learning.correcting import overruled
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.lesson import Lesson, teacher_name
@@ -70,7 +70,7 @@ def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = Fal
     Where somebody else chose the action before, as at a correction, rows of no weight hold it for
     as long as it was held. Or the network would tell corrections by their short past.
     """
-    examples, columns = lesson.examples, Columns(lesson.scene, lesson.role)
+    examples, columns = lesson.examples, TableColumns(lesson.scene, lesson.role)
     weights = np.ones(len(examples)) if weights is None else weights
     rows: list[tuple[int, str, float]] = []  # an example, an action and a weight
     starts: dict[int, Example] = {}

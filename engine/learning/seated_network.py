@@ -12,7 +12,7 @@ from touchline.engine.clone.player import Codes
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.formats.play_table import plain
 from touchline.engine.learning.brain import STEADY, misfit
-from touchline.engine.learning.columns import Columns
+from touchline.engine.learning.columns import TableColumns
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.heads import Allowed
 from touchline.engine.models.schema import Value
@@ -42,7 +42,7 @@ class SeatedNetwork:
                 raise ValueError("the scene declares no actions for that role")
             if role not in scene.observe:
                 raise ValueError("the scene's `observe` does not list that role")
-            self._columns = Columns(scene, role)
+            self._columns = TableColumns(scene, role)
             self._find_columns()
             self._find_actions()
         except ValueError as error:

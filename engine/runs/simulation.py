@@ -84,7 +84,7 @@ def play_out(
     """The outcome and the seconds of each. `on_second` is told how many have ended."""
     endings, waiting = [("", 0.0)] * len(games), np.ones(len(games), bool)
     with _seldom_collecting(), play_together(app, scene, games) as batch:
-        while left := np.count_nonzero(waiting):
+        while left := int(np.count_nonzero(waiting)):
             batch.step()
             for index in (waiting & ~batch.in_play).nonzero()[0].tolist():
                 match, waiting[index] = batch.matches[index], False

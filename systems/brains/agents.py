@@ -1,12 +1,13 @@
 """Outside agents in play."""
 
 from dataclasses import replace
+from functools import partial
 
-import numpy as np
-
-from touchline.components.intent import Hold
+from touchline.components.intent import Actor, Hold
 from touchline.components.motor import MotorStatus
 from touchline.engine.agent_orders import AgentOrders, may_act
+from touchline.engine.column_store import Columns
+from touchline.engine.kernels import AnyRows, Kernel, each
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.opinions import IntentTable, Opinion
 from touchline.engine.schedule import System
@@ -15,8 +16,6 @@ from touchline.engine.schedule import System
 def follow_orders(batch: MatchBatch) -> System:
     world, table = batch.world, batch.world.resource(IntentTable)
     agents = world.select(AgentOrders, Opinion, MotorStatus)
-    orders, opinion = world.columns(AgentOrders), world.columns(Opinion)
-    status = world.columns(MotorStatus)
 
     def during(act: int, run: int) -> int:
         """An act that has no direction of its own leaves the agent running."""
@@ -25,13 +24,13 @@ def follow_orders(batch: MatchBatch) -> System:
             return act
         return table.add((during, act, run), lambda: [replace(intent, move=move)])
 
-    def follow() -> None:
-        opinion.choice[agents.rows] = orders.run[agents.rows]
-        if np.count_nonzero(waiting := orders.waiting[agents.rows]):
-            rows = agents.where(waiting * status.ready[agents.rows])
-            acts, orders.waiting[rows] = orders.waiting[rows], 0
-            allowed = np.array(may_act(world, rows, acts), bool)
-            rows, acts = rows[allowed], acts[allowed]
-            opinion.choice[rows] = list(map(during, acts.tolist(), orders.run[rows].tolist()))
+    def follow(
+        orders: Columns, opinion: Columns, status: Columns, actor: Columns, rows: AnyRows
+    ) -> None:
+        opinion.choice[rows] = orders.run[rows]
+        for row in each(rows, (orders.waiting[rows] > 0) & status.ready[rows]):
+            act, orders.waiting[row] = int(orders.waiting[row]), 0
+            if may_act(table.intents[act], orders.needs[row], actor.facts[row]):
+                opinion.choice[row] = during(act, int(orders.run[row]))
 
-    return follow
+    return partial(Kernel(world, follow, AgentOrders, Opinion, MotorStatus, Actor).over, agents)

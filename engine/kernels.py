@@ -1,0 +1,83 @@
+"""Arithmetic that is written once, and run over whole columns or on one row's plain numbers.
+
+A numpy call costs as much as twenty operations on floats, whatever the length of its arrays. So
+three players are quicker row by row, and a thousand all at once. Both ways give the same bits.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from touchline.engine.column_store import Index
+from touchline.engine.world import Selection, World
+
+FEW = 10  # rows, up to which a kernel goes row by row
+
+AnyRows = Any
+"""One row, a slice of rows or an array of them. What it indexes is then a number or an array."""
+
+
+class Kernel:
+    """Calls `function(*columns, rows)`, with the columns of each of `kinds`.
+
+    The function may use arithmetic, comparisons, `&`, `|` and `support.vectors`, but no `if`, `not`
+    or `~` on what it reads: `where` and `each` are its branches.
+    """
+
+    def __init__(self, world: World, function: Callable[..., None], *kinds: type) -> None:
+        self._all = partial(function, *map(world.columns, kinds))
+        self._one = partial(function, *map(world.store.cells, kinds))
+
+    def over(self, selection: Selection) -> None:
+        if len(selection.items) > FEW:
+            self._all(selection.rows)
+        else:
+            for row in selection.row_list:
+                self._one(row)
+
+    def where(self, rows: AnyRows, mask: Any) -> None:
+        """From another kernel: run on those of its rows for which `mask` is true."""
+        if type(rows) is int:
+            if mask:
+                self._one(rows)
+        elif len(places := mask.nonzero()[0]) > FEW:
+            self._all(rows if len(places) == len(mask) else _among(rows, places))
+        elif len(places):
+            for row in _among(rows, places).tolist():
+                self._one(row)
+
+    def over_pairs(self, first: Index, second: Index) -> None:
+        """For a function that takes two sets of rows."""
+        if len(first) > FEW:
+            self._all(first, second)
+        else:
+            for one, other in zip(first.tolist(), second.tolist()):  # noqa: B905
+                self._one(one, other)
+
+
+def each(rows: AnyRows, mask: Any) -> Sequence[int]:
+    """Those of a kernel's rows for which `mask` is true, to be dealt with one at a time."""
+    if type(rows) is int:
+        return (rows,) if mask else ()
+    found: list[int] = _among(rows, mask.nonzero()[0]).tolist() if np.count_nonzero(mask) else []
+    return found
+
+
+def each_pair(first: AnyRows, second: AnyRows, mask: Any) -> Sequence[tuple[int, int]]:
+    if type(first) is int:
+        return ((first, second),) if mask else ()
+    return list(zip(each(first, mask), each(second, mask), strict=True))
+
+
+def unequal(one: Any, other: Any) -> Any:
+    """`!=` for objects or columns of them, and quick where they are the very same."""
+    if type(one) is np.ndarray:
+        pairs = zip(one.tolist(), other.tolist(), strict=True)
+        return np.array([a is not b and a != b for a, b in pairs])
+    return one is not other and one != other
+
+
+def _among(rows: slice | Index, places: Index) -> Index:
+    return places + rows.start if isinstance(rows, slice) else rows[places]
