@@ -70,7 +70,7 @@ def part_discs(batch: MatchBatch) -> System:
         x, y = at.x.take(first) - at.x.take(second), at.y.take(first) - at.y.take(second)
         apart = lengths(x, y)
         near = (apart < disc.radius.take(first) + disc.radius.take(second)) & (apart > 0)
-        return near.nonzero()[0]
+        return np.flatnonzero(near)
 
     def part() -> None:
         every = listed()

@@ -35,7 +35,7 @@ def test_there_are_as_many_as_asked_and_the_field_grows(characters):
         assert max(Counter(percept.origin for _, percept in actors).values()) <= 11
 
 
-@pytest.mark.parametrize("characters", ["2", "4001", "many"])
+@pytest.mark.parametrize("characters", ["2", "12001", "many"])
 def test_an_impossible_crowd_is_refused(cli, characters):
     ran = cli("simulate", "football_crowd", "--seconds=1", f"--set=characters={characters}")
     assert (ran.status, "--set characters" in ran.err) == (2, True)
