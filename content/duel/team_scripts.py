@@ -13,6 +13,7 @@ _COASTING = 0.35  # s for which its own speed carries it on
 _THERE = 0.4  # m from the place that it wants
 _KICKS, _PASSES = 1.0, 1.25  # m between centres, from which each will soon reach
 _RANGE = 9.0  # m from the goal, for a shot
+_SHOT = 4.0  # m/s toward its goal, from which the keeper expects the ball
 _LANE = 1.0  # m between a rival and the path of a pass
 _ROOM = 4.0  # m that it keeps from its mates
 
@@ -113,7 +114,12 @@ def _best_receiver(seen: _Sight) -> complex | None:
 
 
 def _goalkeeping(seen: _Sight) -> complex:
-    """Between the ball and the goal, and farther out as the ball goes away."""
+    """In the way of a shot, or else between the ball and the goal; farther out as it goes away."""
+    if seen.rolling.real < -_SHOT:
+        across = (
+            seen.ball.imag + (1 - _GOAL - seen.ball.real) * seen.rolling.imag / seen.rolling.real
+        )
+        return complex(1 - _GOAL, max(-_MOUTH, min(_MOUTH, across)))
     away = seen.ball + 0.3 * seen.rolling + _GOAL
     return -_GOAL + _unit(away) * max(1.0, 0.5 * (abs(away) - 10))
 

@@ -54,11 +54,25 @@ def test_a_pass_finds_the_mate_that_way_even_behind_the_passer(way, receiver):
     passing = Intent(Steer(way), act=Act("pass"), interrupts=True)
     with Match(APP, open_scene(APP, "teams"), {"red_1": puppet(lambda match: passing)}) as match:
         match.get("ball", Restart).taken = True
-        places = {"red_1": (-0.9, 0), "red_2": (2, 5), "red_3": (-8, 0), "blue_1": (3, -4)}
+        places = {"red_1": (-0.9, 0), "red_2": (2, 5), "red_3": (-6, 2), "blue_1": (3, -4)}
         for name, (x, y) in places.items():
             match.get(name, Spatial).x, match.get(name, Spatial).y = x, y
         events = [(each.name, {each.actor, each.other}) for each in advance(match, 100)]
         assert events[:2] == [("strike", {"red_1", receiver}), ("contact", {receiver, "ball"})]
+
+
+def test_a_pass_to_the_keeper_stops_short_of_the_goal():
+    scene, passing = open_scene(APP, "teams", {"side": 2}), Intent(act=Act("pass"))
+    with Match(APP, scene, {"red_1": puppet(lambda match: passing)}) as match:
+        ball, keeper = match.get("ball", Spatial), match.get("red_2", Spatial)
+        match.get("ball", Restart).taken = True
+        ball.x, match.get("red_1", Spatial).x, match.get("red_1", Spatial).y = -9, -8.2, 0
+        keeper.x, keeper.y = -11.5, 0
+        advance(match, 1)
+        keeper.y = 5  # who is not there to stop it
+        assert ball.vx < -1
+        advance(match, 200)
+        assert match.outcome is None
 
 
 @pytest.mark.parametrize("who", ["scripted:passer", None], ids=["script", "clone"])
