@@ -95,6 +95,8 @@ class SubjectTable:
 
     def watched(self, actors: Any, slots: Any) -> Any:
         """One actor's subject in a slot, or those of many. A slot of -1 gives `NOBODY`."""
+        if type(actors) is slice:
+            actors = np.arange(actors.start, actors.stop)
         if not self._observe:
             return actors * NOBODY
         self._make_room()
