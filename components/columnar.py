@@ -79,7 +79,7 @@ def row_of(component: object) -> int:
 
 
 def is_columnar(kind: type) -> bool:
-    return "__columnar__" in vars(kind)
+    return "__columnar__" in kind.__dict__
 
 
 def _attribute(place: int) -> property:

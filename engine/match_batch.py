@@ -64,7 +64,7 @@ class MatchBatch:
             self._restore = world.store.save()
 
     def match_at(self, row: int) -> Match:
-        return self.matches[int(self.world.store.match.item(row))]
+        return self.matches[self.world.store.match.data[row]]
 
     def name_at(self, row: int) -> str:
         return self.world.at_row(row, Name).text
@@ -180,4 +180,4 @@ class MatchBatch:
     def _is_present(self, condition: type | str | None) -> bool:
         if isinstance(condition, str):
             return condition in self._bodies
-        return condition is None or bool(self.world.query(condition))
+        return condition is None or condition in self.world.kinds

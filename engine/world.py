@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
-from operator import is_
+from operator import attrgetter, is_
 from typing import Any, TypeVar, overload
 
 import esper
@@ -125,6 +125,7 @@ class World:
         self.entities: dict[str, int] = {}  # by name
         self.names = [self.entities]  # likewise, for each match
         self.store = ColumnStore()
+        self.kinds: set[type] = set()  # of every component that there has been at a flush
         self._match_of: dict[int, int] = {}
         self._row_of: dict[int, int] = {}
         self._owned: set[int] = set()  # the ids of columnar components given since the last flush
@@ -327,7 +328,7 @@ class World:
         """Each changed entity, what it now has, and the kinds that changed, in a fixed order."""
         changed, self.changes = self.changes, defaultdict(set)
         for entity in sorted(changed):
-            kinds = sorted(changed[entity], key=lambda kind: kind.__name__)
+            kinds = sorted(changed[entity], key=attrgetter("__name__"))
             if entity in self._doomed:
                 self._forget_name(entity)
                 esper.delete_entity(entity, immediate=True)
@@ -354,6 +355,7 @@ class World:
             self._row_of[entity] = self.store.new_row(entity, self._match_of.get(entity, 0))
             self._attached[entity] = {}
         attached = self._attached[entity]
+        self.kinds.update(has)
         for kind in filter(is_columnar, kinds):
             if (old := attached.get(kind)) is (component := has.get(kind)):
                 continue

@@ -11,7 +11,7 @@ import numpy as np
 from touchline.components.values import Point
 from touchline.engine.formats.control_log import Log, Row
 from touchline.engine.learning.examples import held_during, strides
-from touchline.engine.match import game_seed
+from touchline.engine.match import Match, game_seed
 from touchline.engine.models.arrays import Floats
 from touchline.engine.plugins import App
 from touchline.engine.runs.memory_log import MemoryLog
@@ -113,18 +113,19 @@ def play_rounds(
     app: App, settings: Sequence[tuple[Scene, Lineup]], count: int, seed: int
 ) -> Iterator[Round]:
     """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use."""
-    sizes = (batch_size(app, *each, recorded=True) for each in settings)
-    alike = all(scene.resolved == settings[0][0].resolved for scene, _ in settings)
-    size = min(sizes) if alike else 1
-    for first in range(0, count, size):
-        games = range(first, min(count, first + size))
-        scene, journals = (
-            settings[first % len(settings)][0],
-            [MemoryLog(room=math.inf) for _ in games],
-        )
-        together = [
-            (settings[game % len(settings)][1], game_seed(seed, -1 - game), journal)
-            for game, journal in zip(games, journals, strict=True)
-        ]
-        play_out(app, scene, together)
-        yield from (Round.of(scene, journal.log()) for journal in journals)
+    scene, lineups = settings[0][0], [lineup for _, lineup in settings]
+    alike = all(other.resolved == scene.resolved for other, _ in settings)
+    size = min(batch_size(app, *each, recorded=True) for each in settings) if alike else 1
+    if size > 1 and count > 1:
+        for *_, log in play_out(
+            app, scene, lineups, lambda n: game_seed(seed, -1 - n), count, size, True
+        ):
+            assert log is not None
+            yield Round.of(scene, log.log())
+        return
+    for game in range(count):
+        scene, lineup = settings[game % len(settings)]
+        journal = MemoryLog(room=math.inf)
+        with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=journal) as match:
+            match.play()
+        yield Round.of(scene, journal.log())

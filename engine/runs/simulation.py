@@ -11,7 +11,6 @@ import numpy as np
 
 from touchline.components.resources import Forecast
 from touchline.components.spatial import Tracked
-from touchline.engine.formats.control_log import Journal
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match, can_play_together, game_seed, play_together
 from touchline.engine.plugins import App
@@ -19,13 +18,13 @@ from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.runs.rewinding import save
 from touchline.engine.runs.run import Run
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import TICK_RATE
+from touchline.engine.schedule import ROW, TICK_RATE
 from touchline.engine.seats import Lineup
 
 _ROWS = 2048  # of moving things in a batch; more would outgrow the processor's cache
-_RECORDED_ROWS = 200  # a batch's logs wait in memory until it ends
+_RECORDED_ROWS = 200  # each game's log waits in memory until its turn
 _FEWEST_ROWS = 4  # that a match counts as
-_GARBAGE = 200_000  # new objects before a collection; by default there is one each tick of a crowd
+_GARBAGE = 50_000  # new objects before a collection; by default there is one each tick of a crowd
 
 
 class Result(NamedTuple):
@@ -33,6 +32,13 @@ class Result(NamedTuple):
     seed: int
     outcome: str
     seconds: float
+
+
+class Ending(NamedTuple):
+    seed: int
+    outcome: str
+    seconds: float
+    journal: MemoryLog | None
 
 
 def simulate(run: Run, games: int) -> Iterator[Result]:
@@ -59,39 +65,73 @@ def play_games(
 ) -> Iterator[Result]:
     """In order. `on_second` is told how far it is: 2.5 is half way through game 2."""
     most = batch_size(run.app, run.scene, lineup, recorded=bool(logs)) if len(games) > 1 else 1
-    while games:
-        size = math.ceil(len(games) / math.ceil(len(games) / most))  # so that the last is not small
-        some, games = games[:size], games[size:]
-        if size == 1:
-            yield _play_alone(run, lineup, some[0], logs, on_second)
-            continue
-        seeds = [game_seed(run.options.seed, game) for game in some]
-        journals = [MemoryLog() if logs else None for _ in some]
-        together = [(lineup, *each) for each in zip(seeds, journals, strict=True)]
-        endings = play_out(run.app, run.scene, together, lambda done: on_second(some[0] + done))  # noqa: B023
-        for game, seed, journal, ending in zip(some, seeds, journals, endings, strict=True):
-            if logs and journal:
-                save(journal.log(), logs)
-            yield Result(game, seed, *ending)
+    if most == 1:
+        yield from (_play_alone(run, lineup, game, logs, on_second) for game in games)
+        return
+
+    def seed_of(number: int) -> int:
+        return game_seed(run.options.seed, games[number])
+
+    def on_ended(count: int) -> None:
+        on_second(games[0] + count)
+
+    endings = play_out(
+        run.app, run.scene, [lineup], seed_of, len(games), most, bool(logs), on_ended
+    )
+    for game, (seed, outcome, seconds, journal) in zip(games, endings, strict=True):
+        if logs and journal:
+            save(journal.log(), logs)
+        yield Result(game, seed, outcome, seconds)
 
 
 def play_out(
     app: App,
     scene: Scene,
-    games: Sequence[tuple[Lineup, int, Journal | None]],
-    on_second: Callable[[float], None] = lambda done: None,
-) -> list[tuple[str, float]]:
-    """The outcome and the seconds of each. `on_second` is told how many have ended."""
-    endings, waiting = [("", 0.0)] * len(games), np.ones(len(games), bool)
-    with _seldom_collecting(), play_together(app, scene, games) as batch:
-        while left := int(np.count_nonzero(waiting)):
+    lineups: Sequence[Lineup],
+    seed_of: Callable[[int], int],
+    count: int,
+    size: int,
+    recorded: bool,
+    on_second: Callable[[int], None] = lambda ended: None,
+) -> Iterator[Ending]:
+    """`count` games in order, with the lineups in turn, about `size` at a time in one world.
+
+    As a game ends, the next with the same lineup takes its rows.
+    """
+
+    def game(number: int) -> tuple[int, MemoryLog | None]:
+        return seed_of(number), MemoryLog(room=math.inf) if recorded else None
+
+    turn = len(lineups)
+    size = min(count, max(2, math.ceil(size / turn)) * turn)
+    playing = list(range(size))  # by match, its game
+    waiting = [iter(range(size + place, count, turn)) for place in range(turn)]
+    first = [(lineups[number % turn], *game(number)) for number in playing]
+    endings: dict[int, Ending] = {}
+    given, idle, busy = 0, list[Match](), np.ones(size, bool)
+    with _seldom_collecting(), play_together(app, scene, first) as batch:
+        first.clear()
+        while given < count:
             batch.step()
-            for index in (waiting & ~batch.in_play).nonzero()[0].tolist():
-                match, waiting[index] = batch.matches[index], False
-                endings[index] = str(match.outcome), round(match.seconds, 4)
+            for place in (busy > batch.in_play).nonzero()[0].tolist():
+                idle.append(match := batch.matches[place])
+                log = match.journal if isinstance(match.journal, MemoryLog) else None
+                ending = Ending(match.seed, str(match.outcome), round(match.seconds, 4), log)
+                endings[playing[place]], busy[place], match.journal = ending, False, None
+            if idle and not batch.clock.tick % ROW:  # in step, so that brains are asked together
+                following = []
+                for match in idle:
+                    if (number := next(waiting[match.index % turn], None)) is not None:
+                        playing[match.index], busy[match.index] = number, True
+                        following.append((match, *game(number)))
+                idle.clear()
+                if following:
+                    batch.restart(following)
             if not batch.clock.tick % TICK_RATE:
-                on_second(len(games) - left)
-    return endings
+                on_second(given)
+            while given in endings:
+                yield endings.pop(given)
+                given += 1
 
 
 def _play_alone(
