@@ -123,6 +123,8 @@ class Player:
                 raise InputError(f"allowed: '{name}' is not a choice; {suggest(name, choices)}")
             if listed is None:
                 continue
+            if isinstance(listed, np.generic | np.ndarray):
+                listed = np.ravel(listed).tolist()
             if isinstance(listed, str) or not isinstance(listed, Iterable):
                 listed = [listed]
             codes = {value: self._codes[number][value] for value in listed}

@@ -95,6 +95,7 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
         self.run.scene_for(start := ResetOptions.of(options))  # a refusal leaves the game as it is
         if seed is not None or self._seed is None:
             self._seed, self._played = fresh_seed() if seed is None else checked_seed(seed), 0
+            self.np_random = np.random.default_rng(abs(self._seed))  # for SuperSuit's wrappers
         self._end_game()
         seed, posed = game_seed(self._seed, self._played), self.render_mode is not None
         self._played += 1
@@ -112,6 +113,8 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
     ]:
         """An agent that is left out of `actions` carries on."""
         if (game := self._game) is None or game.over:
+            if game and not actions:  # SuperSuit's `black_death` learns of the end only from this
+                return {}, {}, {}, {}, {}
             raise TouchlineError(NOT_RESET)
         checked = {agent: self._checked(agent, action) for agent, action in actions.items()}
         rewards = game.step(checked, self.rendering.watcher)

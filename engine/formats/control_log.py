@@ -202,6 +202,6 @@ class Log:
 
 def plain_number(value: object) -> object:
     """For msgspec, which does not know the numbers that a game's numpy code leaves behind."""
-    if isinstance(value, np.generic):
-        return value.item()
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
     raise TypeError(f"a log cannot hold a {type(value).__name__}; use plain data")

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from touchline.engine.errors import InputError
 
 MAX_DEPTH = 64  # of nesting, inheritance and references; far above real use, below Python's stack
+_NUMPYS = np.generic, np.ndarray
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,8 @@ class Table(dict[str, Any]):
 
 def placed(value: Any, place: Location, depth: int = 0) -> Any:
     """Plain data, with each of its dictionaries made a `Table`."""
+    if isinstance(value, _NUMPYS):  # from a generator
+        value = value.tolist()
     if not isinstance(value, dict | list | tuple):
         return value
     if depth > MAX_DEPTH:

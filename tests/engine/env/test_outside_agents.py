@@ -75,7 +75,7 @@ def test_the_last_step_has_the_outcome_and_its_rewards():
     assert rewards == {"offence": -1, "defence": 1, "keeper": 1}
     assert (ended["keeper"], cut_short["keeper"]) == (True, False)
     with pytest.raises(TouchlineError, match="reset"):
-        env.step({})
+        env.step({"offence": LEFT})
     env.reset()
     _, _, ended, cut_short, infos = finish(env)
     assert (infos["keeper"], ended["keeper"], cut_short["keeper"]) == (
