@@ -34,6 +34,10 @@ class Act:
     name: str
     target: Point | None = None
 
+    def __post_init__(self) -> None:
+        if self.target is not None:  # it may come as an array, which has no truth
+            object.__setattr__(self, "target", (float(self.target[0]), float(self.target[1])))
+
 
 @dataclass(frozen=True, slots=True)
 class Intent:

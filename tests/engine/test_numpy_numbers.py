@@ -65,7 +65,7 @@ def a_plugin(app, folder, whole, real, pair):
             match.notes["count"] = [whole(1), point]
             if match.tick == to_ticks(real(0.125)):
                 match.spawn("football", Spatial(real(-3), whole(1)), Bar(real(0.5), whole(2)))
-                disc = RigidBody(real(0.25), whole(1)), Look(radius=real(0.25)), Label()
+                disc = RigidBody(real(0.25), whole(1)), Look("ball", radius=real(0.25)), Label()
                 match.world.spawn(Spatial(real(-5), vx=whole(1)), Tracked(), *disc)
                 match.world.spawn(Spatial(real(-4.5)), Obstacle(real(0.25), (point, pair([0, -1]))))
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from touchline.engine.match import Match
-from touchline.engine.schedule import TICK
+from touchline.engine.schedule import ROW, TICK
 from touchline.systems.app.devices import display
 from touchline.systems.app.pacer import MAX_CATCH_UP
 
@@ -22,7 +22,7 @@ class AgentViewer:
         from touchline.systems.app.screens.agent_pictures import AgentPictures  # it needs a window
 
         self._pictures = AgentPictures()
-        self._due = self._drawn = 0.0  # s on the clock: of the latest tick, and the latest picture
+        self._tick, self._due = 0, 0.0  # the latest, and its time on the clock in s
 
     def frames(self, matches: Sequence[Match]) -> list[NDArray[np.uint8]]:
         self._window.switch_to()
@@ -36,10 +36,10 @@ class AgentViewer:
         window, now = self._window, time.perf_counter()
         if window.context is None:
             return
-        self._due = max(self._due + TICK, now - MAX_CATCH_UP)
-        late = now > self._due + TICK and now < self._drawn + MAX_CATCH_UP / 2
-        if late and match.tick and match.outcome is None:
-            return
+        self._due = max(self._due + TICK * (match.tick > self._tick), now - MAX_CATCH_UP)
+        self._tick = match.tick
+        if now > self._due + TICK and match.tick % ROW and match.outcome is None:
+            return  # it is late, so only the end of each step is drawn
         window.switch_to()
         window.dispatch_events()
         if window.has_exit:
@@ -49,7 +49,6 @@ class AgentViewer:
         self._pictures.draw(0, match, (max(1, width), max(1, height)))
         time.sleep(max(0.0, self._due - time.perf_counter()))
         window.flip()
-        self._drawn = time.perf_counter()
 
     def close(self) -> None:
         self._window.close()
