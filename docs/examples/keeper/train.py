@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env import VecEnv
 
 from touchline.engine.env import single_vector_env
 
-STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 1_000_000
+STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 400_000
 TRIALS, TRIAL_SEED = 1000, 1_000_000  # training starts from the seeds 0 to 255
 
 
@@ -65,7 +65,7 @@ def judge(label, model):
 
 
 model = PPO(
-    "MlpPolicy", Matches(256), n_steps=64, batch_size=1024, n_epochs=4, learning_rate=1e-3, seed=0
+    "MlpPolicy", Matches(256), n_steps=16, batch_size=512, n_epochs=4, learning_rate=2e-3, seed=0
 )
 judge("Before", model)
 for tenth in range(1, 11):
