@@ -20,7 +20,7 @@ from touchline.components.percept import ABSENT, Percept
 from touchline.components.readout import Bar, Label
 from touchline.components.spatial import Name, Obstacle, Scatter, Spatial, Tracked
 from touchline.content.football.components import Carrier
-from touchline.engine.env import parallel_env, single_env
+from touchline.engine.env import parallel_env, single_env, vector_env
 from touchline.engine.errors import InputError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.log_writer import LogWriter
@@ -205,6 +205,15 @@ def test_agents_join_when_spawned_and_leave_when_deleted(tmp_path):
     assert observations["mate_2"][2] > 2  # it runs as it is told
     env.step({"mate_1": 0})
     parallel_api_test(env, num_cycles=30)
+
+
+def test_in_a_vector_an_agent_waits_for_its_actor_and_its_game_ends_with_it(tmp_path):
+    folder = game(tmp_path, MATES, COMING_AND_GOING)
+    envs = vector_env(folder, matches=2, agents=["mate_1"])
+    envs.reset(seed=0)
+    steps = [envs.step({"mate_1": [1, 0]}) for _ in range(7)]
+    assert [each[2]["mate_1"].all() for each in steps] == [False] * 4 + [True, False, False]
+    assert (steps[3][0]["mate_1"][:, 2] > 2).tolist() == [True, False]
 
 
 def test_ones_own_kind_twice_is_oneself_and_the_nearest_mate(app, tmp_path):

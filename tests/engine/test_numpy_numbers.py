@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_equal
 
+from support.agents import share_one_app
 from support.desktop import ROOT
 from touchline.components.intent import Act, Actor, Intent, Seek, Steer
 from touchline.components.look import Look
@@ -106,5 +107,6 @@ def a_clone(app, folder, whole, real, pair):
 
 
 @pytest.mark.parametrize("use", [environments, a_plugin, a_generated_scene, a_clone])
-def test_numpys_numbers_work_as_pythons_do(app, tmp_path, use):
+def test_numpys_numbers_work_as_pythons_do(app, tmp_path, monkeypatch, use):
+    share_one_app(monkeypatch)
     assert_equal(use(app, tmp_path / "numpy", *NUMPYS), use(app, tmp_path / "python", *PYTHONS))

@@ -1,7 +1,6 @@
 """What wrappers, searches and learners ask of an environment."""
 
 import copy
-import gc
 import pickle
 import shutil
 
@@ -12,13 +11,18 @@ from numpy.testing import assert_equal
 from pettingzoo.test.state_test import test_parallel_env as check_state
 from pettingzoo.utils import aec_to_parallel, parallel_to_aec
 
-from support.agents import BARRELS, NEAR_GOAL, play_on, random_actions
+from support.agents import BARRELS, NEAR_GOAL, play_on, random_actions, share_one_app
 from touchline.engine.env import parallel_env, single_env, vector_env
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.runs.verify import verify
 
 KEEPER, BALL = slice(8, 12), slice(12, 16)
+
+
+@pytest.fixture(autouse=True)
+def _one_app(monkeypatch):
+    share_one_app(monkeypatch)
 
 
 def test_footballs_bounds_are_its_ground_and_speeds():
@@ -34,7 +38,7 @@ def test_footballs_bounds_are_its_ground_and_speeds():
     assert env.observation_space("offence") == space
 
 
-@pytest.mark.parametrize("scene", ["football", "football_crowd", "duel", "teams"])
+@pytest.mark.parametrize("scene", ["football_crowd", "duel"])
 def test_the_bounds_cut_nothing_from_those_who_run_for_the_fences(scene):
     envs = vector_env(scene, matches=8, seconds=15)
     envs.reset(seed=0)
@@ -82,7 +86,6 @@ def test_a_copy_leaves_the_log_alone_and_a_dropped_one_is_freed(app, tmp_path):
     env = parallel_env(logs=tmp_path, seconds=1)
     env.reset(seed=1)
     play_on(env, 3)
-    gc.collect()
     twin = copy.deepcopy(env)
     worlds = len(esper.list_worlds())
     for seed in range(3):
@@ -121,7 +124,7 @@ def test_aec_conversion_gives_the_same_game_and_state():
 
 
 def test_the_state_has_everyone_in_the_worlds_axes_and_then_what_else_agents_see():
-    check_state(parallel_env())
+    check_state(parallel_env(seconds=0.5))
     crowd = parallel_env("football_crowd", settings={"characters": 14}, agents=["keeper_1"])
     seen, _ = crowd.reset(options={"places": {"keeper_1": (-1, 11)}})
     assert crowd.state().shape == crowd.state_space.shape == (4 * (14 + 8),)

@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from numpy.testing import assert_equal
 
-from support.agents import BARRELS, NEAR_GOAL, random_actions
+from support.agents import BARRELS, NEAR_GOAL, random_actions, share_one_app
 from touchline.engine.env import parallel_env, single_env, single_vector_env, vector_env
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.log_reader import read_log
@@ -18,6 +18,11 @@ from touchline.engine.runs.verify import verify
 
 SHORT = {"settings": NEAR_GOAL}
 STRIKE = {"places": {"ball": (-6, 0, 9, 1), "keeper": (-1, -1)}, "settings": {"time_limit": 0.8}}
+
+
+@pytest.fixture(autouse=True)
+def _one_app(monkeypatch):
+    share_one_app(monkeypatch)
 
 
 def row(results, match):
