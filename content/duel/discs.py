@@ -5,14 +5,16 @@ tick: kicks and pushes, movement, drag, contacts. pymunk's solver gives other re
 clone of a person would misjudge the ball.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from touchline.components.spatial import Name, Spatial
 from touchline.content.duel.components import Court, Disc, Kicker, with_balls
-from touchline.engine.column_store import NOBODY, Index, pairs
+from touchline.engine.column_store import NOBODY, Columns, Index, pairs
 from touchline.engine.events import Event
+from touchline.engine.kernels import AnyRows, Kernel
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import TICK, System
@@ -33,18 +35,17 @@ class _Pairs(NamedTuple):
 
 
 def slide_discs(batch: MatchBatch) -> System:
-    world = batch.world
-    discs, at, disc = world.select(Disc, Spatial), world.columns(Spatial), world.columns(Disc)
-    moving = derived(lambda: discs.where(disc.mass_numbers[discs.rows]), discs)
+    def slide(at: Columns, disc: Columns, rows: AnyRows) -> None:
+        at.x[rows] += at.vx[rows] * TICK
+        at.y[rows] += at.vy[rows] * TICK
+        at.vx[rows] *= disc.speed_kept[rows]
+        at.vy[rows] *= disc.speed_kept[rows]
 
-    def slide() -> None:
-        kept = disc.speed_kept.take(rows := moving())
-        for place, velocity in ((at.x, at.vx), (at.y, at.vy)):
-            speeds = velocity.take(rows)
-            place[rows] += speeds * TICK
-            velocity[rows] = speeds * kept
+    def choose_moving(disc: Columns, rows: AnyRows) -> None:
+        sliding.where(rows, disc.mass_numbers[rows] > 0)
 
-    return slide
+    sliding = Kernel(batch.world, slide, Spatial, Disc)
+    return partial(Kernel(batch.world, choose_moving, Disc).over, batch.world.select(Disc, Spatial))
 
 
 def part_discs(batch: MatchBatch) -> System:

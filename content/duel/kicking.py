@@ -1,5 +1,7 @@
 """What the keys do: they push a player, and arm a kick or a pass."""
 
+from functools import partial
+
 import numpy as np
 
 from touchline.components.columnar import WORDS
@@ -8,13 +10,13 @@ from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point
 from touchline.content.duel.components import ENDS, KICK, PASS, Court, Disc, Kicker, with_balls
 from touchline.content.duel.passing import merit, pass_to, unit
-from touchline.engine.column_store import Rows, grouped
+from touchline.engine.column_store import Columns, grouped
 from touchline.engine.events import Event
+from touchline.engine.kernels import AnyRows, Kernel
 from touchline.engine.match_batch import MatchBatch
-from touchline.engine.models.arrays import Floats
 from touchline.engine.schedule import TICK, System, to_ticks
-from touchline.engine.support.vectors import lengths
-from touchline.engine.world import World, derived
+from touchline.engine.support.vectors import Values, choose, lengths
+from touchline.engine.world import derived
 
 _HELD = {act: WORDS.code(act) for act in (KICK, PASS)}
 _PASS_CLEARS = to_ticks(0.3)  # for which the ball misses its passer, so that it can go backward
@@ -70,7 +72,7 @@ def strike_balls(batch: MatchBatch) -> System:
         rivals = [it[3] for it in others if it[1].role != passer.role]
         if not mates:
             return
-        (x,), (y,) = _ways(world, slice(row, row + 1))
+        x, y = map(float, _way(actor, at, row))
         way, end = unit(x, y, away), ENDS.get(passer.role, 0)
         *_, mate, receiver = max(mates, key=lambda it: merit(ball, start, way, it[3], rivals, end))
         (x, y), speed, _ = pass_to(ball, mate, end)
@@ -82,27 +84,23 @@ def strike_balls(batch: MatchBatch) -> System:
 
 
 def push_players(batch: MatchBatch) -> System:
-    world = batch.world
-    players = world.select(Kicker, Actor, Spatial)
-    kicker, at = world.columns(Kicker), world.columns(Spatial)
-
-    def push() -> None:
-        x, y = _ways(world, rows := players.rows)
-        pushes = np.where(kicker.armed[rows], kicker.armed_push[rows], kicker.push[rows])
+    def push(kicker: Columns, actor: Columns, at: Columns, rows: AnyRows) -> None:
+        x, y = _way(actor, at, rows)
+        pushes = choose(kicker.armed[rows], kicker.armed_push[rows], kicker.push[rows])
         length = lengths(x, y)
         gains = pushes * TICK / (length + (length == 0))
         at.vx[rows] += gains * x
         at.vy[rows] += gains * y
 
-    return push
+    kinds = Kicker, Actor, Spatial
+    return partial(Kernel(batch.world, push, *kinds).over, batch.world.select(*kinds))
 
 
-def _ways(world: World, rows: Rows) -> tuple[Floats, Floats]:
-    """The direction that each player holds, of any length."""
-    numbers = world.columns(Actor).intent_numbers[rows]
-    x, y, seeks = numbers[:, VELOCITY_X], numbers[:, VELOCITY_Y], numbers[:, SEEKS]
-    if np.count_nonzero(seeks):
-        at = world.columns(Spatial)
-        x = np.where(seeks, numbers[:, POINT_X] - at.x[rows], x)
-        y = np.where(seeks, numbers[:, POINT_Y] - at.y[rows], y)
-    return x, y
+def _way(actor: Columns, at: Columns, rows: AnyRows) -> tuple[Values, Values]:
+    """The direction that is held, of any length."""
+    wish = actor.intent_numbers
+    seeks = wish[rows, SEEKS] > 0
+    return (
+        choose(seeks, wish[rows, POINT_X] - at.x[rows], wish[rows, VELOCITY_X]),
+        choose(seeks, wish[rows, POINT_Y] - at.y[rows], wish[rows, VELOCITY_Y]),
+    )

@@ -47,14 +47,14 @@ def test_a_batch_plays_the_games_of_single_matches_and_starts_them_again(scene, 
     agent, steps = "red" if scene == "duel" else "red_1", 60
     seats = {"red": "scripted:chaser", "blue": "scripted:chaser"}
     options = {"agents": [agent], "seats": seats, "settings": settings, "seconds": 4.5}
-    envs = vector_env(scene, matches=3, **options)
+    envs = vector_env(scene, matches=6, **options)  # enough for kernels to take whole columns
     assert envs.batched
     held = np.arange(1, len(envs.action_names(agent)), 9)  # east, with each button or none
-    actions = np.random.default_rng(0).choice([*held, *held, 2, 8], (steps, 3))
+    actions = np.random.default_rng(0).choice([*held, *held, 2, 8], (steps, 6))
     together = [envs.reset(seed=7)[0][agent], *(envs.step({agent: it})[0][agent] for it in actions)]
     envs.close()
     env = parallel_env(scene, **options)
-    for match in (0, 2):
+    for match in (0, 5):
         alone = [env.reset(seed=7 + match)[0][agent]]
         for action in actions[:, match]:
             alone.append((env.step({agent: action}) if env.agents else env.reset())[0][agent])
