@@ -1,4 +1,5 @@
 import ctypes.util
+import gc
 import os
 import shutil
 import signal
@@ -7,10 +8,10 @@ import sys
 
 import pytest
 
+from support.caching import load_each_thing_once
 from support.children import Child
 from support.desktop import PATIENCE, ROOT, Game, unavailable
 from support.owners import settle
-from support.parsing import parse_each_toml_once
 from support.playing import SCRIPTED, Ran
 from support.virtual_pads import Bus
 from touchline.engine.games import load_app, open_scene
@@ -23,7 +24,12 @@ def pytest_configure():
     """The tests start the program about a hundred times, and its processes inherit these."""
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # compiling again costs seconds each time
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores Ctrl-C
-    parse_each_toml_once()
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # spare threads only spin
+    load_each_thing_once()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every module
 
 
 @pytest.fixture(autouse=True)

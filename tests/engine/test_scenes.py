@@ -82,7 +82,7 @@ def test_parameters_are_read_as_the_type_of_their_default(spawn):
     ("settings", "message"),
     [
         ({"many": "2.5"}, "many must be a whole number, such as 2"),
-        ({"many": "-1"}, "many=-1: it must be a whole number from 0 to 20000"),
+        ({"many": "-1"}, "many=-1: it must be a whole number from 0 to 40000"),
         ({"far": "nan"}, "far must be a number"),
         ({"far": "1,5"}, "decimal point"),
         ({"fra": "1"}, "mean 'far'"),

@@ -10,7 +10,7 @@ from contextlib import redirect_stderr, redirect_stdout
 
 import pyglet
 
-from support.parsing import parse_each_toml_once
+from support.caching import load_each_thing_once
 from support.playing import Ran
 from touchline.systems.app.cli.main import main
 from touchline.systems.app.devices import display
@@ -54,7 +54,7 @@ def close_after(enough):
 def prepare(screen):
     """Commands then share one window and its shaders, which take longer to make than a frame."""
     os.environ["DISPLAY"] = screen
-    parse_each_toml_once()
+    load_each_thing_once()
     close_after(lambda window: True)
     opener = display.open_window
 
