@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 import numpy as np
@@ -81,6 +81,7 @@ class ColumnStore:
         self.capacity = 0
         self.match: Column = np.zeros(0, np.intp)  # of each row, its match's place in the batch
         self.entity: Column = np.zeros(0, np.intp)  # of each row
+        self.name: Column = objects([])  # likewise
         self._used, self._free = NOBODY + 1, list[int]()
         self._columns: dict[type, Columns] = {}
         self._views: dict[type, Columns] = {}
@@ -108,6 +109,7 @@ class ColumnStore:
             self.capacity = needed + needed // 4 + 4
             self.match = grown(self.match, self.capacity)
             self.entity = grown(self.entity, self.capacity)
+            self.name = grown(self.name, self.capacity)
             for kind in self._columns:
                 self._resize(kind)
 
@@ -138,17 +140,21 @@ class ColumnStore:
         row = component._row
         component._cells, component._row = [each[row] for each in component._cells], DETACHED
 
-    def save(self) -> Callable[[Index], None]:
-        """Returns a function that puts rows back as they are now."""
+    def save(self, holders: Mapping[type, Index]) -> Callable[[Column], None]:
+        """Returns a function that puts some matches' rows back as they are now, given a mask.
+
+        `holders` has the rows of each kind of component.
+        """
         saved = [
-            (columns, name, array.copy())
-            for columns in self._columns.values()
-            for name, array in vars(columns).items()
+            (rows, self.match[rows], [(it, it.copy()) for it in vars(self._columns[kind]).values()])
+            for kind, rows in holders.items()
         ]
 
-        def restore(rows: Index) -> None:
-            for columns, name, array in saved:
-                getattr(columns, name)[rows] = array.take(rows, axis=0)
+        def restore(chosen: Column) -> None:
+            for every_row, matches, columns in saved:
+                rows = every_row[chosen[matches]]
+                for column, then in columns:
+                    column[rows] = then[rows] if column.ndim == 1 else then.take(rows, axis=0)
 
         return restore
 

@@ -56,19 +56,27 @@ class Kernel:
             for one, other in zip(first.tolist(), second.tolist()):  # noqa: B905
                 self._one(one, other)
 
+    def where_pairs(self, first: AnyRows, second: AnyRows, mask: Any) -> None:
+        if type(first) is not int:
+            self.over_pairs(first[places := mask.nonzero()[0]], second[places])
+        elif mask:
+            self._one(first, second)
+
 
 def each(rows: AnyRows, mask: Any) -> Sequence[int]:
     """Those of a kernel's rows for which `mask` is true, to be dealt with one at a time."""
     if type(rows) is int:
         return (rows,) if mask else ()
-    found: list[int] = _among(rows, mask.nonzero()[0]).tolist() if np.count_nonzero(mask) else []
+    found: list[int] = _among(rows, places).tolist() if len(places := mask.nonzero()[0]) else []
     return found
 
 
 def each_pair(first: AnyRows, second: AnyRows, mask: Any) -> Sequence[tuple[int, int]]:
     if type(first) is int:
         return ((first, second),) if mask else ()
-    return list(zip(each(first, mask), each(second, mask), strict=True))
+    if not len(places := mask.nonzero()[0]):
+        return ()
+    return list(zip(first[places].tolist(), second[places].tolist(), strict=True))
 
 
 def unequal(one: Any, other: Any) -> Any:

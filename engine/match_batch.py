@@ -12,8 +12,8 @@ from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.motor import Motor
 from touchline.components.resources import Clock
-from touchline.components.spatial import Name, Scatter, Spatial
-from touchline.engine.column_store import Column, Index
+from touchline.components.spatial import Scatter, Spatial
+from touchline.engine.column_store import Column
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import Journal
 from touchline.engine.history import History
@@ -61,13 +61,14 @@ class MatchBatch:
         world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
         self._build_systems()
         if not self.alone:
-            self._restore = world.store.save()
+            self._restore = world.save()
 
     def match_at(self, row: int) -> Match:
-        return self.matches[self.world.store.match.data[row]]
+        return self.matches[self.world.store.match[row]]  # type: ignore[no-any-return]
 
     def name_at(self, row: int) -> str:
-        return self.world.at_row(row, Name).text
+        name: str = self.world.store.name[row]
+        return name
 
     def match_of(self, component: object) -> Match:
         """Given a `@columnar` component of one of its entities."""
@@ -116,7 +117,9 @@ class MatchBatch:
     def restart(self, games: Sequence[tuple[Match, int, Journal | None]]) -> None:
         """Between ticks, begin new games in the rows of some matches of a batch of several."""
         matches = [match for match, _, _ in games]
-        self._restore(self.rows_of(matches))
+        chosen = np.zeros(len(self.matches), bool)
+        chosen[[match.index for match in matches]] = True
+        self._restore(chosen)
         for match, seed, journal in games:
             match.reseed(seed, journal)
             scattered, actors = self._renewed[match.index]
@@ -126,11 +129,6 @@ class MatchBatch:
                 actor.facts.clear()
         for reset in self._on_restart:
             reset(matches)
-
-    def rows_of(self, matches: Sequence[Match]) -> Index:
-        chosen = np.zeros(len(self.matches), bool)
-        chosen[[match.index for match in matches]] = True
-        return np.flatnonzero(chosen[self.world.store.match])
 
     def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
         """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""

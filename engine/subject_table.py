@@ -124,7 +124,9 @@ class SubjectTable:
         return np.where(np.abs(values) <= _GREATEST, values, math.nan)
 
     def _flat(self, actors: Index, seen: Column, fields: Column | None) -> Column:
-        seen[:, :, :2] -= self._percept.origin_numbers.take(actors, axis=0)[:, None]
+        if np.count_nonzero(origins := self._percept.origin_numbers.take(actors, axis=0)):
+            seen[:, :, 0] -= origins[:, :1]
+            seen[:, :, 1] -= origins[:, 1:]
         flat = seen.reshape(len(actors), 4 * len(self._observe))
         return flat if fields is None else np.hstack([flat, fields])
 

@@ -249,8 +249,14 @@ class World:
         return query.selection
 
     def at_row(self, row: int, kind: type[A]) -> A:
-        """The component of the entity that has a row."""
-        return self.get(self.store.entity.item(row), kind)
+        """The `@columnar` component that has a row."""
+        component: A = self._attached[self.store.entity.item(row)][kind]
+        return component
+
+    def save(self) -> Callable[[Column], None]:
+        """Returns a function that puts the columns of some matches back as they are now."""
+        kinds = filter(is_columnar, self.kinds)
+        return self.store.save({kind: self.select(kind).index for kind in kinds})
 
     def watch(
         self,
@@ -356,6 +362,8 @@ class World:
             self._attached[entity] = {}
         attached = self._attached[entity]
         self.kinds.update(has)
+        if Name in has:
+            self.store.name[self._row_of[entity]] = has[Name].text
         for kind in filter(is_columnar, kinds):
             if (old := attached.get(kind)) is (component := has.get(kind)):
                 continue

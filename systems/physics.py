@@ -8,16 +8,17 @@ body into whatever it touches.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import Columns
+from touchline.engine.column_store import Column, Columns, Index
 from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
 from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
 from touchline.engine.errors import TouchlineError
-from touchline.engine.kernels import AnyRows, Kernel, each, each_pair
+from touchline.engine.kernels import AnyRows, Kernel, each
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
@@ -35,11 +36,13 @@ ObstacleRow = tuple[Name, Spatial, Obstacle]
 
 @columnar
 @dataclass(slots=True)
-class _FreeStep:
-    """Columns for where each disc will be after this tick if it touches nothing."""
+class _DiscStep:
+    """Columns that only this system uses."""
 
-    x: float = 0.0
+    x: float = 0.0  # where the disc will be after this tick, if it touches nothing
     y: float = 0.0
+    held: bool = False  # pymunk has it
+    until: int = 0  # the tick after which it leaves pymunk
 
 
 def step_ground(batch: MatchBatch) -> System:
@@ -57,14 +60,15 @@ class GroundPlane:
         self._batch, world = batch, batch.world
         self._discs = world.select(Name, Spatial, RigidBody)
         self._pairs = derived(self._pair_up, self._discs)
-        kinds = Spatial, RigidBody, _FreeStep
+        kinds = Spatial, RigidBody, _DiscStep
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
         self._hurrying = Kernel(world, self._hurry, Spatial, RigidBody)
-        self._meeting = Kernel(world, self._meet, RigidBody, _FreeStep)
+        self._meeting = Kernel(world, self._meet, RigidBody, _DiscStep)
+        self._touching = Kernel(world, self._touch, _DiscStep)
         self._advancing = Kernel(world, _advance, *kinds)
         self._by_obstacles: set[int] = set()  # rows of the discs that may touch one in this tick
-        self._by_discs: set[int] = set()
+        self._by_discs: set[int] = set()  # likewise, if pymunk does not have them yet
         self._rows: dict[int, int] = {}  # by the id of a disc's `RigidBody`
         self._bodies: dict[int, BodyRow] = {}  # by row
         self._obstacles: dict[str, tuple[tuple[float, ...], PlacedObstacle]] = {}  # with places
@@ -72,7 +76,6 @@ class GroundPlane:
         self._segments: ObstacleSegments | None = None  # made when it is needed
         self._spaces: dict[int, ContactSpace] = {}  # by match
         self._busy: dict[int, ContactSpace] = {}  # those with discs in them
-        self._until: dict[int, int] = {}  # by row, the tick after which a disc leaves pymunk
         world.watch(world.query(Name, Spatial, RigidBody), self._add_disc, self._remove_disc)
         world.watch(world.query(Name, Spatial, Obstacle), self.place_obstacle, self.remove_obstacle)
         self._movable = world.pick(
@@ -85,18 +88,16 @@ class GroundPlane:
             self.place_obstacle(obstacle)
         if not self._discs.items:
             return
-        pairs, ahead = self._pairs(), self._batch.world.columns(_FreeStep)
+        pairs, ahead = self._pairs(), self._batch.world.columns(_DiscStep)
         self._looking_ahead.over(self._discs)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
         if self._by_obstacles or self._by_discs:
             self._admit()
-        stepped = self._step_spaces() if self._busy else ()
+        held, states = self._step_spaces() if self._busy else (None, None)
         self._advancing.over(self._discs)
-        at = self._batch.world.store.cells(Spatial)
-        for rows, states in stepped:
-            values = iter(states)
-            for row, x, y, vx, vy in zip(rows, values, values, values, values):  # noqa: B905
-                at.x[row], at.y[row], at.vx[row], at.vy[row] = x, y, vx, vy
+        if states is not None:
+            at = self._batch.world.columns(Spatial)
+            at.x[held], at.y[held], at.vx[held], at.vy[held] = states.T
 
     def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
         free = rigid.carried[rows] == 0  # the others keep going until their carriers place them
@@ -123,15 +124,19 @@ class GroundPlane:
             )
 
     def _meet(self, rigid: Columns, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
-        apart = lengths(ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other])
-        for both in each_pair(
-            one, other, apart <= rigid.radius[one] + rigid.radius[other] + _MARGIN
-        ):
-            self._by_discs.update(both)
+        x, y = ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other]
+        reach = rigid.radius[one] + rigid.radius[other] + _MARGIN
+        self._touching.where_pairs(one, other, x * x + y * y <= reach * reach)
+
+    def _touch(self, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
+        for rows in (one, other):
+            ahead.until[rows] = self._batch.clock.tick + _LINGER
+            self._by_discs.update(each(rows, ahead.held[rows] == 0))
 
     def _admit(self) -> None:
         """Hand pymunk the discs that may touch something, and the obstacles that they may touch."""
         batch, carried = self._batch, self._batch.world.store.cells(RigidBody).carried
+        ahead = batch.world.store.cells(_DiscStep)
         near: list[tuple[int, PlacedObstacle | None]] = [
             (row, None) for row in sorted(self._by_discs)
         ]
@@ -155,47 +160,46 @@ class GroundPlane:
                 space.has_every_obstacle = True
                 for _, placed in self._obstacles.values():
                     space.add_obstacle(placed)
-            if row not in self._until:
+            if not ahead.held[row]:
                 self._busy[match.index] = space
                 space.admit(row, self._bodies[row])
-            self._until[row] = batch.clock.tick + _LINGER
+            ahead.held[row], ahead.until[row] = True, batch.clock.tick + _LINGER
 
     def _narrow(self, rows: list[int]) -> list[tuple[int, PlacedObstacle]]:
-        at, rigid, ahead = map(self._batch.world.store.cells, (Spatial, RigidBody, _FreeStep))
+        at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
         if self._segments is None:
             self._segments = ObstacleSegments([placed for _, placed in self._obstacles.values()])
-        discs = [
-            (
-                ahead.x[row],
-                ahead.y[row],
-                rigid.radius[row]
-                + _MARGIN
-                + lengths(at.vx[row], at.vy[row]) * TICK * rigid.swept[row],
-            )
-            for row in rows
-        ]
-        return [(rows[place], placed) for place, placed in self._segments.near(*np.array(discs).T)]
+        own = np.array(rows)
+        swept = lengths(at.vx[own], at.vy[own]) * rigid.swept[own] * TICK
+        near = self._segments.near(ahead.x[own], ahead.y[own], rigid.radius[own] + _MARGIN + swept)
+        return [(rows[place], placed) for place, placed in near]
 
-    def _step_spaces(self) -> list[tuple[list[int], tuple[float, ...]]]:
-        """For each space, the rows of its discs, and their x, y, vx and vy after the tick."""
-        at, rigid = map(self._batch.world.store.cells, (Spatial, RigidBody))
-        tick, carried = self._batch.clock.tick, rigid.carried
-        for row in [row for row, until in self._until.items() if until < tick or carried[row]]:
-            self._dismiss(row)
-        stepped, swept = [], rigid.swept
-        x, y, vx, vy, force_x, force_y = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
+    def _step_spaces(self) -> tuple[Index, Column | None]:
+        """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
+        at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
+        held = self._held()
+        if len(leaving := held[(ahead.until[held] < self._batch.clock.tick) | rigid.carried[held]]):
+            for row in leaving.tolist():
+                self._dismiss(row)
+            if not len(held := self._held()):
+                return held, None
+        for row in held[rigid.swept[held]].tolist():
+            _, place, body = self._bodies[row]
+            if math.hypot(place.vx, place.vy) * TICK > body.radius:
+                self._busy[self._batch.match_at(row).index].sweep(row, place)
+        columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
+        states = np.array([column[held] for column in columns]).T.ravel().tolist()
+        stepped, start = [], 0
         for space in self._busy.values():
-            states: list[float] = []
-            for row in space.rows:
-                if swept[row] and math.hypot(vx[row], vy[row]) * TICK > rigid.radius[row]:
-                    space.sweep(row, self._bodies[row][1])
-                states += (x[row], y[row], vx[row], vy[row], force_x[row], force_y[row])
-            stepped.append((space.rows, space.step(states)))
-        return stepped
+            stepped += space.step(states[start : (start := start + 6 * len(space.rows))])
+        return held, np.fromiter(stepped, float, len(stepped)).reshape(-1, 4)
+
+    def _held(self) -> Index:
+        return np.fromiter(chain.from_iterable(each.rows for each in self._busy.values()), np.intp)
 
     def _dismiss(self, row: int) -> None:
         match = self._batch.match_at(row).index
-        del self._until[row]
+        self._batch.world.columns(_DiscStep).held[row] = False
         self._busy[match].dismiss(row)
         if not self._busy[match].rows:
             del self._busy[match]
@@ -216,7 +220,7 @@ class GroundPlane:
 
     def _remove_disc(self, disc: BodyRow) -> None:
         del self._bodies[row := self._rows.pop(id(disc[2]))]
-        if row in self._until:
+        if self._batch.world.columns(_DiscStep).held[row]:
             self._dismiss(row)
         for space in self._spaces.values():
             space.forget(row)
@@ -249,8 +253,7 @@ class GroundPlane:
         for match in matches:
             self._busy.pop(match.index, None)
             if space := self._spaces.pop(match.index, None):
-                for row in space.rows:
-                    del self._until[row]
+                self._batch.world.columns(_DiscStep).held[space.rows] = False
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:

@@ -90,10 +90,15 @@ def judge_attacks(batch: MatchBatch) -> System:
     def reach_for(
         attack: Columns, at: Columns, guard: Columns, ball: AnyRows, player: AnyRows
     ) -> None:
-        x, y = at.x[ball], at.y[ball]
-        travelled = lengths(x - attack.before_x[ball], y - attack.before_y[ball])
-        near = lengths(at.x[player] - x, at.y[player] - y) <= guard.reach[player] + travelled
-        for its, theirs in each_pair(ball, player, near & (attack.outcome[ball] == 0)):
+        """Most are too far apart along the pitch for the ball's path to matter."""
+        x = at.x[ball]
+        level = abs(at.x[player] - x) <= guard.reach[player] + abs(x - attack.before_x[ball])
+        close.where_pairs(ball, player, level)
+
+    def touch(attack: Columns, at: Columns, guard: Columns, ball: AnyRows, player: AnyRows) -> None:
+        y = at.y[ball]
+        level = abs(at.y[player] - y) <= guard.reach[player] + abs(y - attack.before_y[ball])
+        for its, theirs in each_pair(ball, player, level & (attack.outcome[ball] == 0)):
             if (match := batch.match_at(its)).outcome is None:
                 _try_to_touch(match, batch.name_at(its), batch.name_at(theirs))
 
@@ -106,6 +111,7 @@ def judge_attacks(batch: MatchBatch) -> System:
                 _cross_the_line(match, batch.name_at(ball))
 
     touches = Kernel(world, reach_for, Attack, Spatial, Guard)
+    close = Kernel(world, touch, Attack, Spatial, Guard)
     lines = Kernel(world, watch_lines, Attack, Spatial, RigidBody)
 
     def judge() -> None:
@@ -122,13 +128,15 @@ def play_balls(batch: MatchBatch) -> System:
     strikers = halves.players(Striker)
     meetings = halves.meetings(balls, strikers)
 
+    def look(attack: Columns, carrier: Columns, ball: AnyRows, player: AnyRows) -> None:
+        rested = attack.shot_at[ball] < batch.clock.tick - _COLLECT_AFTER
+        loose.where_pairs(ball, player, (carrier.player[ball] == NOBODY) & rested)
+
     def collect(
         attack: Columns, carrier: Columns, at: Columns, ball: AnyRows, player: AnyRows
     ) -> None:
         near = lengths(at.x[player] - at.x[ball], at.y[player] - at.y[ball]) < _COLLECT_REACH
-        free = (carrier.player[ball] == NOBODY) & (attack.outcome[ball] == 0)
-        rested = attack.shot_at[ball] < batch.clock.tick - _COLLECT_AFTER
-        for its, theirs in each_pair(ball, player, near & free & rested):
+        for its, theirs in each_pair(ball, player, near & (attack.outcome[ball] == 0)):
             match, name, owns = batch.match_at(its), batch.name_at(its), percept.owns[theirs]
             if carrier.player[its] == NOBODY and not match.outcome and (not owns or name in owns):
                 give_ball(match, name, batch.name_at(theirs))
@@ -141,7 +149,8 @@ def play_balls(batch: MatchBatch) -> System:
                 _shoot(match, batch.name_at(ball), carrier.name[ball])
 
     percept = world.columns(Percept)
-    collections = Kernel(world, collect, Attack, Carrier, Spatial)
+    collections = Kernel(world, look, Attack, Carrier)
+    loose = Kernel(world, collect, Attack, Carrier, Spatial)
     shots = Kernel(world, strike, Attack, Carrier, MotorStatus)
 
     def play() -> None:

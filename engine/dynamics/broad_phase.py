@@ -11,7 +11,7 @@ from touchline.engine.dynamics.contact_space import PlacedObstacle
 from touchline.engine.models.arrays import Floats
 from touchline.engine.support.vectors import Values, lengths
 
-CELL = 0.25  # m
+CELL = 0.125  # m
 _WIDEST = 4096  # cells; a larger field wraps round, which only names more discs
 _ALL_PAIRS = 32  # discs in a match, up to which each is tried against every other
 _STRIP, _MATCH = 2**22, 2**44  # between the keys of two strips, and of two matches
@@ -47,7 +47,7 @@ class ObstacleGrid:
     def near(self, x: Values, y: Values) -> Any:
         if type(x) is not np.ndarray:
             return self._cells[int(x / CELL) & self._last_x, int(y / CELL) & self._last_y]
-        across, up = (x / CELL).astype(np.int64), (y / CELL).astype(np.int64)
+        across, up = (x * (1 / CELL)).astype(np.int64), (y * (1 / CELL)).astype(np.int64)
         return self._marked.ravel()[
             (across & self._last_x) * (self._last_y + 1) + (up & self._last_y)
         ]
@@ -76,7 +76,9 @@ class ObstacleSegments:
         along = np.minimum(np.maximum((x * self._dx + y * self._dy) * self._scales, 0.0), 1.0)
         gaps = lengths(x - along * self._dx, y - along * self._dy) - self._radii
         places, segments = (gaps <= reaches[:, None]).nonzero()
-        return list(zip(places.tolist(), [self._owners[at] for at in segments], strict=True))
+        return list(
+            zip(places.tolist(), [self._owners[at] for at in segments.tolist()], strict=True)
+        )
 
 
 class DiscPairs:

@@ -37,6 +37,7 @@ class PlacedObstacle:
 class ContactSpace:
     def __init__(self, events: list[Event]) -> None:
         self.rows: list[int] = []  # of the discs in it, in the space's own order
+        self._places: dict[int, int] = {}  # by row, in that order
         self.has_every_obstacle = False  # or else only those that a disc has come near
         self._space = pymunk.Space(threaded=False)
         self._space.collision_slop = _SLOP
@@ -58,12 +59,14 @@ class ContactSpace:
             handles.set_surface(shape, rigid.bounce, friction, _BODIES, meets)
             self._discs[row], self._owners[shape] = (body, shape), name.text
         handles.put_in(self._space, *self._discs[row], (disc[1].x, disc[1].y))
+        self._places[row] = len(self.rows)
         self.rows.append(row)
 
     def dismiss(self, row: int) -> None:
         handles.take_out(self._space, *self._discs[row])
-        self.rows[self.rows.index(row)] = self.rows[-1]  # as Chipmunk fills the gap
-        self.rows.pop()
+        place, last = self._places[row], self.rows[-1]
+        self.rows[place], self._places[last] = last, place  # as Chipmunk fills the gap
+        del self.rows[-1], self._places[row]
 
     def forget(self, row: int) -> None:
         """A disc that is not in it, and whose row may go to another."""
@@ -92,7 +95,7 @@ class ContactSpace:
             self._space.remove(shape)
             del self._owners[shape]
 
-    def step(self, states: list[float]) -> tuple[float, ...]:
+    def step(self, states: list[float]) -> list[float]:
         """From x, y, vx, vy and force for each of `rows`, to the first four a tick later."""
         self._write(states + _AT_REST)
         self._step()

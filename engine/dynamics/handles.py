@@ -4,9 +4,9 @@ pymunk's own wrappers cost a fifth of a jointed figure's time. Nothing else uses
 which are why the package is held to one minor version. Nothing here checks a value: `Servo` does.
 """
 
-import struct
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import pymunk
 from pymunk._chipmunk_cffi import ffi, lib
@@ -62,15 +62,16 @@ def contact_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape, flo
     return first, second, abs((one.x - other.x) * normal.x + (one.y - other.y) * normal.y)
 
 
-def reader(space: pymunk.Space, fields: BodyFields = _WANTED) -> Callable[[int], tuple[float, ...]]:
+def reader(space: pymunk.Space, fields: BodyFields = _WANTED) -> Callable[[int], list[float]]:
     """Gives the first so many numbers: by default each body's angle, place, velocity and spin."""
     values = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)  # it grows as it is filled
     request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
-    def read(count: int) -> tuple[float, ...]:
+    def read(count: int) -> list[float]:
         values.num = 0
         lib.cpSpaceEachBody(space._space, _GATHER, request)
-        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * min(count, values.num)))
+        numbers: list[float] = ffi.unpack(values.arr, min(count, values.num))
+        return numbers
 
     return read
 
@@ -80,9 +81,14 @@ def writer(space: pymunk.Space, fields: BodyFields) -> Callable[[list[float]], N
     values = ffi.new("pmFloatArray *")
     request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
 
+    kept: Any = ()
+
     def write(numbers: list[float]) -> None:
-        values.arr = kept = ffi.from_buffer("double[]", struct.pack(f"{len(numbers)}d", *numbers))
-        values.num, values.max = 0, len(kept)
+        nonlocal kept
+        if len(numbers) > len(kept):
+            values.arr = kept = ffi.new("double[]", 2 * len(numbers))
+        kept[0 : len(numbers)] = numbers
+        values.num, values.max = 0, len(numbers)
         lib.cpSpaceEachBody(space._space, _SCATTER, request)
 
     return write
