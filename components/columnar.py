@@ -1,6 +1,7 @@
 """Components whose fields a world keeps in arrays, with a row for each entity."""
 
 import dataclasses
+import functools
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -55,6 +56,7 @@ def columnar(kind: type[T]) -> type[T]:
     fields = dataclasses.fields(kind)
     defaults = [None if each.default is dataclasses.MISSING else each.default for each in fields]
 
+    @functools.wraps(kind.__init__)  # so that the class shows its own signature
     def create(cls: type[Any], *_: object, **__: object) -> Any:
         component = object.__new__(cls)
         component._cells, component._row = defaults.copy(), DETACHED

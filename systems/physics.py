@@ -6,15 +6,15 @@ body into whatever it touches.
 """
 
 import math
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import Column, Columns, Index
+from touchline.engine.column_store import NOBODY, Column, Columns, Index
 from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
 from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
 from touchline.engine.errors import TouchlineError
@@ -29,6 +29,7 @@ from touchline.engine.world import derived
 _MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
 _FEW = 64  # obstacles, against which a disc that is near one is tested exactly
 _LINGER = 2  # ticks that a disc stays in pymunk after it was last near anything
+_STATIC = array("q", [NOBODY])
 _FARTHEST = 1e15  # m or N
 
 ObstacleRow = tuple[Name, Spatial, Obstacle]
@@ -178,7 +179,8 @@ class GroundPlane:
         """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
         at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
         held = self._held()
-        if len(leaving := held[(ahead.until[held] < self._batch.clock.tick) | rigid.carried[held]]):
+        done = (ahead.until[held] < self._batch.clock.tick) | rigid.carried[held]
+        if len(leaving := held[done & (held != NOBODY)]):
             for row in leaving.tolist():
                 self._dismiss(row)
             if not len(held := self._held()):
@@ -188,14 +190,18 @@ class GroundPlane:
             if math.hypot(place.vx, place.vy) * TICK > body.radius:
                 self._busy[self._batch.match_at(row).index].sweep(row, place)
         columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
-        states = np.array([column[held] for column in columns]).T.ravel().tolist()
-        stepped, start = [], 0
+        states = np.array([column[held] for column in columns]).T.copy()
+        start = 0
         for space in self._busy.values():
-            stepped += space.step(states[start : (start := start + 6 * len(space.rows))])
-        return held, np.fromiter(stepped, float, len(stepped)).reshape(-1, 4)
+            start, own = start + len(space.rows) + 1, states[start : start + len(space.rows) + 1]
+            own[-1] = 0.0
+            space.step(own)
+        return held[discs := held != NOBODY], states[discs, :4]
 
     def _held(self) -> Index:
-        return np.fromiter(chain.from_iterable(each.rows for each in self._busy.values()), np.intp)
+        """The rows of each space's discs, and after them `NOBODY` for its static body."""
+        parts = [part for space in self._busy.values() for part in (space.rows, _STATIC)]
+        return np.frombuffer(b"".join(parts), np.int64)
 
     def _dismiss(self, row: int) -> None:
         match = self._batch.match_at(row).index
@@ -253,7 +259,7 @@ class GroundPlane:
         for match in matches:
             self._busy.pop(match.index, None)
             if space := self._spaces.pop(match.index, None):
-                self._batch.world.columns(_DiscStep).held[space.rows] = False
+                self._batch.world.columns(_DiscStep).held[space.rows.tolist()] = False
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:

@@ -16,7 +16,6 @@ from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import by_actor, table_of
 from touchline.engine.plugins import App
-from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.simulation import play_out
 from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.actions import ActionSet
@@ -92,11 +91,10 @@ def _practice(
         chasers = {"blue": [make_seat(app, scene, "blue", "scripted:chaser")]}
         seeds = range(number * games, (number + 1) * games)
         taught = [{r: [player(scene, r, s)] for r in ("red", "blue")[: 1 + s % 2]} for s in seeds]
-        played = [
-            (chasers | own, seed, MemoryLog()) for own, seed in zip(taught, seeds, strict=True)
-        ]
-        play_out(app, scene, played)
-        for own, (_, seed, journal) in zip(taught, played, strict=True):
+        lineups = [chasers | own for own in taught]
+        played = play_out(app, scene, lineups, seeds.__getitem__, games, games, recorded=True)
+        for own, (seed, _, _, journal) in zip(taught, played, strict=True):
+            assert journal is not None
             examples = examples_by_role(replace(journal.log(), path=Path(str(seed))), scene)
             for role in own:
                 yield Lesson(scene, role, examples[role], {}, print).only(by_actor(examples[role]))

@@ -95,6 +95,7 @@ class DiscPairs:
             self._all = rows[one[one < other]], rows[other[one < other]]
             return
         self._twice, self._cells = np.tile(rows, 2), math.ceil(reach / CELL)
+        self._order = np.arange(len(self._twice))
         self._shifts = np.repeat([0, self._cells], len(rows))
         self._bases = np.concatenate([2 * matches, 2 * matches + 1]) * _MATCH
 
@@ -104,7 +105,9 @@ class DiscPairs:
             return self._all
         across, up = (np.floor(each[self._twice] / CELL).astype(np.int64) for each in (x, y))
         keys = (across + self._shifts) // (2 * self._cells) * _STRIP + up + self._bases
-        keys = keys[order := keys.argsort()]
+        # Discs move little in a tick, and a merge sort is quick on what is nearly in order.
+        self._order = order = self._order[keys[self._order].argsort(kind="stable")]
+        keys = keys[order]
         close = (keys[1:] - keys[:-1] <= self._cells).nonzero()[0]
         firsts, seconds, gap = [close], [close + 1], 1
         while len(close):

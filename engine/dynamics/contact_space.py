@@ -1,6 +1,7 @@
 """The pymunk space of one match. It holds the discs that may touch something, and obstacles."""
 
 import math
+from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,8 +15,7 @@ from touchline.engine.dynamics import handles
 from touchline.engine.events import Event
 from touchline.engine.schedule import TICK
 
-_READ = BodyFields.POSITION | BodyFields.VELOCITY
-_AT_REST = [0.0] * 6  # a batch ends with pymunk's own static body, which must stay where it is
+_FIELDS = BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.FORCE
 _BODIES, _OBSTACLES = 0b01, 0b10
 _SLOP = 0.002  # m; pymunk's default is meant for pixels
 _BITE = 0.001  # m; a swept body is set this far into what it hits, so that pymunk sees a contact
@@ -36,18 +36,18 @@ class PlacedObstacle:
 
 class ContactSpace:
     def __init__(self, events: list[Event]) -> None:
-        self.rows: list[int] = []  # of the discs in it, in the space's own order
+        self.rows = array("q")  # of the discs in it, in the space's own order
         self._places: dict[int, int] = {}  # by row, in that order
         self.has_every_obstacle = False  # or else only those that a disc has come near
         self._space = pymunk.Space(threaded=False)
         self._space.collision_slop = _SLOP
+        self._ground = self._space.static_body  # which pymunk adds at first use
         self._owners: dict[pymunk.Shape, str] = {}
         self._discs: dict[int, tuple[pymunk.Body, pymunk.Circle]] = {}  # that have ever been in it
         self._fixtures: dict[str, list[pymunk.Shape]] = {}
         self._space.on_collision(begin=_report_contact, data=(self._owners, events))
-        self._write = handles.writer(self._space, _READ | BodyFields.FORCE)
-        self._read = handles.reader(self._space, _READ)
-        self._step = handles.stepper(self._space, TICK)
+        self.step = handles.exchanger(self._space, _FIELDS, TICK)
+        """Takes x, y, vx, vy and force for each of `rows`, and then a row of zeros."""
 
     def admit(self, row: int, disc: BodyRow) -> None:
         if row not in self._discs:
@@ -77,7 +77,7 @@ class ContactSpace:
         """Unless it is there already."""
         if placed.name in self._fixtures:
             return
-        obstacle, ground = placed.obstacle, self._space.static_body
+        obstacle, ground = placed.obstacle, self._ground
         shapes: list[pymunk.Shape] = [
             pymunk.Segment(ground, start, end, obstacle.radius)
             for start, end in pairwise(placed.points)
@@ -94,12 +94,6 @@ class ContactSpace:
         for shape in self._fixtures.pop(name, ()):
             self._space.remove(shape)
             del self._owners[shape]
-
-    def step(self, states: list[float]) -> list[float]:
-        """From x, y, vx, vy and force for each of `rows`, to the first four a tick later."""
-        self._write(states + _AT_REST)
-        self._step()
-        return self._read(4 * len(self.rows))
 
     def sweep(self, row: int, at: Spatial) -> None:
         """Shorten a fast disc's step so that it ends at the first thing in its way."""

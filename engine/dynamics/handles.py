@@ -4,15 +4,16 @@ pymunk's own wrappers cost a fifth of a jointed figure's time. Nothing else uses
 which are why the package is held to one minor version. Nothing here checks a value: `Servo` does.
 """
 
+import struct
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pymunk
 from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields
 
 from touchline.components.values import Point
+from touchline.engine.models.arrays import Floats
 
 Setter = Callable[[float], None]
 
@@ -30,7 +31,7 @@ def motor_setters(motor: pymunk.SimpleMotor) -> tuple[Setter, Setter]:
 
 
 def stepper(space: pymunk.Space, seconds: float) -> Callable[[], None]:
-    """For a space whose callbacks add and remove nothing."""
+    """For a space that has no callbacks."""
     return _keeping(space, partial(lib.cpSpaceStep, space._space, seconds))
 
 
@@ -62,36 +63,37 @@ def contact_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape, flo
     return first, second, abs((one.x - other.x) * normal.x + (one.y - other.y) * normal.y)
 
 
-def reader(space: pymunk.Space, fields: BodyFields = _WANTED) -> Callable[[int], list[float]]:
-    """Gives the first so many numbers: by default each body's angle, place, velocity and spin."""
+def reader(space: pymunk.Space) -> Callable[[int], tuple[float, ...]]:
+    """Gives the first so many numbers of each body's angle, place, velocity and spin."""
     values = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)  # it grows as it is filled
-    request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
+    request = ffi.new("pmBatchedData *", {"fields": _WANTED.value, "floatArray": values})
 
-    def read(count: int) -> list[float]:
+    def read(count: int) -> tuple[float, ...]:
         values.num = 0
         lib.cpSpaceEachBody(space._space, _GATHER, request)
-        numbers: list[float] = ffi.unpack(values.arr, min(count, values.num))
-        return numbers
+        return struct.unpack(f"{count}d", ffi.buffer(values.arr, 8 * min(count, values.num)))
 
     return read
 
 
-def writer(space: pymunk.Space, fields: BodyFields) -> Callable[[list[float]], None]:
-    """Sets the fields of each body. It must be given values for all, the static body too."""
-    values = ffi.new("pmFloatArray *")
-    request = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": values})
+def exchanger(space: pymunk.Space, fields: BodyFields, seconds: float) -> Callable[[Floats], None]:
+    """Sets each body's fields from its row of an array, steps, and puts them back in that row.
 
-    kept: Any = ()
+    The array needs a row for every body, the static one last.
+    """
+    given, taken = ffi.new("pmFloatArray *"), ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)
+    write = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": given})
+    read = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": taken})
 
-    def write(numbers: list[float]) -> None:
-        nonlocal kept
-        if len(numbers) > len(kept):
-            values.arr = kept = ffi.new("double[]", 2 * len(numbers))
-        kept[0 : len(numbers)] = numbers
-        values.num, values.max = 0, len(numbers)
-        lib.cpSpaceEachBody(space._space, _SCATTER, request)
+    def exchange(states: Floats) -> None:
+        given.arr = numbers = ffi.from_buffer("double[]", states)
+        given.num, given.max, taken.num = 0, len(numbers), 0
+        lib.cpSpaceEachBody(space._space, _SCATTER, write)
+        lib.cpSpaceStep(space._space, seconds)
+        lib.cpSpaceEachBody(space._space, _GATHER, read)
+        ffi.memmove(numbers, taken.arr, 8 * min(len(numbers), taken.num))
 
-    return write
+    return exchange
 
 
 def _keeping(owner: object, call: "partial[None]") -> "partial[None]":

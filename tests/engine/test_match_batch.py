@@ -1,0 +1,150 @@
+"""A match plays the same alone, in any batch, and in rows that another match has used."""
+
+import copy
+import dataclasses
+import pickle
+
+import numpy as np
+import pytest
+
+from support.playing import SCRIPTED, advance
+from touchline.components.columnar import columnar
+from touchline.components.intent import IDLE, Actor, Intent, Steer
+from touchline.components.spatial import RigidBody, Spatial
+from touchline.engine import kernels
+from touchline.engine.dynamics.broad_phase import DiscPairs
+from touchline.engine.errors import TouchlineError
+from touchline.engine.games import load_app
+from touchline.engine.match import Match, can_play_together, play_together
+from touchline.engine.runs.memory_log import MemoryLog
+from touchline.engine.runs.run import RunOptions
+from touchline.engine.runs.simulation import play_out
+from touchline.engine.runs.verify import verify
+from touchline.engine.schedule import Stage
+from touchline.engine.world import World
+
+GAMES = {
+    "brains": (RunOptions(), 40, 18),
+    "scripts": (RunOptions(seats=SCRIPTED), 14, 12),
+    "point masses": (RunOptions(body="point_mass", seconds=3), 6, 4),
+    "crowds": (RunOptions("football_crowd", settings={"characters": "40"}, seconds=3), 3, 2),
+    "networks": (RunOptions("duel", seconds=2), 8, 6),
+}
+
+
+def alone(run, lineup, seed):
+    log = MemoryLog(room=np.inf)
+    with Match(run.app, run.scene, lineup, seed, journal=log) as match:
+        match.play()
+    return log.log()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_batch_records_the_games_that_are_played_alone(app, name):
+    options, count, size = GAMES[name]
+    run = options.prepare(app)
+    lineup = run.lineup()
+    assert can_play_together(app, run.scene, lineup)
+    endings = list(play_out(app, run.scene, [lineup], lambda game: game + 5, count, size, True))
+    for ending in (*endings[:2], *endings[-2:]):  # the last ones have second-hand rows
+        together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
+        assert (together.outcome, together.rows) == (expected.outcome, expected.rows)
+    assert verify(app, together) is None
+
+
+def test_kernels_give_the_same_bits_on_columns_and_row_by_row(app, monkeypatch):
+    run = RunOptions("football_crowd", seconds=5).prepare(app)
+    logs = []
+    for few in (0, 1000):
+        monkeypatch.setattr(kernels, "FEW", few)
+        logs.append(alone(run, run.lineup(), 1).rows)
+    assert logs[0] == logs[1]
+    assert {"contact", "kick", "touch"} <= {event.name for row in logs[0] for event in row.events}
+
+
+def test_a_crowds_pairs_include_all_that_are_within_reach():
+    random = np.random.default_rng(0)
+    matches, rows = np.repeat([0, 1], 300), np.arange(600)
+    finder = DiscPairs(rows, matches, 0.62)
+    for _ in range(3):
+        x, y = random.uniform(-8, 8, (2, 600))
+        close = (np.hypot(x - x[:, None], y - y[:, None]) <= 0.62) & (matches == matches[:, None])
+        found = {frozenset(pair) for pair in zip(*finder.near(x, y), strict=True)}
+        assert {frozenset(pair) for pair in np.argwhere(np.triu(close, 1))} <= found
+        assert all(len(set(matches[[*pair]])) == 1 for pair in found)
+
+
+def test_a_system_that_goes_entity_by_entity_keeps_matches_apart(football):
+    app = load_app()
+    assert can_play_together(app, football, {})
+    app.add_system(Stage.RULES, lambda match: None)
+    assert not can_play_together(app, football, {})
+
+
+def test_a_batched_system_may_not_spawn(football):
+    app = load_app()
+    app.add_batched_system(Stage.RULES, lambda batch: lambda: batch.matches[0].spawn("ball"))
+    with (
+        play_together(app, football, [({}, 0, None), ({}, 1, None)]) as batch,
+        pytest.raises(TouchlineError, match="add_system"),
+    ):
+        batch.step()
+
+
+def test_a_decider_put_before_a_brain_takes_over_at_any_tick(app):
+    run, wish = RunOptions().prepare(app), Intent(Steer((0.0, 1.0)))
+    with run.match(run.lineup(), 0, None) as match:
+        actor = match.get("keeper", Actor)
+        deciders = actor.deciders
+        advance(match, 7)
+        deciders.insert(0, ("mine", lambda: wish))
+        advance(match, 1)
+        assert (actor.intent, actor.source) == (wish, "mine")
+        deciders.clear()
+        advance(match, 1)
+        assert actor.intent == IDLE
+
+
+@columnar
+@dataclasses.dataclass
+class Fuel:
+    left: float = 1.0
+    kind: str = "coal"
+
+
+def test_a_component_and_its_columns_are_one_thing_as_the_world_grows():
+    world, first = World(), Fuel(0.5)
+    burning, fuel = world.select(Fuel), world.columns(Fuel)
+    entity = world.spawn(first)
+    for _ in range(50):
+        world.spawn(Spatial(), Fuel(kind="oil"))
+        world.flush()
+    fuel.left[burning.rows] -= 0.25
+    first.kind = "peat"
+    assert (first, fuel.kind[burning.rows].tolist()[:2]) == (Fuel(0.25, "peat"), ["peat", "oil"])
+    world.delete(entity)
+    world.flush()
+    world.spawn(Fuel(9.0))  # in the same row
+    world.flush()
+    assert (first.left, len(burning), fuel.left[burning.rows][-1]) == (0.25, 51, 9.0)
+
+
+@pytest.mark.parametrize(
+    "duplicate",
+    [copy.copy, copy.deepcopy, dataclasses.replace, lambda it: pickle.loads(pickle.dumps(it))],
+)
+def test_a_copy_of_a_component_has_values_of_its_own(duplicate):
+    world, at = World(), Spatial(1.0, 2.0)
+    world.spawn(at)
+    world.flush()
+    twin = duplicate(at)
+    twin.x = 5.0
+    assert (at, twin) == (Spatial(1.0, 2.0), Spatial(5.0, 2.0))
+
+
+def test_entities_given_one_component_get_a_row_each():
+    world, body = World(), RigidBody(radius=0.2, mass=3.0)
+    entities = world.spawn(body), world.spawn(body)
+    world.flush()
+    world.get(entities[1], RigidBody).mass = 4.0
+    assert world.columns(RigidBody).mass[world.select(RigidBody).rows].tolist() == [3.0, 4.0]
