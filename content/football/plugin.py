@@ -1,13 +1,20 @@
 """What football adds to the engine."""
 
-from touchline.content.football import acting, crowd, possession, rules, scripts, sighted
+from touchline.content.football import acting, button_scripts, crowd, possession, rules, scripts, sighted, stamina
 from touchline.content.football.components import Ball, Goal, Guard, Striker
+from touchline.content.football.leaps import Leap, carry_out_leaps
+from touchline.content.football.stamina import Stamina
 from touchline.engine.plugins import App
 from touchline.engine.schedule import FIRST, LAST, Stage
 
 
 def register(app: App) -> None:
-    app.add_components(Ball, Goal, Guard, Striker)
+    app.add_components(Ball, Goal, Guard, Striker, Leap, Stamina)
+    app.add_batched_system(Stage.PERCEIVE, stamina.spend_stamina, when=Stamina)
+    app.add_batched_system(Stage.PERCEIVE, stamina.show_stamina, when=Stamina)
+    # After motions have started and bodies have turned, and before they move.
+    app.add_batched_system(Stage.ACTUATE, stamina.pace_runners, when=Stamina, order=FIRST + 1)
+    app.add_batched_system(Stage.ACTUATE, carry_out_leaps, when=Leap, order=FIRST + 1)
     app.add_batched_system(Stage.DECIDE, rules.celebrate, when=Ball, order=LAST + 1)
     app.add_system(Stage.POSE, acting.act_out, when=Ball, order=FIRST)
     app.add_batched_system(Stage.RULES, rules.start_attacks, when=Ball)
@@ -18,6 +25,7 @@ def register(app: App) -> None:
     app.generators["football_crowd"] = crowd.lay_out
     sighted.register(app)
     app.scripts.update(
+        button_scripts.SCRIPTS,
         straight_runner=scripts.StraightRunner,
         winger=scripts.Winger,
         presser=scripts.Presser,

@@ -120,7 +120,8 @@ def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
     script = match.app.scripts[style.script](match.random(f"script of {actor}"), **style.tuning)
     sight, status = open_eyes(match, actor, EYE), match.get(actor, MotorStatus)
     action_set = action_set_of(match, actor)
-    goal = complex(*match.get(actor, Percept).origin)
+    percept = match.get(actor, Percept)
+    goal = complex(*percept.origin)
     beliefs = Beliefs(role, match.world.resource(Appearances, lambda: Appearances(match)))
     match.world.add(match.entities[actor], beliefs)
 
@@ -135,7 +136,7 @@ def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
             if "ball" not in believed:
                 beliefs.intent = Intent(face=math.remainder(senses.body.heading + 1, math.tau))
                 return beliefs.intent
-            wish = script(_view([believed.get(kind) for kind in SUBJECTS], goal))
+            wish = script([*_view([believed.get(kind) for kind in SUBJECTS], goal), *percept.fields])
             action = (
                 action_set.index_of[wish] if isinstance(wish, str) else action_set.toward(*wish)
             )

@@ -185,11 +185,11 @@ def _started(row: Row, actor: str) -> StoredIntent | None:
 
 
 def held_during(rows: Sequence[Row], actor: str) -> StoredIntent | None:
-    """The run that is held at the end of the rows, with any act that began in them."""
+    """The run that is held at the end of the rows, with the last act that began in them."""
     held = rows[-1].intents.get(actor)
     if held is None:
         return None
-    for row in rows:
+    for row in reversed(rows):  # a held act gives way to one that is pressed
         if actor in row.intents and (began := _started(row, actor)) and began.act:
             return replace(began, velocity=held.velocity, point=held.point)
     return replace(held, act=None, target=None)

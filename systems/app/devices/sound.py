@@ -59,6 +59,12 @@ def _roar(time: Samples, hertz: float) -> Samples:
     return np.fft.irfft(spectrum * np.exp(-(octaves**2)), len(time))
 
 
+def _leap_and_land(time: Samples) -> Samples:
+    since = np.maximum(time - 0.3, 0)  # the landing
+    air = _roar(time, 700) * np.sin(np.pi * np.minimum(time / 0.3, 1)) ** 2
+    return air + (time > 0.3) * _tone(time, 85) * np.exp(-22 * since)
+
+
 SOUNDS: dict[str, tuple[float, float, Callable[[Samples], Samples]]] = {
     # seconds, volume, waveform
     "kick": (0.15, 0.7, lambda t: _tone(t, 70 + 190 * np.exp(-45 * t)) * np.exp(-28 * t)),
@@ -66,5 +72,9 @@ SOUNDS: dict[str, tuple[float, float, Callable[[Samples], Samples]]] = {
     "whistle": (0.35, 0.2, lambda t: _tone(t, 2700 + 160 * _tone(t, 38)) * np.minimum(1, 60 * t)),
     "cheer": (1.8, 0.6, lambda t: _roar(t, 900) * t * np.exp(-3.2 * t)),
     "groan": (1.1, 0.4, lambda t: _roar(t, 330) * t * np.exp(-5.5 * t)),
+    "rush": (0.3, 0.25, lambda t: _roar(t, 1800) * t * np.exp(-16 * t)),
+    "pant": (0.6, 0.25, lambda t: _roar(t, 1100) * _tone(t, 1 / 0.6) ** 4 * np.exp(-t)),
+    "slide": (0.45, 0.4, lambda t: _roar(t, 3000) * np.minimum(1, 30 * t) * np.exp(-7 * t)),
+    "thud": (0.5, 0.55, _leap_and_land),
     "click": (0.05, 0.2, lambda t: _tone(t, 880) * np.exp(-60 * t)),
 }
