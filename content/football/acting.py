@@ -14,7 +14,9 @@ from touchline.components.pose import Cue, Effector, Pose, Reach
 from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point, Point3
 from touchline.content.football.components import Ball, Guard, Striker, Whistle
+from touchline.content.football.leaps import Leap
 from touchline.content.football.possession import DRIBBLE_LEAD
+from touchline.content.football.stamina import SPRINT, Stamina
 from touchline.engine.match import Match
 from touchline.engine.schedule import TICK, System, to_ticks
 
@@ -33,7 +35,10 @@ _LASTS = {"dive": to_ticks(1.25), "gather": to_ticks(0.95), "tackle": to_ticks(0
 _HOLDS = {"dive": to_ticks(0.9), "gather": to_ticks(0.7), "tackle": to_ticks(0.36)}
 _SULK_AFTER = to_ticks(0.25)
 _DRIBBLING, _DESPAIR = Cue("dribble"), Cue("despair")
+_SPRINTING, _LUNGE, _DIVES = Cue("sprinting"), Cue("lunge"), (Cue("dive"), Cue("dive", True))
+_STRIDING = 1.0  # m/s; any slower, and a sprint's button is only being held
 _CHALLENGES = tuple(Cue(clip, mirrored) for clip in _WARNING for mirrored in (False, True))
+_HANDS: dict[Effector, float] = {"left_hand": 2.1, "right_hand": -2.1}  # rad round the ball
 _FEET: tuple[Effector, Effector] = ("right_foot", "left_foot")  # by whether a clip is mirrored
 
 
@@ -51,6 +56,7 @@ class Challenger:
     """Given to each guard that is shown."""
 
     latest: _Challenge | None = None
+    leaps: bool = False  # he dives when he is asked to, and never just for show
 
 
 def act_out(match: Match) -> System:
@@ -65,7 +71,8 @@ def act_out(match: Match) -> System:
 
     def prepare_guard(row: tuple[Name, Guard, Pose]) -> None:
         row[2].rehearsed = _CHALLENGES
-        world.add(match.entities[row[0].text], Challenger())
+        leaps = match.find(row[0].text, Leap) is not None
+        world.add(match.entities[row[0].text], Challenger(leaps=leaps))
 
     world.watch(strikers, prepare_striker)
     world.watch(world.query(Name, Guard, Pose), prepare_guard)
@@ -94,6 +101,48 @@ def act_out(match: Match) -> System:
     return act
 
 
+def act_out_buttons(match: Match) -> System:
+    """After `act_out`, whose cues a sprint, a lunge or a dive replaces."""
+    world = match.world
+    balls = world.pick(world.query(Ball, Spatial), lambda row: row[1])
+    runners = world.query(Stamina, Pose, Spatial, MotorStatus)
+    leapers = world.query(Leap, Pose, Spatial, MotorStatus, Challenger)
+
+    def prepare(row: tuple[Stamina, Pose, Spatial, MotorStatus]) -> None:
+        row[1].rehearsed += _SPRINTING, _LUNGE, *_DIVES
+
+    world.watch(runners, prepare)
+
+    def act() -> None:
+        if not (balls and match.clock.shown):
+            return
+        for _, pose, at, status in runners:
+            sprints = status.motion == SPRINT and math.hypot(at.vx, at.vy) > _STRIDING
+            if sprints and pose.cue in (None, _DRIBBLING):
+                pose.cue = _SPRINTING
+        for leap, pose, at, status, challenger in leapers:
+            if status.motion == leap.motion:
+                challenger.latest = None
+                _leap(leap, pose, at, status, _nearest_balls(balls, [at])[0])
+
+    return act
+
+
+def _leap(leap: Leap, pose: Pose, at: Spatial, status: MotorStatus, ball: Spatial) -> None:
+    pose.goals.clear()
+    if status.act is None or status.act.target is None:
+        pose.cue = _LUNGE
+        return
+    pose.cue = _DIVES[status.act.target[1] > 0]  # he faces the attacker, so +y is on his right
+    meeting = _meeting(at, ball, leap.reach)
+    if meeting and meeting[0] < leap.flight and status.elapsed <= _HOLDS["dive"]:
+        (x, y), side = meeting[1], status.act.target[1]
+        if math.hypot(x, y) <= leap.reach + _FINGERTIPS and y * side > 0:
+            for hand, around in _HANDS.items():
+                point = _on_ball((at.x + x, at.y + y), math.atan2(y, x) + around, hand)
+                pose.goals[hand] = Reach(point, 0.1)
+
+
 def _nearest_balls(balls: list[Spatial], players: list[Spatial]) -> list[Spatial]:
     if len(balls) == 1:
         return balls * len(players)
@@ -112,7 +161,7 @@ def _go_for(
     if challenge and not 0 <= tick - challenge.started < _LASTS[challenge.cue.clip]:
         challenge = None
     if challenge is None and playing and _distance(at, ball) < _NEAR:
-        challenge = _chosen(guard, at, ball, tick)
+        challenge = _chosen(guard, at, ball, tick, dives=not challenger.leaps)
     challenger.latest = challenge
     if challenge is None:
         return
@@ -131,7 +180,7 @@ def _go_for(
     bearing = math.atan2(y, x)
     touches: dict[Effector, float] = {_FEET[cue.mirrored]: math.pi}
     if cue.clip != "tackle":
-        touches = {"left_hand": 2.1, "right_hand": -2.1}
+        touches = _HANDS
     for effector, around in touches.items():
         point = _on_ball((at.x + x, at.y + y), bearing + around, effector)
         pose.goals[effector] = Reach(point, challenge.seconds)
@@ -148,7 +197,9 @@ def _kick(pose: Pose, at: Spatial, status: MotorStatus, ball: Spatial) -> None:
         pose.goals[foot] = Reach(_on_ball((ball.x, ball.y), behind, foot), 0.1)
 
 
-def _chosen(guard: Guard, at: Spatial, ball: Spatial, tick: int) -> _Challenge | None:
+def _chosen(
+    guard: Guard, at: Spatial, ball: Spatial, tick: int, *, dives: bool
+) -> _Challenge | None:
     meeting = _meeting(at, ball, guard.reach)
     if meeting is None:
         return None
@@ -159,7 +210,7 @@ def _chosen(guard: Guard, at: Spatial, ball: Spatial, tick: int) -> _Challenge |
     facing = math.atan2(-ball.vy, -ball.vx) if shot else at.heading
     aside = math.remainder(bearing - facing, math.tau)
     keeper = guard.outcome == "saved"
-    if keeper and shot and abs(aside) > _STRAIGHT_ON:
+    if keeper and dives and shot and abs(aside) > _STRAIGHT_ON:
         cue = Cue("dive", aside < 0, bearing - math.copysign(_DIVE_BEARING, aside))
     else:
         cue = Cue("gather" if keeper else "tackle", aside > 0, bearing)

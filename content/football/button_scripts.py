@@ -18,6 +18,7 @@ from touchline.engine.scripts import STAND, ScriptFactory, Wish
 _STAMINA = 16  # its place in a view, after the subjects
 _WOBBLE = 0.15  # rad; the engine adds its own only to a run
 _LATE = 0.2  # s; how long ago the others were where they are seen
+_STRANDED = 5.0  # m from his goal, beyond which a keeper has left it open
 _FLIGHT = 0.25  # s from a lunge's start to its full stretch
 
 
@@ -47,16 +48,25 @@ class _Habit:
 
 @dataclass
 class Bursting(_Habit):
-    """An attacker who sprints to get past the defender."""
+    """An attacker who sprints past guards, and shoots early if the keeper has left his goal."""
 
-    burst: float  # m from the defender
+    burst: float  # m from a guard
 
     def plan(self) -> None:
         self.burst *= self.random.uniform(0.75, 1.25)
 
     def change(self, wish: Wish, play: Positions, stamina: float) -> Wish:
-        loose = abs(play.ball - play.offence) > 2
-        return self.hurried(wish, stamina, loose or abs(play.defence - play.offence) < self.burst)
+        if isinstance(wish, str) or abs(play.ball - play.offence) > 2:
+            return self.hurried(wish, stamina, True)
+        threat = play.defence
+        if abs(play.keeper) > _STRANDED:
+            target = max(scripts.TARGETS, key=lambda name: scripts.shot_gap(play, name))
+            if scripts.shot_gap(play, target) > 1.5:
+                return target
+            if abs(play.keeper - play.offence) < abs(threat - play.offence):
+                threat, heading = play.keeper, scripts.unit(complex(*wish))
+                wish = scripts.swerving(play._replace(defence=threat), heading, 5.0)
+        return self.hurried(wish, stamina, abs(threat - play.offence) < self.burst)
 
 
 @dataclass

@@ -1,6 +1,15 @@
 """What football adds to the engine."""
 
-from touchline.content.football import acting, button_scripts, crowd, possession, rules, scripts, sighted, stamina
+from touchline.content.football import (
+    acting,
+    button_scripts,
+    crowd,
+    possession,
+    rules,
+    scripts,
+    sighted,
+    stamina,
+)
 from touchline.content.football.components import Ball, Goal, Guard, Striker
 from touchline.content.football.leaps import Leap, carry_out_leaps
 from touchline.content.football.stamina import Stamina
@@ -17,6 +26,7 @@ def register(app: App) -> None:
     app.add_batched_system(Stage.ACTUATE, carry_out_leaps, when=Leap, order=FIRST + 1)
     app.add_batched_system(Stage.DECIDE, rules.celebrate, when=Ball, order=LAST + 1)
     app.add_system(Stage.POSE, acting.act_out, when=Ball, order=FIRST)
+    app.add_system(Stage.POSE, acting.act_out_buttons, when=Stamina, order=FIRST)
     app.add_batched_system(Stage.RULES, rules.start_attacks, when=Ball)
     app.add_batched_system(Stage.RULES, possession.carry_balls, when=Ball)
     app.add_batched_system(Stage.RULES, rules.judge_attacks, when=Ball)

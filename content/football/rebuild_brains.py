@@ -1,20 +1,23 @@
-"""Rebuilds the bundled brains: `python -m touchline.content.football.rebuild_brains`."""
+"""Rebuilds the bundled brains: `python -m touchline.content.football.rebuild_brains [SCENE]`."""
 
+import sys
 import tempfile
 from pathlib import Path
 
+from touchline.engine.games import load_app, open_scene
 from touchline.systems.app.cli.main import main
 
 # A chase, a side-step and a shot: every outcome is common, and no player stands idle for long.
 TEACHERS = {"offence": "direct", "defence": "presser", "keeper": "line"}
-GAMES = 30
+LESSONS = {"football": (30, "layered"), "football_arcade": (100, "network")}  # games, and a method
 
 
-def rebuild(output: Path = Path(__file__).parent / "brains") -> None:
+def rebuild(output: Path | None = None, scene: str = "football") -> None:
+    output, (games, method) = output or open_scene(load_app(), scene).bundled_brains, LESSONS[scene]
     seats = [f"--seat={role}=scripted:{style}" for role, style in TEACHERS.items()]
     with tempfile.TemporaryDirectory() as logs:
-        _run("simulate", *seats, f"--games={GAMES}", f"--logs={logs}")
-        _run("train", logs, "--method=layered", f"--output={output}")
+        _run("simulate", scene, *seats, f"--games={games}", f"--logs={logs}")
+        _run("train", logs, f"--method={method}", f"--output={output}")
 
 
 def _run(*arguments: str) -> None:
@@ -26,4 +29,4 @@ def _run(*arguments: str) -> None:
 
 
 if __name__ == "__main__":
-    rebuild()
+    rebuild(scene=sys.argv[1] if sys.argv[1:] else "football")

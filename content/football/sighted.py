@@ -136,7 +136,9 @@ def _player(match: Match, actor: str, role: str, style: Style) -> Decider:
             if "ball" not in believed:
                 beliefs.intent = Intent(face=math.remainder(senses.body.heading + 1, math.tau))
                 return beliefs.intent
-            wish = script([*_view([believed.get(kind) for kind in SUBJECTS], goal), *percept.fields])
+            wish = script(
+                [*_view([believed.get(kind) for kind in SUBJECTS], goal), *percept.fields]
+            )
             action = (
                 action_set.index_of[wish] if isinstance(wish, str) else action_set.toward(*wish)
             )

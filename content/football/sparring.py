@@ -5,9 +5,10 @@ Each player is one draw of `tuning`. Places and velocities are complex numbers, 
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
+from touchline.content.football.button_scripts import Bursting, Diving, Lunging, WithButtons
 from touchline.content.football.scripts import TARGETS, Positions, go, shot_gap, swerving, unit
 from touchline.engine.perception import View
 from touchline.engine.scenes.scene import Style
@@ -134,6 +135,9 @@ SCRIPTS: dict[str, ScriptFactory] = {
     "any offence": _SparringAttacker,
     "any defence": _SparringDefender,
     "any keeper": _SparringKeeper,
+    "any offence with buttons": WithButtons(_SparringAttacker, Bursting),
+    "any defence with buttons": WithButtons(_SparringDefender, Lunging),
+    "any keeper with buttons": WithButtons(_SparringKeeper, Diving),
 }
 
 
@@ -147,6 +151,28 @@ def made_up(role: str, built_in: list[Style], random: Random) -> Style:
         script, tuning = f"any {role}", _tuning(role, random)
     flaws = random.uniform(0.1, 0.42), random.uniform(0.03, 0.3), 0.35 * random.random() ** 2
     return Style(script, *flaws, tuning, interrupts=random.random() < 0.35)
+
+
+def made_up_with_buttons(role: str, built_in: list[Style], random: Random) -> Style:
+    """Some never press a button, and some hold it until they are winded."""
+    style, span = replace(made_up(role, built_in, random), interrupts=True), random.uniform
+    if style.script not in SCRIPTS:
+        return style
+
+    def seldom_never(value: float, never: float) -> float:
+        return value if random.random() < 0.8 else never
+
+    habits = {
+        "offence": {"burst": random.choice([span(2, 8), span(2, 8), 40])},
+        "defence": {"lunge": seldom_never(span(0.9, 3), 0), "chase": span(-1, 8)},
+        "keeper": {
+            "stretch": seldom_never(span(0.2, 1.3), 40),
+            "gamble": random.random() ** 3,
+            "hurry": span(0.4, 2),
+        },
+    }[role]
+    habits["reserve"] = seldom_never(random.choice([-1, span(0, 0.4)]), 1)
+    return replace(style, script=f"{style.script} with buttons", tuning=style.tuning | habits)
 
 
 def _tuning(role: str, random: Random) -> dict[str, float]:

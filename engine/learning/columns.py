@@ -36,6 +36,9 @@ class TableColumns:
         twins = _change_of_ends(scene).twins if self._turned else range(len(cells))
         self.actions: list[dict[str, Value]] = [cells[twin] for twin in twins]
         """The cells of each of the role's actions."""
+        names = [*scene.roles[role].actions]
+        self.whole_actions: list[dict[str, Value]] = [{"action": names[twin]} for twin in twins]
+        """Likewise, in one column even where acts are held."""
 
     def state(self, views: Floats) -> Floats:
         """The columns in `names`."""

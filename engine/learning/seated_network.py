@@ -106,6 +106,8 @@ class SeatedNetwork:
 
     def _find_actions(self) -> None:
         actions, cells = self.network.schema.actions, self._columns.actions
+        if [plain(each.name) for each in actions] == ["action"] and "action" not in cells[0]:
+            cells = self._columns.whole_actions  # it learned where nothing was held
         names = {plain(name): name for name in cells[0]}
         if any(each.amount for each in actions) or names.keys() != {plain(a.name) for a in actions}:
             raise ValueError(

@@ -19,7 +19,7 @@ class HabitWording:
     """`docs/content.md` describes each measure."""
 
     says: str
-    measure: Literal["choice", "rate", "range", "zone", "distance", "idle", "turns"]
+    measure: Literal["choice", "rate", "range", "holding", "zone", "distance", "idle", "turns"]
     usual: float  # a value that nobody would remark on
     striking: float  # and one that anybody would
     roles: tuple[str, ...] = ()  # or else all
@@ -33,6 +33,7 @@ class HabitWording:
             "choice": ("act", "actions"),
             "rate": ("act",),
             "range": ("act",),
+            "holding": ("act",),
             "zone": ("zone",),
             "distance": ("to",),
         }

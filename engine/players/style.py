@@ -108,6 +108,10 @@ def _measured(
             return float(np.median([math.hypot(each.x, each.y) for each in acts]))
         case "rate" if any(each.act == wording.act for each in actions.values()):
             return 60 * len(acts) / seconds
+        case "holding":
+            held = np.array([each.act == wording.act for each in actions.values()])
+            done = np.concatenate([each.actions for each in records]).astype(int)
+            return float(held[done].mean()) if len(done) else None
         case "zone" if wording.zone:
             places = np.vstack([each.route for each in records]) * (-1 if mirrored else 1, 1)
             inside = (places >= wording.zone[:2]) & (places <= wording.zone[2:])

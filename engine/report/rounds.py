@@ -76,6 +76,9 @@ class _Tally:
         self.played = False
         self._actor, self._role, self._origin = actor, role, origin
         self._action_set = ActionSet(scene.roles[role].actions, 1.0, origin)
+        acts = [each for each in self._action_set.actions if each.act]
+        # Beside an act that is pressed, one that is held is only a way of running.
+        self._acts = {each.act for each in [it for it in acts if not it.held] or acts}
         self._states = array("d")
         self._actions: list[int] = []
         self._shots: list[Shot] = []
@@ -95,7 +98,7 @@ class _Tally:
         held = self._latest_start == (row.tick - 1, motion)  # such an act starts at every tick
         self._latest_start = row.tick, motion
         actions = self._action_set
-        if not held and stored.act == motion and any(it.act == motion for it in actions.actions):
+        if not held and stored.act == motion and motion in self._acts:
             x, y = row.state[self._actor][:2]
             name = actions.names[actions.label(stored.restore(), (x, y))]
             self._shots.append(Shot(x - self._origin[0], y - self._origin[1], name, row.tick))

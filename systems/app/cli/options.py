@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 SceneName = Annotated[
     str, typer.Argument(metavar="SCENE", help="A built-in scene, or the path of a file or game.")
 ]
+WHICH_GAME = "The game. By default, football by the rules that are played here."
 LogPaths = Annotated[list[Path], typer.Argument(metavar="LOGS", help="Log files or folders.")]
 Seed = Annotated[
     int | None, typer.Option("--seed", min=0, max=2**62, metavar="N", help="The first game's seed.")

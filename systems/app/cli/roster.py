@@ -21,11 +21,11 @@ roster = typer.Typer(
 )
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="Whose clone.")]
-Where = Annotated[str, typer.Option("--scene", metavar="SCENE", help="The game that it plays.")]
+Where = Annotated[str | None, typer.Option("--scene", metavar="SCENE", help=options.WHICH_GAME)]
 
 
 @roster.command("list")
-def list_clones(scene: Where = "football") -> None:
+def list_clones(scene: Where = None) -> None:
     """Measure and rate every clone of a game, and list them from the top of the ladder."""
     from touchline.engine.players.cards import cards_of
     from touchline.engine.players.surveying import survey
@@ -43,7 +43,7 @@ def list_clones(scene: Where = "football") -> None:
 def export_to_a_file(
     name: Name,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="F.clone", help="The file.")],
-    scene: Where = "football",
+    scene: Where = None,
 ) -> None:
     """Write someone's clone as one file, to send to a friend."""
     from touchline.engine.formats.clone_file import CLONE_SUFFIX
@@ -79,7 +79,7 @@ def import_from_files(
 def rename(
     name: Name,
     new: Annotated[str, typer.Argument(metavar="NEW", help="The name that it is to have.")],
-    scene: Where = "football",
+    scene: Where = None,
 ) -> None:
     """Give a clone, and the rounds that it learned from, another name."""
     from touchline.engine.players import clones, roster
@@ -90,7 +90,7 @@ def rename(
 
 
 @roster.command()
-def delete(name: Name, scene: Where = "football") -> None:
+def delete(name: Name, scene: Where = None) -> None:
     """Remove a clone from the roster. `restore` brings it back."""
     from touchline.engine.players import roster
 
@@ -105,7 +105,7 @@ def restore(
     name: Annotated[
         str | None, typer.Argument(metavar="[NAME]", help="Without it, the latest.")
     ] = None,
-    scene: Where = "football",
+    scene: Where = None,
 ) -> None:
     """Bring back a clone that was deleted."""
     from touchline.engine.errors import suggest
@@ -122,10 +122,11 @@ def restore(
     say(f"Restored the clone of {owner}.")
 
 
-def _prepare(scene: str) -> "Run":
+def _prepare(scene: str | None) -> "Run":
+    from touchline.engine.players.football_rules import rules_played
     from touchline.engine.runs.run import RunOptions
 
-    return RunOptions(scene).prepare()
+    return RunOptions(scene or rules_played()).prepare()
 
 
 def _rounds(run: "Run") -> "list[RecordedRound]":

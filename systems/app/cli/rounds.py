@@ -8,6 +8,7 @@ import typer
 
 from touchline.engine.errors import InputError, suggest
 from touchline.engine.support.wording import counted
+from touchline.systems.app.cli.options import WHICH_GAME
 from touchline.systems.app.cli.output import print_table, progress_bar, say, warn
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ rounds = typer.Typer(
 _ROUND = "A log, or a round's number in `rounds list`."
 Which = Annotated[str, typer.Argument(metavar="ROUND", help=_ROUND)]
 Several = Annotated[list[str], typer.Argument(metavar="ROUND...", help=_ROUND)]
-Where = Annotated[str, typer.Option("--scene", metavar="SCENE", help="The game of the rounds.")]
+Where = Annotated[str | None, typer.Option("--scene", metavar="SCENE", help=WHICH_GAME)]
 Folder = Annotated[
     Path | None, typer.Option("--logs", metavar="DIR", help="Use this folder, not the home folder.")
 ]
@@ -39,7 +40,7 @@ Whose = Annotated[
 
 
 @rounds.command("list")
-def list_them(scene: Where = "football", logs: Folder = None) -> None:
+def list_them(scene: Where = None, logs: Folder = None) -> None:
     """List the rounds of a game, oldest first, with what is left out of each."""
     from touchline.engine.schedule import TICK
 
@@ -57,7 +58,7 @@ def cut(
     start: Start = None,
     stop: Stop = None,
     actor: Whose = None,
-    scene: Where = "football",
+    scene: Where = None,
     logs: Folder = None,
 ) -> None:
     """Leave a stretch of a round out of what is learned."""
@@ -77,7 +78,7 @@ def uncut(
     start: Start = None,
     stop: Stop = None,
     actor: Whose = None,
-    scene: Where = "football",
+    scene: Where = None,
     logs: Folder = None,
 ) -> None:
     """Put back what was cut from a round: all of it, or a stretch."""
@@ -96,14 +97,14 @@ def uncut(
 
 
 @rounds.command()
-def drop(which: Several, scene: Where = "football", logs: Folder = None) -> None:
+def drop(which: Several, scene: Where = None, logs: Folder = None) -> None:
     """Leave whole rounds out of what is learned. `restore` brings them back."""
     for each in _chosen(which, scene, logs):
         say(f"Dropped {each.path.name}; it is in {each.moved(dropped=True).path.parent}")
 
 
 @rounds.command()
-def restore(which: Several, scene: Where = "football", logs: Folder = None) -> None:
+def restore(which: Several, scene: Where = None, logs: Folder = None) -> None:
     """Bring back rounds that were dropped."""
     for each in _chosen(which, scene, logs):
         say(f"Restored {each.moved(dropped=False).path}")
@@ -115,7 +116,7 @@ def export_to_a_file(
     player: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only the rounds of this player.")
     ] = None,
-    scene: Where = "football",
+    scene: Where = None,
     logs: Folder = None,
 ) -> None:
     """Write the kept rounds and their cuts as one file, to take to another machine."""
@@ -149,20 +150,21 @@ def import_from_files(
     say(pooled.news)
 
 
-def _rounds(scene: str, logs: Path | None) -> "list[RecordedRound]":
+def _rounds(scene: str | None, logs: Path | None) -> "list[RecordedRound]":
     """Oldest first, so that a round keeps its number as more are played."""
     from touchline.engine.games import load_app, open_scene
     from touchline.engine.players.archive import list_rounds
+    from touchline.engine.players.football_rules import rules_played
     from touchline.engine.players.home import logs_folder
 
-    name = open_scene(load_app(), scene).name
+    name = open_scene(load_app(), scene or rules_played(logs=logs)).name
     folder = logs or logs_folder(name)
     if not (found := list_rounds([folder], name)):
         raise InputError(f"{folder}: no round of '{name}' is here; check --scene and --logs")
     return found[::-1]
 
 
-def _chosen(which: list[str], scene: str, logs: Path | None) -> "list[RecordedRound]":
+def _chosen(which: list[str], scene: str | None, logs: Path | None) -> "list[RecordedRound]":
     from touchline.engine.players.archive import round_at
 
     numbers = {word: int(word) for word in which if word.isdecimal() and len(word) < 10}

@@ -8,7 +8,7 @@ from touchline.systems.input.controls import Controls
 _DIRECTIONS = ("up", "left", "down", "right")
 _FOR_MENUS = ("UP", "LEFT", "DOWN", "RIGHT")  # even when no seat has them
 _SAME_AS = {"RETURN": "ENTER", "NUM_ENTER": "ENTER"}
-_SPELT_OUT = {",": "Comma", ".": "Period"}  # too small to be read on a key cap
+_SPELT_OUT = {",": "Comma", ".": "Period", "Lshift": "Left Shift", "Rshift": "Right Shift"}
 
 
 class KeyboardSeat(Controls):

@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable
 from pathlib import Path
+from string import ascii_uppercase
 from typing import Annotated
 
 import msgspec
@@ -17,16 +18,16 @@ from touchline.engine.formats.text import read_text
 from touchline.engine.players.home import home
 from touchline.systems.input.controls import DEAD_ZONE
 
-KEY_CONTROLS = ("up", "left", "down", "right", "a", "x", "b")
-PAD_CONTROLS = ("a", "x", "b", "y", "leftshoulder", "rightshoulder", "start", "back")
+KEY_CONTROLS = ("up", "left", "down", "right", "a", "x", "b", "righttrigger")
+PAD_CONTROLS = (*KEY_CONTROLS[4:], "y", "leftshoulder", "rightshoulder", "start", "back")
 RESERVED_KEYS = ("ESCAPE", "TAB", "F3", "F11")
 
 _KEY = re.compile(r"(?!RETURN|NUM_ENTER)[A-Z0-9_]+|user_key\(\w+\)")
 _BUTTON = re.compile("[abxy]|start|back|(left|right)(shoulder|trigger|stick)")
 _USUAL_KEYS = (
-    ("W", "A", "S", "D", "SPACE", "Q", "E"),
-    ("UP", "LEFT", "DOWN", "RIGHT", "ENTER", "COMMA", "PERIOD"),
-    ("I", "J", "K", "L", "M", "U", "O"),
+    ("W", "A", "S", "D", "SPACE", "Q", "E", "LSHIFT"),
+    ("UP", "LEFT", "DOWN", "RIGHT", "ENTER", "COMMA", "PERIOD", "RSHIFT"),
+    ("I", "J", "K", "L", "M", "U", "O", "N"),
 )
 
 
@@ -47,6 +48,10 @@ class Settings(msgspec.Struct):
     """By a pad's number, the button of each control that has been moved from its own."""
 
     def __post_init__(self) -> None:
+        for seat, usual in zip(self.keys, _usual_keys(), strict=False):  # older files cannot sprint
+            taken = {key for each in self.keys for key in each.values()}
+            free = (key for key in (usual["righttrigger"], *ascii_uppercase) if key not in taken)
+            seat.setdefault("righttrigger", next(free, ""))
         if [set(seat) for seat in self.keys] != [set(KEY_CONTROLS)] * len(_USUAL_KEYS):
             raise ValueError(f"`keys` must give {', '.join(KEY_CONTROLS)} for each of three seats")
         used = [*(key for seat in self.keys for key in seat.values()), *RESERVED_KEYS]

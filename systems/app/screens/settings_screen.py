@@ -19,12 +19,13 @@ _TEXT_SIZES = (1.0, 1.125, 1.25)
 _PAD_SEATS = 3  # that are listed even while unplugged
 _PATIENCE = 6.0  # s; someone with only a pad has no Esc to cancel with
 _USES = {
-    "a": "Choose; shoot centre",
-    "x": "Shoot left",
-    "b": "Shoot right",
-    "y": "Other choices",
-    "leftshoulder": "Shoot left too",
-    "rightshoulder": "Shoot right too",
+    "a": "Choose; shoot; lunge",
+    "x": "Shoot or dive left",
+    "b": "Shoot or dive right",
+    "righttrigger": "Sprint",
+    "y": "Other choices; sprint too",
+    "leftshoulder": "Left too",
+    "rightshoulder": "Right too",
     "start": "Pause",
     "back": "Go back",
 }
