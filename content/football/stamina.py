@@ -17,7 +17,7 @@ from touchline.engine.support.vectors import limited
 
 SPRINT = "sprint"  # the motion, and the event at its start
 BREATH = "breath"  # the fact that it needs
-_FRESH, _WINDED = Bar().colour, "#ff8a3c"
+_FRESH, _WINDED = "#e8f6ff", "#ff8a3c"  # the usual green would be lost on the grass
 _STEPS = 40  # in which a bar is shown
 
 

@@ -56,6 +56,7 @@ def speed_of(match, actor):
 def test_a_sprint_is_fast_until_the_bar_is_empty_and_then_slow(app, role, top):
     match, controls = staged(app, role)
     bar = match.get(role, Bar)
+    fresh = bar.colour
     controls.press("righttrigger")
     assert (advance(match, 30), bar.value) == ([], 1)  # standing costs nothing
     controls.move_stick(0, 1)
@@ -65,10 +66,10 @@ def test_a_sprint_is_fast_until_the_bar_is_empty_and_then_slow(app, role, top):
     events += advance(match, 75)
     assert speed_of(match, role) == pytest.approx(0.8 * top)
     assert [event.name for event in events] == ["sprint", "winded"]
-    assert bar.colour != Bar().colour
+    assert bar.colour != fresh
     controls.release("righttrigger")
     advance(match, 90)
-    assert (speed_of(match, role), bar.colour) == (pytest.approx(top), Bar().colour)
+    assert (speed_of(match, role), bar.colour) == (pytest.approx(top), fresh)
 
 
 @pytest.mark.parametrize(("presses", "outcome"), [(0, None), (1, "tackled")])

@@ -196,3 +196,9 @@ def test_a_key_whose_release_pyglet_missed_can_be_pressed_again():
     assert native.pressed_keys == {115}
     places.came_up(None)
     assert not native.pressed_keys
+
+
+def test_keys_that_were_saved_without_sprint_gain_a_free_one():
+    keys = [{c: key for c, key in seat.items() if c != "righttrigger"} for seat in Settings().keys]
+    keys[0]["a"] = "LSHIFT"
+    assert [seat["righttrigger"] for seat in Settings(keys=keys).keys] == ["B", "RSHIFT", "N"]

@@ -76,7 +76,7 @@ def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
 
 
 def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
-    game = launch()
+    game = launch("menu", "football")
     scale = shrink(game)
     game.wait_until_on("Menu")
     game.screenshot("title")

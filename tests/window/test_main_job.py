@@ -12,7 +12,7 @@ from touchline.engine.runs.verify import verify
 
 
 def finished_logs(home):
-    paths = sorted(home.glob("logs/football/*.jsonl"))
+    paths = sorted(home.glob("logs/football_arcade/*.jsonl"))
     return [read_log(path) for path in paths if b'"type":"end"' in path.read_bytes()[-80:]]
 
 
@@ -79,7 +79,7 @@ def test_three_pads_join_play_learn_and_watch(launch, bus, home, app):
     assert verify(app, logs[0]) is None
     assert len(first.rumbles()) > 1  # once on joining, then on contact
     for role, name in names.items():
-        (path,) = home.glob(f"brains/football/**/{role}.brain")
+        (path,) = home.glob(f"brains/football_arcade/**/{role}.brain")
         assert read_brain(path).manifest.teachers == [name]
 
 
@@ -97,13 +97,14 @@ def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game.wait_until_on("Players")
     game.click(int(740 * scale), int(656 * scale))
     game.wait_until_on("Playing")
-    game.do("keydown", "a", "keydown", "Right", "keydown", "k")
+    game.do("keydown", "a", "keydown", "Right", "keydown", "k", "keydown", "Shift_L")
     (log, *_) = wait_for(lambda: finished_logs(home), "a round to end")
-    game.do("keyup", "a", "keyup", "Right", "keyup", "k")
+    game.do("keyup", "a", "keyup", "Right", "keyup", "k", "keyup", "Shift_L")
 
     assert log.outcome == "out"
     assert log.header.seats["offence"] == [StoredSeat("keyboard", "Zoe M")]
     intents = log.rows[-1].intents
+    assert [intents[role].act for role in ("offence", "defence")] == ["sprint", None]
     assert intents["offence"].velocity == (0, 3.2)
     assert intents["defence"].velocity == (0, -2.8)
     assert intents["keeper"].velocity == (-2.8, 0)

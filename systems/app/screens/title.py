@@ -28,11 +28,11 @@ _HEAD, _GAP = 38, 10
 _RULES = {
     ARCADE: (
         "Rules: arcade",
-        "Sprint, lunge and dive. Choose this to change to the paper’s rules.",
+        "Sprint, lunge and dive. Choose this for the plainer rules of the original paper.",
     ),
     PAPER: (
         "Rules: the paper’s",
-        "Only the attacker has buttons. Choose this to change to arcade.",
+        "The game as first published, with buttons only for shots. Choose this for arcade rules.",
     ),
 }
 
