@@ -49,7 +49,7 @@ class Match:
     ) -> None:
         self.app, self.scene, self.seed, self.journal = app, scene, operator.index(seed), journal
         self.stages = stages
-        self.batch = batch or MatchBatch(app, scene, stages, 1)
+        self.batch = batch or MatchBatch(app, scene, stages)
         self.world, self.clock, self.index = (
             self.batch.world,
             self.batch.clock,
@@ -213,14 +213,23 @@ def play_together(
 
 
 def can_play_together(app: App, scene: Scene, lineup: Lineup) -> bool:
+    if not _may_be_batched(scene, lineup):
+        return False
+    with Match(app, scene, lineup) as match:
+        return is_batchable(match)
+
+
+def is_batchable(match: Match) -> bool:
     """If all its systems and seats are batched, and its obstacles are the same in every match."""
+    systems = all(entry.batched for entry in match.batch.built)
+    return systems and _may_be_batched(match.scene, match.seating.lineup)
+
+
+def _may_be_batched(scene: Scene, lineup: Lineup) -> bool:
     parts = (each.components.keys() for each in scene.blueprints)
     if any(Obstacle in kinds and not kinds <= _SCENERY for kinds in parts):
         return False
-    if not all(seat.batched for seats in lineup.values() for seat in seats):
-        return False
-    with Match(app, scene, lineup) as match:
-        return all(entry.batched for entry in match.batch.built)
+    return all(seat.batched for seats in lineup.values() for seat in seats)
 
 
 def game_seed(seed: int, game: int) -> int:

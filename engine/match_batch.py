@@ -33,8 +33,10 @@ class MatchBatch:
     in an array of any length.
     """
 
-    def __init__(self, app: App, scene: Scene, stages: Collection[Stage], size: int) -> None:
-        self.app, self.scene, self.stages, self.alone = app, scene, stages, size == 1
+    def __init__(self, app: App, scene: Scene, stages: Collection[Stage], size: int = 0) -> None:
+        """Without a `size` it is `alone`: one match that may run any system, but cannot restart."""
+        self.app, self.scene, self.stages, self.alone = app, scene, stages, not size
+        size = size or 1
         self.world = world = World()
         world.names += [{} for _ in range(size - 1)]
         self.matches: list[Match] = []
@@ -115,7 +117,7 @@ class MatchBatch:
         self._on_restart.append(reset)
 
     def restart(self, games: Sequence[tuple[Match, int, Journal | None]]) -> None:
-        """Between ticks, begin new games in the rows of some matches of a batch of several."""
+        """Between ticks, begin new games in the rows of some matches. Not if it is `alone`."""
         matches = [match for match, _, _ in games]
         chosen = np.zeros(len(self.matches), bool)
         chosen[[match.index for match in matches]] = True

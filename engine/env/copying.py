@@ -8,10 +8,9 @@ import numpy as np
 from touchline.components.spatial import Spatial, Tracked
 from touchline.engine.column_store import Column
 from touchline.engine.errors import TouchlineError
-from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 
-_dropped: list[Match | MatchBatch] = []
+_dropped: list[MatchBatch] = []
 
 
 def positions(batch: MatchBatch) -> Column:
@@ -28,9 +27,9 @@ def check_alike(batch: MatchBatch, expected: Column) -> None:
         )
 
 
-def close_when_dropped(owner: object, match: Match | MatchBatch) -> "weakref.finalize[Any, Any]":
+def close_when_dropped(owner: object, batch: MatchBatch) -> "weakref.finalize[Any, Any]":
     """Not at once: a collection can come in the middle of another world's work."""
-    return weakref.finalize(owner, _dropped.append, match)
+    return weakref.finalize(owner, _dropped.append, batch)
 
 
 def close_dropped() -> None:

@@ -15,7 +15,7 @@ from touchline.engine.env.copying import check_alike, close_dropped, close_when_
 from touchline.engine.env.reset_options import ResetOptions
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_writer import LogWriter
-from touchline.engine.match import UNSEEN, Match
+from touchline.engine.match import UNSEEN, Match, is_batchable, play_together
 from touchline.engine.schedule import Stage, to_ticks
 from touchline.engine.seats import Seat, seat_key
 from touchline.engine.subject_table import subject_table
@@ -31,7 +31,7 @@ class _AgentSeats:
 
     def __init__(self, run: AgentRun, roles: Mapping[str, str]) -> None:
         self._usual, self.roles = run.usual, dict(roles)
-        self.lineup = run.lineup(Seat(SOURCE, run.name, self._seat))
+        self.lineup = run.lineup(Seat(SOURCE, run.name, self._seat, batched=True))
         self.actors: dict[str, Actor] = {}
 
     def playing(self, match: Match) -> list[str]:
@@ -72,6 +72,7 @@ class AgentGame:
         posed: bool,
         *,
         recorded: bool = True,
+        restartable: bool = False,
     ) -> None:
         close_dropped()
         self._recipe = run, options, seed, dict(roles), posed
@@ -79,9 +80,13 @@ class AgentGame:
         self.roles = self._seats.roles
         self._log = LogWriter(run.options.logs) if recorded and run.options.logs else None
         scene, stages = run.scene_for(options), frozenset(Stage) if posed else UNSEEN
-        match = Match(run.app, scene, self._seats.lineup, seed, journal=self._log, stages=stages)
+        lineup = self._seats.lineup
+        if restartable:
+            (match,) = play_together(run.app, scene, [(lineup, seed, self._log)]).matches
+        else:
+            match = Match(run.app, scene, lineup, seed, journal=self._log, stages=stages)
         self.match = match
-        self._dropping = close_when_dropped(self, match)
+        self._dropping = close_when_dropped(self, match.batch)
         self._orders: list[bytes] = []  # of each step
         self._seen: dict[str, Observation] = {}  # the latest, which a deleted agent keeps
         self.gone: set[str] = set()
@@ -91,6 +96,24 @@ class AgentGame:
                 raise TouchlineError(f"no agent appeared in '{scene.name}'; spawn one sooner")
             match.step()
         self.agents = playing
+
+    def following(
+        self, options: ResetOptions, seed: int, roles: Mapping[str, str], posed: bool
+    ) -> "AgentGame":
+        """End this game and give the next: in the same world if it can be, which is quicker."""
+        run, before, *_ = self._recipe
+        match, alike = self.match, options == before and not posed
+        if match.batch.alone or not alike:
+            restartable = alike and not self.gone and is_batchable(match)
+            self.close()
+            return AgentGame(run, options, seed, roles, posed, restartable=restartable)
+        match.close()  # which ends its log
+        if self.failure:
+            self.close()
+        self._recipe, self._orders, self._seen = (run, options, seed, dict(roles), posed), [], {}
+        self._log = LogWriter(run.options.logs) if run.options.logs else None
+        match.batch.restart([(match, seed, self._log)])
+        return self
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self._recipe, self._orders, self._seen, positions(self.match.batch)
@@ -140,7 +163,7 @@ class AgentGame:
 
     def close(self) -> None:
         self._dropping.detach()
-        self.match.close()
+        self.match.batch.close()
         if self.failure:
             raise self.failure
 

@@ -96,10 +96,13 @@ class MatchEnv(ParallelEnv):  # type: ignore[misc]
         if seed is not None or self._seed is None:
             self._seed, self._played = fresh_seed() if seed is None else checked_seed(seed), 0
             self.np_random = np.random.default_rng(abs(self._seed))  # for SuperSuit's wrappers
-        self._end_game()
+        last, self._game, self.agents = self._game, None, []
         seed, posed = game_seed(self._seed, self._played), self.render_mode is not None
         self._played += 1
-        self._game = game = AgentGame(self.run, start, seed, self._roles, posed)
+        if last is None:
+            self._game = game = AgentGame(self.run, start, seed, self._roles, posed)
+        else:
+            self._game = game = last.following(start, seed, self._roles, posed)
         self._admit(game.roles)
         self.agents = game.agents.copy()
         if self.rendering.watcher:

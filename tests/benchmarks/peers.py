@@ -70,7 +70,6 @@ def research_football():
 PEERS = {
     "mpe2 simple_tag, 3 agents": lambda: simple_tag(3, rounds=20),
     "mpe2 simple_tag, 22 agents": lambda: simple_tag(22, rounds=1),
-    "VMAS football, 3 players": lambda: vmas_football(1),
     "VMAS football, 1,024 at once": lambda: vmas_football(1024),
     "Google Research Football, 22": research_football,
 }

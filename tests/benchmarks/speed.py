@@ -1,11 +1,12 @@
 """Touchline beside its peers and baselines, in one run. `docs/benchmarks.md` has the method.
 
-uv run python tests/benchmarks/speed.py [matches] [crowds] [jobs] [memory] [window] [vmas]
+uv run python tests/benchmarks/speed.py [matches] [crowds] [large] [jobs] [memory] [window] [vmas]
 """
 
 import functools
 import gc
 import math
+import multiprocessing
 import os
 import shutil
 import statistics
@@ -13,15 +14,19 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
-import pymunk
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from touchline.engine.dynamics import handles
+from touchline.engine.env import parallel_env, vector_env
+from touchline.engine.env.agent_run import STEP
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.simulation import simulate
+from touchline.engine.runs.simulation import play_games, simulate
 from touchline.systems.app.cli.output import print_table
 
 HERE = Path(__file__).parent
@@ -68,67 +73,143 @@ def playing(games, **options):
     return speed
 
 
+def in_turn(games):
+    """As the window and a game with its own systems play."""
+    run = RunOptions().prepare()
+    lineup = run.lineup()
+
+    def speed():
+        start = time.process_time()
+        seconds = sum(next(play_games(run, lineup, range(n, n + 1))).seconds for n in range(games))
+        return seconds / (time.process_time() - start)
+
+    return speed
+
+
 def crowd(characters, seconds):
-    return playing(1, scene="football_crowd", settings={"characters": characters}, seconds=seconds)
+    """A large field takes long to read and to set up, so here only its ticks are counted."""
+    run = RunOptions("football_crowd", settings={"characters": characters}).prepare()
+
+    def speed():
+        with run.match(run.lineup(), 0, None) as match:
+            start = time.process_time()
+            for _ in range(60 * seconds):
+                match.step()
+            return seconds / (time.process_time() - start)
+
+    return speed
 
 
-def bare_space():
-    space = pymunk.Space()
-    for index in range(4):
-        body = pymunk.Body(100, 1)
-        body.position, body.velocity = (0, 3 * index), (1, 0)
-        space.add(body, pymunk.Circle(body, 0.3))
-    start = time.process_time()
-    for _ in range(60_000):
-        space.step(1 / 60)
-    return 1000 / (time.process_time() - start)
+def random_agents(matches, steps):
+    """Through `parallel_env` or, for many matches, `vector_env`. Restarts are counted."""
+    env = vector_env("football", matches=matches) if matches else parallel_env("football")
+    env.reset(seed=0)
+    random = np.random.default_rng(0)
+    sizes = {agent: env.action_space(agent).n for agent in env.agents}
+    actions = [
+        {a: random.integers(n, size=matches) for a, n in sizes.items()} for _ in range(steps)
+    ]
+
+    def speed():
+        start = time.process_time()
+        for row in actions:
+            if not env.agents:
+                env.reset()
+            env.step(row)
+        return (matches or 1) * steps * STEP / (time.process_time() - start)
+
+    return speed
 
 
-def compare(works):
+def pymunks_share(work):
+    """Of the work's time, within pymunk's own step and in moving discs to and from it."""
+    spent, exchanger = [0.0], handles.exchanger
+
+    def timed(*arguments):
+        exchange = exchanger(*arguments)
+
+        def run(states):
+            start = time.perf_counter()
+            exchange(states)
+            spent[0] += time.perf_counter() - start
+
+        return run
+
+    with mock.patch.object(handles, "exchanger", timed):
+        start = time.perf_counter()
+        work()
+        return spent[0] / (time.perf_counter() - start)
+
+
+def compare(works, repeats=REPEATS):
     """Medians of runs that take turns, so that a busy moment hurts them all alike."""
-    runs = [{name: work() for name, work in works.items()} for _ in range(REPEATS)]
+    runs = [{name: work() for name, work in works.items()} for _ in range(repeats)]
     speeds = {name: statistics.median(run[name] for run in runs) for name in works}
     (baseline, first), *_ = speeds.items()
     print_table(
         ("work", "simulated s per CPU s", f"against {baseline}"),
-        [(name, f"{speed:,.1f}", f"{speed / first:.2f}×") for name, speed in speeds.items()],
+        [(name, f"{speed:,.2f}", f"{speed / first:.2f}×") for name, speed in speeds.items()],
     )
     return speeds
+
+
+def print_shares(works):
+    print("pymunk's share:", ", ".join(f"{name} {pymunks_share(it):.0%}" for name, it in works))
 
 
 def matches():
     with peer("mpe2", "mpe2 simple_tag, 3 agents") as tag, tempfile.TemporaryDirectory() as logs:
         ours = {
-            "football, 3 brains": playing(60),
-            "the same, recording": playing(60, logs=Path(logs)),
+            "simulate, 2,000 games of 3 brains": playing(2000),
+            "200 games, recording": playing(200, logs=Path(logs)),
+            "one match through parallel_env": random_agents(None, 1200),
+            "one match of 3 brains": in_turn(20),
         }
-        compare(tag | ours | {"a bare Space.step, 4 discs": bare_space})
+        compare(tag | ours, repeats=5)
+    print_shares(each for each in ours.items() if "recording" not in each[0])
 
 
 def vmas():
     print("VMAS brings PyTorch: on Linux, a download of about 3 GB the first time.", flush=True)
-    with peer("vmas", "VMAS football, 3 players", "VMAS football, 1,024 at once") as theirs:
-        compare({"football, 3 brains": playing(60)} | theirs)
+    with peer("vmas", "VMAS football, 1,024 at once") as theirs:
+        ours = {"vector_env, 1,024 matches": random_agents(1024, 60)}
+        compare(theirs | ours)
+    print_shares(ours.items())
 
 
 def crowds():
-    sizes = {22: 30, 100: 20, 1000: 20}  # seconds, longer than an attack may last
     with (
         peer("mpe2", "mpe2 simple_tag, 22 agents") as tag,
         peer("envpool", "Google Research Football, 22") as research,
     ):
-        ours = {f"crowd of {size}": crowd(size, seconds) for size, seconds in sizes.items()}
-        speeds = compare(tag | research | ours)
-    peaks = {}
-    for size in (100, 1000):
-        tracemalloc.start()
-        crowd(size, 1)()
-        peaks[size] = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    print(
-        f"1,000 against 100: {speeds['crowd of 100'] / speeds['crowd of 1000']:.1f}× the time and "
-        f"{peaks[1000] / peaks[100]:.1f}× the heap ({peaks[1000] / 1e6:.0f} MB)"
+        compare(tag | research | {"crowd of 22": crowd(22, 30), "crowd of 100": crowd(100, 20)})
+
+
+def large():
+    """Each size in a process of its own, so that its memory can be read."""
+    rows = []
+    for size in (1000, 10_000):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+            rows.append((size, *process.submit(_large_crowd, size).result()))
+    print_table(
+        ("characters", "simulated s per CPU s", "reading s", "MB added", "pymunk's share"),
+        [(f"{n:,}", f"{x:.2f}", f"{s:.1f}", f"{mb:.0f}", f"{p:.0%}") for n, x, s, mb, p in rows],
     )
+    (_, small, _, little, _), (_, big, _, much, _) = rows
+    print(f"10,000 against 1,000: {small / big:.1f}× the time and {much / little:.1f}× the memory")
+
+
+def _large_crowd(size):
+    import resource
+
+    with threadpool_limits(1):
+        crowd(3, 1)()
+        before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+        work, speeds = crowd(size, 20), []  # longer than an attack may last
+        reading = time.process_time() - start
+        share = pymunks_share(lambda: speeds.append(work()))
+    added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    return speeds[0], reading, added / 1024, share
 
 
 def jobs():
@@ -144,7 +225,7 @@ def jobs():
         return time.perf_counter() - start
 
     rows = []
-    for games, repeats in ((500, REPEATS), (2000, 3)):
+    for games, repeats in ((2000, 3), (10_000, 3)):
         with tempfile.TemporaryDirectory() as folder:
             tables = {count: Path(folder) / f"{count}.csv" for count in (1, 2)}
             ways = [
@@ -177,7 +258,7 @@ def window():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (memory, matches, crowds, jobs, window, vmas)}
+    parts = {part.__name__: part for part in (memory, matches, crowds, large, jobs, window, vmas)}
     if strangers := set(sys.argv[1:]) - set(parts):
         sys.exit(f"There is no part {strangers.pop()!r}; choose from {', '.join(parts)}")
     with threadpool_limits(1), tempfile.TemporaryDirectory() as home:
