@@ -68,7 +68,8 @@ def check_actions(file: BrainFile, scene: Scene, role: str) -> None:
 def misfit(file: BrainFile, scene: Scene, role: str, problem: object) -> InputError:
     manifest = file.manifest
     brain = f"{manifest.role} brain for '{manifest.scene}'" if manifest.scene else "brain"
+    elsewhere = f", or play it in '{manifest.scene}'" * (manifest.scene not in ("", scene.name))
     return InputError(
         f"{file.path}: this {brain} does not fit {role} in '{scene.name}' ({problem}); "
-        "train one from logs of that seat"
+        f"train one from logs of that seat{elsewhere}"
     )

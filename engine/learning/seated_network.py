@@ -15,7 +15,7 @@ from touchline.engine.learning.brain import STEADY, misfit
 from touchline.engine.learning.columns import TableColumns
 from touchline.engine.models.arrays import Floats, Integers
 from touchline.engine.models.heads import Allowed
-from touchline.engine.models.schema import Value
+from touchline.engine.models.schema import SELF, Value
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import to_ticks
 
@@ -43,6 +43,9 @@ class SeatedNetwork:
             if role not in scene.observe:
                 raise ValueError("the scene's `observe` does not list that role")
             self._columns = TableColumns(scene, role)
+            offered = {*scene.roles[role].actions}
+            self._plainer = manifest.role == role and {*manifest.actions} > offered
+            """It learned this role with more actions, and plays it without them."""
             self._find_columns()
             self._find_actions()
         except ValueError as error:
@@ -71,7 +74,7 @@ class SeatedNetwork:
 
     def allowed(self, closed: NDArray[np.bool_]) -> Allowed:
         """Given, for each player, the actions of the role that cannot start now."""
-        if not closed.any():
+        if not (closed.any() or self._plainer):
             return ()
         masks = [(~closed).dot(each) > 0 for each in self._members]
         return [mask | ~mask.any(axis=1, keepdims=True) for mask in masks]
@@ -99,7 +102,11 @@ class SeatedNetwork:
             name = plain(column.name)
             self._places.append(places.get(name, 0))
             never_there = others.get(name) in columns.absent and not column.optional
-            if name not in places and (name not in others or never_there):
+            unseen = name not in places and name not in others
+            if unseen and self._plainer and name.startswith(plain(f"{SELF}_")):
+                self._others.append((index, name, Codes(())))  # such as the stamina that they spend
+                continue
+            if unseen or (name not in places and never_there):
                 raise ValueError(f"it looks at '{column.name}', which that seat is not shown")
             if name not in places:
                 self._others.append((index, others[name], Codes(column.words)))
@@ -108,6 +115,9 @@ class SeatedNetwork:
         actions, cells = self.network.schema.actions, self._columns.actions
         if [plain(each.name) for each in actions] == ["action"] and "action" not in cells[0]:
             cells = self._columns.whole_actions  # it learned where nothing was held
+        elif self._plainer and "action" in cells[0] and len(actions) > 1:
+            released: dict[str, Value] = {each.name: 0 for each in actions}
+            cells = [released | {"move": each["action"]} for each in cells]
         names = {plain(name): name for name in cells[0]}
         if any(each.amount for each in actions) or names.keys() != {plain(a.name) for a in actions}:
             raise ValueError(
@@ -122,9 +132,8 @@ class SeatedNetwork:
             for action, column in zip(actions, self.codes.T, strict=True)
         ]
         for action, members in zip(actions, self._members, strict=True):
-            if foreign := [
-                v for v, at in zip(action.values, members.T, strict=True) if not at.any()
-            ]:
+            foreign = [v for v, at in zip(action.values, members.T, strict=True) if not at.any()]
+            if foreign and not self._plainer:
                 raise ValueError(f"that role cannot {', '.join(map(str, foreign))}")
         # A combination that the role lacks gets the first action with the same move.
         self._labels = np.zeros([len(action.values) for action in actions], int)

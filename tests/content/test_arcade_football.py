@@ -168,6 +168,13 @@ def test_brains_of_the_papers_rules_play_without_the_buttons(app, football, arca
     assert motions == {"stand", "run", "shoot"}
 
 
+def test_arcade_clones_play_by_the_papers_rules(app, football, arcade):
+    logs = together(app, football, {role: str(bundled_brain(arcade, role)) for role in AWAY}, 4)
+    assert {log.outcome for log in logs} <= {"goal", "tackled", "saved"}
+    for log in logs:  # the defender still presses
+        assert min(math.dist(r.state["defence"][:2], r.state["ball"][:2]) for r in log.rows) < 2.5
+
+
 def test_each_button_has_a_sound_of_its_own(arcade):
     sounds = {arcade.view.sounds[event] for event in ("sprint", "winded", "lunge", "dive", "kick")}
     assert len(sounds & SOUNDS.keys()) == 5
