@@ -3,6 +3,7 @@
 import sys
 from dataclasses import replace
 from functools import partial
+from operator import add
 from pathlib import Path
 from random import Random
 
@@ -13,7 +14,6 @@ from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import table_of
-from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.simulation import play_out
 from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.tables import Location
@@ -61,9 +61,9 @@ def _sparring(scene_name: str, players: int, report: Progress) -> dict[str, Play
             for drawn in zip(*draws, strict=True)
         ]
         for first in range(0, players, _AT_ONCE):
-            some = enumerate(lineups[first : first + _AT_ONCE], turn * players + first)
-            play_out(app, scene, games := [(lineup, game, MemoryLog()) for game, lineup in some])
-            for _, game, memory_log in games:
+            some, seed_of = lineups[first : first + _AT_ONCE], partial(add, turn * players + first)
+            for game, *_, memory_log in play_out(app, scene, some, seed_of, len(some), 1, True):
+                assert memory_log is not None
                 log = replace(memory_log.log(), path=Path(str(game)))
                 for role, found in examples_by_role(log, scene).items():
                     examples[role] += found

@@ -131,14 +131,13 @@ def wins(app, scene, role, styles, games, seed):
         for style in styles
         for pair in pairs
     ]
-    rounds = [(each, seed + game, None) for each in lineups for game in range(games)]
-    won = [
-        scene.outcomes[outcome].rewards[role] > 0
-        for first in range(0, len(rounds), AT_ONCE)
-        for outcome, _ in play_out(app, scene, rounds[first : first + AT_ONCE])
-    ]
+    count = len(lineups)
+    endings = play_out(
+        app, scene, lineups, lambda n: seed + n // count, games * count, AT_ONCE, False
+    )
+    won = [scene.outcomes[each.outcome].rewards[role] > 0 for each in endings]
     answers = len(pairs) if role == "offence" else len(scene.roles["offence"].styles)
-    return np.reshape(won, (len(styles), answers, -1)).mean(axis=2)
+    return np.reshape(won, (games, len(styles), answers, -1)).mean(axis=(0, 3))
 
 
 def main():

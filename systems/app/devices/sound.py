@@ -62,8 +62,8 @@ def _roar(time: Samples, hertz: float) -> Samples:
 def _leap_and_land(time: Samples) -> Samples:
     since = np.maximum(time - 0.3, 0)  # the landing
     air = _roar(time, 700) * np.sin(np.pi * np.minimum(time / 0.3, 1)) ** 2
-    landing: Samples = (time > 0.3) * _tone(time, 85) * np.exp(-22 * since)
-    return air + landing
+    samples: Samples = air + (time > 0.3) * _tone(time, 85) * np.exp(-22 * since)
+    return samples
 
 
 SOUNDS: dict[str, tuple[float, float, Callable[[Samples], Samples]]] = {
