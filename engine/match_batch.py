@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
@@ -58,12 +59,16 @@ class MatchBatch:
 
     def start(self) -> None:
         """Once every match has its first entities."""
-        world = self.world
+        world, self._events = self.world, [match.events for match in self.matches]
         world.flush()
         world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
         self._build_systems()
         if not self.alone:
             self._restore = world.save()
+
+    def with_events(self) -> Iterator[Match]:
+        """The matches in which something happened in the latest tick."""
+        return compress(self.matches, self._events)
 
     def match_at(self, row: int) -> Match:
         return self.matches[self.world.store.match[row]]  # type: ignore[no-any-return]
@@ -89,9 +94,8 @@ class MatchBatch:
 
     def step(self, *, shown: bool = True, posed: bool = True) -> None:
         self.clock.shown = shown
-        for match in self.matches:
-            if match.events:
-                match.events.clear()
+        for events in filter(None, self._events):
+            events.clear()
         if self.world.changes:  # made between ticks
             self.flush()
         for system in self.systems if posed else self._unposed:

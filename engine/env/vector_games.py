@@ -122,7 +122,7 @@ class GamesTogether:
         rewards, outcomes, last_seen = np.zeros(shape), np.full(self._count, "", object), []
         for _ in range(to_ticks(STEP)):
             batch.step()
-            for match in [each for each in batch.matches if each.events]:
+            for match in batch.with_events():
                 for event in match.events:  # in a crowd, outcomes come to a few and play goes on
                     if event.name in self._payouts and playing[match.index]:
                         for place in map(self._places.get, {event.actor, event.other}):
