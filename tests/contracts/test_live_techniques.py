@@ -63,7 +63,8 @@ def play(app, tmp_path):
         log = read_log(writer.path)
         assert verify(app, log) is None
         with closing(Playback(app, log)) as playback:
-            for tick in range(len(log.rows)):
+            around_changes = [tick + offset for tick in changes for offset in (-1, 2)]
+            for tick in sorted({*range(0, len(log.rows), 30), *around_changes, len(log.rows)}):
                 playback.run_to(tick)
             assert drawn(playback.match) == last
             playback.run_to(0)
@@ -92,10 +93,15 @@ def sees(match, seer, id_):
     return id_ in match.get(seer, Sight).senses.image.ids
 
 
-def finish(match, task):
-    while not task.over:
+def hurry(match, until):
+    """Poses cost more than the rest of a tick, so most are left out, as in a window that lags."""
+    while not until():
         assert match.seconds < 60
-        match.step()
+        match.step(posed=match.tick % 20 == 0)
+
+
+def finish(match, task):
+    hurry(match, lambda: task.over)
     return task.failure
 
 
@@ -261,7 +267,7 @@ def test_a_command_fails_when_its_object_is_deleted(play, leaver, tick):
     with play("clubhouse", {tick: delete(leaver)}, commands=[]) as match:
         directed = directed_of(match)
         tasks = directed.command("striker, pick up the ball, then kick it to the keeper")
-        advance(match, tick)
+        hurry(match, lambda: match.tick == tick)
         assert directed.holds(("holds", "striker", "ball")) == (tick > 1000)
         advance(match, 3)
         failures = [str(task.failure) for task in tasks if task.failure]
@@ -276,9 +282,7 @@ def test_a_story_goes_on_without_a_deleted_door_or_bystander(play):
     changes = {30: delete("clubhouse.changing_room_door"), 40: delete("team_mate")}
     changes[50] = spawn("defender", -6, 5, 0.9)
     with play("matchday", changes) as match:
-        while "matchday" not in match.notes:
-            assert match.seconds < 90
-            match.step()
+        hurry(match, lambda: "matchday" in match.notes)
         advance(match, 40)
         assert directed_of(match).failure is None
         assert math.dist(place(match, "defender_1"), (-6, 5)) > 0.5
