@@ -69,7 +69,7 @@ def columnar(kind: type[T]) -> type[T]:
         "__getstate__": _values,  # so that a copy has values of its own
         "__setstate__": _set_values,
         **{key: getattr(kind, key) for key in ("__module__", "__qualname__", "__doc__")},
-        **{each.name: _attribute(place) for place, each in enumerate(fields)},
+        **{each.name: _attribute(place, each.name) for place, each in enumerate(fields)},
     }
     return type(kind.__name__, (kind,), members)
 
@@ -84,7 +84,7 @@ def is_columnar(kind: type) -> bool:
     return "__columnar__" in kind.__dict__
 
 
-def _attribute(place: int) -> property:
+def _attribute(place: int, name: str) -> property:
     def read(component: Any) -> Any:
         row = component._row
         return component._cells[place] if row < 0 else component._cells[place][row]
@@ -92,8 +92,16 @@ def _attribute(place: int) -> property:
     def write(component: Any, value: object) -> None:
         if (row := component._row) < 0:
             component._cells[place] = value
-        else:
+            return
+        try:
             component._cells[place][row] = value
+        except (TypeError, ValueError, AttributeError) as error:
+            if not isinstance(value, float) or not value.is_integer():
+                raise TypeError(
+                    f"{type(component).__name__}.{name} cannot hold {value!r}; "
+                    "give it a value of the type that it is declared with"
+                ) from error
+            write(component, int(value))
 
     return property(read, write)
 

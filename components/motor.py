@@ -12,7 +12,7 @@ CUSTOM = "custom"
 """The `Motor.kind` of a body that its game's own systems move, and that needs no `RigidBody`."""
 
 TREES = Vocabulary()
-UNLIMITED = 1e30  # m/s²; finite, so that it can be divided by itself
+UNLIMITED = 1e30  # m/s²
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +47,10 @@ class MotionTree:
         return hash((*self.motions, self.idle, self.travel))
 
 
+def _limit(most: float | None) -> float:
+    return UNLIMITED if most is None else min(most, UNLIMITED)
+
+
 def _target(act: Act | None) -> tuple[float, ...]:
     """Whether there is an act, and then its target's x and y, or NaN."""
     return act is not None, *(act.target if act and act.target is not None else (math.nan,) * 2)
@@ -61,7 +65,7 @@ class Motor:
     kind: str = field(default="motion_tree", metadata=coded())
     max_speed: Positive = 10.0  # m/s
     max_acceleration: Positive | None = field(  # m/s²
-        default=None, metadata=with_numbers(lambda limit: UNLIMITED if limit is None else limit)
+        default=None, metadata=with_numbers(_limit)
     )
     turn_rate: Positive = 16.0  # rad/s
     faces: str | None = field(default=None, metadata=coded())  # an entity to watch while standing

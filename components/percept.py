@@ -22,7 +22,8 @@ class Percept:
 
     origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple))
     """Of its view, of its actions' targets and of the scene's bounds."""
-    owns: tuple[str, ...] = ()  # entities that whoever attends to this actor attends to as well
+    owns: tuple[str, ...] = field(default=(), metadata=with_numbers(lambda it: hash(tuple(it))))
+    """Entities that whoever attends to this actor attends to as well."""
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`
     fields: tuple[float, ...] = field(default=(), init=False)  # one for each of `scene.fields`
     readings: dict[str, str | float | None] = field(default_factory=dict, init=False)

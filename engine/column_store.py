@@ -135,6 +135,9 @@ class ColumnStore:
             raise TypeError(f"{component!r} has a field of the wrong type: {value!r}") from error
         component._cells, component._row = cells, row
 
+    def holds(self, component: Any) -> bool:
+        return component._cells is self._cells.get(type(component))
+
     def detach(self, component: Any) -> None:
         """Whoever still holds it sees its last values."""
         row = component._row
@@ -184,6 +187,28 @@ def grown(array: Column, length: int) -> Column:
     longer = np.zeros((length, *array.shape[1:]), array.dtype)
     longer[: len(array)] = array
     return longer
+
+
+def changes_in(columns: Columns, *fields: str) -> Callable[[], Column | None]:
+    """Gives a mask of the rows whose numbers have changed since it last did, or `None` if none has.
+
+    It is cheap enough for every tick.
+    """
+    arrays, seen = vars(columns), [b""] * len(fields)
+
+    def changes() -> Column | None:
+        now = [arrays[field].tobytes() for field in fields]
+        if now == seen:
+            return None
+        mask = np.zeros(len(arrays[fields[0]]), bool)
+        for field, then in zip(fields, seen, strict=True):
+            old = np.frombuffer(then, arrays[field].dtype)
+            mask[: len(old)] |= arrays[field][: len(old)] != old
+            mask[len(old) :] = True
+        seen[:] = now
+        return mask
+
+    return changes
 
 
 def objects(values: Any) -> Column:

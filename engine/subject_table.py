@@ -11,7 +11,7 @@ from touchline.components.intent import Actor
 from touchline.components.percept import ABSENT, Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point
-from touchline.engine.column_store import NOBODY, Column, Index, grown, objects
+from touchline.engine.column_store import NOBODY, Column, Index, changes_in, grown, objects
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.perception import Attention
 from touchline.engine.scenes.scene import SELF, ObservedField
@@ -43,6 +43,7 @@ class SubjectTable:
         self._owns: Column = np.zeros((1, 0), np.intp)
         self._changed: Column = np.zeros(1, bool)  # it has come or gone
         self._any_changed = False
+        self._new_owners = changes_in(self._percept, "owns_numbers")
         self.contested = False  # anyone has a choice to make as things move
         self._readers = [self._reader(each) for each in scene.fields]
         world.watch(world.query(Name, Spatial, Tracked), self._arrive, self._leave)
@@ -74,6 +75,8 @@ class SubjectTable:
     def choose(self, actors: Index) -> Index:
         """The row of each actor's each subject, as things stand, or `NOBODY`."""
         self._read_pools()
+        if (changed := self._new_owners()) is not None:
+            self._read_owners(changed.nonzero()[0].tolist())
         at, own = self._at, actors[:, None, None]
         pools = self._pools.take(self._group[actors], axis=0)
         x, y = at.x[pools] - at.x[own], at.y[pools] - at.y[own]
@@ -203,10 +206,23 @@ class SubjectTable:
                 for slot, pool in enumerate(pools):
                     self._pools[group, slot, : len(pool)] = [rows[name] for name in pool]
                 for name, percept in members.items():
-                    if owned := [rows.get(each, NOBODY) for each in percept.owns]:
-                        self._owns = _widened(self._owns, len(owned))
-                        self._owns[rows[name], : len(owned)] = owned
-                        self._owning.update(at for at, pool in enumerate(pools) if name in pool)
+                    if percept.owns:
+                        self._read_owned(rows[name], rows)
+
+    def _read_owners(self, changed: list[int]) -> None:
+        """Those whose `Percept.owns` a rule may have set."""
+        self._make_room()
+        for row in changed:
+            match, name = self._batch.match_at(row).index, self.names[row]
+            if name in self._attention[match].percepts and self._rows[match][name] == row:
+                self._read_owned(row, self._rows[match])
+
+    def _read_owned(self, row: int, rows: dict[str, int]) -> None:
+        self._owns[row] = NOBODY
+        if owned := [rows.get(each, NOBODY) for each in self._percept.owns[row]]:
+            self._owns = _widened(self._owns, len(owned))
+            self._owns[row, : len(owned)] = owned
+            self._owning.update((self._pools[self._group[row]] == row).nonzero()[0].tolist())
 
 
 def subject_table(batch: MatchBatch) -> SubjectTable:

@@ -128,7 +128,7 @@ class World:
         self.kinds: set[type] = set()  # of every component that there has been at a flush
         self._match_of: dict[int, int] = {}
         self._row_of: dict[int, int] = {}
-        self._owned: set[int] = set()  # the ids of columnar components given since the last flush
+        self._given: dict[int, int] = {}  # by id, who got a columnar component since the last flush
         self._attached: dict[int, dict[type, Any]] = {}  # by entity, the components in columns
         self._context = f"touchline-{next(_context_numbers)}"
         self._resources: dict[type, Any] = {}
@@ -143,7 +143,7 @@ class World:
     def spawn(self, *components: object, match: int = 0) -> int:
         """A `Name` that is missing, or that another entity has, gets a number: `barrel_1`."""
         self._enter()
-        parts = {type(component): self._own(component) for component in components}
+        parts = {type(component): self._unshared(component) for component in components}
         name, names = parts.pop(Name, None), self.names[match]
         if not isinstance(name, Name):
             name = Name(self.numbered("entity"), frozenset())
@@ -151,6 +151,7 @@ class World:
             name = Name(self.numbered(name.text), frozenset([name.text, *name.kinds]))
         entity = names[name.text] = esper.create_entity(name, *parts.values())
         self._match_of[entity] = match
+        self._given.update(dict.fromkeys(map(id, parts.values()), entity))
         self.changes[entity].update(parts, [Name])
         return entity
 
@@ -167,7 +168,8 @@ class World:
             self._forget_name(entity)
             self.names[self._match_of[entity]][component.text] = entity
         if self.find(entity, type(component)) is not component:
-            esper.add_component(entity, self._own(component))
+            esper.add_component(entity, component := self._unshared(component))
+            self._given[id(component)] = entity
         self.changes[entity].add(type(component))
 
     def remove(self, entity: int, kind: type) -> None:
@@ -341,36 +343,42 @@ class World:
                 del self._match_of[entity]
             yield entity, {} if entity in self._doomed else self.components(entity), kinds
         self._doomed.clear()
-        self._owned.clear()
+        self._given.clear()
 
     def _forget_name(self, entity: int) -> None:
         name = self.get(entity, Name).text
         if (names := self.names[self._match_of[entity]]).get(name) == entity:
             del names[name]
 
-    def _own(self, component: A) -> A:
-        """Two entities cannot share a row, so the second gets a copy."""
-        if is_columnar(type(component)):
-            if row_of(component) != DETACHED or id(component) in self._owned:
-                component = copy.copy(component)
-            self._owned.add(id(component))
-        return component
+    def _unshared(self, component: A) -> A:
+        """Two entities cannot share a row, so one that another is keeping is copied."""
+        if not is_columnar(kind := type(component)):
+            return component
+        owner = self._given.get(id(component), 0)
+        if row_of(component) != DETACHED:
+            if not self.store.holds(component):
+                return copy.copy(component)  # it is another world's
+            owner = owner or self.store.entity.item(row_of(component))
+        kept = owner and owner not in self._doomed and self.find(owner, kind) is component
+        return copy.copy(component) if kept else component
 
     def _store(self, entity: int, has: Mapping[type, Any], kinds: list[type]) -> None:
         if entity not in self._row_of:
             self._row_of[entity] = self.store.new_row(entity, self._match_of.get(entity, 0))
             self._attached[entity] = {}
-        attached = self._attached[entity]
+        attached, row = self._attached[entity], self._row_of[entity]
         self.kinds.update(has)
         if Name in has:
-            self.store.name[self._row_of[entity]] = has[Name].text
+            self.store.name[row] = has[Name].text
         for kind in filter(is_columnar, kinds):
             if (old := attached.get(kind)) is (component := has.get(kind)):
                 continue
-            if old is not None:
-                self.store.detach(attached.pop(kind))
+            if old is not None and row_of(attached.pop(kind)) == row:  # or it has moved already
+                self.store.detach(old)
             if component is not None:
-                self.store.attach(attached.setdefault(kind, component), self._row_of[entity])
+                if row_of(component) != DETACHED:  # it comes from a younger entity
+                    self.store.detach(component)
+                self.store.attach(attached.setdefault(kind, component), row)
 
     def _place(self, query: _Query) -> None:
         if query.selection is not None:

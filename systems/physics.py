@@ -14,7 +14,7 @@ import numpy as np
 
 from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import NOBODY, Column, Columns, Index
+from touchline.engine.column_store import NOBODY, Column, Columns, Index, changes_in
 from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
 from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
 from touchline.engine.errors import TouchlineError
@@ -61,6 +61,9 @@ class GroundPlane:
         self._batch, world = batch, batch.world
         self._discs = world.select(Name, Spatial, RigidBody)
         self._pairs = derived(self._pair_up, self._discs)
+        self._altered = changes_in(
+            world.columns(RigidBody), "radius", "mass", "bounce", "rolling_drag", "hits_bodies"
+        )
         kinds = Spatial, RigidBody, _DiscStep
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
@@ -89,6 +92,8 @@ class GroundPlane:
             self.place_obstacle(obstacle)
         if not self._discs.items:
             return
+        if (altered := self._altered()) is not None:
+            self._refit(self._discs.where(altered[self._discs.rows]))
         pairs, ahead = self._pairs(), self._batch.world.columns(_DiscStep)
         self._looking_ahead.over(self._discs)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
@@ -99,6 +104,20 @@ class GroundPlane:
         if states is not None:
             at = self._batch.world.columns(Spatial)
             at.x[held], at.y[held], at.vx[held], at.vy[held] = states.T
+
+    def _refit(self, rows: Index) -> None:
+        """Discs that are new, or whose `RigidBody` a rule has changed."""
+        rigid = self._batch.world.columns(RigidBody)
+        sound = (rigid.mass[rows] > 0) & (abs(rigid.radius[rows]) < _FARTHEST)
+        for row in each(rows, ~sound):
+            raise TouchlineError(
+                f"'{self._batch.name_at(row)}' has an impossible RigidBody; "
+                "give it a finite radius and a mass above 0"
+            )
+        self._discs.renew()
+        for row in rows.tolist() if self._spaces else ():
+            if space := self._spaces.get(self._batch.match_at(row).index):
+                space.refit(row, self._bodies[row][2])
 
     def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
         free = rigid.carried[rows] == 0  # the others keep going until their carriers place them
@@ -151,7 +170,8 @@ class GroundPlane:
         self._by_discs.clear()
         for row, obstacle in near:
             match = batch.match_at(row)
-            if carried[row] or (match.outcome and not batch.alone):  # which nobody sees
+            unseen = match.ended_at < batch.clock.tick and not batch.alone
+            if carried[row] or unseen:
                 continue
             if (space := self._spaces.get(match.index)) is None:
                 space = self._spaces[match.index] = ContactSpace(match.events)
@@ -211,7 +231,7 @@ class GroundPlane:
             del self._busy[match]
 
     def _pair_up(self) -> DiscPairs:
-        """Whenever a disc comes or goes. The grid, too, must reach as far as the largest."""
+        """Whenever a disc comes, goes or changes. The grid must reach as far as the largest."""
         rigid, discs = self._batch.world.columns(RigidBody), self._discs
         radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows]
         if (reach := float(radii.max()) + _MARGIN) > self._grid.reach:

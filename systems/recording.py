@@ -94,6 +94,9 @@ def record(batch: MatchBatch) -> System | None:
         intents = stored.of(actor.intent[rows].tolist(), actor.source[rows].tolist())
         started = (status.motion[rows] * (status.elapsed[rows] == 1)).tolist()
         for match, journal in list(recording.items()):
+            if match.journal is None:  # it has been taken away
+                del recording[match]
+                continue
             own = by_match.get(match.index, ())
             row = Row(
                 match.tick,

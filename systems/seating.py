@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from touchline.components.columnar import row_of
-from touchline.components.intent import Actor
+from touchline.components.intent import Actor, Decider
 from touchline.components.spatial import Name
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
@@ -15,7 +15,8 @@ from touchline.engine.seats import seat_key
 def seat_actors(batch: MatchBatch) -> None:
     """By its name, or else its role. One that a game gave deciders, or no body, is left alone."""
     world, roles = batch.world, batch.scene.roles
-    called: dict[int, list[tuple[str, Actor]]] = {}  # by match, those that no `Opinion` leads
+    # By match, those that no `Opinion` leads, and the deciders that their seats first gave them.
+    called: dict[int, list[tuple[str, Actor, list[tuple[str, Decider]]]]] = {}
 
     def seat(row: tuple[Name, Actor]) -> None:
         name, actor, match = row[0].text, row[1], batch.match_of(row[1])
@@ -33,12 +34,17 @@ def seat_actors(batch: MatchBatch) -> None:
                 first.source = deciders[0][0]
                 world.columns(Actor).deciders_used[row_of(actor)] = False
             elif not batch.alone:
-                called.setdefault(match.index, []).append((name, actor))
+                called.setdefault(match.index, []).append((name, actor, deciders.copy()))
 
     def seat_again(matches: Sequence[Match]) -> None:
+        """Any decider that the game gave at the start stays in its place."""
         for match in matches:
-            for name, actor in called.get(match.index, ()):
-                actor.deciders = [(it.source, it.build(match, name)) for it in match.seats[name]]
+            for name, actor, first in called.get(match.index, ()):
+                fresh = {
+                    id(old): (seat.source, seat.build(match, name))
+                    for old, seat in zip(first, match.seats[name], strict=True)
+                }
+                actor.deciders = [fresh.get(id(each), each) for each in actor.deciders]
 
     def unseat(row: tuple[Name, Actor]) -> None:
         batch.match_of(row[1]).seats.pop(row[0].text, None)

@@ -53,14 +53,19 @@ class ContactSpace:
         if row not in self._discs:
             name, _, rigid = disc
             body = pymunk.Body(rigid.mass, math.inf)
-            shape = pymunk.Circle(body, rigid.radius)
-            friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
-            meets = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
-            handles.set_surface(shape, rigid.bounce, friction, _BODIES, meets)
+            _set_surface(shape := pymunk.Circle(body, rigid.radius), rigid)
             self._discs[row], self._owners[shape] = (body, shape), name.text
         handles.put_in(self._space, *self._discs[row], (disc[1].x, disc[1].y))
         self._places[row] = len(self.rows)
         self.rows.append(row)
+
+    def refit(self, row: int, rigid: RigidBody) -> None:
+        """Bring a disc up to date with its component, if it has ever been here."""
+        if row in self._discs:
+            body, shape = self._discs[row]
+            body.mass = rigid.mass
+            shape.unsafe_set_radius(rigid.radius)
+            _set_surface(shape, rigid)
 
     def dismiss(self, row: int) -> None:
         handles.take_out(self._space, *self._discs[row])
@@ -111,6 +116,12 @@ class ContactSpace:
         if first:
             at.x -= (1 - first.alpha) * dx + _BITE * first.normal.x
             at.y -= (1 - first.alpha) * dy + _BITE * first.normal.y
+
+
+def _set_surface(shape: pymunk.Circle, rigid: RigidBody) -> None:
+    friction = 1.0 if rigid.rolling_drag else 0.0  # walkers slide along what they touch
+    meets = _BODIES | _OBSTACLES if rigid.hits_bodies else _OBSTACLES
+    handles.set_surface(shape, rigid.bounce, friction, _BODIES, meets)
 
 
 def _report_contact(

@@ -116,6 +116,8 @@ def play_out(
             for place in (busy > batch.in_play).nonzero()[0].tolist():
                 idle.append(match := batch.matches[place])
                 log = match.journal if isinstance(match.journal, MemoryLog) else None
+                if log is not None:  # the outcome may have come after its last row
+                    log.end(str(match.outcome))
                 ending = Ending(match.seed, str(match.outcome), round(match.seconds, 4), log)
                 endings[playing[place]], busy[place], match.journal = ending, False, None
             if idle and not batch.clock.tick % ROW:  # in step, so that brains are asked together

@@ -37,7 +37,10 @@ def lengths(x: Values, y: Values) -> Values:
 
 def limited(x: Values, y: Values, limits: Values) -> tuple[Values, Values]:
     """Each vector, shortened if it is longer than its limit."""
-    scales = limits / larger(lengths(x, y), limits + _TINY)
+    if type(x) is ndarray:
+        scales = np.minimum(limits / np.maximum(lengths(x, y), _TINY), 1.0)
+    else:
+        scales = limits / length if (length := lengths(x, y)) > limits else 1.0
     return x * scales, y * scales
 
 

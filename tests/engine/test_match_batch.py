@@ -10,11 +10,13 @@ import pytest
 from support.playing import SCRIPTED, advance
 from touchline.components.columnar import columnar
 from touchline.components.intent import IDLE, Actor, Intent, Steer
+from touchline.components.motor import MotorStatus
+from touchline.components.percept import Percept
 from touchline.components.spatial import RigidBody, Spatial
 from touchline.engine import kernels
 from touchline.engine.dynamics.broad_phase import DiscPairs
 from touchline.engine.errors import TouchlineError
-from touchline.engine.games import load_app
+from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, can_play_together, play_together
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.run import RunOptions
@@ -50,6 +52,54 @@ def test_a_batch_records_the_games_that_are_played_alone(app, name):
         together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
         assert (together.outcome, together.rows) == (expected.outcome, expected.rows)
     assert verify(app, together) is None
+
+
+def assert_as_alone(app):
+    run = RunOptions(seats=SCRIPTED, seconds=0.5).prepare(app)
+    lineup = run.lineup()
+    for ending in play_out(app, run.scene, [lineup], lambda game: game, 4, 2, True):
+        together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
+        assert (together.outcome, together.rows) == (expected.outcome, expected.rows)
+    return together
+
+
+@pytest.mark.parametrize("stage", [Stage.DECIDE, Stage.FLUSH])
+def test_a_match_may_be_finished_at_any_stage(stage):
+    def judge(batch):
+        def tick():
+            for match in batch.matches:
+                if match.tick == 3 + match.seed:
+                    at, other = match.get("keeper", Spatial), match.get("defence", Spatial)
+                    at.x, at.y = other.x + 0.1, other.y  # so that the last tick has a contact
+                    match.finish("out")
+
+        return tick
+
+    app = load_app()
+    app.add_batched_system(stage, judge)
+    assert assert_as_alone(app).outcome == "out"
+
+
+def test_a_restart_keeps_the_deciders_that_a_game_gave():
+    def take_over(batch):
+        for match in batch.matches:
+            match.get("keeper", Actor).deciders = [("game", lambda: Intent(Steer((0.0, 1.0))))]
+            match.get("defence", Actor).deciders.insert(0, ("game", lambda: IDLE))
+
+    app = load_app()
+    app.add_batched_system(Stage.RULES, take_over)
+    assert assert_as_alone(app).rows[0].intents["keeper"].source == "game"
+
+
+def test_a_rule_may_change_what_an_actor_owns(app):
+    with Match(app, open_scene(app, "football"), {}) as match:
+        match.spawn("ball", Spatial(-20.0, 9.0), name="far")
+        percept, seen = match.get("keeper", Percept), []
+        for owns in ((), ("far",), ["ball"], ["far"], ()):
+            percept.owns = owns
+            advance(match, 20)
+            seen.append("far" in percept.subjects)
+    assert seen == [False, True, False, True, False]
 
 
 def test_kernels_give_the_same_bits_on_columns_and_row_by_row(app, monkeypatch):
@@ -148,3 +198,38 @@ def test_entities_given_one_component_get_a_row_each():
     world.flush()
     world.get(entities[1], RigidBody).mass = 4.0
     assert world.columns(RigidBody).mass[world.select(RigidBody).rows].tolist() == [3.0, 4.0]
+
+
+@pytest.mark.parametrize("heir", [0, 1, 2, None], ids=["older", "same", "younger", "new"])
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_component_that_is_handed_on_is_not_copied(heir, deleted):
+    world, fuel = World(), Fuel(0.5)
+    entities = world.spawn(Fuel()), world.spawn(fuel), world.spawn(Fuel())
+    world.flush()
+    world.delete(entities[1]) if deleted and heir != 1 else world.remove(entities[1], Fuel)
+    entity = world.spawn(fuel) if heir is None else entities[heir]
+    world.add(entity, fuel)
+    world.flush()
+    fuel.left /= 2
+    assert world.get(entity, Fuel) is fuel
+    assert world.columns(Fuel).left[world.select(Fuel).rows].tolist().count(0.25) == 1
+
+
+def test_a_new_component_is_not_taken_for_one_that_was_thrown_away():
+    world = World()
+    entity = world.spawn()
+    for _ in range(20):  # Python soon gives a new one the address of an old one
+        world.add(entity, fuel := Fuel())
+        assert world.get(entity, Fuel) is fuel
+
+
+def test_a_value_that_a_column_cannot_hold_is_refused_by_its_field():
+    world, status, at = World(), MotorStatus(), Spatial()
+    world.spawn(status, at)
+    world.flush()
+    status.duration = 12 * 1.5
+    assert status.duration == 18
+    with pytest.raises(TypeError, match=r"MotorStatus\.duration cannot hold 1\.5"):
+        status.duration = 1.5
+    with pytest.raises(TypeError, match=r"Spatial\.z cannot hold None"):
+        at.z = None

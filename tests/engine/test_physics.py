@@ -5,6 +5,7 @@ import pytest
 
 from support.playing import advance, puppet
 from touchline.components.intent import Intent, Steer
+from touchline.components.motor import Motor
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial
 from touchline.engine.errors import TouchlineError
 from touchline.engine.match import Match
@@ -99,3 +100,51 @@ def test_bodies_keep_their_own_masses_as_others_come_go_and_are_carried():
         match.step()
         for _, at, body in rows:
             assert body.carried or at.vx == pytest.approx(1 / body.mass)
+
+
+@pytest.mark.parametrize("radius", [0.1, 1.5])
+@pytest.mark.parametrize("when", [0, 60], ids=["before it touches", "while it touches"])
+def test_a_disc_stops_where_its_new_radius_says(radius, when):
+    at, body = Spatial(x=-2), RigidBody(radius=0.3, mass=1.0)
+    wall = name("wall"), Spatial(), Obstacle(radius=0.1, points=((0, -9), (0, 9)))
+    with ground([(name("disc"), at, body)], [wall]) as match:
+        body.force_x = 5.0
+        advance(match, 1 + when)
+        body.radius, reached = radius, []
+        for _ in range(120):
+            match.step()
+            reached.append(at.x)
+    assert at.x == pytest.approx(-0.1 - radius, abs=0.01)
+    assert when or max(reached) < at.x + 0.1
+
+
+def test_a_disc_has_its_new_mass_beside_a_wall_too():
+    at, body = Spatial(x=-0.39), RigidBody(radius=0.3, mass=1.0)
+    wall = name("wall"), Spatial(), Obstacle(radius=0.1, points=((0, -9), (0, 9)))
+    with ground([(name("disc"), at, body)], [wall]) as match:
+        match.step()
+        body.mass, body.force_y = 4.0, 240.0
+        match.step()
+        assert at.vy == pytest.approx(1.0)
+        body.mass = 0
+        with pytest.raises(TouchlineError, match=r"'disc'.*mass above 0"):
+            match.step()
+
+
+def test_a_disc_that_becomes_solid_is_met():
+    at, body = Spatial(x=-1, vx=2), RigidBody(radius=0.3, mass=1.0, hits_bodies=False)
+    other = name("other"), Spatial(), RigidBody(radius=0.3, mass=1.0)
+    with ground([(name("disc"), at, body), other]) as match:
+        match.step()
+        body.hits_bodies = True
+        assert [event.name for event in advance(match, 30)] == ["contact"]
+
+
+@pytest.mark.parametrize("few", [0, 10])
+def test_a_motor_may_have_no_limits(app, football, monkeypatch, few):
+    monkeypatch.setattr("touchline.engine.kernels.FEW", few)
+    with Match(app, football, {"keeper": puppet(lambda _: Intent(Steer((0, 9))))}) as match:
+        motor = match.get("keeper", Motor)
+        motor.max_speed = motor.max_acceleration = math.inf
+        match.step()
+        assert match.get("keeper", Spatial).vy == pytest.approx(9)
