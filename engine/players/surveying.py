@@ -10,6 +10,7 @@ from touchline.engine.players import clones, ladder
 from touchline.engine.players.archive import list_rounds
 from touchline.engine.players.background import BackgroundJob, Connection
 from touchline.engine.players.cards import measure_cards
+from touchline.engine.players.football_rules import ARCADE
 from touchline.engine.players.habit_wording import SECTION
 from touchline.engine.players.home import brains_folder, logs_folder
 from touchline.engine.players.roster import roster_of
@@ -28,7 +29,8 @@ def scenes_with_clones(app: App, first: str) -> dict[str, str]:
         or any(brains_folder(name).glob("[!.]*/.learned.json"))
         or any(brains_folder(name).glob("[!.]*/profile.json"))
     ]
-    return {name: name.replace("_", " ").capitalize() for name in (first, *others)}
+    titles = {name: name.replace("_", " ").capitalize() for name in (first, *others)}
+    return {name: "Arcade" if name == ARCADE else title for name, title in titles.items()}
 
 
 def survey(app: App, scene: Scene, logs: Sequence[Path] = ()) -> Iterator[tuple[str, float]]:

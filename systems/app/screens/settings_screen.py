@@ -24,8 +24,8 @@ _USES = {
     "b": "Shoot or dive right",
     "righttrigger": "Sprint",
     "y": "Other choices; sprint too",
-    "leftshoulder": "Left too",
-    "rightshoulder": "Right too",
+    "leftshoulder": "Shoot or dive left too",
+    "rightshoulder": "Shoot or dive right too",
     "start": "Pause",
     "back": "Go back",
 }
