@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from support.playing import SCRIPTED, advance, puppet
+from support.playing import SCRIPTED, advance, play_seeds, puppet
 from touchline.components.intent import IDLE, Act, Actor, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.spatial import Spatial
@@ -101,23 +101,17 @@ def test_a_loose_ball_rolls_to_a_stop(app):
     assert (ball.vx, ball.x) == (0, pytest.approx(-19.55 + 4**2 / (2 * 1.2), abs=0.1))
 
 
-def played(app, football, styles, games):
+def played(app, football, styles, games, recorded=False):
     lineup = make_lineup(app, football, {role: f"scripted:{s}" for role, s in styles.items()})
-    for seed in range(games):
-        with Match(app, football, lineup, 1000 + seed) as match:
-            states = []
-            while match.outcome is None:
-                match.step()
-                states.append(match.history[0])
-            yield match.outcome, states
+    return play_seeds(app, football, lineup, range(1000, 1000 + games), recorded)
 
 
 def test_scripted_match_ups_are_balanced(app, football):
     every = itertools.product(*(role.styles for role in football.roles.values()))
     games = [
-        (outcome, len(states) / 60)
+        (ending.outcome, ending.seconds)
         for styles in every
-        for outcome, states in played(app, football, dict(zip(SCRIPTED, styles, strict=True)), 20)
+        for ending in played(app, football, dict(zip(SCRIPTED, styles, strict=True)), 20)
     ]
     assert len(games) == 8 * 20
     assert 0.35 <= statistics.mean(outcome == "goal" for outcome, _ in games) <= 0.60
@@ -136,9 +130,9 @@ def test_the_two_styles_of_a_role_play_in_different_places(app, football, role, 
     usual = {name: next(iter(each.styles)) for name, each in football.roles.items()}
     first, second = (
         statistics.mean(
-            trait(state[role])
-            for _, states in played(app, football, usual | {role: style}, 8)
-            for state in states
+            trait(row.state[role])
+            for ending in played(app, football, usual | {role: style}, 8, recorded=True)
+            for row in ending.journal.rows
         )
         for style in football.roles[role].styles
     )

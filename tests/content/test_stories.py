@@ -141,6 +141,7 @@ def test_exit_statuses(cli, tmp_path, arguments, status, message):
     assert status == 1 or not list(tmp_path.glob("*.jsonl"))
 
 
+@pytest.mark.slow
 def test_matchday_uses_all_five_papers(cli, app, tmp_path):
     # The brains decide how it ends. This story needs a tackle, so the defender has long legs.
     scene = tmp_path / "derby.toml"

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 import numpy as np
 import pytest
 
-from support.playing import SCRIPTED, advance
+from support.playing import SCRIPTED, advance, hurry
 from touchline.components.biped import POSES
 from touchline.components.building import Door
 from touchline.components.intent import Actor
@@ -91,13 +91,6 @@ def place(match, name):
 
 def sees(match, seer, id_):
     return id_ in match.get(seer, Sight).senses.image.ids
-
-
-def hurry(match, until):
-    """Poses cost more than the rest of a tick, so most are left out, as in a window that lags."""
-    while not until():
-        assert match.seconds < 60
-        match.step(posed=match.tick % 20 == 0)
 
 
 def finish(match, task):
@@ -278,6 +271,7 @@ def test_a_command_fails_when_its_object_is_deleted(play, leaver, tick):
         assert finish(match, task) is None
 
 
+@pytest.mark.slow
 def test_a_story_goes_on_without_a_deleted_door_or_bystander(play):
     changes = {30: delete("clubhouse.changing_room_door"), 40: delete("team_mate")}
     changes[50] = spawn("defender", -6, 5, 0.9)

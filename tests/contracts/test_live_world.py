@@ -12,7 +12,7 @@ import pytest
 from pettingzoo.test import parallel_api_test
 
 from support.desktop import ROOT
-from support.playing import SCRIPTED, advance, puppet
+from support.playing import SCRIPTED, advance, hurry, puppet
 from touchline.components.intent import Act, Actor, Intent, Seek, Steer
 from touchline.components.look import Look
 from touchline.components.motor import Motor
@@ -250,7 +250,9 @@ def test_football_goes_on_without_anyone(app, football, who, name):
     app.add_system(Stage.RULES, at_tick(30, delete(name)))
     journal = MemoryLog()
     lineup = make_lineup(app, football, who)
-    Match(app, football, lineup, journal=journal, stages=frozenset(Stage)).play()
+    match = Match(app, football, lineup, journal=journal, stages=frozenset(Stage))
+    advance(match, 40)
+    hurry(match, lambda: match.outcome)
     assert not any(name in row.state or name in row.intents for row in list(journal.rows)[31:])
     assert verify(app, journal.log()) is None
 

@@ -208,6 +208,7 @@ def test_a_tournament_needs_real_entrants(cli, entrants):
     assert cli("tournament", *entrants).status == 2
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_loses_no_game(cli, football, tmp_path):
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     contact = tmp_path / "scheduler.json"

@@ -4,6 +4,7 @@ Off Linux they are spawned, as the product's own are.
 """
 
 import ctypes
+import functools
 import multiprocessing
 import os
 import signal
@@ -39,14 +40,15 @@ _CAPABILITIES_V3 = 0x20080522
 _DAC_OVERRIDE = 1 << 1  # Linux's capability to write where the permissions say no
 
 
+@functools.cache
 def context():
     if sys.platform != "linux":
         return multiprocessing.get_context("spawn")
     server = multiprocessing.get_context("forkserver")
     groups = ("touchline.commands", "touchline.plugins")
-    server.set_forkserver_preload(
-        _HEAVY + [entry.module for group in groups for entry in entry_points(group=group)]
-    )
+    modules = [entry.module for group in groups for entry in entry_points(group=group)]
+    games = [f"{entry.module}.plugin" for entry in entry_points(group="touchline.games")]
+    server.set_forkserver_preload(_HEAVY + modules + games)
     return server
 
 

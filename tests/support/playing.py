@@ -6,6 +6,8 @@ import sys
 from typing import NamedTuple
 
 from support.desktop import PATIENCE, ROOT
+from touchline.engine.match import can_play_together
+from touchline.engine.runs.simulation import play_out
 from touchline.engine.seats import Seat
 
 SCRIPTED = {"offence": "scripted", "defence": "scripted", "keeper": "scripted"}
@@ -29,6 +31,19 @@ def in_a_process(*arguments, **variables):
 def puppet(decide, source="agent", name="puppet"):
     """A lineup entry whose intent is `decide(match)`."""
     return [Seat(source, name, lambda match, actor: lambda: decide(match))]
+
+
+def play_seeds(app, scene, lineup, seeds, recorded=False):
+    """The endings of those games, played in one world, which is several times quicker."""
+    assert can_play_together(app, scene, lineup)
+    return list(play_out(app, scene, [lineup], seeds.__getitem__, len(seeds), len(seeds), recorded))
+
+
+def hurry(match, until):
+    """Poses cost more than the rest of a tick, so most are left out, as in a window that lags."""
+    while not until():
+        assert match.seconds < 60
+        match.step(posed=match.tick % 20 == 0)
 
 
 def advance(match, ticks):

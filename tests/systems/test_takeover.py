@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from support.playing import play_seeds
 from touchline.components.spatial import Spatial
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.formats.control_log import StoredSeat
@@ -12,6 +13,7 @@ from touchline.engine.formats.drills import Drill, write_drills
 from touchline.engine.formats.log_reader import log_files, read_log
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.learning.examples import examples_by_role
+from touchline.engine.match import game_seed
 from touchline.engine.players import archive, clones
 from touchline.engine.players.drilling import drills_for
 from touchline.engine.players.weak_spots import weak_spots
@@ -76,7 +78,8 @@ def refresh(run, owner, folder):
 
 
 def first_shots(run, lineup):
-    logs = (play(run, lineup, game) for game in range(100, 130))
+    seeds = [game_seed(0, game) for game in range(100, 130)]
+    logs = (each.journal for each in play_seeds(run.app, run.scene, lineup, seeds, recorded=True))
     aims = ([row.intents["offence"].target for row in log.rows] for log in logs)
     return Counter(next((aim[1] for aim in each if aim), None) for each in aims)
 
