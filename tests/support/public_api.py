@@ -33,12 +33,14 @@ def names_in(manual):
 
 def describe_names(names):
     """Those that exist, each with any parameters and fields that it has."""
+    from touchline.components.spatial import Spatial
     from touchline.engine.games import load_app, open_scene
     from touchline.engine.match import Match
 
     app = load_app()
     with Match(app, open_scene(app, "football"), {}) as match:
-        instances = {type(each): each for each in (app, match, match.world)}
+        made = app, match, match.world, match.world.select(Spatial)
+        instances = {type(each): each for each in made}
         found = {name: _find(name, instances) for name in names}
         return {name: _describe(each) for name, each in found.items() if each is not _MISSING}
 

@@ -132,6 +132,7 @@ def test_a_directed_take_is_rewound_exactly(app):
     ]
 
 
+@pytest.mark.slow
 def test_ten_corrected_rounds_cure_a_habit_and_undoing_them_brings_it_back(run, pad, tmp_path):
     record(run, "Ada", tmp_path, 20)
     assert set(refresh(run, "Ada", tmp_path)) == {"defence", "keeper"}

@@ -4,11 +4,14 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support.desktop import PATIENCE, wait_for
 from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
+@pytest.mark.slow
 def test_a_drag_shoves_the_runner_and_the_log_verifies(launch, cli, tmp_path):
     game = launch("watch", "sprint", "--logs", tmp_path)
     game.wait_until_on("Sprint")
@@ -27,6 +30,7 @@ def test_a_drag_shoves_the_runner_and_the_log_verifies(launch, cli, tmp_path):
     assert cli("replay", log, "--verify").status == 0
 
 
+@pytest.mark.slow
 def test_the_main_menu_leads_to_the_bodies(launch):
     game = launch()
     game.choose_entry("Simulated bodies")

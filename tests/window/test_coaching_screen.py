@@ -3,11 +3,14 @@
 import os
 import shutil
 
+import pytest
+
 from support.desktop import ROOT, wait_for
 from support.small_window import shrink
 from touchline.content.coverage.tracking.learn_from_tracking import open_man_table
 
 
+@pytest.mark.slow
 def test_drag_undo_draw_and_crash(launch, home):
     game = launch()
     game.choose_entry("Coach defenders")
@@ -42,6 +45,7 @@ def test_drag_undo_draw_and_crash(launch, home):
     assert open_man_table(brain).plays[0].startswith("slant (synthetic")
 
 
+@pytest.mark.slow
 def test_the_oldest_of_many_defenders_can_be_continued(launch, home):
     folder = home / "brains/man_drill"
     folder.mkdir(parents=True)

@@ -3,6 +3,8 @@
 import shutil
 import time
 
+import pytest
+
 from support.desktop import wait_for
 from support.small_window import shrink
 from touchline.engine.formats.control_log import StoredSeat
@@ -34,6 +36,7 @@ def choose(game, pad, row):
     pad.tap("a")
 
 
+@pytest.mark.slow
 def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
     pad = bus.plug()
     game = launch("watch", "--seed=1", pads=bus)
@@ -75,6 +78,7 @@ def test_a_pad_rewinds_corrects_compares_and_undoes(launch, bus, home, app):
     assert [each.dropped for each in saved(home)] == [True]
 
 
+@pytest.mark.slow
 def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
     game = launch("menu", "football")
     scale = shrink(game)
@@ -124,6 +128,7 @@ def test_keys_and_mouse_take_over_and_tend_the_rounds(launch, home, one_log):
     game.finish()
 
 
+@pytest.mark.slow
 def test_someone_drills_against_their_own_clone_which_goes_on_learning(launch, home, tmp_path):
     drills = tmp_path / "wide.drills.json"
     write_drills(drills, "football", [Drill("Wide", {"offence": (-14.0, -6.0)})])
@@ -157,6 +162,7 @@ def test_someone_drills_against_their_own_clone_which_goes_on_learning(launch, h
     assert read_log(latest.path).rows[0].state["offence"][:2] == (-14, -6)
 
 
+@pytest.mark.slow
 def test_nothing_is_learned_or_played_while_people_are_away(launch, bus, home):
     first, second = bus.plug(), bus.plug()
     game = launch("play", "--set=time_limit=0.5", pads=bus)

@@ -1,8 +1,11 @@
+import pytest
+
 from support.desktop import wait_for
 from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
+@pytest.mark.slow
 def test_commands_are_typed_completed_recalled_and_recorded(launch, tmp_path, home):
     script, logs = tmp_path / "take.txt", tmp_path / "logs"
     script.write_text("keeper, turn left\n")

@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from support.desktop import wait_for
 from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
@@ -9,6 +11,7 @@ from touchline.engine.formats.control_log import StoredSeat
 from touchline.engine.players.archive import list_rounds
 
 
+@pytest.mark.slow
 def test_the_menu_seats_a_real_persons_clone(launch, home):
     game = launch()
     shrink(game)
@@ -23,6 +26,7 @@ def test_the_menu_seats_a_real_persons_clone(launch, home):
     assert point.players["blue"].name.startswith("Clone of p")
 
 
+@pytest.mark.slow
 def test_the_final_whistle_offers_ones_own_clone_by_the_chosen_method(launch, home):
     game = launch(
         "play",

@@ -189,6 +189,7 @@ def test_the_lobby_keeps_seats_that_were_given_by_actor(visit):
     visit(join_by_actor_from_the_menu)
 
 
+@pytest.mark.slow
 def test_two_people_play_one_role(launch, bus, home):
     pad = bus.plug()
     seats = "--seat=defence_2=keyboard", "--seat=defence_3=pad"
@@ -211,6 +212,7 @@ def test_two_people_play_one_role(launch, bus, home):
     assert runs[0] != runs[1]
 
 
+@pytest.mark.slow
 def test_a_log_is_replayed_and_filmed_without_its_game(launch, learned, tmp_path):
     log = shutil.copy(log_files([learned / "logs"])[0], tmp_path)
     assert in_a_process("replay", log, "--video", tmp_path / "film.gif").status == 0

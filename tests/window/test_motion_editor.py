@@ -25,6 +25,7 @@ def saved(game, path):
     return take, read_plants(plants, len(take))
 
 
+@pytest.mark.slow
 def test_key_pose_plant_undo_and_walk_a_path(launch, tmp_path):
     output = tmp_path / "edited.bvh"
     game = launch("motion", "edit", "stand", "-o", output)

@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+import pytest
 
 from support.desktop import wait_for
 
@@ -16,6 +17,7 @@ def share_played(game):
     return (np.abs(row.astype(int) - (198, 242, 78)).sum(axis=1) < 20).mean()
 
 
+@pytest.mark.slow
 def test_pause_scrub_step_and_speed(launch, one_log):
     game = launch("replay", one_log)
     game.wait_until_on("Replay")

@@ -31,6 +31,7 @@ def played(home):
     return [row.pads["offence"] for row in read_log(path).rows]
 
 
+@pytest.mark.slow
 def test_a_pad_changes_every_setting_and_they_are_kept(launch, bus, home):
     pad = bus.plug(PLAYSTATION)
     game = launch(pads=bus)
@@ -80,6 +81,7 @@ def test_a_pad_changes_every_setting_and_they_are_kept(launch, bus, home):
     wait_for(lambda: saved(home)["full_screen"], "full screen")
 
 
+@pytest.mark.slow
 def test_an_unknown_pad_is_set_up_and_then_plays(launch, bus, home):
     pad = bus.plug(UNKNOWN, "Arcade stick", mapped=False)
     game = launch(pads=bus)
@@ -109,6 +111,7 @@ def test_an_unknown_pad_is_set_up_and_then_plays(launch, bus, home):
     game.wait_until_on("Playing")
 
 
+@pytest.mark.slow
 def test_damaged_settings_and_mappings_are_named_and_the_game_starts(launch, bus, home):
     home.mkdir()
     (home / "settings.json").write_text('{"volume": loud}')
@@ -123,6 +126,7 @@ def test_damaged_settings_and_mappings_are_named_and_the_game_starts(launch, bus
 
 
 @pytest.mark.parametrize("layout", ["fr", "ru"])
+@pytest.mark.slow
 def test_keys_keep_their_places_on_other_keyboards(launch, display, home, layout):
     if not shutil.which("setxkbmap"):
         unavailable("this needs setxkbmap")

@@ -1,8 +1,11 @@
+import pytest
+
 from support.desktop import wait_for
 from support.logs import rows_so_far
 from touchline.engine.formats.log_reader import read_log
 
 
+@pytest.mark.slow
 def test_choosing_a_character_sending_it_somewhere_and_saving_its_map(launch, home, tmp_path):
     game = launch("watch", "clubhouse", "--logs", tmp_path)
     game.wait_until_on("Watching by sight")

@@ -240,6 +240,7 @@ def test_the_slopes_are_those_of_the_loss():
         )
 
 
+@pytest.mark.slow
 def test_the_report_judges_only_games_that_the_brain_never_saw(cli, folder, tmp_path):
     page = tmp_path / "report.html"
     ran = cli("clone", "report", folder / "ada.brain", folder, "-o", page)
