@@ -127,7 +127,8 @@ def _write(
         warn(f"{name} has no environment: '{scene.name}' is not installed as recorded")
     players = sorted({each.teacher.name for each in episodes})
     folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".", suffix=".part") as scratch:
+    # Minari loses its own files under a relative path.
+    with tempfile.TemporaryDirectory(dir=folder.resolve(), prefix=".", suffix=".part") as scratch:
         (whole := Path(scratch, name)).mkdir()
         choices = gymnasium.spaces.Discrete(len(actions))
         storage = MinariStorage.new(whole / "data", space, choices, spec)

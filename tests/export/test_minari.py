@@ -111,3 +111,9 @@ def test_people_are_chosen_cuts_are_left_out_and_nothing_is_replaced(cli, minari
     assert "did you mean 'Ada'" in cli(*export, "--player", "Adda").err
     assert cli(*export, "--player", "bo").out.split()[-4:-1] == ["football-keeper-v1", "Bo", "1"]
     assert minari.load_dataset("football-keeper-v1").total_steps == -(-bos.end.ticks // 6)
+
+
+def test_the_folder_may_be_relative(minari, cli, one_log, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert cli("export", one_log, "--minari", "-o", "datasets").status == 0
+    assert minari.load_dataset("football-offence-v0").total_episodes == 1
