@@ -139,6 +139,9 @@ def _encoding(path: Path, sample: bytes, length: int) -> str:
         sample, max_bytes=length if length > 0 else _BLOCK, include_encodings=_ENCODINGS
     )
     if found["encoding"] is None:
+        # chardet takes control characters for binary data, but a name may have them.
+        if b"\0" not in sample and sample.decode(errors="replace").encode() == sample:
+            return "utf-8-sig"
         raise InputError(f"{path}: this is not text; check that it is the file you meant")
     return found["encoding"].replace("ascii", "utf-8")  # accents may yet follow the sample
 

@@ -11,6 +11,8 @@ from dataclasses import replace
 import pytest
 
 from support.logs import as_version_1
+from touchline.engine import clone
+from touchline.engine.errors import InputError
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.match import Match
 from touchline.engine.players.home import clone_folder
@@ -98,6 +100,15 @@ def test_no_name_steers_the_terminal(app, cli, football, tmp_path):
         ran = cli(*words)
         assert SPELLED_OUT in ran.out + ran.err, words
         assert (ran.out + ran.err).replace("\n", "").isprintable(), words
+
+
+def test_a_table_with_such_a_name_is_text_and_so_are_its_warnings(tmp_path):
+    rows = [f"{STEERING},1,{row / 10},{row % 7},{row % 2}" for row in range(60)]
+    (tmp_path / "a.csv").write_text("\n".join(["player,game,time,x,jump", *rows, ""]), "utf-8")
+    (tmp_path / "b\u202e.csv").write_text("")
+    with pytest.warns(UserWarning, match=r"b\\u202e"), pytest.raises(InputError) as refusal:
+        clone.learn(tmp_path, "jump", player="nobody")
+    assert "nobody called" in str(refusal.value)
 
 
 def test_a_progress_bar_shows_a_name_as_it_is(monkeypatch, capsys):
