@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import PEOPLE
 from touchline.engine.formats.drills import Drill
-from touchline.engine.formats.log_reader import read_logs
+from touchline.engine.formats.log_copies import read_rounds
 from touchline.engine.players import archive, clones
 from touchline.engine.report.coverage import worst_covered
 from touchline.engine.report.rounds import Round, play_rounds
@@ -38,7 +38,7 @@ def weak_spots(
     ]
     if not paths:
         raise TouchlineError("There is no clone to test yet. Play some more rounds first.")
-    logs = read_logs(paths[: clones.MAX_ROUNDS], warn=lambda message: None)
+    logs = read_rounds(paths[: clones.MAX_ROUNDS], warn=lambda message: None)
     theirs = [Round.of(scene, log) for log in logs]
     trials = []
     lineup = run.lineup(without=run.options.seats) | seats

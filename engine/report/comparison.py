@@ -23,6 +23,7 @@ from touchline.engine.report.scores import Score, score_parts, score_rounds
 from touchline.engine.runs.playback import recorded_scene
 from touchline.engine.runs.training import Progress, by_teacher, check_player, gather, prior_of
 from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.spawns import actors_in
 from touchline.engine.seats import Lineup, Seat, brain_seat, make_lineup, make_seat
 
 _MOST_PLAY = 60  # s summed over actors, for each round asked; so a crowd plays fewer
@@ -63,7 +64,7 @@ class Comparison:
 class _Recorded(NamedTuple):
     header: Header
     round: Round
-    seats: Mapping[str, Sequence[StoredSeat]]  # by actor, those who were spawned too
+    seats: Sequence[tuple[str | None, StoredSeat]]  # with their roles, those spawned too
 
 
 def compare(
@@ -84,7 +85,9 @@ def compare(
         # A corrected round is mostly a clone's own play.
         sources = {stored.source for row in log.rows for stored in row.intents.values()}
         if not sources & {CORRECTION, REPLAYED}:
-            recorded[str(log.path)] = _Recorded(log.header, Round.of(scene, log), log.seats)
+            actors = actors_in(log, scene).items()
+            seats = [(it.role, seat) for name, it in actors for seat in log.seats.get(name, ())]
+            recorded[str(log.path)] = _Recorded(log.header, Round.of(scene, log), seats)
 
     scene, examples = gather(app, logs, progress, warn, keep)
     check_player(examples, player)
@@ -188,8 +191,7 @@ def _setting(
         scene.bundled_brains = open_scene(app, scene.name).bundled_brains
     lineup: dict[str, Sequence[Seat]] = dict(clones)
     for role in [role for role in scene.roles if role not in clones]:
-        stored = (s for p in log.round.parts if p.role == role for s in log.seats.get(p.actor, ()))
-        seat = next(stored, None)
+        seat = next((seat for played, seat in log.seats if played == role), None)
         if seat and seat.source == "scripted" and seat.name in scene.roles[role].styles:
             lineup[role] = [make_seat(app, scene, role, f"scripted:{seat.name}")]
         else:

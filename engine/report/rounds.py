@@ -43,28 +43,38 @@ class ActorRecord(NamedTuple):
     idle: float  # the share of the time spent standing
     shots: list[Shot]
     actions: Floats  # its place among the role's actions, as often as the route
-    unbroken: int  # how many places of the route it has from the first tick until it is deleted
+    unbroken: (
+        int  # how many places of the route it has from the first tick until it is deleted or cut
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Round:
-    outcome: str | None  # `None` if it was cut short
+    outcome: str | None  # `None` if it was abandoned, or its end was cut
     seconds: float
     parts: list[ActorRecord]
 
     @classmethod
     def of(cls, scene: Scene, log: Log) -> "Round":
+        """What is in the log's cuts is left out."""
+
+        def is_kept(actor: str, start: int, stop: int) -> bool:
+            return not any(cut.touches(actor, start, stop) for cut in log.cuts)
+
         tallies = {
             actor: _Tally(actor, str(each.role), each.origin, scene)
             for actor, each in actors_in(log, scene).items()
         }
         for stride in strides(log.rows):
             for actor in tallies.keys() & stride[0].state.keys():
-                tallies[actor].add_stride(stride)
+                if is_kept(actor, stride[0].tick, stride[-1].tick + 1):
+                    tallies[actor].add_stride(stride)
             for row in stride:
                 for actor in filter(tallies.__contains__, row.started):
-                    tallies[actor].add_start(row)
-        outcome = None if log.outcome == "abandoned" else log.outcome
+                    if is_kept(actor, row.tick, row.tick + 1):
+                        tallies[actor].add_start(row)
+        end_is_cut = any(cut.start < len(log.rows) <= cut.stop for cut in log.cuts)
+        outcome = None if log.outcome == "abandoned" or end_is_cut else log.outcome
         parts = [each.record() for each in tallies.values() if each.played]
         return cls(outcome, len(log.rows) / TICK_RATE, parts)
 

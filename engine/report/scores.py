@@ -55,7 +55,9 @@ def score_parts(
 
 
 def route_likeness(person: Sequence[ActorRecord], clone: Sequence[ActorRecord]) -> Likeness | None:
-    return likeness(_resampled(person), _resampled(clone), energy_gap) if clone else None
+    if not (person and clone):
+        return None
+    return likeness(_resampled(person), _resampled(clone), energy_gap)
 
 
 def heat(scene: Scene, parts: Sequence[ActorRecord], bins: int) -> Floats:

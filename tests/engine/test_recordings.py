@@ -14,6 +14,7 @@ from touchline.engine.formats.log_reader import read_log
 from touchline.engine.formats.play_table import read_play_tables
 from touchline.engine.players import clones
 from touchline.engine.players.archive import list_rounds, round_at
+from touchline.engine.report.rounds import Round
 from touchline.engine.runs.rewinding import save
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.training import gather, train
@@ -45,6 +46,24 @@ def test_a_cut_stretch_is_not_learned_and_the_log_is_untouched(cli, app, one_log
     cli("rounds", "uncut", renamed)
     assert (taught(app, renamed), renamed.read_bytes()) == (whole, content)
     assert not list(renamed.parent.glob("*.cuts"))
+
+
+def test_the_report_measures_only_what_was_not_cut(football, one_log):
+    log = read_log(one_log)
+    whole = Round.of(football, log)
+    before = {part.actor: part for part in whole.parts}
+    log.cuts = [Cut(30, 90, "offence")]
+    cut = Round.of(football, log)
+    after = {part.actor: part for part in cut.parts}
+    route = before["offence"].route.tolist()
+    assert after["offence"].route.tolist() == route[:5] + route[15:]
+    assert after["keeper"].route.tolist() == before["keeper"].route.tolist()
+    assert (cut.outcome, after["offence"].unbroken) == (log.outcome, 5)
+
+    log.cuts = [Cut(before["offence"].shots[0].tick, len(log.rows)), Cut(0, 10**6, "keeper")]
+    cut = Round.of(football, log)
+    assert cut.outcome is None
+    assert {part.actor: part.shots for part in cut.parts} == {"offence": [], "defence": []}
 
 
 @pytest.mark.parametrize(
