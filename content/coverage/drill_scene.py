@@ -20,7 +20,7 @@ _MUTED = {"offence": "#b9655f", "defence": "#5f86b9"}
 def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """`play` is a name in the playbook, a drawn play's file, a pairs file or a tracking file."""
     asked = str(parameters.get("play", ""))
-    if scene := untracked_scene(asked):
+    if scene := untracked_scene(asked, parameters.get("pair", 0)):
         return scene
     if "pair" not in parameters:
         raise InputError(f"--set play={asked}: tracked plays are run in man_drill; use that scene")
@@ -48,12 +48,18 @@ def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     return scene
 
 
-def untracked_scene(asked: str) -> dict[str, Any] | None:
+def untracked_scene(asked: str, pair: int) -> dict[str, Any] | None:
     """For a name in the playbook, or a drawn play's file."""
     path = Path(asked)
-    if not (path.suffix or path.parent.name or path.is_file()):
-        return field_with({"call": asked})
-    return field_with(calling(*read_play(path))) if path.suffix.lower() == ".toml" else None
+    named = not (path.suffix or path.parent.name or path.is_file())
+    if not named and path.suffix.lower() != ".toml":
+        return None
+    if pair:
+        raise InputError(
+            f"--set pair={pair}: pair must be 0 for a play that is not tracked; "
+            "add --set play=FILE, with a pairs file or a tracking file"
+        )
+    return field_with({"call": asked} if named else calling(*read_play(path)))
 
 
 def calling(name: str, play: Play) -> dict[str, Any]:

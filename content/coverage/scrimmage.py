@@ -19,7 +19,7 @@ SIDE, COVERED = 11, 4
 
 def build(parameters: Mapping[str, Any]) -> dict[str, Any]:
     """`play` is a name in the playbook, a play's own file, a pairs file or a tracking file."""
-    if (scene := untracked_scene(str(parameters["play"]))) is None:
+    if (scene := untracked_scene(str(parameters["play"]), parameters["pair"])) is None:
         from touchline.content.coverage.tracking.tracked_plays import open_restaged
 
         path = Path(parameters["play"])

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -27,11 +27,15 @@ class ParameterRange:
     above: float | None = None
     max: float | None = None
     choices: tuple[str, ...] = ()
+    ascending: bool = False  # a list's values, as for the two ends of an interval
 
     def hint(self, default: Any) -> Any:
         """The type of a default, narrowed to this range. Raises `ValueError` if it cannot be."""
+        if self.ascending and not _is_ascending(default):
+            raise ValueError("`ascending` needs a default that lists numbers, lowest first")
         if isinstance(default, list):
-            return tuple.__class_getitem__(tuple(map(self.hint, default)))
+            each = replace(self, ascending=False)
+            return tuple.__class_getitem__(tuple(map(each.hint, default)))
         kind, ends = type(default), {"ge": self.min, "gt": self.above, "le": self.max}
         bounds: dict[str, Any] = {name: end for name, end in ends.items() if end is not None}
         if self.min is not None and self.above is not None:  # as when one is inherited
@@ -52,7 +56,7 @@ class ParameterRange:
 def set_parameters(scene: str, frame: Table, settings: Mapping[str, object]) -> Table:
     """The defaults, with the settings in their place."""
     defaults = frame.table("parameters")
-    hints, values = _ranged_hints(defaults, frame.table("ranges")), defaults.without()
+    ranges, values = _ranges_in_force(defaults, frame.table("ranges")), defaults.without()
     for key, given in settings.items():
         if key not in defaults:
             raise InputError(
@@ -61,32 +65,36 @@ def set_parameters(scene: str, frame: Table, settings: Mapping[str, object]) -> 
         default, place = defaults[key], Location(f"--set {key}={given}")
         if not _is_settable(default):
             raise place.error("only numbers, words, truths and their lists can be set; edit it")
-        hint = hints.get(key) or ParameterRange().hint(default)
+        allowed = ranges.get(key, ParameterRange())
+        hint = allowed.hint(default)
         try:
             value = _like(default, given)
             msgspec.convert(value, hint)
         except (ValueError, OverflowError, msgspec.ValidationError) as error:
             raise place.error(_refusal(key, hint, default, given)) from error
+        if allowed.ascending and not _is_ascending(value):
+            raise place.error(f"{key} must be given lowest first, as {_written(sorted(value))}")
         values.put(key, value, place)
     return values
 
 
-def _ranged_hints(defaults: Table, ranges: Table) -> dict[str, Any]:
-    hints = {}
+def _ranges_in_force(defaults: Table, ranges: Table) -> dict[str, ParameterRange]:
+    in_force = {}
     for key in ranges:
         place, declared = ranges.place_of(key), build(ParameterRange, ranges.table(key))
         if key not in defaults:
             raise place.error(f"there is no such parameter; {suggest(key, defaults)}")
         try:
-            hints[key] = _admitting(defaults[key], declared)
+            _check_default(defaults[key], declared)
+            in_force[key] = declared
         except ValueError as error:
             # A scene that extends another's, and gives such a default, has left its range behind.
             if place.file == defaults.place_of(key).file:
                 raise place.error(str(error)) from error
-    return hints
+    return in_force
 
 
-def _admitting(default: Any, declared: ParameterRange) -> Any:
+def _check_default(default: Any, declared: ParameterRange) -> None:
     hint = declared.hint(default)
     try:
         msgspec.convert(default, hint)
@@ -94,7 +102,11 @@ def _admitting(default: Any, declared: ParameterRange) -> Any:
         raise ValueError(
             f"the default, {shown(default)}, is not {allowed_by(hint)}; change one of them"
         ) from error
-    return hint
+
+
+def _is_ascending(value: Any) -> bool:
+    numbers = isinstance(value, list) and all(isinstance(each, int | float) for each in value)
+    return numbers and value == sorted(value)
 
 
 def _is_settable(default: Any) -> bool:

@@ -100,6 +100,9 @@ def test_a_wrong_setting_is_refused(spawn, settings, message):
         ("football", "time_limit=1,5", "a number above 0 and at most 1000000, written with"),
         ("football", "offence_x=-20", "a list of 2 values, each a number from -24 to 0"),
         ("football", "offence_y=0,11", "a list of 2 values, each a number from -10 to 10"),
+        ("football", "offence_x=-3,-9", "given lowest first, as -9,-3"),
+        ("man_drill", "pair=99999", "0 for a play that is not tracked"),
+        ("scrimmage", "pair=1", "0 for a play that is not tracked"),
         ("duel", "kickoff=green", "'blue' or 'red'"),
         ("sprint", "motors=maybe", "true or false"),
         ("floorplan", "start=1.5,2", "a list of 2 values, each a whole number"),
@@ -123,6 +126,7 @@ def test_a_number_is_read_however_it_is_written(spawn, given):
         ("ranges.far.least = 0", "ranges.far.least: unknown key"),
         ("ranges.far.min = 2", "ranges.far: the default, 1.5, is not a number of at least 2"),
         ("ranges.far.choices = ['a']", "ranges.far: `choices` are for words"),
+        ("ranges.far.ascending = true", "ranges.far: `ascending` needs a default that lists"),
         ("ranges.many.max = 2.5", "ranges.many: .*whole numbers"),
     ],
 )

@@ -67,7 +67,8 @@ class Playlist:
         """Move to the next tracked play that is not in `seen`. False if there is none."""
         path = Path(self._run.scene.parameters["play"])
         for position in range(self.position + 1, self.position + len(self)):
-            pair = self._entries[position % len(self)].get("pair")
+            entry = self._entries[position % len(self)]
+            pair = None if "play" in entry else entry.get("pair")
             if pair is not None and not tracked_plays.is_among(path, int(pair), seen):
                 self.position = position
                 return True
@@ -78,5 +79,5 @@ class Playlist:
         return next(path for path in paths if not path.exists())
 
     def append(self, drawn: Path) -> None:
-        self._entries.append({"play": str(drawn)})
+        self._entries.append({"play": str(drawn)} | ({"pair": "0"} if self.tracked else {}))
         self.position = len(self) - 1
