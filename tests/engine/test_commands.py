@@ -124,7 +124,7 @@ def test_a_brain_learns_from_brains_only_when_asked(cli, tmp_path):
 def test_check_passes_all_that_is_shipped(cli, one_log):
     ran = cli("check", ROOT / "content/base", ROOT / "content/football", one_log)
     assert (ran.status, ran.err) == (0, "")
-    assert ran.out.count("sound") == 2 + 3 + 3 + 1
+    assert ran.out.count("sound") == 2 + 6 + 6 + 1
 
 
 def test_check_names_every_bad_file(cli, football, tmp_path):
