@@ -139,6 +139,7 @@ class World:
         self._doomed: set[int] = set()
         self._early: set[_Query] = set()  # selected when some entities may have had no row yet
         self._numbers: Counter[str] = Counter()
+        self.on_close: list[Callable[[], object]] = []  # to free what is not Python's
 
     def spawn(self, *components: object, match: int = 0) -> int:
         """A `Name` that is missing, or that another entity has, gets a number: `barrel_1`."""
@@ -327,6 +328,8 @@ class World:
                 del self._attached[entity]
 
     def close(self) -> None:
+        while self.on_close:
+            self.on_close.pop()()
         self._match_of.clear()
         esper.switch_world("default")
         if self._context in esper.list_worlds():

@@ -86,6 +86,7 @@ class GroundPlane:
             world.query(Name, Spatial, Obstacle, Tracked), lambda row: row[:3]
         )
         batch.on_restart(self._clear)
+        world.on_close.append(lambda: self._clear(batch.matches))
 
     def step(self) -> None:
         for obstacle in self._movable:  # such as doors
@@ -280,6 +281,7 @@ class GroundPlane:
             self._busy.pop(match.index, None)
             if space := self._spaces.pop(match.index, None):
                 self._batch.world.columns(_DiscStep).held[space.rows.tolist()] = False
+                space.close()
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:

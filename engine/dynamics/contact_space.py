@@ -100,6 +100,10 @@ class ContactSpace:
             self._space.remove(shape)
             del self._owners[shape]
 
+    def close(self) -> None:
+        """The garbage collector would be late, for it cannot see how large a space is."""
+        handles.free(self._space)
+
     def sweep(self, row: int, at: Spatial) -> None:
         """Shorten a fast disc's step so that it ends at the first thing in its way."""
         shape = self._discs[row][1]

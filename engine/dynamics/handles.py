@@ -1,4 +1,4 @@
-"""The calls to pymunk that are made every tick, bound straight to its C functions.
+"""The calls to pymunk that are made most often, bound straight to its C functions.
 
 pymunk's own wrappers cost a fifth of a jointed figure's time. Nothing else uses its private names,
 which are why the package is held to one minor version. Nothing here checks a value: `Servo` does.
@@ -45,6 +45,11 @@ def put_in(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape, at: Poin
 def take_out(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape) -> None:
     lib.cpSpaceRemoveShape(space._space, shape._shape)
     lib.cpSpaceRemoveBody(space._space, body._body)
+
+
+def free(space: pymunk.Space) -> None:
+    """Give back its C buffers now. It must never be used again."""
+    ffi.release(space._space)
 
 
 def set_surface(shape: pymunk.Shape, bounce: float, friction: float, kind: int, meets: int) -> None:

@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import gc
 import pickle
 
 import numpy as np
@@ -14,6 +15,7 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import RigidBody, Spatial
 from touchline.engine import kernels
+from touchline.engine.dynamics import handles
 from touchline.engine.dynamics.broad_phase import DiscPairs
 from touchline.engine.errors import TouchlineError
 from touchline.engine.games import load_app, open_scene
@@ -89,6 +91,22 @@ def test_a_restart_keeps_the_deciders_that_a_game_gave():
     app = load_app()
     app.add_batched_system(Stage.RULES, take_over)
     assert assert_as_alone(app).rows[0].intents["keeper"].source == "game"
+
+
+def test_a_games_space_is_freed_as_it_restarts_or_closes(app, football, monkeypatch):
+    freed, free = [], handles.free
+    monkeypatch.setattr(handles, "free", lambda space: freed.append(free(space)))
+    with play_together(app, football, [({}, 0, None), ({}, 1, None)]) as batch:
+        for seed in range(3):
+            for match in batch.matches:
+                at, other = match.get("keeper", Spatial), match.get("defence", Spatial)
+                at.x, at.y = other.x + 0.1, other.y
+            batch.step()
+            assert [event.name for event in batch.matches[0].events] == ["contact"]
+            batch.restart([(batch.matches[0], seed, None)])
+            gc.collect(0)  # its shapes outlive it
+        assert len(freed) == 3
+    assert len(freed) == 4
 
 
 def test_a_rule_may_change_what_an_actor_owns(app):
