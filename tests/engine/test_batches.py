@@ -107,11 +107,14 @@ def test_an_error_on_a_cluster_names_the_authors_own_file(tag):
 
 
 def test_crowded_games_are_sent_one_at_a_time(app):
-    crowd = RunOptions("football_crowd", settings={"characters": "100"}, seconds=60)
-    assert [Series.of(each.prepare(app)).games_per_task() for each in (RunOptions(), crowd)] == [
-        25,
-        1,
-    ]
+    def per_task(*scene, **options):
+        return Series.of(RunOptions(*scene, **options).prepare(app)).games_per_task()
+
+    assert per_task() == (64, 512)
+    assert per_task(seats={"offence": "vision"}) == (1, 25)  # these cannot share a world
+    crowd = {"settings": {"characters": "100"}, "seconds": 60}
+    assert per_task("football_crowd", **crowd) == (1, 13)
+    assert per_task("football_crowd", logs=Path("logs"), **crowd) == (1, 1)
 
 
 def test_one_long_game_shows_its_progress(app):

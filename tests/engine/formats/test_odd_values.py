@@ -59,9 +59,9 @@ def test_an_odd_brain_is_refused(tmp_path, member, change, words):
 
 def test_a_map_does_not_grow_without_bound():
     ground = Ground()
-    ground.cover(-600 - 600j, -600 - 600j)
-    ground.cover(600 + 600j, 600 + 600j)
-    with pytest.raises(InputError, match="1,200 m across"):
+    ground.cover(-1200 - 1200j, -1200 - 1200j)
+    ground.cover(1200 + 1200j, 1200 + 1200j)
+    with pytest.raises(InputError, match="2,400 m across"):
         ground.state_at(1e9 + 0j)
 
 

@@ -54,6 +54,7 @@ def kicks(app, scene, lineup, rounds):
     return places
 
 
+@pytest.mark.slow
 def test_a_favourite_side_survives(app, football, tmp_path):
     """Clones of twenty rounds differ by chance, so three are pooled."""
     places = []
