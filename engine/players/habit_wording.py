@@ -53,6 +53,7 @@ class HabitWording:
     def sentence(self, value: float) -> str:
         shown = f"{value:.0f}" if value >= 9.95 else f"{value:.1f}".removesuffix(".0")
         text = self.says.format(value=shown, in_ten=round(10 * value))
+        text = text.replace(" 10 seconds in 10", " nearly all the time")
         return text.replace(" 1 times ", " once ").replace(" 1 seconds ", " 1 second ")
 
 

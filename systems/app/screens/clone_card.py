@@ -9,7 +9,7 @@ from touchline.systems.app.render.palette import ALERT, INK, MUTED, NIGHT, PANEL
 from touchline.systems.app.screens.hud import spoken
 from touchline.systems.app.screens.widgets import fitted
 
-_FIGURES = re.compile(r" (?=\d|once)")  # where a habit that is too long for a line is broken
+_FIGURES = re.compile(r" (?=\d|once|nearly)")  # where a habit that is too long for a line is broken
 CARD_HEIGHT = 540  # units
 HEAD = 124  # units, of the part with the name
 _MARGIN = 18

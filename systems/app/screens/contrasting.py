@@ -56,7 +56,7 @@ class BeforeAndAfterScreen(Screen):
         picture.draw(sketch)
 
         canvas.panel(Box(16, 16, 400, 132), NIGHT, 0.88)
-        actor = self.made[self.index].actor
+        actor = hud.in_words(self.made[self.index].actor)
         canvas.text(f"Correction {self.index + 1} of {len(self.made)}: {actor}", 32, 40, 18, MUTED)
         for row, (side, match) in enumerate(self.matches.items()):
             y = 80 + 40 * row

@@ -8,7 +8,7 @@ from touchline.engine.players.archive import RecordedRound
 from touchline.engine.runs.playback import Playback
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ALERT, INK, NIGHT
-from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.replaying import ReplayScreen
 
@@ -90,7 +90,7 @@ class CuttingScreen(ReplayScreen):
         return f"{cut.of('')}, for {self._name_of(cut.actor)}"
 
     def _name_of(self, actor: str) -> str:
-        return self._people.get(actor, actor) or "everyone"
+        return self._people.get(actor, hud.in_words(actor)) or "everyone"
 
     def _hints(self) -> list[widgets.Hint]:
         marking = self._mark is not None

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
+from msgspec import structs
+
 from touchline.engine.plugins import App
 from touchline.engine.runs.playback import Playback
 from touchline.engine.schedule import to_ticks
@@ -20,10 +22,10 @@ from touchline.systems.input.controls import Controls
 
 _SLOWED, _SLOW_SPEED = to_ticks(0.9), 0.5  # the last ticks, and their speed
 _TURN = 0.3  # rad by which the camera stands to one side
-_LOWER, _CLOSER = 0.72, 0.75  # shares of the scene's own tilt and distance
+_LOWER = 0.72  # a share of the scene's own tilt
 _LOWEST, _STEEP = 0.3, 0.8  # rad of tilt
 _LEFT_BEHIND = 6.0  # m between the scorer and the thing, from which the camera goes with the thing
-_ROOM = 2.0  # m that are kept in view above and beside each subject
+_ROOM = 2.4  # m that are kept in view above and beside each subject
 _IGNORED_FOR = 0.3  # s in which a button that was still being played does not skip
 _BAR = 64  # units high, at the top and the bottom
 _BUTTONS = ("a", "b", "x", "y", "start", "back")
@@ -57,7 +59,7 @@ class HighlightView:
         view = self.playback.match.scene.view
         self._picture = self._picture or Picture(self._window.renderer, self.playback.match)
         tilt = max(view.tilt, _STEEP) if upright else max(view.tilt * _LOWER, _LOWEST)
-        view = replace(view, yaw=view.yaw + _TURN, tilt=tilt, nearest=view.nearest * _CLOSER)
+        view = replace(view, yaw=view.yaw + _TURN, tilt=tilt)
         self._picture.camera = Camera(view)
         self.restart()
 
@@ -89,9 +91,11 @@ class HighlightView:
             [(x + a, y + b, c) for x, y, _ in places for a, b, c in around], seconds
         )
         picture.draw(sketch)
-        # From so low, another's tag would sit on the scorer.
+        # From so low, another's tag or bar would sit on the scorer.
         named = {n: seats for n, seats in clip.log.seats.items() if clip.scorer in (n, "")}
-        hud.draw_players(canvas, picture, match, named, {}, self.playback.row, listed=False)
+        row, others = self.playback.row, clip.log.seats.keys() - named.keys()
+        row = structs.replace(row, bars={n: bar for n, bar in row.bars.items() if n not in others})
+        hud.draw_players(canvas, picture, match, named, {}, row, listed=False)
 
     def close(self) -> None:
         self.playback.close()

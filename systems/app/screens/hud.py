@@ -24,6 +24,7 @@ from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGH
 from touchline.systems.app.render.picture import Picture
 from touchline.systems.app.render.sketch import Sketch
 from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens.name_tags import NameTag, draw_name_tags
 from touchline.systems.app.screens.readouts import draw_readouts
 from touchline.systems.app.screens.widgets import fitted
 from touchline.systems.app.session.rounds import Rounds
@@ -36,7 +37,6 @@ _Control = tuple[str, Seat | StoredSeat, str]
 _MAX_LISTED = 5  # actors; a crowd is not listed one by one
 _MAX_TAGGED = 4  # clones
 _UNDER_THE_SCORE = 68  # units from the top
-_TAG_HEIGHT = 2.2  # m
 _POINTED_AT = 30  # units from the middle of a figure
 _HUMAN = (*PEOPLE, CORRECTION)
 _LOCAL_SECONDS = 1.2  # for which an outcome within a crowd is shown
@@ -48,8 +48,12 @@ def who(seat: Seat | StoredSeat) -> str:
     return f"Scripted: {seat.name}" if seat.source == "scripted" else seat.name
 
 
+def in_words(name: str) -> str:
+    return name.replace("_", " ")
+
+
 def spoken(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return in_words(name).capitalize()
 
 
 def caption(scene: Scene, outcome: str) -> str:
@@ -126,38 +130,31 @@ def draw_players(
     people, query = _played_by_people(match, seating), match.world.query
     labels = logged.labels if logged else {name.text: each for name, each in query(Name, Label)}
     bars = logged.bars if logged else {name.text: each for name, each in query(Name, Bar)}
-    tagged = {actor for actor, _, _ in people}
-    tagged |= _tag_clones(canvas, picture, seating, tagged)
-    draw_readouts(canvas, picture, labels, bars, tagged, top)
-    for actor, seat, colour in people:
-        head = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
-        widgets.name_tag(canvas, who(seat), head, 16, colour, balls=balls_seen(canvas, picture))
+    names = [NameTag(actor, who(seat), colour) for actor, seat, colour in people]
+    names += _clone_tags(picture, seating, {tag.actor for tag in names})
+    heads = draw_name_tags(canvas, picture, names, bars, balls_seen(canvas, picture))
+    draw_readouts(canvas, picture, labels, bars, heads, top)
     controlled = list(itertools.islice(_in_control(match, seating), _MAX_LISTED + 1))
     if len(controlled) > _MAX_LISTED or not listed:
         return
     for index, (actor, seat, colour) in enumerate(controlled):
         y = canvas.height - 16 - 38 * (len(controlled) - index)
         text = f"{who(seat)}  ·  {devices[actor]}" if actor in devices else who(seat)
-        canvas.panel(Box(16, y + 4, 128 + canvas.measure(text, 18), 34), NIGHT, 0.8)
+        canvas.panel(Box(16, y + 4, 128 + canvas.measure(text, 18), 34), NIGHT, 0.94)
         canvas.panel(Box(24, y + 11, 6, 20), colour, 1, 3)
         canvas.text(spoken(actor).upper(), 38, y + 21, 15, colour, weight="Bold")
         canvas.text(text, 130, y + 21, 18)
 
 
-def _tag_clones(canvas: Canvas, picture: Picture, seating: Seating, taken: set[str]) -> set[str]:
-    """Filled, where a person's tag is dark. Of many, each owner's first has one. Returns whom."""
+def _clone_tags(picture: Picture, seating: Seating, taken: set[str]) -> list[NameTag]:
+    """Of many clones, each owner's first has one."""
     clones = [it for it in _owners(seating) if it[0] in picture.places and it[0] not in taken]
     if len(clones) > _MAX_TAGGED:
         clones = [*{each[2]: each for each in reversed(clones)}.values()]
-    for actor, seat, owner in clones:
-        x, y = canvas.locate(picture.camera, (*picture.places[actor][:2], _TAG_HEIGHT))
-        text, colour = fitted(canvas, seat.name, 14, 190), picture.colours_of(owner).shorts
-        width = canvas.measure(text, 14) + 14
-        box = Box(x - width / 2, y - 18, width, 20)
-        with canvas.revealing(balls_seen(canvas, picture), box):
-            canvas.panel(box, colour, 0.92, 10)
-            canvas.centred(text, x, y - 8, 14, ink_on(colour, 0.45))
-    return {actor for actor, _, _ in clones}
+    return [
+        NameTag(actor, seat.name, picture.colours_of(owner).shorts, of_a_clone=True)
+        for actor, seat, owner in clones
+    ]
 
 
 def draw_score(canvas: Canvas, rounds: Rounds) -> Point:

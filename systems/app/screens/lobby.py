@@ -175,11 +175,11 @@ class LobbyScreen(SessionScreen):
             label = f"I am {widgets.cycled(names, person.name, step)}"
             other = _sign(controls, way), label, partial(self._change_name, person, step)
             widgets.hints(canvas, [other], middle, box.y + y, "centre", room)
-        legend = controls.legend
+        legend, choice = controls.legend, "Team" if self.session.teams else "Role"
         lines = (
             [(legend("x"), "Spell your name")],
             [
-                (f"{_sign(controls, 'left')} {_sign(controls, 'right')}", "Role"),
+                (f"{_sign(controls, 'left')} {_sign(controls, 'right')}", choice),
                 (legend("b"), "Leave"),
             ],
             [(legend("a"), "Ready")],

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from touchline.systems.app.devices.pad import Pad
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import MUTED
-from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.screen import Screen
 from touchline.systems.input.controls import Controls
@@ -48,7 +48,7 @@ class ReconnectScreen(Screen):
         self._backdrop(seconds)
         for key, person in list(self._waiting().items())[:1]:
             widgets.dim(canvas, 0.7, f"{person.name} needs a pad", 270)
-            canvas.centred(f"The {key} seat is kept.", middle, 330, 24)
+            canvas.centred(f"The {hud.in_words(key)} seat is kept.", middle, 330, 24)
         advice = canvas.with_legends("Plug it in, or press {a} on a free pad")
         keys = next(filter(self._is_free, self.window.keyboard.seats), None)
         advice += f", or {keys.legend('a')} to go on with the keyboard." if keys else "."

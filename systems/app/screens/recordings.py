@@ -224,7 +224,7 @@ def _cut_from(recorded: RecordedRound) -> str:
 
 
 def _who(recorded: RecordedRound, form: str = "{name} ({actor})") -> str:
-    players = recorded.players.items()
+    players = [(hud.in_words(actor), one) for actor, one in recorded.players.items()]
     people = [
         form.format(name=one.name, actor=actor) for actor, one in players if one.source in PEOPLE
     ]

@@ -172,7 +172,8 @@ class ReplayScreen(Screen):
             ("{x} / {key_x}", "Hide why" if self.why else "Why?", self.ask_why),
         ]
         if self._take_over:
-            what = f"Take over {self.actor}" if self.actor in self._takeable else "Play on"
+            whom = hud.in_words(self.actor)
+            what = f"Take over {whom}" if self.actor in self._takeable else "Play on"
             hints.insert(0, ("{a} / {key_a}", f"{what} from here", self._play_on))
         else:
             hints.insert(2, ("↑ ↓", "Speed", partial(self._act, "up")))

@@ -88,7 +88,11 @@ class WatchScreen(MatchScreen):
         ]
         lines: list[list[widgets.Hint]] = [
             [
-                ("Stick / {keys} / Drag", f"Take over {takeover.chosen}", takeover.choose_next),
+                (
+                    "Stick / {keys} / Drag",
+                    f"Take over {hud.in_words(takeover.chosen)}",
+                    takeover.choose_next,
+                ),
                 ("{back} / Tab", "Switch", takeover.choose_next),
                 ("{start} / Esc", "Rewind, why…", self.on_back),
             ],

@@ -41,7 +41,10 @@ def clip_of(
     if outcome is None or outcome.highlight is None or not len(played):
         return None
     log, end = played.log(), len(played) - 1
-    extra = (structs.replace(row, tick=tick) for tick, row in enumerate(afterwards, end + 1))
+    extra = (
+        structs.replace(row, tick=tick, labels=log.rows[end].labels, bars=log.rows[end].bars)
+        for tick, row in enumerate(afterwards, end + 1)
+    )
     whole = replace(log, rows=[*log.rows, *extra])
     clip = HighlightClip(result, outcome.highlight.name, whole, max(0, end - _SHORTEST))
     roles = {name: each.role for name, each in actors_in(log, scene).items()}

@@ -8,6 +8,7 @@ import pytest
 from support.owners import few_trials, learn_all, record_as, rounds_in
 from touchline.engine.players import cards, clones, ladder, profile, roster
 from touchline.engine.players.guessing import GuessTally, Quiz, tally_of
+from touchline.engine.players.habit_wording import HabitWording
 from touchline.engine.players.home import clone_folder
 from touchline.engine.players.names import owner_named_in
 from touchline.engine.players.restaging import Stager
@@ -160,3 +161,12 @@ def test_a_verdict_claims_no_more_than_the_guesses_allow():
     verdicts = [GuessTally(*each).verdict() for each in ((3, 3), (18, 20), (2, 20), (15, 30))]
     for verdict, words in zip(verdicts, ("too early", "can tell", "take", "coin"), strict=True):
         assert words in verdict
+
+
+def test_a_habit_is_worded_as_people_would_say_it():
+    habit = HabitWording("Waits {in_ten} seconds in 10", "idle", usual=0.2, striking=0.7)
+    assert [habit.sentence(share) for share in (0.1, 0.8, 0.97)] == [
+        "Waits 1 second in 10",
+        "Waits 8 seconds in 10",
+        "Waits nearly all the time",
+    ]
