@@ -60,7 +60,6 @@ class Match:
         self._resources: dict[type, Any] = {}
         self._started = 0  # the world's tick
         self._outcome: str | None = None
-        self.ended_at = math.inf  # the world's tick at which it got its outcome
         self.events: list[Event] = self.resource(Events)
         self._notes = self.resource(Notes)
         self.seating = self.resource(Seating, lambda: Seating(lineup))
@@ -89,7 +88,8 @@ class Match:
 
     @outcome.setter
     def outcome(self, outcome: str | None) -> None:
-        self._outcome, self.ended_at = outcome, math.inf if outcome is None else self.clock.tick
+        self._outcome = outcome
+        self.batch.ended_at[self.index] = math.inf if outcome is None else self.clock.tick
         self.batch.in_play[self.index] = outcome is None
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -44,6 +44,7 @@ class MatchBatch:
         self.clock = world.resource(Clock)
         self.in_play: Column = np.ones(size, bool)  # by match: it has no outcome yet
         self.started: Column = np.zeros(size, np.int64)  # by match, on the clock
+        self.ended_at: Column = np.full(size, np.inf)  # likewise
         self.history = world.resource(History, lambda: History(world, self.clock, self.started))
         self.built: dict[SystemEntry, System | None] = {}
         self.systems: list[System] = []
@@ -84,6 +85,10 @@ class MatchBatch:
     def playing(self, selection: Selection) -> Column:
         """For each of its entities, whether that one's match has no outcome yet."""
         return self.in_play[selection.matches]
+
+    def matter(self, rows: Any) -> Any:
+        """For a kernel's rows: false where a match of a batch has ended, and nobody sees it."""
+        return self.alone or self.ended_at[self.world.store.match[rows]] >= self.clock.tick
 
     def ticks(self, selection: Selection) -> int | Column:
         """The tick of each entity's match."""

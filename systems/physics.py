@@ -147,7 +147,8 @@ class GroundPlane:
     def _meet(self, rigid: Columns, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
         x, y = ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other]
         reach = rigid.radius[one] + rigid.radius[other] + _MARGIN
-        self._touching.where_pairs(one, other, x * x + y * y <= reach * reach)
+        near = x * x + y * y <= reach * reach
+        self._touching.where_pairs(one, other, near & self._batch.matter(one))
 
     def _touch(self, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
         for rows in (one, other):
@@ -171,8 +172,7 @@ class GroundPlane:
         self._by_discs.clear()
         for row, obstacle in near:
             match = batch.match_at(row)
-            unseen = match.ended_at < batch.clock.tick and not batch.alone
-            if carried[row] or unseen:
+            if carried[row] or not batch.matter(row):
                 continue
             if (space := self._spaces.get(match.index)) is None:
                 space = self._spaces[match.index] = ContactSpace(match.events)

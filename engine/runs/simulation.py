@@ -21,7 +21,7 @@ from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, TICK_RATE
 from touchline.engine.seats import Lineup
 
-_ROWS = 2048  # of moving things in a batch; more would outgrow the processor's cache
+_ROWS = 1600  # of moving things in a batch; more would outgrow the processor's cache
 _RECORDED_ROWS = 200  # each game's log waits in memory until its turn
 _FEWEST_ROWS = 4  # that a match counts as
 _GARBAGE = 50_000  # new objects before a collection; by default there is one each tick of a crowd

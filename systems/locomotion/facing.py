@@ -46,7 +46,7 @@ def turn_bodies(batch: MatchBatch) -> System:
     def look(motor: Columns, actor: Columns, rows: AnyRows) -> None:
         seeks = actor.intent_numbers[rows, SEEKS]
         on_its_way.where(rows, seeks > 0)
-        to_subject.where(rows, (seeks == 0) & (motor.faces[rows] > 0))
+        to_subject.where(rows, (seeks == 0) & (motor.faces[rows] > 0) & batch.matter(rows))
 
     def go(at: Columns, motor: Columns, actor: Columns, rows: AnyRows) -> None:
         wish = actor.intent_numbers

@@ -8,6 +8,7 @@ import gc
 import math
 import multiprocessing
 import os
+import re
 import shutil
 import statistics
 import subprocess
@@ -199,16 +200,19 @@ def large():
     print(f"10,000 against 1,000: {small / big:.1f}× the time and {much / little:.1f}× the memory")
 
 
-def _large_crowd(size):
-    import resource
+def _peak_kb():
+    """On Linux. `getrusage` would count the peak of the process that started this one."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
 
+
+def _large_crowd(size):
     with threadpool_limits(1):
         crowd(3, 1)()
-        before, start = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, time.process_time()
+        before, start = _peak_kb(), time.process_time()
         work, speeds = crowd(size, 20), []  # longer than an attack may last
         reading = time.process_time() - start
         share = pymunks_share(lambda: speeds.append(work()))
-    added = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before
+    added = _peak_kb() - before
     return speeds[0], reading, added / 1024, share
 
 
