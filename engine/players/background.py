@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -26,6 +27,8 @@ else:
     from multiprocessing.connection import Connection
 
 __all__ = ["BackgroundJob", "BackgroundTrainer", "Connection"]
+
+_STOP_AGAIN_AFTER = 0.05  # s
 
 
 class _TrainingJob(NamedTuple):
@@ -127,8 +130,19 @@ class BackgroundTrainer(BackgroundJob):
             self.refresh()
 
 
+def _stop_again(ignored: "sys.UnraisableHookArgs") -> None:
+    """Python ignores an exit that comes during a finalizer, and the work would go on."""
+    if ignored.exc_type is not SystemExit:
+        sys.__unraisablehook__(ignored)
+        return
+    timer = threading.Timer(_STOP_AGAIN_AFTER, signal.raise_signal, [signal.SIGTERM])
+    timer.daemon = True
+    timer.start()
+
+
 def _work(outbox: Connection, work: Callable[[Connection], None], urgent: bool) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that a half-written file is removed
+    sys.unraisablehook = _stop_again
     if hasattr(os, "nice") and not urgent:
         os.nice(4)  # behind the window, yet not starved by it where drawing takes every core
     with suppress(BrokenPipeError):  # the window has gone

@@ -76,7 +76,7 @@ class Card:
     @property
     def learned_from(self) -> str:
         if not self.entry.logs:
-            return "Rounds that it does not list"
+            return "An unknown number of rounds"
         rounds, seconds = counted(len(self.entry.logs), "round"), self.seconds
         time = f"{seconds / 60:.0f} min" if seconds >= 90 else f"{seconds} s"
         return f"{rounds}, {time}" if seconds else rounds
