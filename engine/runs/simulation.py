@@ -4,6 +4,7 @@ import gc
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,8 +79,12 @@ def play_games(
     endings = play_out(
         run.app, run.scene, [lineup], seed_of, len(games), most, bool(logs), on_ended
     )
+    saved = datetime.now(UTC)
     for game, (seed, outcome, seconds, journal) in zip(games, endings, strict=True):
         if logs and journal:
+            # Logs are read in the order of their dates, which must be that of the games.
+            saved = max(datetime.now(UTC), saved + timedelta(milliseconds=1))
+            journal.header.created = saved.isoformat(timespec="milliseconds")
             save(journal.log(), logs)
         yield Result(game, seed, outcome, seconds)
 

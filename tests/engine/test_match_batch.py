@@ -18,11 +18,12 @@ from touchline.engine import kernels
 from touchline.engine.dynamics import handles
 from touchline.engine.dynamics.broad_phase import DiscPairs
 from touchline.engine.errors import TouchlineError
+from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, can_play_together, play_together
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.simulation import play_out
+from touchline.engine.runs.simulation import play_out, simulate
 from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import Stage
 from touchline.engine.world import World
@@ -118,6 +119,12 @@ def test_a_rule_may_change_what_an_actor_owns(app):
             advance(match, 20)
             seen.append("far" in percept.subjects)
     assert seen == [False, True, False, True, False]
+
+
+def test_a_batchs_logs_sort_in_the_order_of_their_games(app, tmp_path):
+    results = list(simulate(RunOptions(logs=tmp_path, seconds=0.1).prepare(app), 12))
+    seeds = [read_log(path).header.seed for path in sorted(tmp_path.iterdir())]
+    assert seeds == [result.seed for result in results]
 
 
 def test_kernels_give_the_same_bits_on_columns_and_row_by_row(app, monkeypatch):
