@@ -174,7 +174,9 @@ def end_attacks(batch: MatchBatch) -> System:
         for row in each(rows, batch.in_play[world.store.match[rows]]):
             own, match = world.at_row(row, Attack), batch.match_at(row)
             if own.restarts_at < math.inf:
-                restart(match, own, batch.name_at(row))
+                # Only where he can set off at once, for standing in play gets him tackled.
+                if own.outcome is None or not (match.tick + 1) % ROW:
+                    restart(match, own, batch.name_at(row))
             elif world.at_row(row, Ball).ends_match and match.outcome is None:
                 blow_the_whistle(match, own)
                 match.finish(str(own.outcome))

@@ -1,7 +1,10 @@
 """Searching for a controller's gains with CMA-ES."""
 
 import functools
+import signal
+import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from random import Random
 
 import numpy as np
@@ -36,7 +39,8 @@ def search(
     kept is an average of the later means.
     """
     try:
-        import cma
+        with _deferring_ctrl_c():
+            import cma
     except ImportError as error:
         raise InputError(f"Tuning {needs_extra('tune')}") from error
 
@@ -56,20 +60,39 @@ def search(
 
     normal = np.random.default_rng(seed).standard_normal
     options = {"randn": lambda *shape: normal(shape), "seed": np.nan, "verbose": -9}
-    strategy = cma.CMAEvolutionStrategy(first[free], spread, options | _SHORT_SEARCH)
+    with _deferring_ctrl_c():
+        strategy = cma.CMAEvolutionStrategy(first[free], spread, options | _SHORT_SEARCH)
     random, kept = Random(seed), first[free]
     while True:
         medians = []
         for _ in range(_GENERATIONS):
-            courses, members, costs = trials.courses(random, near), strategy.ask(), []
+            with _deferring_ctrl_c():
+                courses, members, costs = trials.courses(random, near), strategy.ask(), []
             for member in members:
                 make = functools.partial(rig_maker(kind, schedule_of(member), reference), 1.0)
                 outside = float(np.sum((member - member.clip(0, 1)) ** 2))
                 costs.append(np.mean([trials.cost(make, each) for each in courses]) + 5 * outside)
-            strategy.tell(members, costs)
+            with _deferring_ctrl_c():
+                strategy.tell(members, costs)
             kept += (strategy.mean - kept) * min(1.0, 6 / strategy.countiter)
             medians.append(np.median(costs))
         yield schedule_of(kept), float(np.mean(medians))
+
+
+@contextmanager
+def _deferring_ctrl_c() -> Iterator[None]:
+    """cma has bare `except` clauses, which would swallow it."""
+    if threading.current_thread() is not threading.main_thread():  # which alone is interrupted
+        yield
+        return
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
 
 
 def _free(name: str, count: int, near: float | None) -> NDArray[np.bool_]:

@@ -171,6 +171,18 @@ def test_ctrl_c_keeps_the_log_under_way(words, tmp_path):
     assert sum(len(log.rows) for log in logs) >= TICK_RATE
 
 
+def test_ctrl_c_ends_tuning_though_the_optimiser_swallows_it(cli, tmp_path, monkeypatch):
+    from cma import CMAEvolutionStrategy
+
+    def ask(strategy, ask=CMAEvolutionStrategy.ask):
+        with contextlib.suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        return ask(strategy)
+
+    monkeypatch.setattr(CMAEvolutionStrategy, "ask", ask)
+    assert cli("tune", "hopper", "--rounds=1", "-o", tmp_path / "gains.toml").status == 130
+
+
 def play_until_ctrl_c():
     def enough(window):
         rounds = window.screens[0].rounds

@@ -26,6 +26,7 @@ def test_a_screenshot_and_a_gif_show_the_match(opengl, tmp_path):
         assert gif.n_frames == 6
 
 
+@pytest.mark.slow
 def test_a_log_is_filmed_as_mp4(opengl, cli, tmp_path):
     cli("simulate", "--seconds", 0.2, "--logs", tmp_path / "logs")
     (log,) = (tmp_path / "logs").iterdir()

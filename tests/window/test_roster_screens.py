@@ -3,6 +3,8 @@
 import math
 import sys
 
+import pytest
+
 from support.inputs import FIXTURES
 from support.visitor import Visitor
 from touchline.engine.players.guessing import tally_of
@@ -100,6 +102,7 @@ def meet_the_clones(bus, spoiled):
     window.close()
 
 
+@pytest.mark.slow
 def test_clones_are_met_renamed_shared_and_guessed_at(visit, bus, ada_and_bo, home, tmp_path):
     (tmp_path / "holiday.jpg").write_bytes(b"\xff\xd8\xff")
     visit(meet_the_clones, bus, tmp_path / "holiday.jpg")
