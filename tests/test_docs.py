@@ -14,7 +14,7 @@ from support.manual import PAGES, Command, steps_of
 from support.samples import write_samples
 
 NOT_RUN = {
-    r"(uv run )?pytest$|\.ci/run": "it is this suite",
+    r"(uv run )?pytest( -m slow)?$|\.ci/run": "it is this suite",
     r"\.ci/(wheels|windows)": "it needs a package index",
     r"pip install |uv (pip|tool) install |uv sync": "it needs a package index; .ci/run installs",
     r".*tests/benchmarks/\w+\.py": "a benchmark takes minutes; its script must exist",

@@ -13,6 +13,8 @@ from support.children import Child
 from support.desktop import unavailable
 from touchline.engine.env import parallel_env, vector_env
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def supersuit():

@@ -14,6 +14,8 @@ from support.runtimes import DRIVERS, Script, program, run, run_chromium
 from support.shooter import persons_rows
 from touchline.engine import clone
 
+pytestmark = pytest.mark.slow
+
 
 class Quiet(SimpleHTTPRequestHandler):
     def log_message(self, *arguments):

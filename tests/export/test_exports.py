@@ -16,6 +16,7 @@ from touchline.engine import clone
 from touchline.engine.export.files import export_clone, export_recorder
 from touchline.engine.formats.play_cells import key_of
 
+pytestmark = pytest.mark.slow
 ROWS = 1000
 MASK = {"weapon": ["BOW", "sling"], "fire": [False]}
 

@@ -13,6 +13,7 @@ from touchline.engine.env import parallel_env
 from touchline.engine.formats.control_log import Cut
 from touchline.engine.runs.run import RunOptions
 
+pytestmark = pytest.mark.slow
 BARRELS = Path(__file__).parents[1] / "window/barrels"
 
 

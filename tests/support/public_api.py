@@ -39,7 +39,7 @@ def describe_names(names):
 
     app = load_app()
     with Match(app, open_scene(app, "football"), {}) as match:
-        made = app, match, match.world, match.world.select(Spatial)
+        made = app, match, match.batch, match.world, match.world.select(Spatial)
         instances = {type(each): each for each in made}
         found = {name: _find(name, instances) for name in names}
         return {name: _describe(each) for name, each in found.items() if each is not _MISSING}
