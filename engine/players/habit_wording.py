@@ -1,5 +1,6 @@
 """A game's own words for its players' habits: its `[habits.SCENE]` table."""
 
+import re
 import string
 from dataclasses import dataclass, field
 from typing import Literal
@@ -54,6 +55,7 @@ class HabitWording:
         shown = f"{value:.0f}" if value >= 9.95 else f"{value:.1f}".removesuffix(".0")
         text = self.says.format(value=shown, in_ten=round(10 * value))
         text = text.replace(" 10 seconds in 10", " nearly all the time")
+        text = re.sub(" (only )?0 times a (minute|second)", " hardly ever", text)
         return text.replace(" 1 times ", " once ").replace(" 1 seconds ", " 1 second ")
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from touchline.engine.support.wording import counted
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, MUTED, PANEL
-from touchline.systems.app.screens import widgets
+from touchline.systems.app.screens import hud, widgets
 from touchline.systems.app.screens.competing import ContestScreen
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.lineup import LineupScreen, change_seat, name_of_seat
@@ -145,7 +145,8 @@ class LobbyScreen(SessionScreen):
         shared = self._shared_key(key)
         canvas.panel(box, PANEL, 0.96, 0)
         canvas.panel(box._replace(height=6), colour, 1, 0)
-        line(shared.upper(), y=box.y + 40, size=32, colour=colour, weight="BlackIt", room=room - 64)
+        heading = hud.in_words(shared).upper()
+        line(heading, y=box.y + 40, size=32, colour=colour, weight="BlackIt", room=room - 64)
         line(self.session.role(key).about, y=box.y + 72, size=18, colour=MUTED)
         if person is None:
             canvas.hotspot(box, partial(self._join_by_mouse, key))

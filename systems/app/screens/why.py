@@ -114,7 +114,8 @@ class Why:
     def draw(self, canvas: Canvas, top: float) -> None:
         canvas.panel(Box(16, top, PANEL_WIDTH, canvas.height - top - 16), NIGHT, 0.93)
         colour, width = self._colour_of(self.actor), PANEL_WIDTH - 32
-        used = canvas.text(self.actor.upper(), 32, top + 26, 22, colour, weight="BlackIt")
+        whose = hud.in_words(self.actor).upper()
+        used = canvas.text(whose, 32, top + 26, 22, colour, weight="BlackIt")
         if seats := self._seats:
             name = widgets.fitted(canvas, hud.who(seats[-1]), 17, width - used - 12)
             canvas.text(name, 32 + width, top + 27, 17, MUTED, align="right")

@@ -170,3 +170,8 @@ def test_a_habit_is_worded_as_people_would_say_it():
         "Waits 8 seconds in 10",
         "Waits nearly all the time",
     ]
+    habit = replace(habit, says="Kicks only {value} times a minute")
+    assert [*map(habit.sentence, (0.02, 10))] == [
+        "Kicks hardly ever",
+        "Kicks only 10 times a minute",
+    ]
