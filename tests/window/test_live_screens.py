@@ -93,7 +93,7 @@ def correct_and_ask_why(brains):
     visitor.choose("Why did it do that?")
     assert "not in play" in visitor.reads("why-away")
     visitor.keys("TAB")
-    assert "GUARD_1" in (why := visitor.reads("why-guard"))
+    assert "GUARD 1" in (why := visitor.reads("why-guard"))
     assert "ODDS" in why
     visitor.keys("ESCAPE")
     visitor.choose("Rewind and take over")
@@ -178,7 +178,7 @@ def join_by_actor_from_the_menu():
     seats = {"defence_2": "keyboard", "defence_3": "scripted:blocker"}
     visitor = Visitor(RunOptions("football_crowd", seats=seats))
     visitor.choose("Play")
-    assert "DEFENCE_2" in visitor.reads("lobby-by-actor")
+    assert "DEFENCE 2" in visitor.reads("lobby-by-actor")
     visitor.keys("SPACE")
     seated = visitor.screen.rounds.match.seats
     names = [seated[f"defence_{number}"][0].name for number in (2, 3)]
