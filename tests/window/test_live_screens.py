@@ -79,6 +79,7 @@ def play_learn_and_drill():
     assert "Clone of Fox" in visitor.reads("why-of-a-recording")
 
 
+@pytest.mark.slow
 def test_a_person_keeps_a_character_that_is_spawned_again_and_is_cloned(visit):
     visit(play_learn_and_drill)
 
