@@ -110,7 +110,7 @@ def test_crowded_games_are_sent_one_at_a_time(app):
     def per_task(*scene, **options):
         return Series.of(RunOptions(*scene, **options).prepare(app)).games_per_task()
 
-    assert per_task() == (64, 512)
+    assert per_task() == (50, 400)
     assert per_task(seats={"offence": "vision"}) == (1, 25)  # these cannot share a world
     crowd = {"settings": {"characters": "100"}, "seconds": 60}
     assert per_task("football_crowd", **crowd) == (1, 13)
