@@ -113,7 +113,7 @@ def test_crowded_games_are_sent_one_at_a_time(app):
     assert per_task() == (50, 400)
     assert per_task(seats={"offence": "vision"}) == (1, 25)  # these cannot share a world
     crowd = {"settings": {"characters": "100"}, "seconds": 60}
-    assert per_task("football_crowd", **crowd) == (1, 13)
+    assert per_task("football_crowd", **crowd) == (1, 10)
     assert per_task("football_crowd", logs=Path("logs"), **crowd) == (1, 1)
 
 
