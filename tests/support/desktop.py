@@ -62,6 +62,15 @@ class Game:
         wanted = f"Touchline - {title}"
         wait_for(lambda: self._ask("getwindowname", self.window) == wanted, wanted)
 
+    def press_to_leave(self, title, key):
+        """For a screen that ignores keys at first, for longer on a busy machine."""
+
+        def has_left():
+            self.do("key", key, "sleep", 0.5)
+            return self._ask("getwindowname", self.window) != f"Touchline - {title}"
+
+        wait_for(has_left, f"{key} to leave {title}")
+
     def screenshot(self, name):
         image = ImageGrab.grab(xdisplay=self.display)
         if folder := os.environ.get("TOUCHLINE_SHOTS"):

@@ -45,7 +45,7 @@ def test_the_final_whistle_offers_ones_own_clone_by_the_chosen_method(launch, ho
     game.wait_until_on("Full time")
     game.do("keyup", "w", "keyup", "space", "sleep", 0.7)
     game.screenshot("full-time")
-    game.keys("Return")
+    game.press_to_leave("Full time", "Return")
     game.wait_until_on("Playing")
     rounds = wait_for(lambda: list_rounds([home / "logs"], "duel")[:-1], "the next match")
     assert rounds[0].players["blue"] == StoredSeat("brain", "Clone of Player 1")
