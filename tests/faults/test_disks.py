@@ -106,6 +106,7 @@ def test_two_games_recording_into_one_folder_keep_every_round(app, tmp_path):
 
 def stop_the_clock():
     """So that both games want the very same names."""
+    from touchline.engine.runs import simulation
     from touchline.systems import recording
 
     class Stopped(recording.datetime):
@@ -113,7 +114,7 @@ def stop_the_clock():
         def now(cls, zone):
             return cls(2026, 1, 1, tzinfo=zone)
 
-    recording.datetime = Stopped
+    recording.datetime = simulation.datetime = Stopped
 
 
 def test_on_windows_a_file_that_is_open_elsewhere_is_waited_for(tmp_path, monkeypatch):
