@@ -1,5 +1,6 @@
 """Sharing games among workers. Where they are played changes nothing but the time taken."""
 
+import math
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -20,6 +21,7 @@ from touchline.engine.seats import Lineup
 from touchline.engine.support.plugin_errors import blaming_plugins
 
 _GAMES_PER_TASK = 25  # enough to dwarf the cost of sending a task
+_BATCHES_PER_TASK = 8  # a few seconds of play, between which results are written
 _ACTOR_SECONDS_PER_TASK = 1500  # so that long or crowded games are not held back in dozens
 _ONE_AT_A_TIME = threading.Lock()  # esper's state is global, and a Dask worker may have threads
 
@@ -80,6 +82,10 @@ def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterat
     for series, games in work:
         logs, (fewest, most) = series.run.options.logs, series.games_per_task()
         origin = Origin.of(series.run, at_hand=workers.cluster is None)
+        if fewest > 1 and workers.cluster is None and len(work) == 1:
+            # A batch idles while its last games end, so each process gets few, equal tasks.
+            count = workers.jobs * math.ceil(len(games) / (workers.jobs * most * _BATCHES_PER_TASK))
+            fewest = most = max(fewest, math.ceil(len(games) / count))
         while games:
             # Tasks shrink toward the end, so that the workers finish together.
             share = left // ((4 if fewest == 1 else 1) * max(2, workers.jobs))
