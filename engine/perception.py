@@ -99,12 +99,17 @@ class Attention:
         return tuple(chosen)
 
     def _seen_from(self, name: str) -> list[_Pools]:
-        """The pools that are about to gain or lose it."""
         home = self._homes.get(name)
-        self._changed.update(self._pools if home is None else [home])
         return [self._shared, *self._pools.values()] if home is None else [self._pools[home]]
 
+    def _note_change(self, name: str, kinds: Collection[str]) -> None:
+        if name in self._homes:
+            self._changed.add(self._homes[name])
+        elif kinds:
+            self._changed.update(self._pools)
+
     def _offer(self, name: str, kinds: Collection[str]) -> None:
+        self._note_change(name, kinds)
         for pools in self._seen_from(name):
             for kind in kinds:
                 pools[kind][name] = None
@@ -113,6 +118,7 @@ class Attention:
         """Returns the kinds that it was of."""
         everywhere = self._seen_from(name)
         kinds = [kind for kind, pool in everywhere[0].items() if name in pool]
+        self._note_change(name, kinds)
         for pools in everywhere:
             for kind in kinds:
                 del pools[kind][name]

@@ -385,7 +385,7 @@ class World:
 
     def _place(self, query: _Query) -> None:
         if query.selection is not None:
-            rows = [self._row_of.get(entity, NOBODY) for entity in query.entities]
+            rows = list(map(self._row_of.get, query.entities, itertools.repeat(NOBODY)))
             query.selection.place(rows, self.store.match)
 
     def _enter(self) -> None:
