@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from touchline.engine.column_store import Column, Index, objects
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.scenes.actions import ActionSet
-from touchline.engine.seats import action_set_of
+from touchline.engine.seats import action_set_of, brain_random
 from touchline.engine.world import Selection
 
 
@@ -70,6 +71,18 @@ def give_opinion(match: Match, actor: str, *, interrupts: bool) -> tuple[Opinion
     action_set, first = table.actions_of(match, actor, interrupts=interrupts)
     match.world.add(match.entities[actor], opinion := Opinion(table, first))
     return opinion, action_set
+
+
+def reseed_on_restart(batch: MatchBatch, kind: type[Any]) -> None:
+    """In each new game, renew the `random` of every brain whose state is of this kind."""
+
+    def reseed(matches: Sequence[Match]) -> None:
+        for match in matches:
+            for name in match.seats:
+                if state := match.find(name, kind):
+                    state.random = brain_random(match, name)
+
+    batch.on_restart(reseed)
 
 
 def deciding(batch: MatchBatch, actors: Selection, every: Column) -> Index:

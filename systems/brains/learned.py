@@ -1,6 +1,5 @@
 """Layered-SVM brains in play. Each is asked once for all who share it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -16,7 +15,7 @@ from touchline.engine.learning.brain import Brain, open_brain
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.models.arrays import Integers
-from touchline.engine.opinions import Opinion, deciding, give_opinion
+from touchline.engine.opinions import Opinion, deciding, give_opinion, reseed_on_restart
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import ROW, System
@@ -69,11 +68,5 @@ def think(batch: MatchBatch) -> System:
             actions[places] = seated.actions[chosen]
         opinion.choice[due] = opinion.first[due] + actions
 
-    def reseed(matches: Sequence[Match]) -> None:
-        for match in matches:
-            for name in match.seats:
-                if own := match.find(name, BrainState):
-                    own.random = brain_random(match, name)
-
-    batch.on_restart(reseed)
+    reseed_on_restart(batch, BrainState)
     return decide

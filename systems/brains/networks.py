@@ -1,6 +1,5 @@
 """Networks in play. Each is asked once for all who share it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -17,7 +16,7 @@ from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.models.arrays import Floats
-from touchline.engine.opinions import Opinion, deciding, give_opinion
+from touchline.engine.opinions import Opinion, deciding, give_opinion, reseed_on_restart
 from touchline.engine.plugins import App
 from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
@@ -97,11 +96,5 @@ def run_networks(batch: MatchBatch) -> System:
         opinion.choice[rows] = opinion.first[rows] + brain.labels(done)
         state.last[rows], state.memory[rows] = objects(list(done)), objects(list(memory))
 
-    def reseed(matches: Sequence[Match]) -> None:
-        for match in matches:
-            for name in match.seats:
-                if own := match.find(name, NetworkState):
-                    own.random = brain_random(match, name)
-
-    batch.on_restart(reseed)
+    reseed_on_restart(batch, NetworkState)
     return decide
