@@ -25,8 +25,8 @@ COMPANIONS: dict[type, tuple[type, ...]] = {
     Tracked: (Spatial,),
 }
 
-_Checked = dict[tuple[type, str], dict[str, Any]]
-"""A component's arguments, by its kind and the text of its table."""
+_Checked = dict[tuple[type, str | int], dict[str, Any]]
+"""A component's arguments, by its kind and both the id and the text of its table."""
 
 
 class Registries(Protocol):
@@ -82,12 +82,13 @@ def _components(app: Registries, declared: Table, checked: _Checked) -> dict[typ
     for name in declared:
         _expect(name, app.components, "component", declared.place_of(name))
         kind = app.components[name]
-        key = kind, repr(declared[name])
-        if (values := checked.get(key)) is None:
-            values = arguments(kind, declared.table(name))
-            instantiate(kind, values, declared.place_of(name))
+        same = kind, id(declared[name])
+        if (values := checked.get(same)) is None:
+            if (values := checked.get(alike := (kind, repr(declared[name])))) is None:
+                values = arguments(kind, declared.table(name))
+                instantiate(kind, values, declared.place_of(name))
             if all(isinstance(value, Hashable) for value in values.values()):
-                checked[key] = values
+                checked[same] = checked[alike] = values
         components[kind] = values
     return components
 

@@ -7,6 +7,7 @@ from touchline.engine.errors import suggest
 from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table
 
 MAX_VALUES = 2_000_000  # in a resolved scene; the largest crowd has under half a million
+_NESTED = Table, list
 
 
 class Expansion:
@@ -17,6 +18,9 @@ class Expansion:
     ) -> None:
         self._frame, self._parameters = frame, parameters
         self._sizes: dict[str, int] = {}  # by reference or parameter
+        # A crowd inherits the same few tables. Each is kept here, so that its id is not reused.
+        self._tables: dict[int, tuple[Table, int]] = {}  # with its size
+        self._copies: dict[tuple[int, int], tuple[Table, Table]] = {}  # by id and depth
         self._total = 0
 
     def admit(self, value: Any, place: Location) -> None:
@@ -28,23 +32,28 @@ class Expansion:
             )
 
     def expand(self, value: Any, place: Location, depth: int = 0) -> Any:
-        """A copy of a value that has been admitted."""
+        """A copy of a value that has been admitted. A table that is met again has the same copy."""
         if depth > MAX_DEPTH:
             raise place.error(_TOO_DEEP)
         if isinstance(value, Table):
-            table = Table(value.place)
-            for key, item in value.items():
-                at = value.place_of(key)
-                expanded = self.expand(item, at, depth + 1)
-                if isinstance(self._parameters, Table) and _starts(item, "$"):
-                    at = self._parameters.place_of(item[1:])  # where a wrong value would be mended
-                table.put(key, expanded, at)
-            return table
+            if (key := (id(value), depth)) not in self._copies:
+                self._copies[key] = value, self._expanded(value, depth)
+            return self._copies[key][1]
         if isinstance(value, list):
-            return [self.expand(item, place, depth + 1) for item in value]
+            return [self.expand(v, place, depth + 1) if _grows(v) else v for v in value]
         if _starts(value, "@"):
             return self.expand(self._meaning(value, place), place, depth + 1)
         return self._meaning(value, place) if _starts(value, "$") else value
+
+    def _expanded(self, table: Table, depth: int) -> Table:
+        copy = table.without()
+        for key, item in table.items():
+            if _grows(item):
+                copy[key] = self.expand(item, table.place_of(key), depth + 1)
+                if isinstance(self._parameters, Table) and _starts(item, "$"):
+                    # A wrong value would be mended there.
+                    copy.put(key, copy[key], self._parameters.place_of(item[1:]))
+        return copy
 
     def _meaning(self, word: str, place: Location) -> Any:
         if word[0] == "@":
@@ -59,10 +68,12 @@ class Expansion:
         if depth > MAX_DEPTH:
             raise place.error(_TOO_DEEP)
         if isinstance(value, Table):
-            return 1 + sum(
-                self._size(item, value.place_of(key), depth + 1) if _grows(item) else 1
-                for key, item in value.items()
-            )
+            if id(value) not in self._tables:
+                size = 1
+                for key, item in value.items():
+                    size += self._size(item, value.place_of(key), depth + 1) if _grows(item) else 1
+                self._tables[id(value)] = value, size
+            return self._tables[id(value)][1]
         if isinstance(value, list):
             return 1 + sum(self._size(v, place, depth + 1) if _grows(v) else 1 for v in value)
         if value not in self._sizes:
@@ -76,12 +87,12 @@ class Expansion:
 _TOO_DEEP = f"references go round in a circle, or over {MAX_DEPTH} deep; remove one"
 
 
-def _starts(value: Any, marks: str | tuple[str, ...]) -> bool:
-    return isinstance(value, str) and value.startswith(marks)
+def _starts(value: Any, mark: str) -> bool:
+    return isinstance(value, str) and value.startswith(mark)
 
 
 def _grows(value: Any) -> bool:
-    return isinstance(value, Table | list) or _starts(value, ("$", "@"))
+    return value.startswith(("$", "@")) if isinstance(value, str) else isinstance(value, _NESTED)
 
 
 def _count(value: Any) -> int:

@@ -133,6 +133,8 @@ def _like(default: Any, given: object) -> Any:
             given = int(word) if word.lstrip("+-").isdigit() else float(word)
     if isinstance(given, float) and not math.isfinite(given):
         raise ValueError("not finite")
+    if isinstance(given, bool) and not isinstance(default, bool):
+        raise ValueError("a truth is not a number")
     return msgspec.convert(given, type(default), strict=False)
 
 

@@ -20,13 +20,15 @@ from touchline.engine.scenes.expansion import Expansion
 from touchline.engine.scenes.library import Library
 from touchline.engine.scenes.parameters import set_parameters
 from touchline.engine.scenes.scene import MAX_ENTITIES, MAX_SECONDS, Blueprint, Scene
-from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table, merged, placed
+from touchline.engine.scenes.tables import MAX_DEPTH, Location, Table, copied, merged, placed
 from touchline.engine.scenes.validation import build
+from touchline.engine.support.garbage import seldom_collecting
 from touchline.engine.support.geometry import to_world
 
 _MISSPELT = 0.8  # likeness of two words, from which one is taken for a slip
 
 
+@seldom_collecting()
 def resolve_scene(
     app: Registries,
     name: str,
@@ -55,7 +57,7 @@ def resolve_scene(
     if "body" in table:
         _replace_bodies(app, entities, str(table["body"]))
     if seconds is not None:
-        if not 0 < seconds <= MAX_SECONDS:
+        if isinstance(seconds, bool) or not 0 < seconds <= MAX_SECONDS:
             raise InputError(f"--seconds {seconds}: give a number above zero, up to a million")
         limit = table.get("time_limit", math.inf)
         if isinstance(limit, int | float):
@@ -113,9 +115,12 @@ class _Inheritor(NamedTuple):
 
 
 def resolve_entities(app: Registries, declared: Table, parameters: Mapping[str, Any]) -> Table:
-    """Each entity, and then its parts as NAME.PART, placed relative to it."""
+    """Each entity, and then its parts as NAME.PART, placed relative to it.
+
+    Entities share the tables that they inherit, so copy one before changing it for one entity.
+    """
     expansion, members = Expansion(app.library.frame, parameters), []
-    for member in _members(app.library, declared, None):
+    for member in _members(app.library, declared, None, {}):
         members.append(member)
         if len(members) > MAX_ENTITIES:
             raise declared.place.error(
@@ -126,7 +131,7 @@ def resolve_entities(app: Registries, declared: Table, parameters: Mapping[str, 
     entities = Table(declared.place)
     origins: dict[str | None, Spatial] = {}
     for name, place, frame, ancestors, parent, has_parts in members:
-        entity: Table = expansion.expand(frame, frame.place)
+        entity: Table = expansion.expand(frame, frame.place).without()
         own = entity.get("kinds", [])  # anything but a list is left for validation to refuse
         entity["kinds"] = (
             [name.rpartition(".")[2], *ancestors, *own] if isinstance(own, list) else own
@@ -134,31 +139,39 @@ def resolve_entities(app: Registries, declared: Table, parameters: Mapping[str, 
         entities.put(name, entity, place)
         if parent is not None or has_parts:
             origins[name] = _place_within(origins.get(parent), entity)
-        components = entity.table("components")
         for kind, embed in app.embedders.items():
-            if kind in components:
+            if kind in entity.table("components"):
+                components = entity["components"] = copied(entity["components"])
                 embed(components.table(kind))
                 expansion.admit(components[kind], place)
     return entities
 
 
-def _members(library: Library, declared: Table, parent: str | None) -> Iterator[_Inheritor]:
+def _members(
+    library: Library,
+    declared: Table,
+    parent: str | None,
+    known: dict[int, tuple[Table, Table, tuple[str, ...], Table]],
+) -> Iterator[_Inheritor]:
+    """`known` has what each table inherits, by its id, since many entities have the same parts."""
     for key in declared:
         name, own = key if parent is None else f"{parent}.{key}", declared.table(key)
         if name.count(".") > MAX_DEPTH:
             raise own.place.error(
                 f"parts contain themselves, or are over {MAX_DEPTH} deep; remove one"
             )
-        frame, ancestors = library.inherit("object", own)
-        parts = frame.table("parts")
-        yield _Inheritor(name, own.place, frame.without("parts"), ancestors, parent, bool(parts))
-        yield from _members(library, parts, name)
+        if id(own) not in known:
+            frame, ancestors = library.inherit("object", own)
+            known[id(own)] = own, frame.without("parts"), ancestors, frame.table("parts")
+        _, frame, ancestors, parts = known[id(own)]
+        yield _Inheritor(name, own.place, frame, ancestors, parent, bool(parts))
+        yield from _members(library, parts, name, known)
 
 
 def _place_within(parent: Spatial | None, entity: Table) -> Spatial:
     """Rewrite an entity's place from its parent's axes to the world's, and return it."""
-    components = entity["components"] = entity.table("components")
-    where = components["Spatial"] = components.table("Spatial")
+    components = entity["components"] = entity.table("components").without()
+    where = components["Spatial"] = components.table("Spatial").without()
     spatial = build(Spatial, where)
     if parent is not None:
         spatial.x, spatial.y = to_world(parent, (spatial.x, spatial.y))

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -12,7 +13,7 @@ from touchline.components.motor import Motor
 from touchline.components.percept import Percept
 from touchline.components.spatial import Tracked
 from touchline.engine.errors import InputError
-from touchline.engine.formats.control_log import Log, plain_number
+from touchline.engine.formats.control_log import Log, Row, plain_number
 from touchline.engine.scenes.scene import Blueprint, Scene
 from touchline.engine.scenes.tables import Location, placed
 from touchline.engine.scenes.validation import arguments, instantiate
@@ -49,28 +50,33 @@ def changes_in(log: Log, scene: Scene, known: Mapping[str, type] = _OF_ACTORS) -
     for row in log.turnover_rows():
         for name in row.deleted:
             yield row.tick, name, None
-        for name, entity in row.spawned.items():
-            place = Location(f"{log.path}, tick {row.tick}", f"spawned.{name}")
-            declared, components = placed(entity.components, place), {}
-            for kind in filter(None, map(known.get, declared)):
-                # Code may give a component values that content could not. The rest still shows.
-                table = declared.table(kind.__name__)
-                values: dict[str, Any] = {}
-                for key in table:
-                    with suppress(InputError):
-                        values |= arguments(
-                            kind, table.without(*table.keys() - {key}), complete=False
-                        )
-                with suppress(InputError, TypeError):
-                    instantiate(kind, values, place)
-                    components[kind] = values
-            yield row.tick, name, Blueprint(name, frozenset(entity.kinds), components)
+        for each in spawned_in(row, log.path, known):
+            yield row.tick, each.name, each
+
+
+def spawned_in(row: Row, log: Path, known: Mapping[str, type] = _OF_ACTORS) -> Iterator[Blueprint]:
+    for name, entity in row.spawned.items():
+        place = Location(f"{log}, tick {row.tick}", f"spawned.{name}")
+        declared, components = placed(entity.components, place), {}
+        for kind in filter(None, map(known.get, declared)):
+            # Code may give a component values that content could not. The rest still shows.
+            table = declared.table(kind.__name__)
+            values: dict[str, Any] = {}
+            for key in table:
+                with suppress(InputError):
+                    values |= arguments(kind, table.without(*table.keys() - {key}), complete=False)
+            with suppress(InputError, TypeError):
+                instantiate(kind, values, place)
+                components[kind] = values
+        yield Blueprint(name, frozenset(entity.kinds), components)
 
 
 def actors_in(log: Log, scene: Scene) -> dict[str, Blueprint]:
     """Everyone who played a role of the scene at any time."""
     return {
-        name: each
-        for _, name, each in changes_in(log, scene)
-        if each and each.role in scene.roles and {Motor, Percept} <= each.components.keys()
+        name: each for _, name, each in changes_in(log, scene) if each and is_actor(each, scene)
     }
+
+
+def is_actor(entity: Blueprint, scene: Scene) -> bool:
+    return entity.role in scene.roles and {Motor, Percept} <= entity.components.keys()

@@ -1,7 +1,6 @@
 """TOML tables that remember where each key was written, so that errors can point there."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,10 +8,10 @@ from touchline.engine.errors import InputError
 
 MAX_DEPTH = 64  # of nesting, inheritance and references; far above real use, below Python's stack
 _NUMPYS = np.generic, np.ndarray
+_SCALARS = frozenset({str, float, int, bool})
 
 
-@dataclass(frozen=True, slots=True)
-class Location:
+class Location(NamedTuple):
     file: str
     keys: str = ""
 
@@ -27,8 +26,9 @@ class Location:
 
 
 class Table(dict[str, Any]):
+    __slots__ = ("_places", "place")
+
     def __init__(self, place: Location) -> None:
-        super().__init__()
         self.place = place
         self._places: dict[str, Location] = {}
 
@@ -41,14 +41,16 @@ class Table(dict[str, Any]):
 
     def without(self, *keys: str) -> "Table":
         kept = Table(self.place)
-        for key, value in self.items():
-            if key not in keys:
-                kept.put(key, value, self.place_of(key))
+        kept.update(self)
+        kept._places.update(self._places)
+        for key in keys:
+            kept.pop(key, None)
+            kept._places.pop(key, None)
         return kept
 
     def table(self, key: str) -> "Table":
         """The table under `key`, or an empty one."""
-        value = self.get(key, Table(self.place.at(key)))
+        value = self[key] if key in self else Table(self.place.at(key))
         if not isinstance(value, Table):
             raise self.place_of(key).error(
                 f"expected a table, not {shown(value)}; write `key = value`s"
@@ -67,9 +69,21 @@ def placed(value: Any, place: Location, depth: int = 0) -> Any:
     if isinstance(value, dict):
         table = Table(place)
         for key, item in value.items():
-            table[key] = placed(item, place.at(key), depth + 1)
+            table[key] = item if type(item) in _SCALARS else placed(item, place.at(key), depth + 1)
         return table
-    return [placed(item, place.at(index), depth + 1) for index, item in enumerate(value)]
+    return [
+        item if type(item) in _SCALARS else placed(item, place.at(index), depth + 1)
+        for index, item in enumerate(value)
+    ]
+
+
+def copied(value: Any) -> Any:
+    """One that shares no table or list with it."""
+    if isinstance(value, Table):
+        table = value.without()
+        table.update({key: copied(item) for key, item in value.items()})
+        return table
+    return [*map(copied, value)] if isinstance(value, list) else value
 
 
 def shown(value: Any) -> str:
@@ -80,8 +94,9 @@ def shown(value: Any) -> str:
 
 def merged(base: Table, over: Table) -> Table:
     """Tables merge, anything else is replaced, and `over` wins. Neither argument changes."""
-    result = base.without()
-    result.place = over.place
+    result = Table(over.place)
+    for key, value in base.items():
+        result.put(key, value, base.place_of(key))
     for key, value in over.items():
         if isinstance(value, Table) and isinstance(base.get(key), Table):
             value = merged(base[key], value)

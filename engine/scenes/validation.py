@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import inspect
+import itertools
 import types
 import typing
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from touchline.engine.scenes.tables import Location, Table, shown
 T = TypeVar("T")
 
 MAX_NUMBER = 1e9  # so that no sum or product of a few overflows
+_ANY_VALUES = dict[str, Any]
 
 
 def build(schema: type[T], table: Table) -> T:
@@ -58,6 +60,10 @@ def _fields(schema: type) -> tuple[dict[str, Any], list[str]]:
 
 
 def _convert(hint: Any, value: Any, place: Location) -> Any:
+    if hint is str and type(value) is str:
+        return value
+    if hint == _ANY_VALUES and isinstance(value, Table) and _moderate([*value.values()], float):
+        return dict(value)
     origin, members = typing.get_origin(hint), typing.get_args(hint)
     if origin in (types.UnionType, typing.Union) and members[1:] == (types.NoneType,):
         return None if value is None else _convert(members[0], value, place)
@@ -80,5 +86,5 @@ def _convert(hint: Any, value: Any, place: Location) -> Any:
 
 def _moderate(value: Any, kinds: type[float] | tuple[type[int], type[float]]) -> bool:
     if isinstance(value, list):
-        return all(_moderate(item, kinds) for item in value)
+        return all(map(_moderate, value, itertools.repeat(kinds)))
     return not isinstance(value, kinds) or abs(value) <= MAX_NUMBER

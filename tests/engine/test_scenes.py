@@ -85,6 +85,8 @@ def test_parameters_are_read_as_the_type_of_their_default(spawn):
         ({"many": "-1"}, "many=-1: it must be a whole number from 0 to 40000"),
         ({"far": "nan"}, "far must be a number"),
         ({"far": "1,5"}, "decimal point"),
+        ({"far": True}, "far=True: far must be a number"),
+        ({"many": np.False_}, "many must be a whole number"),
         ({"fra": "1"}, "mean 'far'"),
     ],
 )
@@ -195,3 +197,20 @@ def test_a_plugin_that_raises_is_named_with_its_line(app, tmp_path):
     (tmp_path / "plugin.py").write_text("def register(app):\n    1 / 0\n")
     with pytest.raises(InputError, match=r"plugin\.py, line 2: .*ZeroDivisionError"):
         open_scene(app, str(tmp_path))
+
+
+def test_what_is_changed_for_one_heir_is_not_for_another(app, spawn, monkeypatch):
+    def lengthen(look):
+        look["points"].append([2, 2, 2])
+
+    monkeypatch.setitem(app.embedders, "Look", lengthen)
+    match = spawn("""
+        object.thing.parts.tip.components.Spatial.x = 1
+        object.thing.parts.tip.components.Look = { shape = "line", points = [[1, 1, 1]] }
+        [scene.mine]
+        bounds = [0, 0, 9, 9]
+        entities.near = { is_a = "thing", components.Spatial.x = 2 }
+        entities.far = { is_a = "thing", components.Spatial.x = 5 }""")
+    tips = "near.tip", "far.tip"
+    assert [match.get(tip, Spatial).x for tip in tips] == [3, 6]
+    assert [len(match.get(tip, Look).points) for tip in tips] == [2, 2]

@@ -1,6 +1,7 @@
 """Results go to stdout; progress and warnings go to stderr. Names in them stay text."""
 
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -54,6 +55,18 @@ def progress_bar() -> Iterator[_Report]:
                 task, description=escape(printable(doing)), completed=share, refresh=True
             ),
         )
+
+
+@contextmanager
+def noting_if_slow(doing: str) -> Iterator[None]:
+    """For work that is mostly quick, and cannot tell how far it is."""
+    timer = threading.Timer(_LINE_EVERY, warn, [f"{doing}..."])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 def _at_most_every(seconds: float, show: _Report) -> _Report:

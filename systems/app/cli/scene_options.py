@@ -9,7 +9,7 @@ import typer
 from touchline.engine.errors import InputError
 from touchline.engine.runs.workers import WAIT_SECONDS, Workers
 from touchline.systems.app.cli.options import Seed, spare_stored_work
-from touchline.systems.app.cli.output import warn
+from touchline.systems.app.cli.output import noting_if_slow, warn
 
 if TYPE_CHECKING:
     from touchline.engine.runs.run import Run
@@ -40,7 +40,7 @@ class SceneOptions:
         """Without a seed, one is drawn."""
         from touchline.engine.runs.run import RunOptions, fresh_seed
 
-        run = RunOptions(
+        options = RunOptions(
             scene,
             fresh_seed() if self.seed is None else self.seed,
             self.logs,
@@ -49,7 +49,9 @@ class SceneOptions:
             self.body,
             _pairs("--set", "KEY=VALUE", self.settings),
             seconds,
-        ).prepare()
+        )
+        with noting_if_slow(f"Reading {scene}"):
+            run = options.prepare()
         for warning in run.scene.warnings:
             warn(warning)
         return run
