@@ -16,7 +16,7 @@ from touchline.engine.events import Event
 from touchline.engine.formats.files import MB
 from touchline.engine.schedule import TICK
 
-LOG_VERSION = 2
+LOG_VERSION = 3
 LOG_SUFFIX = ".jsonl"
 MAX_LOG_BYTES = 2000 * MB  # over a hundred hours of football
 MAX_LINE = 32_000_000  # characters, or unpacked bytes; the largest crowd's header has 5 million
@@ -60,6 +60,12 @@ class Header(Struct, tag="touchline-log"):
     seed: int
     seats: dict[str, list[StoredSeat]]  # by actor, in order of precedence
     scene: dict[str, Any]
+
+
+class PackedHeader(Header, tag="touchline-log"):
+    """As it is stored. From version 3 the scene is packed, and `scene` has only its name."""
+
+    packed_scene: bytes | None = None
 
 
 class StoredIntent(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -170,6 +176,13 @@ class Journal(Protocol):
 
     def end(self, outcome: str) -> None:
         """Called at the outcome, and again when the match is closed."""
+
+
+class SparseJournal:
+    """Marks a journal that needs only some rows.
+
+    They are the first and last of each tenth of a second, those that start a motion, and the final.
+    """
 
 
 @dataclass

@@ -1,27 +1,30 @@
-"""A log's rows, packed into one line without losing a bit. `docs/formats.md` has the layout."""
+"""A log's scene and rows, packed without losing a bit. `docs/formats.md` has the layout."""
 
 import itertools
 import struct
 import zlib
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from numpy.typing import NDArray
 
 from touchline.engine.formats.control_log import (
+    LOG_VERSION,
     MAX_LINE,
     MAX_NUMBER,
     TRANSFORMS,
+    Header,
+    PackedHeader,
     PackedRows,
     PadValues,
     Row,
     Six,
     plain_number,
 )
-from touchline.engine.formats.documents import MAX_VALUES, check_bulk
+from touchline.engine.formats.documents import MAX_VALUES, check_bulk, decode
 from touchline.engine.formats.files import MB
 
 MOST_ROWS = 60
@@ -45,6 +48,22 @@ class _Layout(msgspec.Struct, omit_defaults=True):
 encode = msgspec.json.Encoder(enc_hook=plain_number).encode
 _decode_layout = msgspec.json.Decoder(_Layout).decode
 _decode_row = msgspec.json.Decoder(Row).decode
+
+
+def pack_header(header: Header) -> PackedHeader:
+    """As text, the scene would be half of a short round's log."""
+    named = replace(header, version=LOG_VERSION, scene={"name": header.scene.get("name", "")})
+    packed = PackedHeader(*astuple(named))
+    packed.packed_scene = zlib.compress(encode(header.scene))
+    return packed
+
+
+def unpack_header(packed: PackedHeader) -> Header:
+    """Raises `ValueError`."""
+    header = Header(*(getattr(packed, field) for field in Header.__struct_fields__))
+    if packed.packed_scene is not None:
+        header.scene = decode(_inflated(packed.packed_scene, MAX_LINE).decode(), dict[str, Any])
+    return header
 
 
 class RowPacker:
@@ -141,7 +160,7 @@ def _inflated(deflated: bytes, limit: int) -> bytes:
     if len(content) == limit:
         raise ValueError(f"it unpacks to {limit:,} bytes or more")
     if not stream.eof:
-        raise ValueError("its packed rows are cut short")
+        raise ValueError("what it packs is cut short")
     return content
 
 

@@ -17,11 +17,17 @@ from touchline.engine.formats.control_log import (
     End,
     Header,
     Log,
+    PackedHeader,
     PackedRows,
     Row,
 )
 from touchline.engine.formats.documents import check_bulk, decode_versioned
-from touchline.engine.formats.log_packing import check_row, may_have_any_shape, unpack
+from touchline.engine.formats.log_packing import (
+    check_row,
+    may_have_any_shape,
+    unpack,
+    unpack_header,
+)
 from touchline.engine.formats.log_spool import RowCollector
 from touchline.engine.formats.paths import files_among
 from touchline.engine.formats.text import open_lines
@@ -150,12 +156,16 @@ def _header(path: Path, lines: _Lines) -> tuple[Header, int]:
         raise InputError(f"{path}: the log is empty; record the round again")
     place = f"{path}, line {number}"
     try:
-        return decode_versioned(line, Header, LOG_VERSION, place, "log"), zlib.crc32(line.encode())
+        packed = decode_versioned(line, PackedHeader, LOG_VERSION, place, "log")
     except ValueError as error:
         raise InputError(
             f"{place}: this is not the header of a control log ({error}); "
             "give a log that Touchline recorded"
         ) from error
+    try:
+        return unpack_header(packed), zlib.crc32(line.encode())
+    except ValueError as error:
+        raise _damaged(path, f"line {number}", f"in its scene, {error}", 1) from error
 
 
 def _damaged(path: Path, where: str, problem: str, first_bad_line: int) -> InputError:

@@ -7,12 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from msgspec.structs import replace
-
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.control_log import (
     LOG_SUFFIX,
-    LOG_VERSION,
     MAX_LOG_BYTES,
     Checksum,
     End,
@@ -20,7 +17,7 @@ from touchline.engine.formats.control_log import (
     Row,
 )
 from touchline.engine.formats.files import MB, safe_stem, unwritable
-from touchline.engine.formats.log_packing import RowPacker, encode
+from touchline.engine.formats.log_packing import RowPacker, encode, pack_header
 
 
 class LogWriter:
@@ -39,7 +36,7 @@ class LogWriter:
 
     def begin(self, header: Header) -> None:
         self._stem = recorded_name(header)
-        self._lines.append(encode(replace(header, version=LOG_VERSION)))
+        self._lines.append(encode(pack_header(header)))
 
     def write(self, row: Row) -> None:
         self._midway = True

@@ -10,7 +10,6 @@ import cmath
 import pkgutil
 import random
 import runpy
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -117,12 +116,9 @@ def memory(folder, log, job):
 
 def listing(folder, names):
     """From choosing the screen to the end of its first frame, the first time in the process."""
-    record(folder / "one", "football", "offence", 5, 1)
-    (log,), logs = (folder / "one").iterdir(), folder / "logs"
-    logs.mkdir()
-    for number in range(ROUNDS):
-        name = f"{log.stem}{number}" if names == "as recorded" else f"round {number}"
-        shutil.copy(log, logs / f"{name}.jsonl")
+    record(logs := folder / "logs", "football", "offence", 0.5, ROUNDS)
+    for number, log in enumerate(sorted(logs.iterdir()) if names == "renamed" else ()):
+        log.rename(logs / f"round {number}.jsonl")
     native = use("systems.app.devices.display:open_window")()
     window = use("systems.app.screens.game_window:GameWindow")(native)
     run = use("engine.runs.run:RunOptions")(logs=logs).prepare()
@@ -163,10 +159,10 @@ def main(old, *parts):
         with tempfile.TemporaryDirectory() as folder:
             first, second = (in_a_process(p, long_log, folder, minutes) for p in pythons.values())
             for job in ("check", "export", "export --play-table", "replay --verify", "playback"):
-                show(f"{job}, {minutes} min, version 1", pythons, memory, first, job)
-                show(
-                    f"{job}, {minutes} min, version 2", {"new": sys.executable}, memory, second, job
-                )
+                # Only the simulation that recorded a log can verify it.
+                readers = {"old": old} if "--verify" in job else pythons
+                show(f"{job}, {minutes} min, text", readers, memory, first, job)
+                show(f"{job}, {minutes} min, packed", {"new": sys.executable}, memory, second, job)
 
 
 if __name__ == "__main__":

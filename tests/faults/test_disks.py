@@ -22,17 +22,17 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs POSIX 
 
 @posix_only
 def test_a_disk_that_fills_is_reported_and_what_was_written_is_read(tmp_path):
-    ran = command("simulate", "--logs", tmp_path, before=[partial(fill_the_disk, 17_000)]).finish()
+    ran = command("simulate", "--logs", tmp_path, before=[partial(fill_the_disk, 8_500)]).finish()
     assert (ran.status, "free space" in ran.err, "Traceback" in ran.err) == (1, True, False)
     assert len(read_log(next(tmp_path.glob("*.jsonl"))).rows) >= 60
 
 
 def test_recording_stops_before_a_log_is_too_long_to_open(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("touchline.engine.formats.log_writer.MAX_LOG_BYTES", 17_000)
+    monkeypatch.setattr("touchline.engine.formats.log_writer.MAX_LOG_BYTES", 8_500)
     ran = cli("simulate", "--logs", tmp_path)
     assert (ran.status, "the most that a log may hold" in ran.err) == (1, True)
     (log,) = tmp_path.glob("*.jsonl")
-    assert log.stat().st_size <= 17_000
+    assert log.stat().st_size <= 8_500
     assert len(read_log(log).rows) >= 60
 
 
@@ -72,7 +72,7 @@ def play_through_faults(home):
             print(rounds.match.outcome, *glancing.SHOWN)
             home.chmod(0o755)
             if rounds.number == 2:
-                fill_the_disk(5000)
+                fill_the_disk(2000)
             rounds.next_round()
         return rounds.number == 4
 

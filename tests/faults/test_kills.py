@@ -164,7 +164,7 @@ def test_ctrl_c_ends_a_job_quietly_and_spares_its_earlier_output(
 )
 def test_ctrl_c_keeps_the_log_under_way(words, tmp_path):
     child = command(*words, "--logs", tmp_path / "logs")
-    child.wait_for(lambda: any(p.stat().st_size > 20_000 for p in tmp_path.glob("logs/*")), "a log")
+    child.wait_for(lambda: any(p.stat().st_size > 7_000 for p in tmp_path.glob("logs/*")), "a log")
     ran = child.interrupt()
     assert (ran.status, "Traceback" in ran.err) == (130, False)
     logs = [read_log(path) for path in tmp_path.glob("logs/*") if path.stat().st_size]

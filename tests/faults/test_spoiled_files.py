@@ -92,7 +92,7 @@ def edited(change):
 BAD_LOGS = {
     "empty": edited(lambda text: b""),
     "zeroed": edited(lambda text: text[:-1000] + bytes(512) + text[-488:]),
-    "newer": edited(lambda text: text.replace(b'"version":2', b'"version":3', 1)),
+    "newer": edited(lambda text: text.replace(b'"version":3', b'"version":4', 1)),
     "doubled": edited(lambda text: text * 2),
     "no scene": rewritten(lambda log: log.header.scene.pop("entities")),
     "other rules": rewritten(lambda log: log.header.scene["observe"].reverse()),

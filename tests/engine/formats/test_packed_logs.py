@@ -1,4 +1,4 @@
-"""Version 2 of the log, logs too long for memory, and lists of many."""
+"""Packed logs, logs too long for memory, and lists of many."""
 
 import base64
 import copy
@@ -42,7 +42,7 @@ TILTS = st.floats(-2, 2) | st.integers(-32767, 32767).map(lambda steps: steps / 
 STATES = st.dictionaries(st.sampled_from("abé"), st.tuples(*[NUMBERS] * 6))
 PADS = st.dictionaries(st.sampled_from("ab"), st.builds(PadValues, st.tuples(TILTS, TILTS)))
 
-both_versions = pytest.mark.parametrize("stored", [as_version_1, Path], ids=["1", "2"])
+both_versions = pytest.mark.parametrize("stored", [as_version_1, Path], ids=["text", "packed"])
 
 
 @pytest.fixture
@@ -108,6 +108,32 @@ def test_a_version_2_log_opens_whole_and_as_the_manual_says():
     assert (list(log.rows[20].spawned), log.rows[70].deleted) == (["football_1"], ["football_1"])
     theirs = [row for line in lines if line["type"] == "ticks" for row in rows_by_the_manual(line)]
     assert theirs == json.loads(encode(log.rows))
+
+
+def test_a_version_3_log_opens_whole_and_as_the_manual_says():
+    path = FIXTURES / "log-v3.jsonl"
+    log, older, line = read_log(path), read_log(SAMPLE), json.loads(path.read_text().split("\n")[0])
+    assert (log.header, log.rows) == (replace(older.header, version=3), older.rows)
+    assert json.loads(zlib.decompress(base64.b64decode(line["packed_scene"]))) == log.header.scene
+    assert line["scene"] == {"name": log.header.scene["name"]}
+
+
+@pytest.mark.parametrize(
+    ("scene", "words"),
+    [
+        (lambda: b"{}", "does not unpack"),
+        (lambda: zlib.compress(b"{}")[:-2], "cut short"),
+        (lambda: zlib.compress(b"[]"), "Expected `object`"),
+        (lambda: zlib.compress(b"\xff"), "utf-8"),
+        (lambda: zlib.compress(b"[" * 200), "nested over 100"),
+        (lambda: zlib.compress(bytes(33_000_000), 1), "unpacks to 32,000,000 bytes"),
+    ],
+)
+def test_a_damaged_scene_is_reported(tmp_path, scene, words):
+    header = json.loads((FIXTURES / "log-v3.jsonl").read_text().split("\n")[0])
+    (path := tmp_path / "bad.jsonl").write_bytes(encode(header | {"packed_scene": scene()}))
+    with pytest.raises(InputError, match=f"bad.jsonl, line 1: the log is damaged .*{words}"):
+        read_log(path)
 
 
 @pytest.mark.parametrize(("scene", "games"), [("football", 5), ("duel", 2), ("football_crowd", 1)])
