@@ -62,7 +62,7 @@ def intent_numbers(intent: Intent) -> tuple[float, ...]:
     seeks = isinstance(move, Seek)
     x, y = move.point if isinstance(move, Seek) else (0.0, 0.0)
     vx, vy = move.velocity if isinstance(move, Seek | Steer) else (0.0, 0.0)
-    if face is None:
+    if face is None or not math.isfinite(face):
         face = math.atan2(vy, vx) if (vx or vy) and not seeks else math.nan
     return seeks, x, y, vx, vy, face, intent.act is not None, intent.interrupts
 

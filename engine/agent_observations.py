@@ -22,6 +22,7 @@ _SURROUND = 0.25  # of the field's length and width, on each side of it
 _KNOCKED = 3.0  # times the fastest run, for an actor who is hit
 _FLYING = 30.0  # m/s, of whatever is not an actor
 _UNDECLARED = 10_000.0  # each way, for a field with no range; learning libraries want finite spaces
+_ABREAST = 64  # observations
 
 
 class Bounds:
@@ -30,11 +31,18 @@ class Bounds:
     def __init__(self, ranges: Sequence[Range], absent: Sequence[float]) -> None:
         self.low, self.high = np.array(ranges, np.float32).reshape(-1, 2).T.copy()
         self.absent = np.clip(np.array(absent, np.float32), self.low, self.high)
+        self._tiled = np.tile([self.low, self.high, self.absent], _ABREAST)
 
     def apply(self, values: NDArray[Any]) -> Observation:
         """To one observation or to rows of them, with NaN for what is absent."""
-        seen: Observation = np.minimum(np.maximum(values, self.low), self.high).astype(np.float32)
-        np.copyto(seen, self.absent, where=np.isnan(seen))
+        seen: Observation = values.astype(np.float32, order="C")
+        if not seen.size:
+            return seen
+        # numpy is slow along short rows, so it is given several as one.
+        width = math.gcd(seen.size, _ABREAST * len(self.low))
+        rows, (low, high, absent) = seen.reshape(-1, width), self._tiled[:, :width]
+        np.minimum(np.maximum(rows, low, out=rows), high, out=rows)
+        np.copyto(rows, absent, where=np.isnan(rows))
         return seen
 
 

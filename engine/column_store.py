@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 import numpy as np
@@ -84,16 +84,17 @@ class ColumnStore:
         self.name: Column = objects([])  # likewise
         self._used, self._free = NOBODY + 1, list[int]()
         self._columns: dict[type, Columns] = {}
-        self._views: dict[type, Columns] = {}
-        self._cells: dict[type, list[Any]] = {}  # what attached components read and write
+        self._cells: dict[type, Columns] = {}
+        self._fields: dict[type, Columns] = {}
+        self._attached: dict[type, list[Any]] = {}  # `fields`, as components use them
         self.reserve(0)
 
     def columns(self, kind: type) -> Columns:
         if kind not in self._columns:
             if not is_columnar(kind):
                 raise TypeError(f"{kind.__name__} has no columns; put @columnar above it")
-            self._columns[kind], self._cells[kind] = Columns(), []
-            self._views[kind] = Columns()
+            self._columns[kind], self._attached[kind] = Columns(), []
+            self._cells[kind], self._fields[kind] = Columns(), Columns()
             self._resize(kind)
             for column in vars(self._columns[kind]).values() if kind is Spatial else ():
                 column[NOBODY] = math.nan
@@ -102,7 +103,12 @@ class ColumnStore:
     def cells(self, kind: type) -> Columns:
         """The same columns as memoryviews, which give one row's numbers sooner than arrays do."""
         self.columns(kind)
-        return self._views[kind]
+        return self._cells[kind]
+
+    def fields(self, kind: type) -> Columns:
+        """For one row at a time: `fields.name[row]` reads and writes as `component.name` does."""
+        self.columns(kind)
+        return self._fields[kind]
 
     def reserve(self, more: int) -> None:
         if (needed := self._used + more - len(self._free)) > self.capacity:
@@ -125,9 +131,9 @@ class ColumnStore:
 
     def attach(self, component: Any, row: int) -> None:
         kind = type(component)
-        if kind not in self._cells:
+        if kind not in self._attached:
             self.columns(kind)
-        cells, values = self._cells[kind], component._cells
+        cells, values = self._attached[kind], component._cells
         try:
             for column, value in zip(cells, values):  # noqa: B905
                 column[row] = value
@@ -136,7 +142,7 @@ class ColumnStore:
         component._cells, component._row = cells, row
 
     def holds(self, component: Any) -> bool:
-        return component._cells is self._cells.get(type(component))
+        return component._cells is self._attached.get(type(component))
 
     def detach(self, component: Any) -> None:
         """Whoever still holds it sees its last values."""
@@ -148,21 +154,28 @@ class ColumnStore:
 
         `holders` has the rows of each kind of component.
         """
-        saved = [
-            (rows, self.match[rows], [(it, it.copy()) for it in vars(self._columns[kind]).values()])
-            for kind, rows in holders.items()
-        ]
+        saved = []
+        for kind, rows in holders.items():
+            arrays = [*vars(self._columns[kind]).values()]
+            groups = [
+                [part for it in arrays if it.dtype == dtype for part in np.atleast_2d(it.T)]
+                for dtype in dict.fromkeys(it.dtype for it in arrays)
+            ]
+            # An entity's values lie side by side, so that few of the processor's lines are read.
+            blocks = [(parts, np.stack([it[rows] for it in parts], axis=1)) for parts in groups]
+            saved.append((rows, self.match[rows], blocks))
 
         def restore(chosen: Column) -> None:
-            for every_row, matches, columns in saved:
-                rows = every_row[chosen[matches]]
-                for column, then in columns:
-                    column[rows] = then[rows] if column.ndim == 1 else then.take(rows, axis=0)
+            for every_row, matches, blocks in saved:
+                rows = every_row[places := chosen[matches].nonzero()[0]]
+                for parts, block in blocks:
+                    for part, then in zip(parts, block.take(places, axis=0).T):  # noqa: B905
+                        part[rows] = then
 
         return restore
 
     def _resize(self, kind: type) -> None:
-        arrays, views, cells = vars(self._columns[kind]), vars(self._views[kind]), list[Any]()
+        arrays, views, cells = vars(self._columns[kind]), vars(self._cells[kind]), list[Any]()
         for name, blank, _, _ in _layout(kind):
             old, arrays[name] = arrays.get(name, blank), blank.repeat(self.capacity, axis=0)
             arrays[name][: len(old)] = old
@@ -177,7 +190,8 @@ class ColumnStore:
                 cells.append(_NotedCells(array, arrays[f"{name}_used"]))
             else:
                 cells.append(views[name])
-        self._cells[kind][:] = cells
+        self._attached[kind][:] = cells
+        vars(self._fields[kind]).update(zip(arrays, cells, strict=False))
 
 
 def grown(array: Column, length: int) -> Column:
@@ -216,12 +230,30 @@ def objects(values: Any) -> Column:
     return np.fromiter(values, object, len(values))
 
 
+def among(rows: Rows, places: Index) -> Index:
+    """The rows at some places in a slice or an array of them."""
+    return places + rows.start if isinstance(rows, slice) else rows[places]
+
+
+def identities(column: Column) -> Index:
+    """The `id` of each of a column's objects, without a visit to any of them."""
+    return np.frombuffer(column.tobytes(), np.intp)
+
+
 def grouped(keys: Column) -> dict[Any, list[int]]:
     """The places of each of a column's values."""
     places: dict[Any, list[int]] = {}
     for place, key in enumerate(keys.tolist()):
         places.setdefault(key, []).append(place)
     return places
+
+
+def sharing(column: Column) -> Iterator[tuple[Any, Index]]:
+    """Each of the few objects in a column, with the places at which it is."""
+    ids = identities(column)
+    for each in dict.fromkeys(ids.tolist()):
+        places = (ids == each).nonzero()[0]
+        yield column[places[0]], places
 
 
 def pairs(first: Index, second: Index) -> tuple[Index, Index]:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from touchline.engine.column_store import Index
+from touchline.engine.column_store import Index, among, identities
 from touchline.engine.world import Selection, World
 
 FEW = 10  # rows, up to which a kernel goes row by row
@@ -23,7 +23,7 @@ class Kernel:
     """Calls `function(*columns, rows)`, with the columns of each of `kinds`.
 
     The function may use arithmetic, comparisons, `&`, `|` and `support.vectors`, but no `if`, `not`
-    or `~` on what it reads: `where` and `each` are its branches.
+    or `~` on what it reads: `where` and `each` are its branches, and `mask ^ True` is its `not`.
     """
 
     def __init__(self, world: World, function: Callable[..., None], *kinds: type) -> None:
@@ -43,9 +43,9 @@ class Kernel:
             if mask:
                 self._one(rows)
         elif len(places := mask.nonzero()[0]) > FEW:
-            self._all(rows if len(places) == len(mask) else _among(rows, places))
+            self._all(rows if len(places) == len(mask) else among(rows, places))
         elif len(places):
-            for row in _among(rows, places).tolist():
+            for row in among(rows, places).tolist():
                 self._one(row)
 
     def over_pairs(self, first: Index, second: Index) -> None:
@@ -67,7 +67,7 @@ def each(rows: AnyRows, mask: Any) -> Sequence[int]:
     """Those of a kernel's rows for which `mask` is true, to be dealt with one at a time."""
     if type(rows) is int:
         return (rows,) if mask else ()
-    found: list[int] = _among(rows, places).tolist() if len(places := mask.nonzero()[0]) else []
+    found: list[int] = among(rows, places).tolist() if len(places := mask.nonzero()[0]) else []
     return found
 
 
@@ -82,10 +82,8 @@ def each_pair(first: AnyRows, second: AnyRows, mask: Any) -> Sequence[tuple[int,
 def unequal(one: Any, other: Any) -> Any:
     """`!=` for objects or columns of them, and quick where they are the very same."""
     if type(one) is np.ndarray:
-        pairs = zip(one.tolist(), other.tolist(), strict=True)
-        return np.array([a is not b and a != b for a, b in pairs])
+        differs = identities(one) != identities(other)
+        if len(places := differs.nonzero()[0]):
+            differs[places] = one[places] != other[places]
+        return differs
     return one is not other and one != other
-
-
-def _among(rows: slice | Index, places: Index) -> Index:
-    return places + rows.start if isinstance(rows, slice) else rows[places]

@@ -11,6 +11,7 @@ from touchline.components.look import Look
 from touchline.components.percept import Snapshot
 from touchline.components.resources import Notes
 from touchline.components.spatial import Name, Obstacle, Scatter, Spatial
+from touchline.components.values import Point
 from touchline.engine.errors import suggest
 from touchline.engine.events import Event, Events
 from touchline.engine.formats.control_log import Journal
@@ -21,6 +22,7 @@ from touchline.engine.scenes.resolve import template_of
 from touchline.engine.scenes.scene import Blueprint, Scene
 from touchline.engine.schedule import TICK_RATE, Stage
 from touchline.engine.seats import Lineup, Seating
+from touchline.engine.support.garbage import seldom_collecting
 
 T = TypeVar("T")
 
@@ -66,9 +68,10 @@ class Match:
         self.seats = self.seating.by_actor
         self.history: Sequence[Snapshot] = MatchHistory(self.batch.history, self.index)
         if batch is None:
-            for blueprint in scene.blueprints:
-                self.build(blueprint)
-            self.batch.start()
+            with seldom_collecting():
+                for blueprint in scene.blueprints:
+                    self.build(blueprint)
+                self.batch.start()
 
     @property
     def tick(self) -> int:
@@ -137,14 +140,15 @@ class Match:
         components = blueprint.instances()
         components.update({type(each): each for each in given})
         if Scatter in components and Spatial not in map(type, given):
-            self.scatter(blueprint.name, components[Scatter], components[Spatial])
+            at = components[Spatial]
+            at.x, at.y = self.scatter(blueprint.name, components[Scatter])
         name = Name(blueprint.name, blueprint.kinds)
         return self.world.spawn(name, *components.values(), match=self.index)
 
-    def scatter(self, name: str, ranges: Scatter, at: Spatial) -> None:
+    def scatter(self, name: str, ranges: Scatter) -> Point:
         # A later entity of the same name starts somewhere else.
         random = self.random(f"start of {name}{self.tick or ''}")
-        at.x, at.y = random.uniform(*ranges.x), random.uniform(*ranges.y)
+        return random.uniform(*ranges.x), random.uniform(*ranges.y)
 
     def resource(self, kind: type[T], make: Callable[[], T] | None = None) -> T:
         """This match's one instance of a class. If it has the world to itself, the world's."""

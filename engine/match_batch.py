@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
@@ -41,6 +41,7 @@ class MatchBatch:
         self.world = world = World()
         world.names += [{} for _ in range(size - 1)]
         self.matches: list[Match] = []
+        self.eventful: list[Match] = []  # those in which something happened in the latest tick
         self.clock = world.resource(Clock)
         self.in_play: Column = np.ones(size, bool)  # by match: it has no outcome yet
         self.started: Column = np.zeros(size, np.int64)  # by match, on the clock
@@ -64,15 +65,12 @@ class MatchBatch:
         world.flush()
         world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
         self._build_systems()
+        self.eventful = self.matches.copy()
         if not self.alone:
             self._restore = world.save()
 
-    def with_events(self) -> Iterator[Match]:
-        """The matches in which something happened in the latest tick."""
-        return compress(self.matches, self._events)
-
     def match_at(self, row: int) -> Match:
-        return self.matches[self.world.store.match[row]]  # type: ignore[no-any-return]
+        return self.matches[self.world.store.match.item(row)]  # type: ignore[no-any-return]
 
     def name_at(self, row: int) -> str:
         name: str = self.world.store.name[row]
@@ -85,6 +83,16 @@ class MatchBatch:
     def playing(self, selection: Selection) -> Column:
         """For each of its entities, whether that one's match has no outcome yet."""
         return self.in_play[selection.matches]
+
+    def is_playing(self, row: int) -> bool:
+        """The same for one row."""
+        return self.in_play.item(self.world.store.match.item(row))  # type: ignore[no-any-return]
+
+    def mask_of(self, matches: Sequence[Match]) -> Column:
+        """By match, whether it is one of these."""
+        chosen = np.zeros(len(self.matches), bool)
+        chosen[[match.index for match in matches]] = True
+        return chosen
 
     def matter(self, rows: Any) -> Any:
         """For a kernel's rows: false where a match of a batch has ended, and nobody sees it."""
@@ -99,8 +107,8 @@ class MatchBatch:
 
     def step(self, *, shown: bool = True, posed: bool = True) -> None:
         self.clock.shown = shown
-        for events in filter(None, self._events):
-            events.clear()
+        for match in self.matches if self.alone else self.eventful:
+            match.events.clear()
         if self.world.changes:  # made between ticks
             self.flush()
         for system in self.systems if posed else self._unposed:
@@ -108,6 +116,7 @@ class MatchBatch:
         self.clock.tick += 1
         if self.world.changes:
             self.flush()
+        self.eventful = [*compress(self.matches, self._events)]
 
     def flush(self) -> None:
         if not self.alone:
@@ -128,18 +137,18 @@ class MatchBatch:
     def restart(self, games: Sequence[tuple[Match, int, Journal | None]]) -> None:
         """Between ticks, begin new games in the rows of some matches. Not if it is `alone`."""
         matches = [match for match, _, _ in games]
-        chosen = np.zeros(len(self.matches), bool)
-        chosen[[match.index for match in matches]] = True
-        self._restore(chosen)
+        self._restore(chosen := self.mask_of(matches))
+        at, facts = self.world.store.cells(Spatial), self.world.columns(Actor).facts
         for match, seed, journal in games:
             match.reseed(seed, journal)
-            scattered, actors = self._renewed[match.index]
-            for name, ranges, at in scattered:
-                match.scatter(name, ranges, at)
-            for actor in actors:
-                actor.facts.clear()
+            for name, ranges, row in self._scattered[match.index]:
+                at.x[row], at.y[row] = match.scatter(name, ranges)
+        actors = self.world.select(Actor)
+        for each in filter(None, facts[actors.where(chosen[actors.matches])].tolist()):
+            each.clear()
         for reset in self._on_restart:
             reset(matches)
+        self.eventful += matches
 
     def wrap_systems(self, wrap: Callable[[SystemEntry, System], System] | None) -> None:
         """Run `wrap(entry, system)` in place of each system, to time it. `None` undoes this."""
@@ -164,14 +173,11 @@ class MatchBatch:
         self.close()
 
     @cached_property
-    def _renewed(self) -> list[tuple[list[tuple[str, Scatter, Spatial]], list[Actor]]]:
-        """By match, the components that a restart changes one by one."""
-        scattered = [each.name for each in self.scene.blueprints if Scatter in each.components]
+    def _scattered(self) -> list[list[tuple[str, Scatter, int]]]:
+        """By match, the name, the ranges and the row of each entity that starts at random."""
+        names = [each.name for each in self.scene.blueprints if Scatter in each.components]
         return [
-            (
-                [(name, match.get(name, Scatter), match.get(name, Spatial)) for name in scattered],
-                [match.get(name, Actor) for name in match.seats],
-            )
+            [(name, match.get(name, Scatter), row_of(match.get(name, Spatial))) for name in names]
             for match in self.matches
         ]
 

@@ -10,7 +10,7 @@ from touchline.components.columnar import coded, columnar
 from touchline.components.intent import IDLE, Actor, Intent, intent_numbers
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
-from touchline.engine.column_store import Column, Index, objects
+from touchline.engine.column_store import Column, Index, identities, objects
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.scenes.actions import ActionSet
@@ -25,7 +25,7 @@ class IntentTable:
         self.intents = [IDLE]
         self._firsts: dict[Hashable, int] = {}
         self._action_sets: dict[Hashable, ActionSet] = {}
-        self._arrays = objects(self.intents), np.array([intent_numbers(IDLE)], float)
+        self._arrays = objects([]), np.zeros((0, len(intent_numbers(IDLE)))), np.zeros(0, np.intp)
 
     def add(self, key: Hashable, make: Callable[[], Sequence[Intent]]) -> int:
         """The number of the first of some intents, which are made once for each key."""
@@ -43,12 +43,12 @@ class IntentTable:
         action_set = self._action_sets[key]
         return action_set, self.add(action_set, lambda: action_set.intents)
 
-    def arrays(self) -> tuple[Column, Column]:
-        """The intents as a column, and their numbers."""
-        intents, numbers = self._arrays
+    def arrays(self) -> tuple[Column, Column, Index]:
+        """The intents as a column, their numbers and their `identities`."""
+        intents, numbers, _ = self._arrays
         if added := self.intents[len(intents) :]:
-            more = np.array([intent_numbers(each) for each in added], float)
-            self._arrays = objects(self.intents), np.concatenate([numbers, more])
+            more, intents = [intent_numbers(each) for each in added], objects(self.intents)
+            self._arrays = intents, np.concatenate([numbers, more]), identities(intents)
         return self._arrays
 
 

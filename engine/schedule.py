@@ -7,7 +7,7 @@ TICK_RATE = 60  # Hz
 TICK = 1 / TICK_RATE  # s
 ROW = 6  # ticks from one row of a scene's play table to the next
 
-SIMULATION_VERSION = 5
+SIMULATION_VERSION = 6
 """Raised by any change to the arithmetic, after which older logs cannot be re-simulated."""
 
 System = Callable[[], None]

@@ -39,6 +39,7 @@ class SubjectTable:
         # These have a row for each entity.
         self.subjects: Column = np.zeros((1, slots), np.intp)
         self.names: Column = objects([ABSENT])
+        self._subject_names: Column = objects([()])
         self._group: Column = np.zeros(1, np.intp)
         self._owns: Column = np.zeros((1, 0), np.intp)
         self._changed: Column = np.zeros(1, bool)  # it has come or gone
@@ -70,7 +71,15 @@ class SubjectTable:
                 return
             actors, chosen = actors[some := differs.any(axis=1)], chosen[some]
         self.subjects[actors] = chosen
-        self._percept.subjects[actors] = objects([*map(tuple, self.names[chosen].tolist())])
+        names = objects([*map(tuple, self.names[chosen].tolist())])
+        self._percept.subjects[actors] = self._subject_names[actors] = names
+
+    def attend_again(self, actors: Index) -> None:
+        """After a restart, which has emptied their percepts."""
+        if self.contested or self._any_changed:
+            self.attend(actors, renamed=True)
+        else:
+            self._percept.subjects[actors] = self._subject_names[actors]
 
     def choose(self, actors: Index) -> Index:
         """The row of each actor's each subject, as things stand, or `NOBODY`."""
@@ -191,6 +200,7 @@ class SubjectTable:
             self.subjects, self.names = grown(self.subjects, rows), grown(self.names, rows)
             self._group, self._owns = grown(self._group, rows), grown(self._owns, rows)
             self._changed = grown(self._changed, rows)
+            self._subject_names = grown(self._subject_names, rows)
 
     def _read_pools(self) -> None:
         """Copy into the arrays what has changed in each `Attention`."""

@@ -251,11 +251,6 @@ class World:
             self._early.add(query)
         return query.selection
 
-    def at_row(self, row: int, kind: type[A]) -> A:
-        """The `@columnar` component that has a row."""
-        component: A = self._attached[self.store.entity.item(row)][kind]
-        return component
-
     def save(self) -> Callable[[Column], None]:
         """Returns a function that puts the columns of some matches back as they are now."""
         kinds = filter(is_columnar, self.kinds)

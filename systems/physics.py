@@ -6,7 +6,6 @@ body into whatever it touches.
 """
 
 import math
-from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,13 +13,15 @@ import numpy as np
 
 from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import NOBODY, Column, Columns, Index, changes_in
+from touchline.engine.column_store import Column, Columns, Index, changes_in
 from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
-from touchline.engine.dynamics.contact_space import BodyRow, ContactSpace, PlacedObstacle
+from touchline.engine.dynamics.contact_space import PlacedObstacle
+from touchline.engine.dynamics.space_pool import SpacePool
 from touchline.engine.errors import TouchlineError
 from touchline.engine.kernels import AnyRows, Kernel, each
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
+from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK, System
 from touchline.engine.support.geometry import to_world
 from touchline.engine.support.vectors import choose, larger, lengths
@@ -29,9 +30,9 @@ from touchline.engine.world import derived
 _MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
 _FEW = 64  # obstacles, against which a disc that is near one is tested exactly
 _LINGER = 2  # ticks that a disc stays in pymunk after it was last near anything
-_STATIC = array("q", [NOBODY])
 _FARTHEST = 1e15  # m or N
 
+BodyRow = tuple[Name, Spatial, RigidBody]
 ObstacleRow = tuple[Name, Spatial, Obstacle]
 
 
@@ -55,8 +56,6 @@ def ground_of(batch: MatchBatch) -> "GroundPlane":
 
 
 class GroundPlane:
-    """Each match gets a `ContactSpace` of its own when it first needs one."""
-
     def __init__(self, batch: MatchBatch) -> None:
         self._batch, world = batch, batch.world
         self._discs = world.select(Name, Spatial, RigidBody)
@@ -68,25 +67,26 @@ class GroundPlane:
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
         self._hurrying = Kernel(world, self._hurry, Spatial, RigidBody)
-        self._meeting = Kernel(world, self._meet, RigidBody, _DiscStep)
+        self._meeting = Kernel(world, self._meet, _DiscStep)
+        self._closing = Kernel(world, self._close_in, RigidBody, _DiscStep)
         self._touching = Kernel(world, self._touch, _DiscStep)
         self._advancing = Kernel(world, _advance, *kinds)
+        self._apart = 0.0  # m, beyond which no two discs are near
         self._by_obstacles: set[int] = set()  # rows of the discs that may touch one in this tick
         self._by_discs: set[int] = set()  # likewise, if pymunk does not have them yet
+        self._oversize: Sequence[int] = ()  # rows of the discs that are beyond the grid's reach
         self._rows: dict[int, int] = {}  # by the id of a disc's `RigidBody`
-        self._bodies: dict[int, BodyRow] = {}  # by row
-        self._obstacles: dict[str, tuple[tuple[float, ...], PlacedObstacle]] = {}  # with places
+        self._places: dict[str, tuple[float, ...]] = {}  # of the obstacles
         self._grid = ObstacleGrid((), (0, 0, 0, 0), 0.0)
         self._segments: ObstacleSegments | None = None  # made when it is needed
-        self._spaces: dict[int, ContactSpace] = {}  # by match
-        self._busy: dict[int, ContactSpace] = {}  # those with discs in them
+        self._pool = SpacePool(world.store, [match.events for match in batch.matches])
         world.watch(world.query(Name, Spatial, RigidBody), self._add_disc, self._remove_disc)
         world.watch(world.query(Name, Spatial, Obstacle), self.place_obstacle, self.remove_obstacle)
         self._movable = world.pick(
             world.query(Name, Spatial, Obstacle, Tracked), lambda row: row[:3]
         )
         batch.on_restart(self._clear)
-        world.on_close.append(lambda: self._clear(batch.matches))
+        world.on_close.append(self._close)
 
     def step(self) -> None:
         for obstacle in self._movable:  # such as doors
@@ -98,9 +98,9 @@ class GroundPlane:
         pairs, ahead = self._pairs(), self._batch.world.columns(_DiscStep)
         self._looking_ahead.over(self._discs)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
-        if self._by_obstacles or self._by_discs:
+        if self._by_obstacles or self._by_discs or self._oversize:
             self._admit()
-        held, states = self._step_spaces() if self._busy else (None, None)
+        held, states = self._step_spaces() if self._pool.lent else (None, None)
         self._advancing.over(self._discs)
         if states is not None:
             at = self._batch.world.columns(Spatial)
@@ -109,24 +109,24 @@ class GroundPlane:
     def _refit(self, rows: Index) -> None:
         """Discs that are new, or whose `RigidBody` a rule has changed."""
         rigid = self._batch.world.columns(RigidBody)
-        sound = (rigid.mass[rows] > 0) & (abs(rigid.radius[rows]) < _FARTHEST)
-        for row in each(rows, ~sound):
+        mass, radius, bounce = rigid.mass[rows], rigid.radius[rows], rigid.bounce[rows]
+        sound = (mass > 0) & (bounce >= 0) & (mass + bounce < math.inf) & (abs(radius) < _FARTHEST)
+        for row in each(rows, ~sound):  # pymunk would abort
             raise TouchlineError(
-                f"'{self._batch.name_at(row)}' has an impossible RigidBody; "
-                "give it a finite radius and a mass above 0"
+                f"'{self._batch.name_at(row)}' has an impossible RigidBody; give it a finite "
+                "radius, a finite mass above 0 and a bounce of 0 to 1"
             )
         self._discs.renew()
-        for row in rows.tolist() if self._spaces else ():
-            if space := self._spaces.get(self._batch.match_at(row).index):
-                space.refit(row, self._bodies[row][2])
+        for row in each(rows, self._batch.world.columns(_DiscStep).held[rows]):
+            self._pool.space_of(row).refit(row)
 
     def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
-        free = rigid.carried[rows] == 0  # the others keep going until their carriers place them
+        free = rigid.carried[rows] ^ True  # the others keep going until their carriers place them
         self._rolling.where(rows, free & (rigid.rolling_drag[rows] > 0))
         ahead.x[rows] = x = at.x[rows] + at.vx[rows] * TICK
         ahead.y[rows] = y = at.y[rows] + at.vy[rows] * TICK
         sound = abs(x + y + rigid.force_x[rows] + rigid.force_y[rows]) < _FARTHEST
-        for row in each(rows, sound == 0):
+        for row in each(rows, sound ^ True):
             raise TouchlineError(
                 f"'{self._batch.name_at(row)}' was given a position, speed or force that is not a "
                 "finite number; check its Motor values and whatever decides for it"
@@ -137,14 +137,18 @@ class GroundPlane:
     def _hurry(self, at: Columns, rigid: Columns, rows: AnyRows) -> None:
         """A swept disc may pass something that it is not near at the end of its step."""
         step, radius = lengths(at.vx[rows], at.vy[rows]) * TICK, rigid.radius[rows]
-        self._by_obstacles.update(each(rows, step + radius > self._grid.reach))
+        self._by_obstacles.update(each(rows, step + radius + _MARGIN > self._grid.reach))
         for row in each(rows, rigid.hits_bodies[rows] & (step > radius)):
             discs = self._discs
             self._by_discs.update(
                 discs.where(discs.matches == self._batch.match_at(row).index).tolist()
             )
 
-    def _meet(self, rigid: Columns, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
+    def _meet(self, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
+        x, y = ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other]
+        self._closing.where_pairs(one, other, x * x + y * y <= self._apart * self._apart)
+
+    def _close_in(self, rigid: Columns, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
         x, y = ahead.x[one] - ahead.x[other], ahead.y[one] - ahead.y[other]
         reach = rigid.radius[one] + rigid.radius[other] + _MARGIN
         near = x * x + y * y <= reach * reach
@@ -153,135 +157,110 @@ class GroundPlane:
     def _touch(self, ahead: Columns, one: AnyRows, other: AnyRows) -> None:
         for rows in (one, other):
             ahead.until[rows] = self._batch.clock.tick + _LINGER
-            self._by_discs.update(each(rows, ahead.held[rows] == 0))
+            self._by_discs.update(each(rows, ahead.held[rows] ^ True))
 
     def _admit(self) -> None:
-        """Hand pymunk the discs that may touch something, and the obstacles that they may touch."""
-        batch, carried = self._batch, self._batch.world.store.cells(RigidBody).carried
-        ahead = batch.world.store.cells(_DiscStep)
-        near: list[tuple[int, PlacedObstacle | None]] = [
-            (row, None) for row in sorted(self._by_discs)
-        ]
-        rows = sorted(self._by_obstacles)
-        near += (
-            self._narrow(rows)
-            if rows and len(self._obstacles) <= _FEW
-            else [(row, None) for row in rows]
-        )
+        """Hand pymunk the discs that may touch something."""
+        batch, store = self._batch, self._batch.world.store
+        rigid, ahead = store.cells(RigidBody), store.cells(_DiscStep)
+        named = self._by_discs.union(self._narrow([*self._by_obstacles, *self._oversize]))
         self._by_obstacles.clear()
         self._by_discs.clear()
-        for row, obstacle in near:
-            match = batch.match_at(row)
-            if carried[row] or not batch.matter(row):
-                continue
-            if (space := self._spaces.get(match.index)) is None:
-                space = self._spaces[match.index] = ContactSpace(match.events)
-            if obstacle:
-                space.add_obstacle(obstacle)
-            elif not space.has_every_obstacle and len(self._obstacles) > _FEW:
-                space.has_every_obstacle = True
-                for _, placed in self._obstacles.values():
-                    space.add_obstacle(placed)
+        near = [row for row in sorted(named) if not rigid.carried[row] and batch.matter(row)]
+        for row in near:
             if not ahead.held[row]:
-                self._busy[match.index] = space
-                space.admit(row, self._bodies[row])
+                self._pool.space_of(row).admit(row, store.name[row])
             ahead.held[row], ahead.until[row] = True, batch.clock.tick + _LINGER
 
-    def _narrow(self, rows: list[int]) -> list[tuple[int, PlacedObstacle]]:
+    def _narrow(self, rows: list[int]) -> Sequence[int]:
+        if not rows or len(self._places) > _FEW:
+            return rows
         at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
         if self._segments is None:
-            self._segments = ObstacleSegments([placed for _, placed in self._obstacles.values()])
+            self._segments = ObstacleSegments(self._pool.obstacles.values())
         own = np.array(rows)
-        swept = lengths(at.vx[own], at.vy[own]) * rigid.swept[own] * TICK
-        near = self._segments.near(ahead.x[own], ahead.y[own], rigid.radius[own] + _MARGIN + swept)
-        return [(rows[place], placed) for place, placed in near]
+        back = rigid.swept[own] * (TICK / 2)  # s, to the middle of a swept disc's path
+        x, y = at.vx[own] * back, at.vy[own] * back
+        reaches = rigid.radius[own] + _MARGIN + lengths(x, y)
+        return each(own, self._segments.near(ahead.x[own] - x, ahead.y[own] - y, reaches))
 
-    def _step_spaces(self) -> tuple[Index, Column | None]:
+    def _step_spaces(self) -> tuple[Index, Column]:
         """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
         at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
-        held = self._held()
-        done = (ahead.until[held] < self._batch.clock.tick) | rigid.carried[held]
-        if len(leaving := held[done & (held != NOBODY)]):
-            for row in leaving.tolist():
+        held, tick = self._pool.held(), self._batch.clock.tick
+        if done := each(held, (ahead.until[held] < tick) | rigid.carried[held]):
+            for row in done:
                 self._dismiss(row)
-            if not len(held := self._held()):
-                return held, None
-        for row in held[rigid.swept[held]].tolist():
-            _, place, body = self._bodies[row]
-            if math.hypot(place.vx, place.vy) * TICK > body.radius:
-                self._busy[self._batch.match_at(row).index].sweep(row, place)
+            held = self._pool.held()
+        for row in each(held, rigid.swept[held] & (ahead.until[held] == tick + _LINGER)):
+            self._pool.space_of(row).sweep(row)
         columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
         states = np.array([column[held] for column in columns]).T.copy()
-        start = 0
-        for space in self._busy.values():
-            start, own = start + len(space.rows) + 1, states[start : start + len(space.rows) + 1]
-            own[-1] = 0.0
-            space.step(own)
-        return held[discs := held != NOBODY], states[discs, :4]
-
-    def _held(self) -> Index:
-        """The rows of each space's discs, and after them `NOBODY` for its static body."""
-        parts = [part for space in self._busy.values() for part in (space.rows, _STATIC)]
-        return np.frombuffer(b"".join(parts), np.int64)
+        self._pool.step(states)
+        return held, states[:, :4]
 
     def _dismiss(self, row: int) -> None:
-        match = self._batch.match_at(row).index
         self._batch.world.columns(_DiscStep).held[row] = False
-        self._busy[match].dismiss(row)
-        if not self._busy[match].rows:
-            del self._busy[match]
+        self._pool.dismiss(row)
 
     def _pair_up(self) -> DiscPairs:
-        """Whenever a disc comes, goes or changes. The grid must reach as far as the largest."""
+        """Whenever a disc comes, goes or changes."""
         rigid, discs = self._batch.world.columns(RigidBody), self._discs
         radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows]
-        if (reach := float(radii.max()) + _MARGIN) > self._grid.reach:
-            obstacles = [placed for _, placed in self._obstacles.values()]
-            self._grid = ObstacleGrid(obstacles, self._batch.scene.bounds, reach)
-        apart = 2 * radii[solid].max(initial=0.0) + _MARGIN
-        return DiscPairs(discs.index[solid], discs.matches[solid], apart)
+        if not self._grid.reach:
+            scene, obstacles = self._batch.scene, self._pool.obstacles.values()
+            self._grid = ObstacleGrid(obstacles, scene.bounds, _largest_radius(scene) + _MARGIN)
+        self._oversize = each(discs.rows, radii + _MARGIN > self._grid.reach)
+        self._apart = 2 * float(radii[solid].max(initial=0.0)) + _MARGIN
+        return DiscPairs(discs.index[solid], discs.matches[solid], self._apart)
 
     def _add_disc(self, disc: BodyRow) -> None:
-        row = self._rows[id(disc[2])] = row_of(disc[2])
-        self._bodies[row] = disc
+        self._rows[id(disc[2])] = row_of(disc[2])
 
     def _remove_disc(self, disc: BodyRow) -> None:
-        del self._bodies[row := self._rows.pop(id(disc[2]))]
-        if self._batch.world.columns(_DiscStep).held[row]:
+        if self._batch.world.columns(_DiscStep).held[row := self._rows.pop(id(disc[2]))]:
             self._dismiss(row)
-        for space in self._spaces.values():
-            space.forget(row)
 
     def place_obstacle(self, row: ObstacleRow) -> None:
         """Put an obstacle where its `Spatial` now is. It jumps there, so move it in small steps."""
         name, at, obstacle = row
         place = at.x, at.y, at.heading
-        if name.text in self._obstacles:
-            if self._obstacles[name.text][0] == place:
+        if name.text in self._places:
+            if self._places[name.text] == place:
                 return
             self.remove_obstacle(row)
         placed = PlacedObstacle(
             name.text, [to_world(at, each) for each in obstacle.points], obstacle
         )
-        self._obstacles[name.text], self._segments = (place, placed), None
+        if not placed.is_possible():  # pymunk would abort
+            raise TouchlineError(
+                f"'{name.text}' has an impossible Obstacle; give it finite points, and a finite "
+                "radius, bounce and friction of 0 or more"
+            )
+        self._places[name.text], self._segments = place, None
         if self._grid.reach:  # until there is a disc, nothing is marked
             self._grid.mark(placed)
-        for space in self._spaces.values():
-            if space.has_every_obstacle:
-                space.add_obstacle(placed)
+        self._pool.add_obstacle(placed)
 
     def remove_obstacle(self, row: ObstacleRow) -> None:
-        del self._obstacles[row[0].text]
+        del self._places[row[0].text]
         self._segments = None
-        for space in self._spaces.values():
-            space.remove_obstacle(row[0].text)
+        self._pool.remove_obstacle(row[0].text)
 
     def _clear(self, matches: Sequence[Match]) -> None:
         for match in matches:
-            self._busy.pop(match.index, None)
-            if space := self._spaces.pop(match.index, None):
-                self._batch.world.columns(_DiscStep).held[space.rows.tolist()] = False
-                space.close()
+            while space := self._pool.lent.get(match.index):
+                self._dismiss(space.rows[-1])
+
+    def _close(self) -> None:
+        self._clear(self._batch.matches)
+        self._pool.close()
+
+
+def _largest_radius(scene: Scene) -> float:
+    """As the content gives it, so that a disc which grows in one match changes no other."""
+    discs = (each.components.get(RigidBody) for each in scene.blueprints)
+    return max((float(disc["radius"]) for disc in discs if disc), default=0.0)
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:

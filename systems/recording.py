@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from itertools import compress
 from typing import Any, TypeVar
 
 from touchline.components.columnar import WORDS
@@ -17,6 +18,7 @@ from touchline.engine.formats.control_log import (
     Header,
     Journal,
     Row,
+    SparseJournal,
     StoredEntity,
     StoredIntent,
     StoredSeat,
@@ -25,7 +27,7 @@ from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.runs.verify import environment
 from touchline.engine.scenes.spawns import stored_components
-from touchline.engine.schedule import SIMULATION_VERSION, System
+from touchline.engine.schedule import ROW, SIMULATION_VERSION, System
 from touchline.engine.world import derived
 from touchline.systems.input.latching import Controlled
 
@@ -80,12 +82,14 @@ def record(batch: MatchBatch) -> System | None:
     unlogged = world.resource(Unlogged, lambda: Unlogged(batch.matches[0])) if batch.alone else None
     describe, stored = _describer(batch), _StoredIntents()
     recording: dict[Match, Journal] = {}
+    sparse: set[Match] = set()
 
     def begin(matches: Sequence[Match]) -> None:
         for match in matches:
             if match.journal is not None:
                 match.journal.begin(_header(match))
                 recording[match] = match.journal
+                (sparse.add if isinstance(match.journal, SparseJournal) else sparse.discard)(match)
 
     def write() -> None:
         if not recording:
@@ -93,9 +97,12 @@ def record(batch: MatchBatch) -> System | None:
         rows, words, by_match = actors.rows, WORDS.values, places()
         intents = stored.of(actor.intent[rows].tolist(), actor.source[rows].tolist())
         started = (status.motion[rows] * (status.elapsed[rows] == 1)).tolist()
+        starting = set(compress(actors.matches.tolist(), started)) if sparse else ()
         for match, journal in list(recording.items()):
             if match.journal is None:  # it has been taken away
                 del recording[match]
+                continue
+            if match in sparse and match.index not in starting and _is_between_rows(match):
                 continue
             own = by_match.get(match.index, ())
             row = Row(
@@ -116,6 +123,11 @@ def record(batch: MatchBatch) -> System | None:
     begin(batch.matches)
     batch.on_restart(begin)
     return write
+
+
+def _is_between_rows(match: Match) -> bool:
+    """Of a play table, and with more to come."""
+    return 0 < match.tick % ROW < ROW - 1 and match.outcome is None
 
 
 class _StoredIntents:

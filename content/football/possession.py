@@ -3,13 +3,12 @@
 import math
 from functools import partial
 
-from touchline.components.columnar import row_of
+from touchline.components.columnar import DETACHED, row_of
 from touchline.components.intent import Actor
 from touchline.components.spatial import Name, RigidBody, Spatial
 from touchline.content.football.components import Carrier
 from touchline.engine.column_store import NOBODY, Columns
-from touchline.engine.kernels import AnyRows, Kernel, each
-from touchline.engine.match import Match
+from touchline.engine.kernels import AnyRows, Kernel, each, unequal
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
 from touchline.engine.support.vectors import choose, lengths, signed
@@ -21,29 +20,51 @@ _COS, _SIN = math.cos(_DRIBBLE_TURN * TICK), math.sin(_DRIBBLE_TURN * TICK)
 _RUNNING = 0.2  # m/s
 
 
-def give_ball(match: Match, ball: str, player: str, *, in_front: bool = False) -> None:
-    """At once, to a player or with an empty name to nobody. It stays on the side where it is."""
-    carrier = match.get(ball, Carrier)
-    if loser := match.find(carrier.holder, Actor):
-        loser.facts.discard(HAS_BALL)
-    winner = match.find(player, Actor)
-    carrier.name = carrier.holder = player if winner else ""
-    match.get(ball, RigidBody).carried = winner is not None
-    if winner is None:
-        carrier.player = NOBODY
-        return
-    winner.facts.add(HAS_BALL)
-    at, feet = match.get(ball, Spatial), match.get(player, Spatial)
-    bearing = feet.heading if in_front else math.atan2(at.y - feet.y, at.x - feet.x)
-    x, y = math.cos(bearing), math.sin(bearing)
-    carrier.player, carrier.ahead_x, carrier.ahead_y = row_of(feet), x, y
-    if in_front:
-        at.x, at.y = feet.x + DRIBBLE_LEAD * x, feet.y + DRIBBLE_LEAD * y
-        at.vx, at.vy = feet.vx, feet.vy
+class Possession:
+    """A resource that passes balls at once. Balls and players are given as their rows."""
+
+    def __init__(self, batch: MatchBatch) -> None:
+        self._batch = batch
+        self._carrier, self._at, self._rigid, self._actor = map(
+            batch.world.store.cells, (Carrier, Spatial, RigidBody, Actor)
+        )
+
+    def give_to(self, ball: int, name: str, *, in_front: bool = False) -> None:
+        """If no actor has that name, it is loose. One who has just been spawned gets it later."""
+        actor = self._batch.match_at(ball).find(name, Actor)
+        if (player := row_of(actor) if actor else NOBODY) == DETACHED:
+            self._carrier.name[ball] = name
+        else:
+            self.give(ball, player, in_front=in_front)
+
+    def give(self, ball: int, player: int, *, in_front: bool = False) -> None:
+        """To a player, or to `NOBODY`. It stays on the side where it is."""
+        carrier, at, facts = self._carrier, self._at, self._actor.facts
+        if (loser := carrier.player[ball]) != NOBODY:
+            facts[loser].discard(HAS_BALL)
+        carried = self._rigid.carried[ball] = player != NOBODY
+        carrier.name[ball] = carrier.holder[ball] = self._batch.name_at(player) if carried else ""
+        carrier.player[ball] = player
+        if not carried:
+            return
+        facts[player].add(HAS_BALL)
+        x, y = at.x[player], at.y[player]
+        bearing = at.heading[player] if in_front else math.atan2(at.y[ball] - y, at.x[ball] - x)
+        carrier.ahead_x[ball], carrier.ahead_y[ball] = cos, sin = (
+            math.cos(bearing),
+            math.sin(bearing),
+        )
+        if in_front:
+            at.x[ball], at.y[ball] = x + DRIBBLE_LEAD * cos, y + DRIBBLE_LEAD * sin
+            at.vx[ball], at.vy[ball] = at.vx[player], at.vy[player]
+
+
+def possession_of(batch: MatchBatch) -> Possession:
+    return batch.world.resource(Possession, lambda: Possession(batch))
 
 
 def carry_balls(batch: MatchBatch) -> System:
-    world = batch.world
+    world, possession = batch.world, possession_of(batch)
     balls = world.select(Carrier, Spatial, Name)
 
     def drop(row: tuple[Carrier, Spatial, Name]) -> None:
@@ -56,10 +77,10 @@ def carry_balls(batch: MatchBatch) -> System:
             hand_over(ball)
 
     def hand_over(ball: int) -> None:
-        give_ball(batch.match_at(ball), batch.name_at(ball), world.at_row(ball, Carrier).name)
+        possession.give_to(ball, world.columns(Carrier).name[ball])
 
     def carry(carrier: Columns, rows: AnyRows) -> None:
-        for ball in each(rows, carrier.name[rows] != carrier.holder[rows]):
+        for ball in each(rows, unequal(carrier.name[rows], carrier.holder[rows])):
             hand_over(ball)
         dribbled.where(rows, carrier.player[rows] != NOBODY)
 
@@ -83,8 +104,5 @@ def _bring_round(carrier: Columns, at: Columns, rows: AnyRows) -> None:
     x, y, vx, vy = carrier.ahead_x[rows], carrier.ahead_y[rows], at.vx[rows], at.vy[rows]
     speed, sin = lengths(vx, vy), signed(_SIN, x * vy - y * vx)
     there = x * vx + y * vy >= speed * _COS
-    turned = (
-        choose(there, vx / speed, x * _COS - y * sin),
-        choose(there, vy / speed, x * sin + y * _COS),
-    )
-    carrier.ahead_x[rows], carrier.ahead_y[rows] = turned
+    carrier.ahead_x[rows] = choose(there, vx / speed, x * _COS - y * sin)
+    carrier.ahead_y[rows] = choose(there, vy / speed, x * sin + y * _COS)

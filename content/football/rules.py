@@ -1,42 +1,41 @@
 """The laws of the game: how an attack begins, and how it ends.
 
 Each system looks over whole columns for the few balls to which something happens in this tick.
-The functions below it deal with those, one ball at a time.
+`Attacks` deals with those, one ball at a time.
 """
 
 import math
 from collections.abc import Sequence
 from functools import partial
-from random import Random
 
+from touchline.components.columnar import row_of
 from touchline.components.intent import Act, Actor, Intent
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, RigidBody, Scatter, Spatial
 from touchline.components.values import Point
-from touchline.content.football.components import Attack, Ball, Carrier, Chance, Guard, Striker
+from touchline.content.football.attacks import COLLECT_AFTER, attacks_of, chance, starts_loose
+from touchline.content.football.components import Attack, Ball, Carrier, Guard, Striker
 from touchline.content.football.halves import halves_of, refusal
-from touchline.content.football.possession import HAS_BALL, give_ball
+from touchline.content.football.possession import HAS_BALL, possession_of
 from touchline.engine.column_store import NOBODY, Columns, grouped
 from touchline.engine.errors import suggest
 from touchline.engine.events import Event
 from touchline.engine.kernels import AnyRows, Kernel, each, each_pair
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
-from touchline.engine.schedule import ROW, System, to_ticks
-from touchline.engine.support.geometry import distance_to_segment
+from touchline.engine.schedule import ROW, System
 from touchline.engine.support.vectors import larger, lengths
 from touchline.engine.world import derived
 
 WON = "won"  # the fact that a celebration needs
 _COLLECT_REACH = 0.6  # m
-_COLLECT_AFTER = to_ticks(0.5)  # so that a striker does not collect their own shot as it leaves
 _STRAY = 0.2  # m beyond the lines, from where a guard in a crowd is sent back
 
 
 def start_attacks(batch: MatchBatch) -> None:
     """Each ball is put into play as it appears. This has no work in the tick."""
-    world, halves = batch.world, halves_of(batch)
+    world, halves, attacks = batch.world, halves_of(batch), attacks_of(batch)
     strikers = world.select(Name, Striker, Percept, Actor)
     by_match = derived(lambda: grouped(strikers.matches), strikers)
     first_owners = derived(
@@ -47,7 +46,7 @@ def start_attacks(batch: MatchBatch) -> None:
         },
         strikers,
     )
-    balls: dict[int, list[str]] = {}  # by match
+    balls, unbegun = world.select(Attack, Carrier), set[int]()
 
     def check_guard(row: tuple[Name, Guard]) -> None:
         if (outcome := row[1].outcome) not in batch.scene.outcomes:
@@ -65,24 +64,30 @@ def start_attacks(batch: MatchBatch) -> None:
         striker, origin = (owner[0].text, owner[2].origin) if owner else ("", (0.0, 0.0))
         halves.goal_at(match, origin)
         world.add(match.entities[ball], Carrier())
-        world.add(match.entities[ball], Attack(striker, origin))
-        _begin(match, ball)
-        if not batch.alone:
-            balls.setdefault(match.index, []).append(ball)
+        world.add(match.entities[ball], attack := Attack(striker, origin))
+        unbegun.add(id(attack))
+        if owner and not starts_loose(match, ball):  # so that the next ball goes to another
+            owner[3].facts.add(HAS_BALL)
+
+    def begin(row: tuple[Attack, Carrier]) -> None:
+        """Now that they have a row, and not when a rule replaces one of them."""
+        if id(row[0]) in unbegun:
+            unbegun.remove(id(row[0]))
+            attacks.begin(row_of(row[0]))
 
     def start_again(matches: Sequence[Match]) -> None:
-        for match in matches:
-            for ball in balls.get(match.index, ()):
-                _begin(match, ball)
+        for ball in balls.where(batch.mask_of(matches)[balls.matches]).tolist():
+            attacks.begin(ball)
 
     world.watch(world.query(Name, Guard), check_guard)
     world.watch(world.query(Name, Ball, RigidBody), start)
+    world.watch(balls.items, begin)
     batch.on_restart(start_again)
 
 
 def judge_attacks(batch: MatchBatch) -> System:
     """Sets the outcome of each attack whose ball a guard touches, or that crosses a line."""
-    world, halves = batch.world, halves_of(batch)
+    world, halves, attacks = batch.world, halves_of(batch), attacks_of(batch)
     balls, guards = world.select(Attack, Carrier, Spatial, RigidBody, Name), halves.players(Guard)
     meetings = halves.meetings(balls, guards)
     left, bottom, right, top = batch.scene.bounds
@@ -99,16 +104,16 @@ def judge_attacks(batch: MatchBatch) -> System:
         y = at.y[ball]
         level = abs(at.y[player] - y) <= guard.reach[player] + abs(y - attack.before_y[ball])
         for its, theirs in each_pair(ball, player, level & (attack.outcome[ball] == 0)):
-            if (match := batch.match_at(its)).outcome is None:
-                _try_to_touch(match, batch.name_at(its), batch.name_at(theirs))
+            if batch.is_playing(its):
+                attacks.try_to_touch(its, theirs)
 
     def watch_lines(attack: Columns, at: Columns, body: Columns, rows: AnyRows) -> None:
         attack.before_x[rows], attack.before_y[rows] = x, y = at.x[rows], at.y[rows]
         x, y = x - attack.origin_numbers[rows, 0], y - attack.origin_numbers[rows, 1]
         beyond = larger(larger(left - x, x - right), larger(bottom - y, y - top))
         for ball in each(rows, (beyond > body.radius[rows]) & (attack.outcome[rows] == 0)):
-            if (match := batch.match_at(ball)).outcome is None:
-                _cross_the_line(match, batch.name_at(ball))
+            if batch.is_playing(ball):
+                attacks.cross_the_line(ball)
 
     touches = Kernel(world, reach_for, Attack, Spatial, Guard)
     close = Kernel(world, touch, Attack, Spatial, Guard)
@@ -123,13 +128,13 @@ def judge_attacks(batch: MatchBatch) -> System:
 
 def play_balls(batch: MatchBatch) -> System:
     """While an attack has no outcome, strikers shoot, and collect a loose ball."""
-    world, halves = batch.world, halves_of(batch)
+    world, halves, attacks = batch.world, halves_of(batch), attacks_of(batch)
     balls = world.select(Attack, Carrier, Spatial, RigidBody, Name)
     strikers = halves.players(Striker)
     meetings = halves.meetings(balls, strikers)
 
     def look(attack: Columns, carrier: Columns, ball: AnyRows, player: AnyRows) -> None:
-        rested = attack.shot_at[ball] < batch.clock.tick - _COLLECT_AFTER
+        rested = attack.shot_at[ball] < batch.clock.tick - COLLECT_AFTER
         loose.where_pairs(ball, player, (carrier.player[ball] == NOBODY) & rested)
 
     def collect(
@@ -137,16 +142,16 @@ def play_balls(batch: MatchBatch) -> System:
     ) -> None:
         near = lengths(at.x[player] - at.x[ball], at.y[player] - at.y[ball]) < _COLLECT_REACH
         for its, theirs in each_pair(ball, player, near & (attack.outcome[ball] == 0)):
-            match, name, owns = batch.match_at(its), batch.name_at(its), percept.owns[theirs]
-            if carrier.player[its] == NOBODY and not match.outcome and (not owns or name in owns):
-                give_ball(match, name, batch.name_at(theirs))
+            owns, free = percept.owns[theirs], carrier.player[its] == NOBODY
+            if free and batch.is_playing(its) and (not owns or batch.name_at(its) in owns):
+                possession_of(batch).give_to(its, batch.name_at(theirs))
 
     def strike(attack: Columns, carrier: Columns, status: Columns, rows: AnyRows) -> None:
         player = carrier.player[rows]
         striking = (status.elapsed[player] == status.strike[player]) & (player != NOBODY)
         for ball in each(rows, striking & (attack.outcome[rows] == 0)):
-            if (match := batch.match_at(ball)).outcome is None:
-                _shoot(match, batch.name_at(ball), carrier.name[ball])
+            if batch.is_playing(ball):
+                attacks.shoot(ball)
 
     percept = world.columns(Percept)
     collections = Kernel(world, look, Attack, Carrier)
@@ -162,8 +167,9 @@ def play_balls(batch: MatchBatch) -> System:
 
 def end_attacks(batch: MatchBatch) -> System:
     """An attack's outcome ends the match or, in a crowd, is an event after which it restarts."""
-    world, halves = batch.world, halves_of(batch)
+    world, halves, attacks = batch.world, halves_of(batch), attacks_of(batch)
     balls = world.select(Attack, Ball, Name)
+    attack, kind = world.store.fields(Attack), world.store.fields(Ball)
     guards = world.group(halves.players(Guard).items, lambda row: halves.number(row[0]))
 
     def look(attack: Columns, rows: AnyRows) -> None:
@@ -172,14 +178,14 @@ def end_attacks(batch: MatchBatch) -> System:
 
     def end(rows: AnyRows) -> None:
         for row in each(rows, batch.in_play[world.store.match[rows]]):
-            own, match = world.at_row(row, Attack), batch.match_at(row)
-            if own.restarts_at < math.inf:
+            match = batch.match_at(row)
+            if attack.restarts_at[row] < math.inf:
                 # Only where he can set off at once, for standing in play gets him tackled.
-                if own.outcome is None or not (match.tick + 1) % ROW:
-                    restart(match, own, batch.name_at(row))
-            elif world.at_row(row, Ball).ends_match and match.outcome is None:
-                blow_the_whistle(match, own)
-                match.finish(str(own.outcome))
+                if attack.outcome[row] is None or not (match.tick + 1) % ROW:
+                    restart(match, match.get(ball := batch.name_at(row), Attack), ball)
+            elif kind.ends_match[row] and match.outcome is None:
+                blow_the_whistle(match, attack.winner[row])
+                match.finish(attack.outcome[row])
 
     def restart(match: Match, own: Attack, ball: str) -> None:
         stopper = "" if own.outcome == "goal" else own.winner
@@ -188,7 +194,7 @@ def end_attacks(batch: MatchBatch) -> System:
         for _, _, at, guard in guards.get(halves.number(own), ()):
             if _beyond(match, own.origin, at) > _STRAY:
                 _send_back(match, guard.text)
-        _begin(match, ball)
+        attacks.begin(row_of(own))
         if own.striker not in match.entities:  # his ball goes with him
             world.delete(match.entities[ball])
 
@@ -196,9 +202,9 @@ def end_attacks(batch: MatchBatch) -> System:
     return partial(Kernel(world, look, Attack).over, balls)
 
 
-def blow_the_whistle(match: Match, attack: Attack) -> None:
-    if winner := match.find(attack.winner, Actor):
-        winner.facts.add(WON)
+def blow_the_whistle(match: Match, winner: str) -> None:
+    if actor := match.find(winner, Actor):
+        actor.facts.add(WON)
 
 
 def celebrate(batch: MatchBatch) -> System | None:
@@ -216,56 +222,8 @@ def celebrate(batch: MatchBatch) -> System | None:
     return after_the_whistle
 
 
-def _begin(match: Match, ball: str) -> None:
-    attack, at, now = match.get(ball, Attack), match.get(ball, Spatial), match.clock.tick
-    skill = match.find(attack.striker, Striker)
-    limit = skill and skill.restarts_within
-    attack.restarts_at = now + to_ticks(limit) if limit else math.inf
-    attack.shot_at, attack.outcome, attack.winner = now, None, ""
-    if match.tick == 0 and match.find(ball, Scatter) is not None:  # it lies where it was placed
-        attack.shot_at -= _COLLECT_AFTER + 1
-    else:
-        give_ball(match, ball, attack.striker, in_front=True)
-    attack.before_x, attack.before_y = at.x, at.y
-
-
-def _shoot(match: Match, ball: str, shooter: str) -> None:
-    skill, act = match.find(shooter, Striker), match.get(shooter, MotorStatus).act
-    if skill is None or act is None:
-        return
-    attack, at = match.get(ball, Attack), match.get(ball, Spatial)
-    goal = halves_of(match.batch).goal_at(match, attack.origin)[1]
-    x, y = act.target or (goal.x, goal.y)
-    aim = math.atan2(y - at.y, x - at.x) + _chance(match, "shots").gauss(0, skill.shot_error)
-    at.vx, at.vy = skill.shot_speed * math.cos(aim), skill.shot_speed * math.sin(aim)
-    attack.shot_at, attack.striker = match.clock.tick, shooter
-    give_ball(match, ball, "")
-    match.events.append(Event("kick", shooter, strength=skill.shot_speed))
-
-
-def _try_to_touch(match: Match, ball: str, guard: str) -> None:
-    """Judged along the ball's whole path, so that no shot is too fast to be touched."""
-    attack, at, hands = match.get(ball, Attack), match.get(ball, Spatial), match.get(guard, Spatial)
-    skill, path = match.get(guard, Guard), ((attack.before_x, attack.before_y), (at.x, at.y))
-    if attack.outcome is None and distance_to_segment((hands.x, hands.y), *path) <= skill.reach:
-        speed = math.hypot(at.vx - hands.vx, at.vy - hands.vy)
-        match.events.append(Event("touch", guard, match.get(ball, Carrier).name, speed))
-        give_ball(match, ball, guard)
-        attack.outcome, attack.winner = skill.outcome, guard
-
-
-def _cross_the_line(match: Match, ball: str) -> None:
-    attack, at = match.get(ball, Attack), match.get(ball, Spatial)
-    goal, middle = halves_of(match.batch).goal_at(match, attack.origin)
-    goal_line = attack.origin[0] + match.scene.bounds[2]
-    scored = abs(at.y - middle.y) < goal.width / 2 and at.x > goal_line
-    scorer = match.get(ball, Carrier).name or attack.striker
-    attack.outcome, attack.winner = ("goal", scorer) if scored else ("out", "")
-    give_ball(match, ball, "")
-
-
 def _send_back(match: Match, player: str) -> None:
-    at, random = match.find(player, Spatial), _chance(match, "restarts")
+    at, random = match.find(player, Spatial), chance(match, "restarts")
     if at is None:  # he has been deleted
         return
     if (start := match.find(player, Scatter)) is None:
@@ -281,10 +239,3 @@ def _send_back(match: Match, player: str) -> None:
 def _beyond(match: Match, origin: Point, at: Spatial) -> float:
     (left, bottom, right, top), x, y = match.scene.bounds, at.x - origin[0], at.y - origin[1]
     return max(left - x, x - right, bottom - y, y - top)
-
-
-def _chance(match: Match, purpose: str) -> Random:
-    draws = match.resource(Chance)
-    if purpose not in draws:
-        draws[purpose] = match.random(purpose)
-    return draws[purpose]

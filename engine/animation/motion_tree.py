@@ -34,9 +34,13 @@ def first_step(tree: MotionTree, current: str, wanted: str) -> str | None:
 
 
 class MotionTables(NamedTuple):
-    """Every tree that has been met, as arrays indexed by the codes of a tree and of a motion."""
+    """Every tree that has been met, as arrays in which a motion is at `tree * words + motion`.
 
-    gaits: Integers  # the motion that follows, given also 0 to stand or 1 to travel
+    Those are the codes of the tree and of the motion's name. One index is quicker than two.
+    """
+
+    words: int
+    gaits: Integers  # two for each motion: the one that follows, to stand and to travel
     durations: Integers  # ticks
     strikes: Integers  # ticks, or 0
     speeds: Floats
@@ -52,25 +56,28 @@ def motion_tables() -> MotionTables:
 def _tables(trees: int, words: int) -> MotionTables:
     known: list[MotionTree] = TREES.values[1:]
     codes = {name: WORDS.code(name) for tree in known for name in ("", *tree.motions)}
-    shape = trees, len(WORDS.values)
+    words = len(WORDS.values)
+    size = trees * words
     tables = MotionTables(
-        np.zeros((*shape, 2), np.int64),
-        np.zeros(shape, np.int64),
-        np.zeros(shape, np.int64),
-        np.zeros(shape),
-        np.zeros(shape, bool),
+        words,
+        np.zeros(2 * size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
+        np.zeros(size),
+        np.zeros(size, bool),
         np.zeros(trees),
     )
     for number, tree in enumerate(known, 1):
         tables.strides[number] = tree.motions[tree.travel].duration
         for name in sorted(tree.motions, key=lambda name: name != tree.idle):
-            motion, at = tree.motions[name], (number, codes[name])
+            motion, at = tree.motions[name], number * words + codes[name]
             gaits = [
                 codes[first_step(tree, name, gait) or motion.next[0]]
                 for gait in (tree.idle, tree.travel)
             ]
             # A body that is in none of the tree's motions goes on as if it stood.
-            tables.gaits[number if name == tree.idle else at] = gaits
+            own = slice(number * words, (number + 1) * words) if name == tree.idle else at
+            tables.gaits.reshape(-1, 2)[own] = gaits
             tables.durations[at] = max(1, to_ticks(motion.duration))
             tables.strikes[at] = max(1, to_ticks(motion.strike)) if motion.strike else 0
             tables.speeds[at], tables.plain[at] = motion.speed, name in (tree.idle, tree.travel)

@@ -64,21 +64,22 @@ class ObstacleSegments:
     """The exact test, for scenes with few enough obstacles to try them all."""
 
     def __init__(self, obstacles: Collection[PlacedObstacle]) -> None:
-        segments = [(each, *ends) for each in obstacles for ends in each.segments()]
-        self._owners = [each for each, _, _ in segments]
-        rows = [(x, y, to[0] - x, to[1] - y, each.obstacle.radius) for each, (x, y), to in segments]
-        self._x, self._y, self._dx, self._dy, self._radii = np.array(rows).reshape(-1, 5).T.copy()
+        rows = [
+            (x, y, to[0] - x, to[1] - y, each.obstacle.radius)
+            for each in obstacles
+            for (x, y), to in each.segments()
+        ]
+        self._x, self._y, self._dx, self._dy, self._radii = (
+            np.array(rows).reshape(-1, 5, 1).swapaxes(0, 1).copy()
+        )
         self._scales = 1 / np.maximum(self._dx * self._dx + self._dy * self._dy, 1e-30)
 
-    def near(self, x: Floats, y: Floats, reaches: Floats) -> list[tuple[int, PlacedObstacle]]:
-        """The place of each point that is within its reach of an obstacle, and that obstacle."""
-        x, y = x[:, None] - self._x, y[:, None] - self._y
+    def near(self, x: Floats, y: Floats, reaches: Floats) -> Any:
+        """For each point, whether it is within its reach of an obstacle."""
+        x, y = x - self._x, y - self._y
         along = np.minimum(np.maximum((x * self._dx + y * self._dy) * self._scales, 0.0), 1.0)
         gaps = lengths(x - along * self._dx, y - along * self._dy) - self._radii
-        places, segments = (gaps <= reaches[:, None]).nonzero()
-        return list(
-            zip(places.tolist(), [self._owners[at] for at in segments.tolist()], strict=True)
-        )
+        return np.logical_or.reduce(gaps <= reaches)
 
 
 class DiscPairs:

@@ -5,7 +5,7 @@ which are why the package is held to one minor version. Nothing here checks a va
 """
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import pymunk
@@ -18,6 +18,7 @@ from touchline.engine.models.arrays import Floats
 Setter = Callable[[float], None]
 
 _WANTED = BodyFields.ANGLE | BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
+_EXCHANGED = BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.FORCE
 _GATHER = ffi.addressof(lib, "pmSpaceBodyGetIteratorFuncBatched")
 _SCATTER = ffi.addressof(lib, "pmSpaceBodySetIteratorFuncBatched")
 
@@ -45,6 +46,19 @@ def put_in(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape, at: Poin
 def take_out(space: pymunk.Space, body: pymunk.Body, shape: pymunk.Shape) -> None:
     lib.cpSpaceRemoveShape(space._space, shape._shape)
     lib.cpSpaceRemoveBody(space._space, body._body)
+    lib.cpBodySetVelocity(body._body, (0.0, 0.0))  # which would stretch its next box
+    lib.cpBodyUpdatePosition(body._body, 0.0)  # which forgets the push that was to part it
+
+
+def fix_to_ground(space: pymunk.Space, shape: pymunk.Shape) -> None:
+    """As `put_in`, on Chipmunk's own static body, which is not among the space's bodies."""
+    lib.cpShapeSetBody(shape._shape, lib.cpSpaceGetStaticBody(space._space))
+    lib.cpSpaceAddShape(space._space, shape._shape)
+
+
+def take_off_ground(space: pymunk.Space, shape: pymunk.Shape) -> None:
+    lib.cpSpaceRemoveShape(space._space, shape._shape)
+    lib.cpShapeSetBody(shape._shape, ffi.NULL)
 
 
 def free(space: pymunk.Space) -> None:
@@ -52,11 +66,36 @@ def free(space: pymunk.Space) -> None:
     ffi.release(space._space)
 
 
+def set_size(body: pymunk.Body, circle: pymunk.Circle, mass: float, radius: float) -> None:
+    lib.cpCircleShapeSetRadius(circle._shape, radius)
+    lib.cpBodySetMass(body._body, mass)
+
+
 def set_surface(shape: pymunk.Shape, bounce: float, friction: float, kind: int, meets: int) -> None:
     """`kind` and `meets` are the categories and the mask of its filter."""
     lib.cpShapeSetElasticity(shape._shape, bounce)
     lib.cpShapeSetFriction(shape._shape, friction)
     lib.cpShapeSetFilter(shape._shape, (0, kind, meets))
+
+
+def shapes_near(
+    space: pymunk.Space, shape: pymunk.Shape, at: Point, reach: float
+) -> list[pymunk.Shape]:
+    """The others that it can meet, and whose boxes are within `reach` along both axes."""
+    (x, y), found = at, list[pymunk.Shape]()
+    box, meets = (x - reach, y - reach, x + reach, y + reach), lib.cpShapeGetFilter(shape._shape)
+    data = ffi.new_handle((space, found))
+    lib.cpSpaceBBQuery(space._space, box, meets, lib.ext_cpSpaceBBQueryFunc, data)
+    return [other for other in found if other is not shape]
+
+
+def first_hit(
+    shape: pymunk.Shape, start: Point, end: Point, radius: float
+) -> tuple[float, float, float] | None:
+    """The share of its way at which a moving disc meets the shape, and the normal's x and y."""
+    hit = ffi.new("cpSegmentQueryInfo *")
+    met = lib.cpShapeSegmentQuery(shape._shape, start, end, radius, hit)
+    return (hit.alpha, hit.normal.x, hit.normal.y) if met else None
 
 
 def contact_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape, float]:
@@ -81,24 +120,26 @@ def reader(space: pymunk.Space) -> Callable[[int], tuple[float, ...]]:
     return read
 
 
-def exchanger(space: pymunk.Space, fields: BodyFields, seconds: float) -> Callable[[Floats], None]:
-    """Sets each body's fields from its row of an array, steps, and puts them back in that row.
+class Exchanger:
+    """Steps spaces whose bodies, in turn, have their x, y, vx, vy and force in an array's rows."""
 
-    The array needs a row for every body, the static one last.
-    """
-    given, taken = ffi.new("pmFloatArray *"), ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)
-    write = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": given})
-    read = ffi.new("pmBatchedData *", {"fields": fields.value, "floatArray": taken})
+    def __init__(self) -> None:
+        self._given = ffi.new("pmFloatArray *")
+        self._taken = ffi.gc(lib.pmFloatArrayNew(0), lib.pmFloatArrayFree)
+        self._write, self._read = (
+            ffi.new("pmBatchedData *", {"fields": _EXCHANGED.value, "floatArray": each})
+            for each in (self._given, self._taken)
+        )
 
-    def exchange(states: Floats) -> None:
+    def step(self, spaces: Iterable[pymunk.Space], states: Floats, seconds: float) -> None:
+        given, taken = self._given, self._taken
         given.arr = numbers = ffi.from_buffer("double[]", states)
         given.num, given.max, taken.num = 0, len(numbers), 0
-        lib.cpSpaceEachBody(space._space, _SCATTER, write)
-        lib.cpSpaceStep(space._space, seconds)
-        lib.cpSpaceEachBody(space._space, _GATHER, read)
+        for space in spaces:
+            lib.cpSpaceEachBody(space._space, _SCATTER, self._write)
+            lib.cpSpaceStep(space._space, seconds)
+            lib.cpSpaceEachBody(space._space, _GATHER, self._read)
         ffi.memmove(numbers, taken.arr, 8 * min(len(numbers), taken.num))
-
-    return exchange
 
 
 def _keeping(owner: object, call: "partial[None]") -> "partial[None]":

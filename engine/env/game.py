@@ -155,7 +155,7 @@ class AgentGame:
 
     def state(self) -> Observation:
         layout = self._run.state
-        return layout.read(self.match.batch, layout.rows([self.match])).ravel()
+        return layout.bounds.apply(layout.read(self.match.batch, layout.rows([self.match]))[0])
 
     @property
     def failure(self) -> TouchlineError | None:

@@ -7,8 +7,8 @@ import numpy as np
 from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.spatial import Spatial, Tracked
-from touchline.engine.agent_observations import Bounds, Observation, entity_bounds, of_kind
-from touchline.engine.column_store import NOBODY, Index
+from touchline.engine.agent_observations import Bounds, entity_bounds, of_kind
+from touchline.engine.column_store import NOBODY, Column, Index
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, VIEW_PARTS, Scene
@@ -43,8 +43,8 @@ class StateLayout:
         found = [[match.find(*it) for part in wanted for it in part] for match in matches]
         return np.array([[row_of(it) if it else NOBODY for it in each] for each in found], np.intp)
 
-    def read(self, batch: MatchBatch, rows: Index) -> Observation:
-        """A state for each match."""
+    def read(self, batch: MatchBatch, rows: Index) -> Column:
+        """A state for each match, to which `bounds` have yet to be applied."""
         at, count = batch.world.columns(Spatial), len(self._entities)
         values, width = np.empty((len(rows), len(self.bounds.low))), count * VALUES_PER_SUBJECT
         for place, part in enumerate(VIEW_PARTS):
@@ -55,4 +55,4 @@ class StateLayout:
             if (there := agents != NOBODY).any():
                 rest[there] = subject_table(batch).views_now(agents[there])[0][:, self._rest]
             values[:, width:] = rest.reshape(len(rows), -1)
-        return self.bounds.apply(values)
+        return values

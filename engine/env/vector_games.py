@@ -52,7 +52,7 @@ class GamesTogether:
         self._actions: deque[Mapping[str, Column]] = deque()  # back to the oldest game's start
         self._ages = np.zeros(count, np.intp)  # steps
         # Of matches at their outcomes, after which they run on to the end of the step.
-        self._last_states = np.zeros((count, len(run.state.bounds.low)), np.float32)
+        self._last_states = np.zeros((count, len(run.state.bounds.low)))
 
     @staticmethod
     def can_play(run: AgentRun, options: ResetOptions) -> bool:
@@ -111,7 +111,7 @@ class GamesTogether:
         self._ages[matches] = 0
         for _ in range(len(self._actions) - self._ages.max()):
             self._actions.popleft()
-        return self._observe(self._batch, matches)
+        return run.bounds.apply(self._observe(self._batch, matches))
 
     def step(self, actions: Mapping[str, Index], playing: Column) -> StepResults:
         batch, shape = self._batch, self._rows.shape
@@ -120,9 +120,10 @@ class GamesTogether:
         self._actions.append({agent: each.astype(np.int16) for agent, each in actions.items()})
         self._ages += 1
         rewards, outcomes, last_seen = np.zeros(shape), np.full(self._count, "", object), []
+        at_first = playing
         for _ in range(to_ticks(STEP)):
             batch.step()
-            for match in batch.with_events():
+            for match in batch.eventful:
                 for event in match.events:  # in a crowd, outcomes come to a few and play goes on
                     if event.name in self._payouts and playing[match.index]:
                         for place in map(self._places.get, {event.actor, event.other}):
@@ -133,18 +134,22 @@ class GamesTogether:
                 last_seen.append((ended, self._observe(batch, ended)))
                 self._last_states[ended] = self._read_states(batch, ended)
                 for match in map(batch.matches.__getitem__, ended.tolist()):
-                    outcomes[match.index] = outcome = str(match.outcome)
-                    rewards[:, match.index] += self._payouts.get(outcome, 0.0)
+                    outcomes[match.index] = str(match.outcome)
                     self._save_log(match)
+        over = (at_first > playing).nonzero()[0]
+        nothing = [0.0] * len(rewards)
+        payouts = [self._payouts.get(outcome, nothing) for outcome in outcomes[over].tolist()]
+        rewards[:, over] += np.reshape(payouts, (-1, len(rewards))).T
         seen = self._observe(batch, np.arange(self._count))
         for ended, last in last_seen:
             seen[:, ended] = last
-        return StepResults(seen, rewards, np.zeros(shape, bool), outcomes)
+        return StepResults(self._run.bounds.apply(seen), rewards, np.zeros(shape, bool), outcomes)
 
     def states(self) -> Observation:
         assert self._batch is not None
         states = self._read_states(self._batch, np.arange(self._count))
-        return np.where(self._batch.in_play[:, None], states, self._last_states)
+        states = np.where(self._batch.in_play[:, None], states, self._last_states)
+        return self._run.state.bounds.apply(states)
 
     def close(self) -> None:
         batch, self._batch = self._batch, None
@@ -158,7 +163,7 @@ class GamesTogether:
     def _state_rows(self) -> Index:
         return self._run.state.rows(self.matches)
 
-    def _read_states(self, batch: MatchBatch, matches: Index) -> Observation:
+    def _read_states(self, batch: MatchBatch, matches: Index) -> Column:
         return self._run.state.read(batch, self._state_rows[matches])
 
     def _order(self, batch: MatchBatch, actions: Mapping[str, Index]) -> None:
@@ -166,9 +171,9 @@ class GamesTogether:
             rows = self._rows[self._places[agent]]
             give_orders(batch.world, rows, given, self._lasting[agent].take(given))
 
-    def _observe(self, batch: MatchBatch, matches: Index) -> Observation:
+    def _observe(self, batch: MatchBatch, matches: Index) -> Column:
         views, _ = subject_table(batch).views_now(self._rows.take(matches, axis=1).ravel())
-        return self._run.bounds.apply(views).reshape(len(self._rows), len(matches), -1)
+        return views.reshape(len(self._rows), len(matches), -1)
 
     def _forget_logs(self, batch: MatchBatch) -> None:
         for match in batch.matches if self._run.options.logs else ():

@@ -1,4 +1,4 @@
-"""joblib on any executor of `concurrent.futures`.
+"""joblib on anything that gives a `concurrent.futures.Future` for a task.
 
 Its own forking backend cannot yield results as they come, and loky's workers print tracebacks
 at Ctrl+C. Its Dask backend plays in this process if the cluster has one core, and waits for ever
@@ -7,7 +7,7 @@ on a task that Dask has given up.
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from typing import Any
 
 from joblib import ParallelBackendBase
@@ -18,9 +18,9 @@ _Callback = Callable[[Future[Any]], None]
 class ExecutorBackend(ParallelBackendBase):  # type: ignore[misc]
     supports_retrieve_callback = True
 
-    def __init__(self, executor: Executor, cores: int) -> None:
+    def __init__(self, submit: Callable[[Callable[[], Any]], Future[Any]], cores: int) -> None:
         super().__init__()
-        self._executor, self._cores = executor, cores
+        self._submit, self._cores = submit, cores
         self._waiting: dict[Future[Any], _Callback] = {}
         self._failure: Exception | None = None
         self._lock = threading.Lock()
@@ -30,7 +30,7 @@ class ExecutorBackend(ParallelBackendBase):  # type: ignore[misc]
 
     def submit(self, func: Callable[[], Any], callback: _Callback) -> Any:
         try:
-            future = _failed(self._failure) if self._failure else self._executor.submit(func)
+            future = _failed(self._failure) if self._failure else self._submit(func)
         except Exception as error:  # joblib submits from callbacks, where this would be lost
             future = _failed(error)
         with self._lock:

@@ -53,6 +53,7 @@ class Batch:
             for game, seed, outcome, seconds, *_ in results.rows:
                 yield Result(int(game), int(seed), outcome, float(seconds))
             doing = f"Resuming from game {done}" if done else "Playing"
+            report(doing, done / total)  # a large scene takes seconds to reach its first tick
             left = [
                 (series, games)
                 for index, series in enumerate(self._series)

@@ -1,12 +1,14 @@
 """A connection to a Dask scheduler, which gives up when its workers have all gone."""
 
+import asyncio
 import logging
 import math
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from touchline.engine.errors import InputError, TouchlineError
 from touchline.engine.runs.backend import ExecutorBackend
@@ -25,14 +27,14 @@ class Cluster:
         self, client: "Client", address: str, wait: float, warn: Callable[[str], None]
     ) -> None:
         self._client, self._address, self._wait, self._warn = client, address, wait, warn
+        self.cores = max(2, sum(client.nthreads().values()))  # one more may yet join
 
     @contextmanager
     def backend(self) -> Iterator[ExecutorBackend]:
         """For joblib. Its tasks fail once there has been no worker for `wait` seconds."""
         finished = threading.Event()
         try:
-            cores = sum(self._client.nthreads().values())
-            backend = ExecutorBackend(self._client.get_executor(pure=False), cores)
+            backend = ExecutorBackend(self._submit, self.cores)
             threading.Thread(target=self._watch, args=(backend, finished), daemon=True).start()
             yield backend
         except TouchlineError:
@@ -45,6 +47,16 @@ class Cluster:
             ) from error
         finally:
             finished.set()
+
+    def _submit(self, work: Callable[[], Any]) -> Future[Any]:
+        """Dask's own executor fails a task whose worker dies just after handing over its result."""
+        task = self._client.submit(work, pure=False)
+
+        async def result() -> Any:
+            return await self._client.gather(task, asynchronous=True)
+
+        loop: Any = self._client.loop  # Tornado's
+        return asyncio.run_coroutine_threadsafe(result(), loop.asyncio_loop)
 
     def _watch(self, backend: ExecutorBackend, finished: threading.Event) -> None:
         place, deadline = f"--cluster {self._address}", math.inf

@@ -1,11 +1,13 @@
 """Sharing games among workers. Where they are played changes nothing but the time taken."""
 
+import itertools
 import math
 import tempfile
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -20,15 +22,14 @@ from touchline.engine.runs.workers import Workers
 from touchline.engine.seats import Lineup
 from touchline.engine.support.plugin_errors import blaming_plugins
 
-_GAMES_PER_TASK = 25  # enough to dwarf the cost of sending a task
-_BATCHES_PER_TASK = 8  # a few seconds of play, between which results are written
-_ACTOR_SECONDS_PER_TASK = 1500  # so that long or crowded games are not held back in dozens
+_BATCHES_PER_TASK = 8  # enough to dwarf sending a task, and a batch's idling as its last games end
+_ACTOR_SECONDS = 1500  # of the games that follow each other in a task, so that long ones go singly
 _ONE_AT_A_TIME = threading.Lock()  # esper's state is global, and a Dask worker may have threads
 
 _inherited: dict[bytes, "Series"] = {}  # by payload; a forked worker finds these ready to play
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Series:
     """A run with its brains read, once for all its games."""
 
@@ -45,15 +46,17 @@ class Series:
         lineup = run.lineup()
         return cls(run, lineup, pack(run, lineup), run.scene.time_limit)
 
-    def games_per_task(self) -> tuple[int, int]:
-        """The fewest that are worth sending while there are more, and the most."""
+    @cached_property
+    def size(self) -> int:
+        """How many games are played in one world."""
         run = self.run
-        together = batch_size(run.app, run.scene, self.lineup, recorded=bool(run.options.logs))
-        if together > 1:
-            return max(1, together // 8), together
-        actors = sum(Actor in blueprint.components for blueprint in run.scene.blueprints)
-        affordable = _ACTOR_SECONDS_PER_TASK / max(1.0, actors * self.time_limit)
-        return 1, max(1, min(_GAMES_PER_TASK, int(affordable)))
+        return batch_size(run.app, [(run.scene, self.lineup)], recorded=bool(run.options.logs))
+
+    def games_per_task(self) -> int:
+        """At most: a few seconds of play, between which results are written."""
+        actors = sum(Actor in blueprint.components for blueprint in self.run.scene.blueprints)
+        affordable = _ACTOR_SECONDS / max(1.0, actors * self.time_limit)
+        return self.size * max(1, min(_BATCHES_PER_TASK, int(affordable)))
 
 
 class _Played(NamedTuple):
@@ -76,23 +79,31 @@ def play_series(
         yield from _share_out(work, workers)
 
 
-def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterator[Result]:
-    left = sum(len(games) for _, games in work)
-    tasks, folders = [], []
-    for series, games in work:
-        logs, (fewest, most) = series.run.options.logs, series.games_per_task()
-        origin = Origin.of(series.run, at_hand=workers.cluster is None)
-        if fewest > 1 and workers.cluster is None and len(work) == 1:
-            # A batch idles while its last games end, so each process gets few, equal tasks.
-            count = workers.jobs * math.ceil(len(games) / (workers.jobs * most * _BATCHES_PER_TASK))
-            fewest = most = max(fewest, math.ceil(len(games) / count))
+def task_sizes(work: Sequence[tuple[int, int]], cores: int) -> Iterator[tuple[int, int]]:
+    """Given each series' games and the most for a task: each task's series, and its games.
+
+    Tasks are dealt to the cores in turns. Each turn shares all that is left equally, as far as a
+    task may hold it, so tasks are few and the cores finish together.
+    """
+    left, turn = sum(games for games, _ in work), itertools.cycle(range(cores))
+    share = 0
+    for series, (games, most) in enumerate(work):
         while games:
-            # Tasks shrink toward the end, so that the workers finish together.
-            share = left // ((4 if fewest == 1 else 1) * max(2, workers.jobs))
-            size = min(most, len(games), max(fewest, share))
-            tasks.append((series.payload, origin, games[:size], logs is not None))
-            folders.append(logs)
-            games, left = games[size:], left - size
+            if next(turn) == 0:
+                share = math.ceil(left / cores)
+            size = min(games, most, share)
+            yield series, size
+            games, left = games - size, left - size
+
+
+def _share_out(work: Sequence[tuple[Series, range]], workers: Workers) -> Iterator[Result]:
+    origins = [Origin.of(series.run, at_hand=workers.cluster is None) for series, _ in work]
+    left, tasks, folders = [games for _, games in work], [], []
+    limits = [(len(games), series.games_per_task()) for series, games in work]
+    for at, count in task_sizes(limits, workers.cores):
+        series, games, left[at] = work[at][0], left[at][:count], left[at][count:]
+        folders.append(logs := series.run.options.logs)
+        tasks.append((series.payload, origins[at], games, series.size, logs is not None))
     with (
         _shared_with_forks([series for series, _ in work]),
         workers.map(_play_task, tasks) as batches,
@@ -114,20 +125,22 @@ def _shared_with_forks(every: Sequence[Series]) -> Iterator[None]:
 
 
 def _play_task(
-    payload: bytes, origin: Origin | None, games: range, recorded: bool
+    payload: bytes, origin: Origin | None, games: range, size: int, recorded: bool
 ) -> list[_Played]:
     with _ONE_AT_A_TIME, blaming_plugins():
         if series := _inherited.get(payload):
-            return _play_games(series.run, series.lineup, games, recorded)
+            return _play_games(series.run, series.lineup, games, size, recorded)
         copy = unpack(payload, origin)
         with blaming_the_original(Path(copy.folder.name), origin):
-            return _play_games(copy.run, copy.lineup, games, recorded)
+            return _play_games(copy.run, copy.lineup, games, size, recorded)
 
 
-def _play_games(run: Run, lineup: Lineup, games: range, recorded: bool) -> list[_Played]:
+def _play_games(run: Run, lineup: Lineup, games: range, size: int, recorded: bool) -> list[_Played]:
     played = []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for result in play_games(run, lineup, games, Path(scratch) if recorded else None):
+        for result in play_games(
+            run, lineup, games, Path(scratch) if recorded else None, size=size
+        ):
             log = None
             for path in Path(scratch).iterdir():
                 log = path.stem, path.read_bytes()

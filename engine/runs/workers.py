@@ -28,6 +28,10 @@ class Workers:
     def in_this_process(self) -> bool:
         return self.jobs == 1 and self.cluster is None
 
+    @property
+    def cores(self) -> int:
+        return self._connection.cores if self._connection else self.jobs
+
     @contextmanager
     def connected(self, warn: Callable[[str], None] = lambda message: None) -> Iterator[Self]:
         """These workers, with one connection for every `map`. A cluster must be able to play."""
@@ -68,7 +72,7 @@ def _local(jobs: int) -> Iterator[object]:
 
     try:
         with local_workers(jobs) as pool:
-            yield ExecutorBackend(pool, jobs)
+            yield ExecutorBackend(pool.submit, jobs)
     except BrokenExecutor as error:
         raise TouchlineError(
             "--jobs: a worker was killed, perhaps for want of memory; "

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from touchline.components.intent import Actor, Hold
-from touchline.components.motor import MotorStatus
+from touchline.components.motor import Motor, MotorStatus
 from touchline.engine.agent_orders import AgentOrders, may_act
 from touchline.engine.column_store import Columns
 from touchline.engine.kernels import AnyRows, Kernel, each
@@ -15,6 +15,7 @@ from touchline.engine.schedule import System
 
 def follow_orders(batch: MatchBatch) -> System:
     world, table = batch.world, batch.world.resource(IntentTable)
+    motor = world.store.fields(Motor)
     agents = world.select(AgentOrders, Opinion, MotorStatus)
 
     def during(act: int, run: int) -> int:
@@ -30,7 +31,7 @@ def follow_orders(batch: MatchBatch) -> System:
         opinion.choice[rows] = orders.run[rows]
         for row in each(rows, (orders.waiting[rows] > 0) & status.ready[rows]):
             act, orders.waiting[row] = int(orders.waiting[row]), 0
-            if may_act(table.intents[act], orders.needs[row], actor.facts[row]):
+            if may_act(table.intents[act], motor.tree[row], actor.facts[row]):
                 opinion.choice[row] = during(act, int(orders.run[row]))
 
     return partial(Kernel(world, follow, AgentOrders, Opinion, MotorStatus, Actor).over, agents)

@@ -4,7 +4,7 @@ import numpy as np
 
 from touchline.components.columnar import WORDS
 from touchline.components.intent import IDLE, Actor
-from touchline.engine.column_store import Column, Rows
+from touchline.engine.column_store import Column, Index, Rows, among, identities
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.opinions import IntentTable, Opinion
 from touchline.engine.schedule import System
@@ -30,6 +30,14 @@ def arbitrate(batch: MatchBatch) -> System:
 
     sorted_actors = derived(sort_actors, actors, opinions)
 
+    def adopt(rows: Rows, choices: Index) -> None:
+        """At most ticks nobody's intent has changed."""
+        intents, numbers, ids = table.arrays()
+        if len(new := (identities(actor.intent[rows]) != ids[choices]).nonzero()[0]):
+            rows, choices = among(rows, new), choices[new]
+            actor.intent[rows] = intents[choices]
+            actor.intent_numbers[rows] = numbers.take(choices, axis=0)
+
     def decide() -> None:
         rows, matches, called = sorted_actors()
         if np.count_nonzero(actor.deciders_used[rows]):  # a plugin may have changed them
@@ -40,10 +48,8 @@ def arbitrate(batch: MatchBatch) -> System:
             if np.count_nonzero(batch.in_play) < len(batch.in_play):
                 playing = batch.in_play[matches]
                 choices, sources = choices * playing, np.where(playing, sources, _NO_SOURCE)
-            intents, numbers = table.arrays()
-            actor.intent[rows] = intents[choices]
-            actor.intent_numbers[rows] = numbers.take(choices, axis=0)
             actor.source[rows] = sources
+            adopt(rows, choices)
         in_play = batch.in_play.tolist() if called else []
         for each, match in called:
             for source, decider in each.deciders if in_play[match] else ():

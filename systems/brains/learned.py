@@ -9,7 +9,7 @@ from touchline.components.columnar import columnar
 from touchline.components.intent import Decider
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
-from touchline.engine.column_store import grouped
+from touchline.engine.column_store import sharing
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.brain import Brain, open_brain
 from touchline.engine.match import Match
@@ -63,7 +63,7 @@ def think(batch: MatchBatch) -> System:
             return
         views, randoms = subjects.views(due, state.delay[due]), state.random[due]
         actions = np.empty(len(due), np.int64)
-        for seated, places in grouped(state.seated[due]).items():
+        for seated, places in sharing(state.seated[due]):
             chosen = seated.brain.decide(views.take(places, axis=0), randoms[places].tolist())
             actions[places] = seated.actions[chosen]
         opinion.choice[due] = opinion.first[due] + actions

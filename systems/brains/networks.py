@@ -10,7 +10,7 @@ from touchline.components.intent import Actor, Decider
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
-from touchline.engine.column_store import Index, grouped, objects
+from touchline.engine.column_store import Index, objects, sharing
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning.seated_network import SeatedNetwork
 from touchline.engine.match import Match
@@ -75,7 +75,7 @@ def run_networks(batch: MatchBatch) -> System:
                 # It goes on from what was really done.
                 done = state.action_set[row].label(actor.intent[row], (at.x[row], at.y[row]))
                 state.last[row] = state.brain[row].codes[done]
-            for brain, places in grouped(state.brain[due]).items():
+            for brain, places in sharing(state.brain[due]):
                 ask(brain, due[places])
 
     def ask(brain: SeatedNetwork, rows: Index) -> None:

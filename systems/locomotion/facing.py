@@ -1,10 +1,11 @@
 """Which way bodies face."""
 
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from touchline.components.columnar import WORDS
+from touchline.components.columnar import WORDS, columnar
 from touchline.components.intent import FACE, POINT_X, POINT_Y, SEEKS, VELOCITY_X, VELOCITY_Y, Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
@@ -14,9 +15,17 @@ from touchline.engine.kernels import AnyRows, Kernel
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.schedule import TICK, System
 from touchline.engine.subject_table import subject_table
-from touchline.engine.support.vectors import Values, bearings, choose, lengths, turned
+from touchline.engine.support.vectors import bearings, choose, lengths, turned
 
 _ARRIVED = 0.2  # m; nearer than this, the bearing of a target is noise
+
+
+@columnar
+@dataclass(slots=True)
+class _Facing:
+    """A column that only this system uses."""
+
+    wanted: float = 0.0  # a heading, or NaN for none
 
 
 def turn_bodies(batch: MatchBatch) -> System:
@@ -26,53 +35,49 @@ def turn_bodies(batch: MatchBatch) -> System:
     """
     world, table = batch.world, subject_table(batch)
     codes = [WORDS.code(subject) for subject in batch.scene.subjects]
-    slots = np.full(max(codes, default=0) + 2, -1)  # by the code of `Motor.faces`
+    slots = np.full(max(codes, default=0) + 2, -1)  # by the code of `Motor.faces`, or beyond
     slots[codes] = range(len(codes))
 
-    def decide(at: Columns, motor: Columns, status: Columns, actor: Columns, rows: AnyRows) -> None:
-        target, face = status.act_numbers[rows, 1], actor.intent_numbers[rows, FACE]
-        free = target != target  # as only NaN is
-        to_target.where(rows, target == target)
-        as_asked.where(rows, free & (abs(face - at.heading[rows]) > 0))
-        otherwise.where(rows, free & (face != face))
+    def decide(
+        facing: Columns, at: Columns, status: Columns, actor: Columns, rows: AnyRows
+    ) -> None:
+        facing.wanted[rows] = face = actor.intent_numbers[rows, FACE]
+        target = status.act_numbers[rows, 1]
+        aiming = target == target  # as only NaN is not
+        to_target.where(rows, aiming)
+        otherwise.where(rows, (face != face) > aiming)
+        turning.where(rows, abs(facing.wanted[rows] - at.heading[rows]) > 0)
 
-    def aim(at: Columns, motor: Columns, status: Columns, rows: AnyRows) -> None:
+    def aim(facing: Columns, at: Columns, status: Columns, rows: AnyRows) -> None:
         x, y = status.act_numbers[rows, 1] - at.x[rows], status.act_numbers[rows, 2] - at.y[rows]
-        _turn(at, motor, rows, bearings(x, y))
-
-    def obey(at: Columns, motor: Columns, actor: Columns, rows: AnyRows) -> None:
-        _turn(at, motor, rows, actor.intent_numbers[rows, FACE])
+        facing.wanted[rows] = bearings(x, y)
 
     def look(motor: Columns, actor: Columns, rows: AnyRows) -> None:
         seeks = actor.intent_numbers[rows, SEEKS]
         on_its_way.where(rows, seeks > 0)
         to_subject.where(rows, (seeks == 0) & (motor.faces[rows] > 0) & batch.matter(rows))
 
-    def go(at: Columns, motor: Columns, actor: Columns, rows: AnyRows) -> None:
+    def go(facing: Columns, at: Columns, motor: Columns, actor: Columns, rows: AnyRows) -> None:
         wish = actor.intent_numbers
         x, y = wish[rows, POINT_X] - at.x[rows], wish[rows, POINT_Y] - at.y[rows]
         there = lengths(x, y) < _ARRIVED
         x, y = choose(there, wish[rows, VELOCITY_X], x), choose(there, wish[rows, VELOCITY_Y], y)
         still = (x == 0) & (y == 0)
-        _turn(at, motor, rows, choose(still, np.nan, bearings(x, y)))
+        facing.wanted[rows] = choose(still, np.nan, bearings(x, y))
         to_subject.where(rows, still & (motor.faces[rows] > 0))
 
-    def watch(at: Columns, motor: Columns, rows: AnyRows) -> None:
-        known = choose(motor.faces[rows] < len(slots), motor.faces[rows], -1)
-        other = table.watched(rows, slots[known])
-        _turn(at, motor, rows, bearings(at.x[other] - at.x[rows], at.y[other] - at.y[rows]))
+    def watch(facing: Columns, at: Columns, motor: Columns, rows: AnyRows) -> None:
+        other = table.watched(rows, slots.take(motor.faces[rows], mode="clip"))
+        facing.wanted[rows] = bearings(at.x[other] - at.x[rows], at.y[other] - at.y[rows])
 
-    to_target = Kernel(world, aim, Spatial, Motor, MotorStatus)
-    as_asked = Kernel(world, obey, Spatial, Motor, Actor)
+    to_target = Kernel(world, aim, _Facing, Spatial, MotorStatus)
     otherwise = Kernel(world, look, Motor, Actor)
-    on_its_way = Kernel(world, go, Spatial, Motor, Actor)
-    to_subject = Kernel(world, watch, Spatial, Motor)
+    on_its_way = Kernel(world, go, _Facing, Spatial, Motor, Actor)
+    to_subject = Kernel(world, watch, _Facing, Spatial, Motor)
+    turning = Kernel(world, _turn, _Facing, Spatial, Motor)
     bodies = world.select(Motor, MotorStatus, Actor, Spatial, Percept)
-    return partial(Kernel(world, decide, Spatial, Motor, MotorStatus, Actor).over, bodies)
+    return partial(Kernel(world, decide, _Facing, Spatial, MotorStatus, Actor).over, bodies)
 
 
-def _turn(at: Columns, motor: Columns, rows: AnyRows, wanted: Values) -> None:
-    """Unless what is wanted is not a finite number."""
-    heading = at.heading[rows]
-    wanted = choose(abs(wanted - heading) < np.inf, wanted, heading)
-    at.heading[rows] = turned(heading, wanted, motor.turn_rate[rows] * TICK)
+def _turn(facing: Columns, at: Columns, motor: Columns, rows: AnyRows) -> None:
+    at.heading[rows] = turned(at.heading[rows], facing.wanted[rows], motor.turn_rate[rows] * TICK)

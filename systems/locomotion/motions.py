@@ -29,6 +29,7 @@ _RUNNING, _DONE = WORDS.code("running"), WORDS.code("done")
 
 def sequence_motions(batch: MatchBatch) -> System:
     world = batch.world
+    fields = world.store.fields(MotorStatus), world.store.fields(Motor), world.store.fields(Actor)
 
     def advance(status: Columns, actor: Columns, rows: AnyRows) -> None:
         interrupted.where(rows, status.yields[rows] & (actor.intent_numbers[rows, INTERRUPTS] > 0))
@@ -42,20 +43,21 @@ def sequence_motions(batch: MatchBatch) -> System:
     def start(status: Columns, motor: Columns, actor: Columns, at: Columns, rows: AnyRows) -> None:
         status.outcome[rows], wish = _RUNNING, actor.intent_numbers
         for row in each(rows, wish[rows, ACTS] + status.act_numbers[rows, 0] > 0):
-            own = world.at_row(row, MotorStatus), world.at_row(row, Motor), world.at_row(row, Actor)
-            _take_up_act(*own)
+            _take_up_act(*fields, row)
         tables, tree, acting = motion_tables(), motor.tree[rows], status.act_numbers[rows, 0] > 0
         # Close a gap over a stride and a half: in one, the body's lag makes it overshoot.
         rate = wish[rows, SEEKS] / (1.5 * tables.strides[tree])
         vx = wish[rows, VELOCITY_X] + (wish[rows, POINT_X] - at.x[rows]) * rate
         vy = wish[rows, VELOCITY_Y] + (wish[rows, POINT_Y] - at.y[rows]) * rate
         vx, vy = limited(vx, vy, motor.max_speed[rows])
-        gait = tables.gaits[tree, status.motion[rows], choose(lengths(vx, vy) > _CREEP, 1, 0)]
+        first = tree * tables.words
+        gait = tables.gaits[2 * (first + status.motion[rows]) + (lengths(vx, vy) > _CREEP)]
         status.motion[rows] = motion = choose(acting, status.motion[rows], gait)
-        status.yields[rows] = choose(acting, False, tables.plain[tree, motion])
+        place = first + motion
+        status.yields[rows] = choose(acting, False, tables.plain[place])
         status.ready[rows], status.elapsed[rows], status.cause[rows] = False, 0, actor.intent[rows]
-        status.duration[rows] = tables.durations[tree, motion]
-        status.strike[rows], speed = tables.strikes[tree, motion], tables.speeds[tree, motion]
+        status.duration[rows], status.strike[rows] = tables.durations[place], tables.strikes[place]
+        speed = tables.speeds[place]
         status.root_vx[rows] = choose(acting, at.vx[rows], vx) * speed
         status.root_vy[rows] = choose(acting, at.vy[rows], vy) * speed
 
@@ -75,15 +77,15 @@ def _end(status: Columns, rows: AnyRows) -> None:
     status.outcome[rows] = choose(outcome == _RUNNING, _DONE, outcome)
 
 
-def _take_up_act(status: MotorStatus, motor: Motor, actor: Actor) -> None:
+def _take_up_act(status: Columns, motor: Columns, actor: Columns, row: int) -> None:
     """If an act is asked for or waiting, and is allowed, set the next motion on the way to it."""
-    tree, current, under_way = motor.tree, status.motion, status.act
-    act = actor.intent.act or (under_way if under_way and under_way.name != current else None)
+    tree, current, under_way = motor.tree[row], status.motion[row], status.act[row]
+    act = actor.intent[row].act or (under_way if under_way and under_way.name != current else None)
     name = None
     if act is not None:
         wanted = tree.motions.get(act.name)
-        if wanted and (wanted.needs is None or wanted.needs in actor.facts):
+        if wanted and (wanted.needs is None or wanted.needs in actor.facts[row]):
             name = first_step(tree, current if current in tree.motions else tree.idle, act.name)
         if name is None:
-            status.outcome = "refused"
-    status.act, status.motion = (None, current) if name is None else (act, name)
+            status.outcome[row] = "refused"
+    status.act[row], status.motion[row] = (None, current) if name is None else (act, name)

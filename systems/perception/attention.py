@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from touchline.components.intent import INTERRUPTS, Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
+from touchline.engine.agent_orders import AgentOrders
 from touchline.engine.column_store import objects
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
@@ -15,8 +14,11 @@ from touchline.engine.schedule import ROW, System
 from touchline.engine.subject_table import subject_table
 
 
-def remember(batch: MatchBatch) -> System:
-    return batch.history.remember
+def remember(batch: MatchBatch) -> System | None:
+    """Outside agents see only the present, so a batch of them keeps a past only for logs."""
+    only_agents = len(batch.world.select(AgentOrders)) == len(batch.world.select(Actor))
+    recorded = any(match.journal is not None for match in batch.matches)
+    return batch.history.remember if batch.alone or recorded or not only_agents else None
 
 
 def attend(batch: MatchBatch) -> System:
@@ -30,11 +32,8 @@ def attend(batch: MatchBatch) -> System:
             world.add(match.entities[name.text], Tracked())
 
     def choose_afresh(matches: Sequence[Match]) -> None:
-        """A restart has emptied their percepts."""
-        restarted = np.zeros(len(batch.matches), bool)
-        restarted[[match.index for match in matches]] = True
-        if len(rows := actors.where(restarted[actors.matches])):
-            table.attend(rows, renamed=True)
+        if len(rows := actors.where(batch.mask_of(matches)[actors.matches])):
+            table.attend_again(rows)
 
     world.watch(world.query(Name, Spatial), track_if_observed)
     batch.on_restart(choose_afresh)

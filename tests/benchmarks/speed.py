@@ -124,19 +124,14 @@ def random_agents(matches, steps):
 
 def pymunks_share(work):
     """Of the work's time, within pymunk's own step and in moving discs to and from it."""
-    spent, exchanger = [0.0], handles.exchanger
+    spent, step = [0.0], handles.Exchanger.step
 
     def timed(*arguments):
-        exchange = exchanger(*arguments)
+        start = time.perf_counter()
+        step(*arguments)
+        spent[0] += time.perf_counter() - start
 
-        def run(states):
-            start = time.perf_counter()
-            exchange(states)
-            spent[0] += time.perf_counter() - start
-
-        return run
-
-    with mock.patch.object(handles, "exchanger", timed):
+    with mock.patch.object(handles.Exchanger, "step", timed):
         start = time.perf_counter()
         work()
         return spent[0] / (time.perf_counter() - start)

@@ -279,6 +279,27 @@ def test_any_system_can_pass_the_ball(app, football):
     assert (match.outcome, match.get("offence", Actor).facts) == ("goal", set())
 
 
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_rule_can_pass_to_a_player_in_the_tick_in_which_it_spawns_him(football, replaced):
+    def substitute(match):
+        def tick():
+            if match.tick == 5:
+                match.spawn("attacker", Spatial(-9, 8), name="winger")
+                if replaced:
+                    match.world.add(match.entities["ball"], Carrier())
+                match.get("ball", Carrier).name = "winger"
+
+        return tick
+
+    app = load_app()
+    app.add_system(Stage.DECIDE, substitute)
+    match = Match(app, football, {})
+    advance(match, 8)
+    ball, facts = match.get("ball", Spatial), match.get("offence", Actor).facts
+    assert math.dist((ball.x, ball.y), (-9, 8)) < 0.5
+    assert (match.get("winger", Actor).facts, facts) == ({"ball"}, set())
+
+
 def test_a_spawned_wall_stops_a_runner_until_it_is_deleted(app, football):
     match = Match(app, football, {"keeper": puppet(lambda match: Intent(Steer((0, 2))))})
     wall = match.world.spawn(Spatial(y=3), Obstacle(0.1, ((-5, 0), (0, 0))))

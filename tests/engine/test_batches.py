@@ -4,6 +4,7 @@ import csv
 import json
 import multiprocessing
 import os
+import queue
 import shutil
 import socket
 import subprocess
@@ -25,13 +26,14 @@ from touchline.engine.runs.backend import ExecutorBackend
 from touchline.engine.runs.batch import Batch
 from touchline.engine.runs.results_table import ResultsTable
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.series import Series
+from touchline.engine.runs.series import Series, task_sizes
 from touchline.engine.runs.simulation import play_games, simulate
 from touchline.engine.runs.stopwatch import Stopwatch
 from touchline.engine.runs.tournament import Record
 from touchline.engine.runs.worker_payload import Origin, unpack
 from touchline.engine.runs.workers import Workers
-from touchline.systems.app.cli.output import progress_bar
+from touchline.systems.app.cli import output
+from touchline.systems.app.cli.output import noting_if_slow, progress_bar
 
 TOUCHLINE = [sys.executable, ROOT / "run_game.py"]
 DASK = [sys.executable, "-m", "dask"]
@@ -110,11 +112,25 @@ def test_crowded_games_are_sent_one_at_a_time(app):
     def per_task(*scene, **options):
         return Series.of(RunOptions(*scene, **options).prepare(app)).games_per_task()
 
-    assert per_task() == (50, 400)
-    assert per_task(seats={"offence": "vision"}) == (1, 25)  # these cannot share a world
+    assert per_task() == 3200
+    assert per_task(seats={"offence": "vision"}) == 8  # these cannot share a world
     crowd = {"settings": {"characters": "100"}, "seconds": 60}
-    assert per_task("football_crowd", **crowd) == (1, 10)
-    assert per_task("football_crowd", logs=Path("logs"), **crowd) == (1, 1)
+    assert per_task("football_crowd", **crowd) == 10
+    assert per_task("football_crowd", logs=Path("logs"), **crowd) == 1
+
+
+@pytest.mark.parametrize(
+    ("work", "cores", "sizes"),
+    [
+        ([(2000, 3200)], 2, [1000, 1000]),
+        ([(10_000, 3200)], 2, [3200, 3200, 1800, 1800]),
+        ([(100, 3200)] * 3, 2, [100, 100, 50, 50]),
+        ([(61, 25)], 2, [25, 25, 6, 5]),
+        ([(3, 25)], 8, [1, 1, 1]),
+    ],
+)
+def test_tasks_are_few_and_the_cores_finish_together(work, cores, sizes):
+    assert [size for _, size in task_sizes(work, cores)] == sizes
 
 
 def test_one_long_game_shows_its_progress(app):
@@ -123,7 +139,18 @@ def test_one_long_game_shows_its_progress(app):
         [RunOptions("football_crowd", settings={"characters": "6"}, seconds=4).prepare(app)], 1
     )
     list(run.play(Workers(), None, lambda doing, share: shares.append(share), print))
-    assert shares[:4] == [0.25, 0.5, 0.75, 1.0]
+    assert shares[:5] == [0.0, 0.25, 0.5, 0.75, 1.0]
+
+
+def test_only_slow_work_is_noted_and_no_thread_is_left(monkeypatch):
+    said, threads = queue.Queue(), threading.active_count()
+    monkeypatch.setattr(output, "warn", said.put)
+    with noting_if_slow("Quick"):
+        pass
+    monkeypatch.setattr(output, "_LINE_EVERY", 0.01)
+    with noting_if_slow("Reading"):
+        assert said.get(timeout=30) == "Reading..."
+    assert (said.empty(), threading.active_count()) == (True, threads)
 
 
 def test_a_progress_bar_has_no_thread_whose_locks_a_fork_could_inherit(monkeypatch, capsys):
@@ -265,6 +292,7 @@ def test_a_cluster_that_loses_every_worker_stops_and_keeps_its_games(cli, cluste
         cluster.scale(0)
 
     table, address = tmp_path / "results.csv", cluster.scheduler_address
+    (worker,) = cluster.workers.values()
     arguments = "simulate", "--games=400", "--seconds=0.05", *SCRIPTED_OPTIONS, "--results", table
     with (
         mock.patch.object(ResultsTable, "add", add_and_lose_the_worker),
@@ -276,7 +304,23 @@ def test_a_cluster_that_loses_every_worker_stops_and_keeps_its_games(cli, cluste
     for words in ("every worker has gone", "no workers for 0.1 s", f"after {kept} of 400 games"):
         assert words in ran.err
     assert ran.out.splitlines()[-1].split()[:2] == ["timeout", str(kept)]
+    # The lost worker's thread may still be playing, and esper's state is global.
+    wait_for(lambda: not worker.active_threads, "the abandoned task to end")
     assert f"Resuming from game {kept}" in cli(*arguments).err
+
+
+def test_a_result_counts_if_its_worker_dies_as_it_is_fetched(cluster, monkeypatch):
+    from distributed import Client
+
+    async def fetch_and_lose(client, *arguments, fetch=Client._gather_remote):
+        response = await fetch(client, *arguments)
+        for key in response["data"]:
+            client._handle_lost_data(key)  # as the scheduler then tells it
+        return response
+
+    monkeypatch.setattr(Client, "_gather_remote", fetch_and_lose)
+    with Workers(cluster=cluster.scheduler_address).map(abs, [(-1,)]) as results:
+        assert list(results) == [1]
 
 
 def test_a_run_goes_on_when_a_worker_joins_in_time(cluster):
@@ -321,7 +365,7 @@ def test_the_results_are_opened_no_more_often_for_more_games(cli, tmp_path):
 
 def test_an_executor_of_one_core_is_used_and_its_failures_are_raised():
     with ThreadPoolExecutor(1) as executor:
-        parallel = Parallel(1, ExecutorBackend(executor, 1))
+        parallel = Parallel(1, ExecutorBackend(executor.submit, 1))
         assert parallel([delayed(threading.get_ident)()]) != [threading.get_ident()]
     with pytest.raises(RuntimeError, match="shutdown"):
         parallel([delayed(int)()])

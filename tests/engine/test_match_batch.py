@@ -4,6 +4,7 @@ import copy
 import dataclasses
 import gc
 import pickle
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -23,10 +24,11 @@ from touchline.engine.games import load_app, open_scene
 from touchline.engine.match import Match, can_play_together, play_together
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.run import RunOptions
-from touchline.engine.runs.simulation import play_out, simulate
+from touchline.engine.runs.simulation import play_out, simulate, whole_log
 from touchline.engine.runs.verify import verify
 from touchline.engine.schedule import Stage
 from touchline.engine.world import World
+from touchline.systems import physics
 
 GAMES = {
     "brains": (RunOptions(), 40, 18),
@@ -50,7 +52,7 @@ def test_a_batch_records_the_games_that_are_played_alone(app, name):
     run = options.prepare(app)
     lineup = run.lineup()
     assert can_play_together(app, run.scene, lineup)
-    endings = list(play_out(app, run.scene, [lineup], lambda game: game + 5, count, size, True))
+    endings = list(play_out(app, [(run.scene, lineup)], lambda n: n + 5, count, size, whole_log))
     for ending in (*endings[:2], *endings[-2:]):  # the last ones have second-hand rows
         together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
         assert (together.outcome, together.rows) == (expected.outcome, expected.rows)
@@ -60,7 +62,7 @@ def test_a_batch_records_the_games_that_are_played_alone(app, name):
 def assert_as_alone(app):
     run = RunOptions(seats=SCRIPTED, seconds=0.5).prepare(app)
     lineup = run.lineup()
-    for ending in play_out(app, run.scene, [lineup], lambda game: game, 4, 2, True):
+    for ending in play_out(app, [(run.scene, lineup)], lambda game: game, 4, 2, whole_log):
         together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
         assert (together.outcome, together.rows) == (expected.outcome, expected.rows)
     return together
@@ -94,20 +96,65 @@ def test_a_restart_keeps_the_deciders_that_a_game_gave():
     assert assert_as_alone(app).rows[0].intents["keeper"].source == "game"
 
 
-def test_a_games_space_is_freed_as_it_restarts_or_closes(app, football, monkeypatch):
+def test_matches_take_turns_with_a_few_spaces_which_are_freed(app, football, monkeypatch):
     freed, free = [], handles.free
     monkeypatch.setattr(handles, "free", lambda space: freed.append(free(space)))
-    with play_together(app, football, [({}, 0, None), ({}, 1, None)]) as batch:
-        for seed in range(3):
-            for match in batch.matches:
-                at, other = match.get("keeper", Spatial), match.get("defence", Spatial)
-                at.x, at.y = other.x + 0.1, other.y
+    with play_together(app, football, [({}, seed, None) for seed in range(4)]) as batch:
+        for match in batch.matches:
+            at, other = match.get("keeper", Spatial), match.get("defence", Spatial)
+            at.x, at.y = other.x + 0.1, other.y
             batch.step()
-            assert [event.name for event in batch.matches[0].events] == ["contact"]
-            batch.restart([(batch.matches[0], seed, None)])
-            gc.collect(0)  # its shapes outlive it
-        assert len(freed) == 3
-    assert len(freed) == 4
+            assert batch.eventful == [match]
+            assert [event.name for event in match.events] == ["contact"]
+            batch.restart([(match, 9, None)])
+    assert len(freed) == 1
+    gc.collect(0)  # its shapes outlive it
+
+
+def test_a_used_space_gives_the_same_bits_as_a_new_one(app):
+    scene = RunOptions("football_crowd", settings={"characters": "30"}).prepare(app).scene
+    players = [each.name for each in scene.blueprints if each.role]
+
+    def pile_up(batch, count, seed):
+        random, (match,) = np.random.default_rng(seed), batch.matches
+        batch.restart([(match, 0, None)])
+        for name in players[:count]:
+            at = match.get(name, Spatial)
+            at.x, at.y, at.vx, at.vy = random.uniform((-12, 0, -4, -4), (-11, 1, 4, 4))
+        contacts = []
+        for _ in range(3):
+            batch.step()
+            contacts += match.events
+        assert contacts
+        return contacts, [astuple(match.get(name, Spatial)) for name in players]
+
+    for seed in range(3):
+        with play_together(app, scene, [({}, 0, None)]) as new:
+            expected = pile_up(new, 16, seed)
+        with play_together(app, scene, [({}, 0, None)]) as used:
+            pile_up(used, 30, 99)
+            assert pile_up(used, 16, seed) == expected
+
+
+def test_a_disc_that_grows_in_one_match_changes_no_other(app, monkeypatch):
+    monkeypatch.setattr(physics, "_FEW", 0)  # as with many obstacles, when the grid alone decides
+    scene = open_scene(app, "football")
+
+    def held_by_pymunk(radius):
+        with play_together(app, scene, [({}, 0, None), ({}, 1, None)]) as batch:
+            for match in batch.matches:
+                match.get("keeper", Spatial).y = 11.5  # 0.9 m from the fence
+            batch.matches[0].get("keeper", RigidBody).radius = radius
+            batch.step()
+            return set(physics.ground_of(batch)._pool.lent)
+
+    assert (held_by_pymunk(0.3), held_by_pymunk(1.0)) == (set(), {0})
+
+
+def test_series_that_end_in_any_order_leave_the_garbage_collector_as_it_was(app):
+    run, usual = RunOptions(seconds=0.1).prepare(app), gc.get_threshold()
+    assert len(list(zip(simulate(run, 2), simulate(run, 2), strict=True))) == 2
+    assert gc.get_threshold() == usual
 
 
 def test_a_rule_may_change_what_an_actor_owns(app):

@@ -148,3 +148,31 @@ def test_a_motor_may_have_no_limits(app, football, monkeypatch, few):
         motor.max_speed = motor.max_acceleration = math.inf
         match.step()
         assert match.get("keeper", Spatial).vy == pytest.approx(9)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"mass": math.inf}, {"mass": math.nan}, {"bounce": -0.1}, {"radius": math.inf}],
+    ids=str,
+)
+def test_a_disc_that_would_abort_pymunk_is_refused(values):
+    disc = name("disc"), Spatial(), RigidBody(**{"radius": 0.3, "mass": 1.0} | values)
+    with (
+        ground([disc], [(name("post"), Spatial(), Obstacle(0.1))]) as match,
+        pytest.raises(TouchlineError, match="'disc' has an impossible RigidBody"),
+    ):
+        match.step()
+
+
+@pytest.mark.parametrize(
+    "values",
+    [{"bounce": -0.1}, {"friction": -1.0}, {"friction": math.nan}, {"points": ((math.inf, 0),)}],
+    ids=str,
+)
+def test_so_is_such_an_obstacle(values):
+    disc = name("disc"), Spatial(), RigidBody(0.3, 1.0)
+    with (
+        ground([disc], [(name("post"), Spatial(), Obstacle(0.1, **values))]) as match,
+        pytest.raises(TouchlineError, match="'post' has an impossible Obstacle"),
+    ):
+        match.step()

@@ -20,7 +20,7 @@ RECIPES = {
 }
 MACHINE = "linux-x86_64", 3319225232
 CHECKSUMS = {
-    5: {"football": 3165660955, "crowd": 3989784356, "hopper": 2606327857, "jointed": 2543192752}
+    6: {"football": 3165660955, "crowd": 3989784356, "hopper": 2606327857, "jointed": 2543192752}
 }
 
 
