@@ -14,7 +14,7 @@ from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import table_of
-from touchline.engine.runs.simulation import play_out
+from touchline.engine.runs.simulation import play_out, whole_log
 from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.tables import Location
 from touchline.systems.app.cli.output import progress_bar
@@ -62,8 +62,8 @@ def _sparring(scene_name: str, players: int, report: Progress) -> dict[str, Play
         ]
         for first in range(0, players, _AT_ONCE):
             some, seed_of = lineups[first : first + _AT_ONCE], partial(add, turn * players + first)
-            for game, *_, memory_log in play_out(app, scene, some, seed_of, len(some), 1, True):
-                assert memory_log is not None
+            settings, count = [(scene, lineup) for lineup in some], len(some)
+            for game, *_, memory_log in play_out(app, settings, seed_of, count, count, whole_log):
                 log = replace(memory_log.log(), path=Path(str(game)))
                 for role, found in examples_by_role(log, scene).items():
                     examples[role] += found

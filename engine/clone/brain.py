@@ -70,8 +70,6 @@ class Clone:
 
         Unless `scored`, the same network may come sooner, without its scores on held-out rows.
         """
-        import scipy.linalg  # noqa: F401  # its own BLAS must be loaded to be limited
-
         taught = np.flatnonzero(table.weights)
         if len(taught) < MIN_ROWS:
             raise InputError(

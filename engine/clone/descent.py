@@ -8,10 +8,12 @@ import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.clone.losses import head_losses
+from touchline.engine.clone.adam import Adam
+from touchline.engine.clone.losses import output_slopes
 from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.formats.play_table import Rows
 from touchline.engine.models.arrays import Singles
@@ -19,8 +21,6 @@ from touchline.engine.models.network import TO_OUTPUTS, Network
 
 Progress = Callable[[float], None]
 
-_MOMENTUM, _MEMORY = 0.9, 0.99  # Adam's two rates of decay
-_WARM_UP = 0.03  # of the steps
 _SHARING = 2.0  # how much faster a direction is learned than the single values that push along it
 _UNNAMED = 0.15  # the share of rows shown without their person, so that no style means everyone
 
@@ -30,13 +30,19 @@ class FitPlan:
     steps: int
     batch: int = 128
     rate: float = 3e-3  # Adam's, falling to 0 by the last step
-    style_rate: float = 0.0
-    habit_rate: float = 0.0  # added for the shortcut from the player's own earlier actions
+    style_rate: float = 0.0  # for the numbers of each of several people
     decay: float = 0.0  # toward the anchor, for each unit of rate
     thinning: float = 0.0  # a lasso on all the weights of each input together, likewise
     dropout: float = 0.0
     noise: float = 0.0  # on the inputs, in spreads
-    style_pull: float = 0.0
+    style_pull: float = 0.0  # toward 0, on one person's numbers
+
+
+class _Layers(NamedTuple):
+    near: Singles
+    near_gate: Singles
+    far: Singles
+    far_gate: Singles
 
 
 class Descent:
@@ -69,37 +75,56 @@ class Descent:
     def run(
         self, samples: EncodedRows, rows: Rows, plan: FitPlan, progress: Progress = lambda _: None
     ) -> None:
+        """Fits all the weights."""
         rates, decays = self._rates(plan)
-        # Most of a step is spent on the weights, so a fit that moves few of them takes only those.
-        moving = slice(None) if plan.rate else np.flatnonzero(rates)
-        rates, decays, anchor = rates[moving], decays[moving], self._anchor[moving]
-        mean, square = np.zeros_like(rates), np.zeros_like(rates)
-        for step, batch in enumerate(itertools.islice(self._batches(rows, plan), plan.steps), 1):
+        adam = Adam(self._values, rates, plan.steps)
+        for step, batch in enumerate(self._batches(rows, plan), 1):
             self._find_slopes(samples.at(batch), plan)
-            self._slope["people"] += plan.style_pull / len(rows) * self._weights["people"]
-            values, slopes = self._values[moving], self._slopes[moving]
-            mean += (1 - _MOMENTUM) * (slopes - mean)
-            square += (1 - _MEMORY) * (slopes * slopes - square)
-            share = step / plan.steps
-            pace = min(share / _WARM_UP, 1 - share + 1 / plan.steps)
-            unbiased = math.sqrt(1 - _MEMORY**step) / (1 - _MOMENTUM**step)
-            values -= pace * unbiased * rates * mean / (np.sqrt(square) + 1e-8)
+            pace = adam.step(self._slopes)
             if plan.decay:
-                values -= pace * decays * (values - anchor)
-            self._values[moving] = values
+                self._values -= pace * decays * (self._values - self._anchor)
             if plan.thinning:
                 self._thin(pace * plan.rate * plan.thinning)
             if not step % 64:
-                for each in (self._values, mean, square):  # denormals are a hundred times slower
-                    each[np.abs(each) < 1e-20] = 0
-                progress(share)
+                progress(step / plan.steps)
+
+    def fit_style(self, samples: EncodedRows, rows: Rows, plan: FitPlan) -> None:
+        """Of the one person's numbers alone."""
+        weights, width = self._weights, self._start.width
+        style, styles = weights["people"][0], weights["styles"]
+        some, batches = self._drawn(samples, rows, plan)
+        some = some._replace(inputs=some.inputs @ weights["first"] + weights["first_bias"])
+        adam = Adam(style, plan.rate, plan.steps)
+        for batch in map(some.at, batches):
+            first = batch.inputs + style @ styles
+            layers = self._forward(first, 0)
+            by_output = self._by_output(layers.far @ weights["third"] + first[:, width:], batch)
+            by_near = self._backward(layers, by_output)[1]
+            by_bias = np.concatenate([_summed(by_near), _summed(by_output)])
+            adam.step(styles @ by_bias + plan.style_pull / len(rows) * style)
+
+    def fit_habits(self, samples: EncodedRows, rows: Rows, plan: FitPlan) -> None:
+        """Of the shortcut from the one person's earlier actions alone, which no layer sees."""
+        weights, width, own = self._weights, self._start.width, self._start.encoder.own_actions
+        some, batches = self._drawn(samples, rows, plan)
+        first = some.inputs @ weights["first"] + self._bias()
+        outputs = self._forward(first, 0).far @ weights["third"] + first[:, width:]
+        some = some._replace(inputs=np.insert(some.inputs[:, own], 0, 1, axis=1))  # for the bias
+        change = np.zeros((some.inputs.shape[1], outputs.shape[1]), np.float32)
+        adam = Adam(change, plan.rate, plan.steps)
+        for drawn in batches:
+            batch = some.at(drawn)
+            now = outputs.take(drawn, axis=0) + batch.inputs @ change
+            adam.step(batch.inputs.T @ self._by_output(now, batch))
+        weights["first_bias"][width:] += change[0]
+        weights["first"][own, width:] += change[1:]
 
     def network(self) -> Network:
         """Of the one person, or else of everyone. Styles are scaled to how much people differ."""
         arrays = {name: each.copy() for name, each in self._weights.items()}
         people = arrays.pop("people")
         if self._people == 1:
-            arrays["first_bias"] += people[0].dot(arrays["styles"])
+            arrays["first_bias"] = self._bias()
         else:
             _, sizes, ways = np.linalg.svd(np.vstack([people, np.zeros((people.shape[1],) * 2)]))
             arrays["styles"] = (sizes[:, None] * ways).dot(arrays["styles"]) / len(people) ** 0.5
@@ -115,11 +140,9 @@ class Descent:
 
     def _rates(self, plan: FitPlan) -> tuple[Singles, Singles]:
         rates, decays = np.full_like(self._values, plan.rate), np.zeros_like(self._values)
-        rate, decay, start = self._parts(rates), self._parts(decays), self._start
+        rate, decay = self._parts(rates), self._parts(decays)
         for name in ("first", "second", "third"):
             decay[name][:] = plan.rate * plan.decay
-        rate["first"][start.encoder.own_actions, start.width :] += plan.habit_rate
-        rate["first_bias"][start.width :] += plan.habit_rate
         rate["people"][:] = plan.style_rate
         rate["styles"] *= self._people > 1
         for name in rate:
@@ -134,49 +157,70 @@ class Descent:
         first -= moved * np.minimum(1, amount / lengths)
 
     def _batches(self, rows: Rows, plan: FitPlan) -> Iterator[Rows]:
-        while True:
-            yield from np.array_split(self._random.permutation(rows), -(-len(rows) // plan.batch))
+        count = -(-len(rows) // plan.batch)
+        passes = (np.array_split(self._random.permutation(rows), count) for _ in itertools.count())
+        return itertools.islice(itertools.chain.from_iterable(passes), plan.steps)
+
+    def _drawn(
+        self, samples: EncodedRows, rows: Rows, plan: FitPlan
+    ) -> tuple[EncodedRows, list[Rows]]:
+        """The rows that a plan will meet, and its batches as places among those."""
+        batches = list(self._batches(rows, plan))
+        places, met = np.zeros(len(samples.done), np.intp), np.unique(np.concatenate(batches))
+        places[met] = np.arange(len(met))
+        return samples.at(met), [places[batch] for batch in batches]
+
+    def _bias(self) -> Singles:
+        """Of the first layer, for the one person."""
+        weights = self._weights
+        bias: Singles = weights["first_bias"] + weights["people"][0] @ weights["styles"]
+        return bias
 
     def _find_slopes(self, batch: EncodedRows, plan: FitPlan) -> None:
         weights, slope, width = self._weights, self._slope, self._start.width
         random, inputs, exact = self._random, batch.inputs, self._exact
         if plan.noise:
             inputs = inputs + plan.noise * 12**0.5 * (random.random(inputs.shape, np.float32) - 0.5)
-        whose = np.zeros((len(inputs), self._people), np.float32)
-        named = random.random(len(inputs)) > _UNNAMED if self._people > 1 else 1
-        whose[np.arange(len(inputs)), batch.people] = named
-        styles = whose.dot(weights["people"])
-        first = inputs.dot(weights["first"]) + styles.dot(weights["styles"]) + weights["first_bias"]
-        if plan.noise and len(exact):  # or its curves would widen to take in the noise
-            first[:, exact] += (batch.inputs - inputs).dot(weights["first"][:, exact])
-        near_gate = self._gate(first[:, :width], plan.dropout)
-        near = first[:, :width] * near_gate
-        far = near.dot(weights["second"]) + weights["second_bias"]
-        far_gate = self._gate(far, plan.dropout)
-        far *= far_gate
-        outputs = (far.dot(weights["third"]) + first[:, width:]).dot(self._basis)
-
-        by_output = self._output_slopes(outputs, batch).dot(self._basis.T)
-        if not (plan.rate or plan.style_rate or plan.noise):  # only the shortcut moves
-            own = self._start.encoder.own_actions
-            slope["first"][own, width:] = inputs[:, own].T.dot(by_output)
-            slope["first_bias"][width:] = by_output.sum(axis=0)
-            return
-        by_far = by_output.dot(weights["third"].T) * far_gate
-        by_first = np.hstack([by_far.dot(weights["second"].T) * near_gate, by_output])
-        if plan.style_rate:
-            slope["people"][:] = whose.T.dot(by_first.dot(weights["styles"].T))
-        if not (plan.rate or plan.habit_rate):
-            return
-        np.dot(far.T, by_output, out=slope["third"])
-        np.dot(near.T, by_far, out=slope["second"])
-        slope["second_bias"][:] = by_far.sum(axis=0)
-        np.dot(inputs.T, by_first, out=slope["first"])
-        if plan.noise and len(exact):
-            slope["first"][:, exact] = batch.inputs.T.dot(by_first[:, exact])
+        first = inputs @ weights["first"]
         if self._people > 1:
-            np.dot(styles.T, by_first, out=slope["styles"])
-        slope["first_bias"][:] = by_first.sum(axis=0)
+            whose = np.zeros((len(inputs), self._people), np.float32)
+            whose[np.arange(len(inputs)), batch.people] = random.random(len(inputs)) > _UNNAMED
+            styles = whose @ weights["people"]
+            first += styles @ weights["styles"] + weights["first_bias"]
+        else:
+            first += self._bias()
+        if plan.noise and len(exact):  # or its curves would widen to take in the noise
+            first[:, exact] += (batch.inputs - inputs) @ weights["first"][:, exact]
+        layers = self._forward(first, plan.dropout)
+
+        by_output = self._by_output(layers.far @ weights["third"] + first[:, width:], batch)
+        by_far, by_near = self._backward(layers, by_output)
+        by_first = np.concatenate([by_near, by_output], axis=1)
+        np.matmul(layers.far.T, by_output, out=slope["third"])
+        np.matmul(layers.near.T, by_far, out=slope["second"])
+        np.matmul(inputs.T, by_first, out=slope["first"])
+        slope["second_bias"][:], slope["first_bias"][:] = _summed(by_far), _summed(by_first)
+        if plan.noise and len(exact):
+            slope["first"][:, exact] = batch.inputs.T @ by_first[:, exact]
+        if self._people > 1:
+            slope["people"][:] = whose.T @ (by_first @ weights["styles"].T)
+            np.matmul(styles.T, by_first, out=slope["styles"])
+
+    def _forward(self, first: Singles, dropout: float) -> _Layers:
+        near = first[:, : self._start.width].copy()
+        near *= (near_gate := self._gate(near, dropout))
+        far = near @ self._weights["second"]
+        far += self._weights["second_bias"]
+        far *= (far_gate := self._gate(far, dropout))
+        return _Layers(near, near_gate, far, far_gate)
+
+    def _backward(self, layers: _Layers, by_output: Singles) -> tuple[Singles, Singles]:
+        """The slopes in the sums of the far layer, and of the near one."""
+        by_far = by_output @ self._weights["third"].T
+        by_far *= layers.far_gate
+        by_near = by_far @ self._weights["second"].T
+        by_near *= layers.near_gate
+        return by_far, by_near
 
     def _gate(self, sums: Singles, dropout: float) -> Singles:
         """What a layer's sums are multiplied by: the rectifier, and dropout."""
@@ -185,16 +229,16 @@ class Descent:
         kept = self._random.random(sums.shape, np.float32) >= dropout
         return ((sums > 0) & kept) * np.float32(1 / (1 - dropout))
 
-    def _output_slopes(self, outputs: Singles, batch: EncodedRows) -> Singles:
-        shares = (batch.weights / batch.weights.sum()).astype(np.float32)[:, None]
-        heads = self._start.heads
-        found = head_losses(heads, self._weights, outputs, batch)
-        slopes = [each.slopes * shares for each in found]
-        for number, head in enumerate(heads):
-            if (partner := head.action.partner) is not None:
-                by_score = slopes[number][:, : head.options]
-                self._slope[f"link{number}"][:] = found[partner].taken.T.dot(by_score)
-        return np.hstack(slopes)
+    def _by_output(self, outputs: Singles, batch: EncodedRows) -> Singles:
+        """The slopes in the outputs that are fitted. It also fills in those of the links."""
+        # With the rows as the fast axis, numpy sums over a few options many times as quickly.
+        played = (self._basis.T @ outputs.T).T
+        slopes = output_slopes(self._start.heads, self._weights, played, batch, self._slope)
+        return slopes @ self._basis.T
+
+
+def _summed(rows: Singles) -> Singles:
+    return np.ones(len(rows), np.float32) @ rows
 
 
 def _direction_basis(network: Network) -> Singles:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from touchline.engine.clone.samples import EncodedRows
 from touchline.engine.models.arrays import Floats
@@ -31,13 +32,17 @@ def blank(schema: Schema, scaling: Scaling, width: int = WIDTH, styles: int = ST
 
 def make_first_guess(network: Network, samples: EncodedRows) -> None:
     """Start a blank network at how often each value is used, and at a line for each amount."""
+    import scipy.linalg  # noqa: F401  # its own BLAS must be loaded to be limited
+
     shortcut = network.weights["first"][:, WIDTH:]
     bias = network.weights["first_bias"][WIDTH:]
     some = samples.at(np.flatnonzero(samples.weights)[:: 1 + len(samples.done) // 5000])
     seen = ~network.encoder.own_actions
     for head, last, done in zip(network.heads, some.last.T, some.done.T, strict=True):
         if head.action.amount:
-            _guess_curves(head, some.inputs[done != last], seen, done[done != last], shortcut, bias)
+            new = done != last
+            with threadpool_limits(1):
+                _guess_curves(head, some.inputs[new], seen, done[new], shortcut, bias)
         else:
             counts = (done[:, None] == head.codes).sum(axis=0) + 0.1
             bias[head.scores] = np.log(counts / counts.max())
@@ -88,7 +93,8 @@ def credit_new_values(network: Network, prior: Network, samples: EncodedRows) ->
     """Start each choice that the prior never met at about the share that the person gives it."""
     some = samples.at(np.flatnonzero(samples.weights)[:: 1 + len(samples.done) // 5000])
     bias = network.weights["first_bias"][network.width :]
-    for _ in range(3):
+    pairs = zip(network.heads, prior.heads, strict=True)
+    for _ in range(3 * any(head.options > before.options for head, before in pairs)):
         odds = network.odds(network.outputs(some.inputs), some.last)
         for head, before, given, done in zip(
             network.heads, prior.heads, odds, some.done.T, strict=True

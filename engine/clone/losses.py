@@ -16,45 +16,60 @@ _STEADYING = 0.5  # a curve's width to this power damps its centre's slope (Seit
 _WORST = 1e-12  # the least likelihood that counts
 
 
-class HeadLoss(NamedTuple):
-    losses: Floats
+class _HeadLoss(NamedTuple):
+    likelihoods: Floats
     taken: Floats  # how far each option accounts for what was done
-    slopes: Floats  # in the head's own outputs, whose first are its options' scores
 
 
 def losses(network: Network, rows: EncodedRows) -> Floats:
     """Of all the actions together, for each row."""
-    found = head_losses(network.heads, network.weights, network.outputs(rows.inputs), rows)
-    return sum((each.losses for each in found), np.zeros(len(rows.done)))
+    outputs = network.outputs(rows.inputs)
+    found = _head_losses(network.heads, network.weights, outputs, rows, np.empty_like(outputs))
+    return -sum((np.log(np.maximum(each.likelihoods, _WORST)) for each in found), np.zeros(1))
 
 
-def head_losses(
-    heads: Sequence[Head], weights: Mapping[str, Singles], outputs: NDArray[Any], rows: EncodedRows
-) -> list[HeadLoss]:
-    found: list[HeadLoss] = []
-    for number, (head, last, done) in enumerate(zip(heads, rows.last.T, rows.done.T, strict=True)):
-        logits = head.logits(outputs, last)
+def output_slopes(
+    heads: Sequence[Head],
+    weights: Mapping[str, Singles],
+    outputs: Singles,
+    rows: EncodedRows,
+    link_slopes: Mapping[str, Singles],
+) -> Singles:
+    """Of the rows' weighted mean loss. It also fills in `link_slopes`."""
+    slopes = np.empty_like(outputs)
+    found = _head_losses(heads, weights, outputs, rows, slopes)
+    slopes *= (rows.weights / rows.weights.sum()).astype(np.float32)[:, None]
+    for number, head in enumerate(heads):
         if (partner := head.action.partner) is not None:
-            logits = logits + found[partner].taken.dot(weights[f"link{number}"])
-        found.append(_loss(head, outputs, logits, last, done))
+            link_slopes[f"link{number}"][:] = found[partner].taken.T @ slopes[:, head.scores]
+    return slopes
+
+
+def _head_losses(
+    heads: Sequence[Head],
+    weights: Mapping[str, Singles],
+    outputs: NDArray[Any],
+    rows: EncodedRows,
+    slopes: NDArray[Any],
+) -> list[_HeadLoss]:
+    """Fills in each row's `slopes`. Arrays are made with the rows as their fast axis."""
+    found: list[_HeadLoss] = []
+    for number, head in enumerate(heads):
+        last, done, codes = rows.last[:, number], rows.done[:, number], head.codes[:, None]
+        logits = np.asfortranarray(head.logits(outputs, last))
+        if (partner := head.action.partner) is not None:
+            logits += found[partner].taken @ weights[f"link{number}"]
+        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+        odds /= odds.sum(axis=1, keepdims=True)
+        if head.action.amount is None:
+            taken = (done == codes).T.astype(odds.dtype)
+            likelihoods = (odds * taken).sum(axis=1)
+        else:
+            taken, likelihoods = _amount(head, outputs, odds, last, done, slopes[:, head.curves])
+        by_score = np.subtract(odds, taken, out=slopes[:, head.scores])
+        slopes[:, head.bonus] = (by_score * (last == codes).T).sum(axis=1)
+        found.append(_HeadLoss(likelihoods, taken))
     return found
-
-
-def _loss(
-    head: Head, outputs: NDArray[Any], logits: Floats, last: Floats, done: Floats
-) -> HeadLoss:
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    odds /= odds.sum(axis=1, keepdims=True)
-    slopes = np.zeros((len(done), head.stop - head.scores.start), outputs.dtype)
-    if head.action.amount is None:
-        taken = done[:, None] == head.codes
-        likelihoods = (odds * taken).sum(axis=1)
-    else:
-        taken, likelihoods = _amount(head, outputs, odds, last, done, slopes[:, head.options + 1 :])
-    slopes[:, : head.options] = odds - taken
-    again = last[:, None] == head.codes
-    slopes[:, head.options] = (slopes[:, : head.options] * again).sum(axis=1)
-    return HeadLoss(-np.log(np.maximum(likelihoods, _WORST)), taken, slopes)
 
 
 def _amount(

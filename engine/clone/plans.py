@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from touchline.engine.clone.descent import FitPlan
 
-STYLE = FitPlan(steps=80, batch=256, rate=0, style_rate=0.08, style_pull=8)
+STYLE = FitPlan(steps=80, batch=256, rate=0.08, style_pull=8)
 """Of one person's numbers alone. Neighbouring rows are alike, so the pull is that of several."""
 
-HABITS = FitPlan(steps=150, batch=384, rate=0, habit_rate=6e-3)
+HABITS = FitPlan(steps=150, batch=384, rate=6e-3)
 """Of the shortcut from the player's own earlier actions alone."""
 
 _AFRESH = ((6, 1.0), (16, 0.5), (50, 0.15))  # passes, and how far they are held back

@@ -4,6 +4,7 @@ From many recorded moments, the clone takes over for a few seconds. It feeds on 
 its own body answers them by a linear law that is fitted to the table. All else moves as recorded.
 """
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,9 @@ class RolloutScorer:
         self, network: Network, play: TableArrays, taught: Floats, rows: int = ROWS
     ) -> None:
         self._play = play
+        self._apart = [
+            " from self" in it.name and it.name.endswith("length") for it in network.encoder.inputs
+        ]
         spans = [(each.start, each.stop) for each in play.segments]
         rows = min(rows, max(1, int(np.median(np.diff(spans))) // 2))
         starts = np.concatenate([np.arange(start, stop - rows + 1) for start, stop in spans])
@@ -62,16 +66,17 @@ class RolloutScorer:
         """The network must scale its inputs as the first did."""
         if not len(self.rows):
             return Gaps(0.0, 0.0)
-        apart = [
-            " from self" in it.name and it.name.endswith("length") for it in network.encoder.inputs
-        ]
-        places, choices = [], []
-        for rollouts in (self.person, self.clone(network, seed)):
-            inputs = rollouts.inputs.reshape(-1, rollouts.inputs.shape[2])
-            done = self._body.controls(rollouts.done.reshape(len(inputs), -1))
-            places.append(inputs[:, apart].mean(axis=0))
-            choices.append(inputs.T.dot(done.astype(np.float32)) / len(inputs))
-        return Gaps(*(float(np.linalg.norm(np.subtract(*both))) for both in (places, choices)))
+        person, clone = self._person_summary, self._summary(self.clone(network, seed))
+        return Gaps(*(float(np.linalg.norm(a - b)) for a, b in zip(person, clone, strict=True)))
+
+    @cached_property
+    def _person_summary(self) -> tuple[Singles, Singles]:
+        return self._summary(self.person)
+
+    def _summary(self, rollouts: Rollouts) -> tuple[Singles, Singles]:
+        inputs = rollouts.inputs.reshape(-1, rollouts.inputs.shape[2])
+        done = self._body.controls(rollouts.done.reshape(len(inputs), -1)).astype(np.float32)
+        return inputs[:, self._apart].mean(axis=0), inputs.T.dot(done) / len(inputs)
 
     def _roll_out(self, network: Network, random: np.random.Generator | None) -> Rollouts:
         play, body, memory = self._play, self._body, self._memory

@@ -45,7 +45,7 @@ def candidates(
         sharpness = 1 + extent * (most - 1)
         sharper = _sharpened(network, sharpness)
         descent = Descent(sharper, sharper, 1, seed)
-        descent.run(samples._replace(weights=weights), rows, plans.HABITS)
+        descent.fit_habits(samples._replace(weights=weights), rows, plans.HABITS)
         yield sharpness, descent.network()
 
 

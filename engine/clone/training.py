@@ -113,7 +113,7 @@ class Training:
         near = [trial for trial in trials if trial.loss <= best.loss + allowance]
         if scorer and len(near) > 1:
             best = min(near, key=lambda trial: scorer.gaps(trial.network, self._seed).choices)
-        return in_full(best.plan), _scores(best.network, asked)
+        return in_full(best.plan), held_out_scores(best.network, asked)
 
     def _split(self) -> tuple[Rows, Rows]:
         """Neighbouring rows are near-copies, so whole segments or long pieces are held out."""
@@ -135,7 +135,7 @@ class Training:
         if self._people > 1:
             plan = replace(plan, style_rate=3e-3)
         elif self._adapting:
-            descent.run(self._samples, rows, plans.STYLE)
+            descent.fit_style(self._samples, rows, plans.STYLE)
         descent.run(self._samples, rows, plan, progress)
         return descent.network()
 
@@ -147,7 +147,7 @@ def _loss(network: Network, samples: EncodedRows) -> float:
     return float(np.average(losses(network, samples), weights=samples.weights))
 
 
-def _scores(network: Network, asked: EncodedRows) -> dict[str, float]:
+def held_out_scores(network: Network, asked: EncodedRows) -> dict[str, float]:
     odds = network.odds(network.outputs(asked.inputs), asked.last)
     right = [
         each.argmax(axis=1) == done

@@ -154,7 +154,8 @@ def _choices(
     for stride in strides(rows):
         for row in stride:
             states.append(row.state)
-            ahead = stride if row is stride[0] else []
+            if not (ahead := stride if row is stride[0] else []) and not row.started:
+                continue
             for actor in filter(trees.__contains__, row.intents if ahead else row.started):
                 tree = trees[actor]
                 interrupts = any(it.intents.get(actor, _NOBODY).interrupts for it in ahead or [row])
@@ -190,6 +191,8 @@ def held_during(rows: Sequence[Row], actor: str) -> StoredIntent | None:
     if held is None:
         return None
     for row in reversed(rows):  # a held act gives way to one that is pressed
-        if actor in row.intents and (began := _started(row, actor)) and began.act:
+        if actor in row.started and (began := _started(row, actor)) and began.act:
             return replace(began, velocity=held.velocity, point=held.point)
-    return replace(held, act=None, target=None)
+    return (
+        held if held.act is None and held.target is None else replace(held, act=None, target=None)
+    )

@@ -30,6 +30,10 @@ class Measure:
             (read, (each.low + each.high) / 2, 1 / (each.high - each.low), each.saturate)
             for read, each in zip(readings, features, strict=True)
         ]
+        self._middles, self._scales, saturated = np.reshape(
+            [it[1:] for it in self._readers], (-1, 3)
+        ).T
+        self._saturated = saturated.nonzero()[0]
         self._built_in = [getattr(read, "__module__", "") == __name__ for read in readings]
         self._spare = stand_ins(scene)
 
@@ -48,11 +52,12 @@ class Measure:
         views = np.where(np.isnan(views), self._spare, views)
         columns: Any = views.T.copy()
         points = np.empty((len(self._readers), len(views)))
-        for at, (read, middle, scale, saturate) in enumerate(self._readers):
+        for at, (read, *_) in enumerate(self._readers):
             points[at] = read(columns) if self._built_in[at] else [*map(read, views.tolist())]
-            scaled = (points[at] - middle) * scale
-            points[at] = 0.5 + (0.5 * np.tanh(2 * scaled) if saturate else scaled)
-        return points.T.copy()
+        scaled: Floats = (points - self._middles[:, None]) * self._scales[:, None]
+        scaled[self._saturated] = 0.5 * np.tanh(2 * scaled[self._saturated])
+        scaled += 0.5
+        return scaled.T.copy()
 
 
 def compile_features(

@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from touchline.engine.models.arrays import Floats
+from touchline.engine.models.arrays import Floats, Integers
 
 MIN_ROUNDS = 4  # fewer cannot be split into halves that say anything
 _SPLITS = 200
 _MOST_IN_A_HALF = 100
+_MOST_AT_ONCE = 1200  # rounds; with more, the distances between them all cost more than they save
 _USUAL = 0.8  # a mean of splits varies less than one does: a true copy exceeds this about 1 in 20
 _Z = NormalDist().inv_cdf(0.975)
 
-Gap = Callable[[Floats, Floats], float]
-"""A distance between two sets of rounds, each of which is a row."""
+Gap = Callable[[Floats, Floats], Floats]
+"""Distances between sets of rounds, given the rounds as rows and a contrast for each pair of sets.
+
+A contrast has a weight for each round. Those of one set sum to 1, and those of the other to -1.
+"""
 
 
 class Likeness(NamedTuple):
@@ -35,17 +39,28 @@ def likeness(person: Floats, clone: Floats, gap: Gap) -> Likeness | None:
     if 2 * half < MIN_ROUNDS:
         return None
     random = np.random.default_rng(0)
-    own, theirs = [], []
-    for _ in range(_SPLITS):
-        first, second = person[random.choice(len(person), (2, half), replace=False)]
-        own.append(gap(first, second))
-        theirs.append(gap(first, clone[random.choice(len(clone), half, replace=False)]))
+    rounds, splits = np.concatenate([person, clone]), np.empty((_SPLITS, 3, half), np.intp)
+    for split in splits:
+        split[:2] = random.choice(len(person), (2, half), replace=False)
+        split[2] = len(person) + random.choice(len(clone), half, replace=False)
+    groups = [splits] if len(rounds) <= _MOST_AT_ONCE else splits[:, None]
+    own, theirs = np.hstack([_gaps(rounds, group, gap) for group in groups])
     return Likeness(float(np.mean(theirs)), float(np.mean(own)), float(np.quantile(own, _USUAL)))
 
 
-def share_gap(first: Floats, second: Floats) -> float:
+def _gaps(rounds: Floats, splits: Integers, gap: Gap) -> Floats:
+    """From the first set of each split to its second, and to its third."""
+    used, places = np.unique(splits, return_inverse=True)
+    sets = np.zeros((len(splits), 3, len(used)))
+    np.put_along_axis(sets, places.reshape(splits.shape), 1 / splits.shape[2], axis=2)
+    contrasts = np.vstack([sets[:, 0] - sets[:, 1], sets[:, 0] - sets[:, 2]])
+    return gap(rounds[used], contrasts).reshape(2, -1)
+
+
+def share_gap(rounds: Floats, contrasts: Floats) -> Floats:
     """Half the summed difference of two mean distributions: 0 is the same, 1 nothing in common."""
-    return float(np.abs(first.mean(axis=0) - second.mean(axis=0)).sum() / 2)
+    gaps: Floats = np.abs(contrasts @ rounds).sum(axis=1) / 2
+    return gaps
 
 
 def overlap(first: Floats, second: Floats) -> float:
@@ -55,16 +70,16 @@ def overlap(first: Floats, second: Floats) -> float:
     return float(np.minimum(first / first.sum(), second / second.sum()).sum())
 
 
-def mean_gap(first: Floats, second: Floats) -> float:
-    return float(abs(first.mean() - second.mean()))
+def mean_gap(rounds: Floats, contrasts: Floats) -> Floats:
+    return np.abs(contrasts @ rounds)
 
 
-def energy_gap(first: Floats, second: Floats) -> float:
+def energy_gap(rounds: Floats, contrasts: Floats) -> Floats:
     """The energy distance, which sees spread too: two wings are unlike the middle between them."""
-    from scipy.spatial.distance import cdist, pdist
+    from scipy.spatial.distance import pdist, squareform
 
-    within = pdist(first).sum() / len(first) ** 2 + pdist(second).sum() / len(second) ** 2
-    return float(2 * (cdist(first, second).mean() - within))
+    gaps: Floats = -(contrasts @ squareform(pdist(rounds)) * contrasts).sum(axis=1)
+    return gaps.clip(min=0)  # rounding may leave it just below
 
 
 def wilson_interval(count: int, total: int) -> tuple[float, float]:

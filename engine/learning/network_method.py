@@ -40,12 +40,13 @@ def learn_a_network(lesson: Lesson) -> BrainFile:
         weights[overruled(points, labels, games, corrected)] = 0
         scores |= {"corrections": int(corrected.sum()), "overruled": int((weights == 0).sum())}
     elif len(rows) <= MAX_MIRRORED and (mirror := fair_mirror(kept, views, labels, games)):
-        images = mirror.examples(kept.examples, kept.actions, mirror.views(views))
+        images = mirror.examples(kept.examples, kept.actions, flipped := mirror.views(views))
+        views = np.vstack([views, flipped])
         kept = replace(kept, examples=[*kept.examples, *images])
         weights = np.r_[weights, np.full(len(images), MIRROR_WEIGHT)]
         scores["mirrored"] = 1
     prior = Clone.of(lesson.prior) if lesson.prior else None
-    table = table_of(kept, weights)
+    table = table_of(kept, weights, views=views)
     clone = Clone.learn(table, prior, 0, lesson.progress, likeness_first=True, scored=lesson.scored)
     file = clone.file()
     model, arrays = file.manifest.model, file.arrays | store_memory(lesson, rows, 0)
@@ -64,7 +65,13 @@ def by_actor(examples: Sequence[Example]) -> Integers:
     return np.argsort(keys, kind="stable")
 
 
-def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = False) -> PlayTable:
+def table_of(
+    lesson: Lesson,
+    weights: Floats | None = None,
+    *,
+    named: bool = False,
+    views: Floats | None = None,
+) -> PlayTable:
     """The examples must be `by_actor`. Unless `named`, all are one player's.
 
     Where somebody else chose the action before, as at a correction, rows of no weight hold it for
@@ -81,7 +88,7 @@ def table_of(lesson: Lesson, weights: Floats | None = None, *, named: bool = Fal
                 rows += [(number, each.previous, 0.0)] * min(each.held, ROWS_REMEMBERED)
         rows.append((number, each.action, weights[number]))
     numbers, actions, row_weights = zip(*rows, strict=True)
-    values = columns.state(lesson.views())[list(numbers)]
+    values = columns.state(lesson.views() if views is None else views)[list(numbers)]
     state = {name: Cells(values[:, index]) for index, name in enumerate(columns.names)}
     for name in columns.readings:
         state[name] = Cells.of(examples[number].readings.get(name) for number in numbers)

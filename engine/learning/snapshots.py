@@ -12,6 +12,7 @@ from touchline.engine.formats.control_log import plain_number
 from touchline.engine.formats.files import MB
 
 _IN_MEMORY = 8 * MB  # about nine minutes of football, which so never reach the disk
+_AT_ONCE = 50_000  # bytes that are written together
 _DECODED = 4  # snapshots that are kept ready
 _encode = msgspec.msgpack.Encoder(enc_hook=plain_number).encode
 _decode = msgspec.msgpack.Decoder(Snapshot).decode
@@ -23,30 +24,34 @@ class SnapshotFile:
     def __init__(self) -> None:
         self.size = 0  # bytes
         self._file = file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
-        self._at_end = True  # a seek would flush each snapshot by itself
+        self._waiting = bytearray()
         self._latest: dict[int, Snapshot] = {}  # by start; a crowd decides many times at one tick
         weakref.finalize(self, file.close)
 
     def append(self, snapshot: Snapshot) -> None:
-        try:
-            if not self._at_end:
-                self._file.seek(self.size)
-            self.size += self._file.write(_encode(snapshot))
-        except OSError as error:
-            raise _no_room(error) from error
-        self._at_end = True
+        self._waiting += (encoded := _encode(snapshot))
+        self.size += len(encoded)
+        if len(self._waiting) > _AT_ONCE:
+            self._write()
 
     def read(self, start: int, stop: int) -> Snapshot:
         if start not in self._latest:
             if len(self._latest) == _DECODED:
                 self._latest.clear()
-            self._at_end = False
-            try:
-                self._file.seek(start)
-            except OSError as error:  # from writing what was buffered
-                raise _no_room(error) from error
+            if self._waiting:
+                self._write()
+            self._file.seek(start)
             self._latest[start] = _decode(self._file.read(stop - start))
         return self._latest[start]
+
+    def _write(self) -> None:
+        try:
+            self._file.seek(self.size - len(self._waiting))
+            self._file.write(self._waiting)
+            self._file.flush()
+        except OSError as error:
+            raise _no_room(error) from error
+        self._waiting.clear()
 
 
 def _no_room(error: OSError) -> TouchlineError:

@@ -1,5 +1,6 @@
 """What a brain makes of views that it is asked about outside a match, whatever its kind."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from touchline.engine.errors import InputError
 from touchline.engine.formats.brain_file import BrainFile
 from touchline.engine.learning import layered, network_method
 from touchline.engine.learning.brain import open_brain
+from touchline.engine.learning.columns import MATE, RIVAL
 from touchline.engine.learning.examples import Example
 from touchline.engine.learning.features import FeatureKind
 from touchline.engine.learning.lesson import Lesson
@@ -19,7 +21,7 @@ from touchline.engine.models.inputs import ROWS_REMEMBERED
 from touchline.engine.models.layered import Verdicts
 from touchline.engine.models.schema import Value
 from touchline.engine.scenes.actions import ActionSet
-from touchline.engine.scenes.scene import Scene
+from touchline.engine.scenes.scene import SELF, Scene
 
 EXPLAINED = (network_method.METHOD, layered.KIND)
 """The kinds of brain that have a judge."""
@@ -79,13 +81,20 @@ class SvmJudge:
         return self._brain.measure.of_all(views)
 
 
+def _topic(column: str) -> str:
+    """In plain words. A player's own readings count as one thing, and so does each team."""
+    if team := re.fullmatch(rf"(?:nearest )?({MATE}|{RIVAL}) ?\d*", column):
+        return "own side" if team[1] == MATE else "other side"
+    return SELF if column.startswith(f"{SELF}_") else column.replace("_", " ")
+
+
 class NetworkJudge:
     def __init__(self, file: BrainFile, scene: Scene, role: str) -> None:
         self._brain = SeatedNetwork(file, scene, role)
         self._network = network = self._brain.network
         self._action_set = ActionSet(scene.roles[role].actions, 1.0)
         self._own = scene.start_of(role)
-        topics = [each.about[-1] for each in network.encoder.inputs]
+        topics = [_topic(each.about[-1]) for each in network.encoder.inputs]
         self._topics = np.where(network.encoder.own_actions, "own keys", topics)
         self._remembered: Singles | None = None
         self.delay, self.layers = 0, ["network"]
@@ -124,10 +133,11 @@ class NetworkJudge:
 
     def foretell(self, lesson: Lesson) -> Floats:
         order, network = network_method.by_actor(lesson.examples), self._network
-        table = network_method.table_of(lesson.only(order))
+        views = lesson.views()
+        table = network_method.table_of(lesson.only(order), views=views[order])
         samples = TableArrays.of(network.schema, table).samples(table, network)
         own = samples.at(np.flatnonzero(table.weights)[order.argsort()])
-        return self._odds(own.inputs, own.last, lesson.views())
+        return self._odds(own.inputs, own.last, views)
 
     def _odds(self, inputs: Singles, last: Floats, views: Floats) -> Floats:
         allowed = self._brain.allowed(self._brain.barred(views))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -65,10 +66,11 @@ def heat_map(scene: Scene, shares: Floats, most: float, colour: str) -> bytes:
 
 def routes(scene: Scene, parts: Sequence[ActorRecord], colour: str) -> bytes:
     axes = _field(scene)
+    lines = []
     for part in parts:
         leaps = np.linalg.norm(np.diff(part.route, axis=0), axis=1) > _LEAP
-        broken = np.insert(part.route, np.flatnonzero(leaps) + 1, np.nan, axis=0)
-        axes.plot(*as_on_screen(scene, broken).T, color=colour, alpha=0.5, linewidth=1)
+        lines += np.split(as_on_screen(scene, part.route), np.flatnonzero(leaps) + 1)
+    axes.add_collection(LineCollection(lines, color=colour, alpha=0.5, linewidth=1), autolim=False)
     ends = as_on_screen(scene, [part.route[-1] for part in parts])
     axes.scatter(ends[:, 0], ends[:, 1], s=7, color=colour)
     return svg(axes)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from touchline.engine.errors import InputError
 from touchline.engine.explaining import DecisionMap, Explainer
 from touchline.engine.formats.brain_file import BRAIN_SUFFIX, BrainFile, brains_in, read_brain
@@ -21,6 +23,7 @@ from touchline.engine.report.curve import CurvePoint, learning_curves
 from touchline.engine.report.rounds import ActorRecord, Round, play_rounds
 from touchline.engine.report.scores import Score, score_parts, score_rounds
 from touchline.engine.runs.playback import recorded_scene
+from touchline.engine.runs.simulation import Setting
 from touchline.engine.runs.training import Progress, by_teacher, check_player, gather, prior_of
 from touchline.engine.scenes.scene import Scene
 from touchline.engine.scenes.spawns import actors_in
@@ -110,25 +113,24 @@ def compare(
     person = [recorded[log].round for log in used]
     longest = max(each.seconds for each in person)
     clones = {role: [brain_seat(app, scene, role, files[role])] for role in taught}
-    settings = [
-        _setting(app, Path(log), recorded[log], longest, clones)
-        for log in used[:: -(-len(used) // _MOST_SETTINGS)]
-    ]
+    some = used[:: -(-len(used) // _MOST_SETTINGS)]
+    settings = _settings(app, {Path(log): recorded[log] for log in some}, longest, clones)
     cost = sum(each.seconds * len(each.parts) for each in person) / len(person)
     rounds = min(rounds, max(1, int(_MOST_PLAY * rounds / (cost or 1))))
     clone = []
     for each in play_rounds(app, settings, rounds, seed):
         clone.append(each)
-        progress("Playing the clones", 0.1 + 0.3 * len(clone) / rounds)
+        progress("Playing the clones", 0.1 + 0.2 * len(clone) / rounds)
 
-    def play(learned: Mapping[str, BrainFile]) -> list[ActorRecord]:
-        seats = {
-            role: [app.brains[brain.manifest.kind](app, scene, role, brain)]
-            for role, brain in learned.items()
-        }
-        trying = [(where, {**lineup, **seats}) for where, lineup in settings]
-        played = play_rounds(app, trying, -(-rounds // _CURVE_SHARE), seed)
-        return [part for each in played for part in each.parts]
+    def play(steps: Sequence[Mapping[str, BrainFile]]) -> list[list[ActorRecord]]:
+        """All in one batch, and with the same seeds."""
+        each_step = [_reseated(app, scene, settings, learned) for learned in steps]
+        in_turn = [setting for alike in zip(*each_step, strict=True) for setting in alike]
+        count, parts = len(steps) * -(-rounds // _CURVE_SHARE), [list[ActorRecord]() for _ in steps]
+        for number, each in enumerate(play_rounds(app, in_turn, count, seed, len(steps))):
+            parts[number % len(steps)] += each.parts
+            progress("Learning curve", 0.75 + 0.15 * (number + 1) / count)
+        return parts
 
     theirs = {role: _parts(chosen, recorded) for role, chosen in taught.items()}
     feature_set = feature_set_of(app.library, scene, app.features)
@@ -141,7 +143,7 @@ def compare(
             )
             lessons[role] = manifest.method, lesson
     curves = learning_curves(
-        app, lessons, theirs, play, lambda share: progress("Learning curve", 0.4 + 0.5 * share)
+        app, lessons, theirs, play, lambda share: progress("Learning curve", 0.3 + 0.45 * share)
     )
     progress("Scoring", 0.9)
     roles = {}
@@ -181,9 +183,21 @@ def _parts(chosen: Sequence[Example], recorded: Mapping[str, _Recorded]) -> list
     ]
 
 
-def _setting(
-    app: App, path: Path, log: _Recorded, longest: float, clones: Lineup
-) -> tuple[Scene, Lineup]:
+def _settings(
+    app: App, logs: Mapping[Path, _Recorded], longest: float, clones: Lineup
+) -> list[Setting]:
+    """One for each log. Those with the same scene and the same other players share theirs."""
+    made: dict[bytes, Setting] = {}
+    settings = []
+    for path, log in logs.items():
+        others = [(role, seat) for role, seat in log.seats if role not in clones]
+        if (key := msgspec.json.encode((log.header.scene, others))) not in made:
+            made[key] = _setting(app, path, log, longest, clones)
+        settings.append(made[key])
+    return settings
+
+
+def _setting(app: App, path: Path, log: _Recorded, longest: float, clones: Lineup) -> Setting:
     """The scene of a log with the clones seated. A script returns to any other seat that it had."""
     scene = recorded_scene(app, Log(path, log.header, [], None), playable=True)
     scene.time_limit = scene.time_limit or longest
@@ -197,6 +211,18 @@ def _setting(
         else:
             lineup[role] = make_lineup(app, scene)[role]
     return scene, lineup
+
+
+def _reseated(
+    app: App, scene: Scene, settings: Sequence[Setting], brains: Mapping[str, BrainFile]
+) -> list[Setting]:
+    """With these brains in their roles. Settings that shared a lineup still do."""
+    seats = {
+        role: [app.brains[brain.manifest.kind](app, scene, role, brain)]
+        for role, brain in brains.items()
+    }
+    lineups = {id(lineup): {**lineup, **seats} for _, lineup in settings}
+    return [(where, lineups[id(lineup)]) for where, lineup in settings]
 
 
 def _maps(app: App, scene: Scene, role: str, brain: BrainFile, examples: Sequence[Example]) -> Maps:

@@ -1,6 +1,6 @@
 """The learning curve: clones of more and more rounds, judged on rounds that they never saw."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,38 +40,43 @@ def learning_curves(
     app: App,
     lessons: Mapping[str, tuple[str, Lesson]],
     person: Mapping[str, Sequence[ActorRecord]],
-    play: Callable[[Mapping[str, BrainFile]], Sequence[ActorRecord]],
+    play: Callable[[Sequence[Mapping[str, BrainFile]]], Sequence[Sequence[ActorRecord]]],
     progress: Callable[[float], None],
 ) -> dict[str, list[CurvePoint]]:
-    """`lessons` gives each role's method and examples; `play` has such brains play some rounds."""
+    """`lessons` gives each role's method and examples. `play` has each step's brains play."""
+    steps: list[dict[str, BrainFile]] = [{} for _ in range(_STEPS)]
+    agreements: dict[str, list[float]] = {role: [] for role in lessons}
+    for index, (role, (method, lesson)) in enumerate(lessons.items()):
+        taught, asked = _split(lesson)
+        for step, each in enumerate(taught):
+            progress((index + step / _STEPS) / len(lessons))
+            if len(each.examples) >= MIN_EXAMPLES:
+                steps[step][role] = brain = app.methods[method](each)
+                agreements[role].append(_agreement(brain, asked))
+    steps = [brains for brains in steps if brains]
     curves: dict[str, list[CurvePoint]] = {role: [] for role in lessons}
-    for step in range(_STEPS):
-        brains, agreements = {}, {}
-        for index, (role, (method, lesson)) in enumerate(lessons.items()):
-            progress((step + index / len(lessons)) / _STEPS)
-            taught, asked = _split(lesson, halvings=_STEPS - 1 - step)
-            if len(taught.examples) >= MIN_EXAMPLES:
-                brains[role] = app.methods[method](taught)
-                agreements[role] = _agreement(brains[role], asked)
-        parts = play(brains) if brains else []
+    for brains, parts in zip(steps, play(steps) if steps else [], strict=True):
         for role, brain in brains.items():
             routes = route_likeness(person[role], [part for part in parts if part.role == role])
-            curves[role].append(CurvePoint(len(brain.manifest.logs), agreements[role], routes))
+            agreement = agreements[role][len(curves[role])]
+            curves[role].append(CurvePoint(len(brain.manifest.logs), agreement, routes))
     return curves
 
 
-def _split(lesson: Lesson, halvings: int) -> tuple[Lesson, Lesson]:
+def _split(lesson: Lesson) -> tuple[list[Lesson], Lesson]:
+    """A lesson for each step, with twice the games of the one before; and the held-out one."""
     logs = list(dict.fromkeys(example.log for example in lesson.examples))
-    asked = set(logs[1::_HELD_OUT])
-    rest = [log for log in logs if log not in asked][:_MOST_GAMES]
-    count = round(len(rest) / 2**halvings) if len(logs) >= MIN_GAMES else 0
-    taught = set(rest[:count]) if count > 1 else set()
-    return (
-        replace(
-            lesson, examples=[each for each in lesson.examples if each.log in taught], scored=False
-        ),
-        replace(lesson, examples=[each for each in lesson.examples if each.log in asked]),
-    )
+    asked = logs[1::_HELD_OUT]
+    rest = [log for number, log in enumerate(logs) if number % _HELD_OUT != 1][:_MOST_GAMES]
+
+    def of_games(games: Iterable[str]) -> Lesson:
+        chosen = set(games)
+        examples = [each for each in lesson.examples if each.log in chosen]
+        return replace(lesson, examples=examples, scored=False)
+
+    counts = [round(len(rest) / 2**halvings) for halvings in reversed(range(_STEPS))]
+    enough = len(logs) >= MIN_GAMES
+    return [of_games(rest[:n] if enough and n > 1 else ()) for n in counts], of_games(asked)
 
 
 def _agreement(file: BrainFile, asked: Lesson) -> float:

@@ -17,6 +17,7 @@ from touchline.engine.report.markup import Content, Html, tag
 
 PERSON, CLONE, INK, FAINT = "#1f6fd0", "#d9660b", "#1c2430", "#a9b4c0"
 SIDES = ("person", "clone")
+_PLOT = (0.16, 0.19, 0.82, 0.77)  # of a chart; fitting this to the labels would draw each twice
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE: Any = {"svg.hashsalt": "touchline", "svg.fonttype": "none"}  # a salt fixes the bytes
 
@@ -52,7 +53,7 @@ def write_page(path: Path, text: str) -> None:
 
 
 def chart(**settings: Any) -> Axes:
-    axes: Axes = Figure(figsize=(4.6, 2.5), layout="constrained").add_subplot(**settings)
+    axes: Axes = Figure(figsize=(4.6, 2.5)).add_axes(_PLOT, **settings)
     axes.spines[["top", "right"]].set_visible(False)
     return axes
 

@@ -1,26 +1,24 @@
 """What the report keeps of a round, whether a person played it or a clone."""
 
-import math
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from touchline.components.values import Point
-from touchline.engine.formats.control_log import Log, Row
-from touchline.engine.learning.examples import held_during, strides
-from touchline.engine.match import Match, game_seed
+from touchline.engine.formats.control_log import Cut, Header, Log, Row, SparseJournal, StoredIntent
+from touchline.engine.learning.examples import held_during
+from touchline.engine.match import game_seed
 from touchline.engine.models.arrays import Floats
 from touchline.engine.plugins import App
-from touchline.engine.runs.memory_log import MemoryLog
-from touchline.engine.runs.simulation import batch_size, play_out
+from touchline.engine.runs.simulation import Setting, batch_size, play_out
 from touchline.engine.scenes.actions import STANDING_SPEED, ActionSet
-from touchline.engine.scenes.scene import Scene
-from touchline.engine.scenes.spawns import actors_in
+from touchline.engine.scenes.scene import Blueprint, Scene
+from touchline.engine.scenes.spawns import is_actor, spawned_in
 from touchline.engine.schedule import ROW, TICK_RATE
-from touchline.engine.seats import Lineup
 
 STRIDE = ROW  # ticks between the places that are kept
 
@@ -57,26 +55,61 @@ class Round:
     @classmethod
     def of(cls, scene: Scene, log: Log) -> "Round":
         """What is in the log's cuts is left out."""
+        tally = _RoundTally(scene, log.cuts, log.path)
+        for row in log.rows:
+            tally.write(row)
+        return tally.round(log.outcome, len(log.rows))
 
-        def is_kept(actor: str, start: int, stop: int) -> bool:
-            return not any(cut.touches(actor, start, stop) for cut in log.cuts)
 
-        tallies = {
-            actor: _Tally(actor, str(each.role), each.origin, scene)
-            for actor, each in actors_in(log, scene).items()
-        }
-        for stride in strides(log.rows):
-            for actor in tallies.keys() & stride[0].state.keys():
-                if is_kept(actor, stride[0].tick, stride[-1].tick + 1):
-                    tallies[actor].add_stride(stride)
-            for row in stride:
-                for actor in filter(tallies.__contains__, row.started):
-                    if is_kept(actor, row.tick, row.tick + 1):
-                        tallies[actor].add_start(row)
-        end_is_cut = any(cut.start < len(log.rows) <= cut.stop for cut in log.cuts)
-        outcome = None if log.outcome == "abandoned" or end_is_cut else log.outcome
-        parts = [each.record() for each in tallies.values() if each.played]
-        return cls(outcome, len(log.rows) / TICK_RATE, parts)
+class _RoundTally(SparseJournal):
+    """A journal that keeps no rows, so that hundreds of rounds can be played at once."""
+
+    def __init__(self, scene: Scene, cuts: Sequence[Cut] = (), log: Path = Path()) -> None:
+        self._scene, self._cuts, self._log = scene, cuts, log
+        self._tallies: dict[str, _Tally] = {}
+        self._stride: list[Row] = []
+        self._enter(scene.blueprints)
+
+    def begin(self, header: Header) -> None:
+        pass
+
+    def write(self, row: Row) -> None:
+        if row.spawned:
+            self._enter(spawned_in(row, self._log))
+        for actor in row.started:
+            if actor in self._tallies and self._is_kept(actor, row, row):
+                self._tallies[actor].add_start(row)
+        self._stride.append(row)
+        if row.tick % STRIDE == STRIDE - 1:
+            self._add_stride()
+
+    def end(self, outcome: str) -> None:
+        pass
+
+    def round(self, outcome: str | None, ticks: int) -> Round:
+        if self._stride:
+            self._add_stride()
+        if outcome == "abandoned" or any(c.start < ticks <= c.stop for c in self._cuts):
+            outcome = None
+        parts = [each.record() for each in self._tallies.values() if each.played]
+        return Round(outcome, ticks / TICK_RATE, parts)
+
+    def _enter(self, entities: Iterable[Blueprint]) -> None:
+        for each in entities:
+            if each.name not in self._tallies and is_actor(each, self._scene):
+                self._tallies[each.name] = _Tally(
+                    each.name, str(each.role), each.origin, self._scene
+                )
+
+    def _add_stride(self) -> None:
+        rows, self._stride = self._stride, []
+        for actor, tally in self._tallies.items():
+            if actor in rows[0].state and self._is_kept(actor, rows[0], rows[-1]):
+                tally.add_stride(rows)
+
+    def _is_kept(self, actor: str, first: Row, last: Row) -> bool:
+        cuts = self._cuts
+        return not (cuts and any(cut.touches(actor, first.tick, last.tick + 1) for cut in cuts))
 
 
 class _Tally:
@@ -92,7 +125,8 @@ class _Tally:
         self._states = array("d")
         self._actions: list[int] = []
         self._shots: list[Shot] = []
-        self._unbroken = 0
+        self._unbroken = self._label = 0
+        self._held: StoredIntent | None = None  # in the latest stride
         self._latest_start = -1, ""  # a tick and a motion
 
     def add_stride(self, rows: Sequence[Row]) -> None:
@@ -101,7 +135,10 @@ class _Tally:
         self._unbroken += first.tick == self._unbroken * STRIDE
         self._states.extend(first.state[actor])
         if stored := held_during(rows, actor):
-            self._actions.append(self._action_set.label(stored.restore(), first.state[actor][:2]))
+            if stored != self._held or stored.point or stored.act:  # which go by where it is
+                self._label = self._action_set.label(stored.restore(), first.state[actor][:2])
+            self._held = stored
+            self._actions.append(self._label)
 
     def add_start(self, row: Row) -> None:
         motion, stored = row.started[self._actor], row.intents[self._actor]
@@ -123,22 +160,15 @@ class _Tally:
 
 
 def play_rounds(
-    app: App, settings: Sequence[tuple[Scene, Lineup]], count: int, seed: int
+    app: App, settings: Sequence[Setting], count: int, seed: int, repeats: int = 1
 ) -> Iterator[Round]:
-    """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use."""
-    scene, lineups = settings[0][0], [lineup for _, lineup in settings]
-    alike = all(other.resolved == scene.resolved for other, _ in settings)
-    size = min(batch_size(app, *each, recorded=True) for each in settings) if alike else 1
-    if size > 1 and count > 1:
-        for *_, log in play_out(
-            app, scene, lineups, lambda n: game_seed(seed, -1 - n), count, size, True
-        ):
-            assert log is not None
-            yield Round.of(scene, log.log())
-        return
-    for game in range(count):
-        scene, lineup = settings[game % len(settings)]
-        journal = MemoryLog(room=math.inf)
-        with Match(app, scene, lineup, game_seed(seed, -1 - game), journal=journal) as match:
-            match.play()
-        yield Round.of(scene, journal.log())
+    """Fresh rounds, in each of the settings in turn. No seed is one that `simulate` would use.
+
+    `repeats` rounds running have the same seed.
+    """
+
+    def seed_of(number: int) -> int:
+        return game_seed(seed, -1 - number // repeats)
+
+    for ending in play_out(app, settings, seed_of, count, batch_size(app, settings), _RoundTally):
+        yield ending.journal.round(ending.outcome, round(ending.seconds * TICK_RATE))

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from touchline.engine.support.garbage import seldom_collecting
 from touchline.engine.support.wording import command_line
 from touchline.systems.app.cli import options
 from touchline.systems.app.cli.output import progress_bar, say, warn
@@ -35,7 +36,7 @@ def compare(
     layout.check_output(output)
     drills = output.with_suffix(DRILLS_SUFFIX)
     gc.freeze()  # or the rows of each round would set off a walk through every module
-    with progress_bar() as report:
+    with seldom_collecting(), progress_bar() as report:
         compared = comparison.compare(
             options.app_with(game),
             logs,

@@ -1,5 +1,6 @@
 import re
 import shutil
+from dataclasses import astuple
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -12,10 +13,12 @@ from touchline.engine.formats.drills import Drill, read_drills, write_drills
 from touchline.engine.formats.log_writer import LogWriter
 from touchline.engine.games import open_scene
 from touchline.engine.learning.likeness import energy_gap, likeness, share_gap, wilson_interval
-from touchline.engine.match import Match
+from touchline.engine.match import Match, game_seed
 from touchline.engine.report.comparison import compare
 from touchline.engine.report.curve import CurvePoint, has_enough
-from touchline.engine.seats import make_seat
+from touchline.engine.report.rounds import Round, play_rounds
+from touchline.engine.runs.simulation import play_out, whole_log
+from touchline.engine.seats import make_lineup, make_seat
 
 NAME = '<script>alert("Zoë")</script> & $x^{$'
 
@@ -103,6 +106,15 @@ def test_wrong_input_is_refused_and_nothing_is_overwritten(cli, football, one_lo
     assert Path(one_log).read_bytes() == before
 
 
+@pytest.mark.parametrize(("name", "seconds"), [("football", 7), ("duel", 2.05)])
+def test_a_round_that_is_tallied_in_play_is_as_its_log_would_give(app, name, seconds):
+    scene = open_scene(app, name, seconds=seconds)
+    settings = [(scene, make_lineup(app, scene))]
+    logged = play_out(app, settings, lambda n: game_seed(0, -1 - n // 2), 3, 1, whole_log)
+    for tallied, ending in zip(play_rounds(app, settings, 3, 0, repeats=2), logged, strict=True):
+        np.testing.assert_equal(astuple(tallied), astuple(Round.of(scene, ending.journal.log())))
+
+
 def test_likeness_accepts_the_same_player_and_sees_spread():
     random = np.random.default_rng(0)
     wings = random.normal(0, 1, (440, 1)) + random.choice((-5, 5), (440, 1))
@@ -111,8 +123,17 @@ def test_likeness_accepts_the_same_player_and_sees_spread():
     assert likeness(wings[:3], wings, energy_gap) is None
 
 
+def test_likeness_is_the_same_whether_splits_are_measured_together_or_apart(monkeypatch):
+    person, clone = np.random.default_rng(0).normal(0, 1, (2, 30, 3))
+    together = likeness(person, clone, energy_gap)
+    monkeypatch.setattr("touchline.engine.learning.likeness._MOST_AT_ONCE", 0)
+    assert likeness(person, clone, energy_gap) == pytest.approx(together)
+
+
 def test_the_statistics_match_worked_values():
-    assert share_gap(np.eye(3)[[0, 0, 1, 1]], np.eye(3)[[0, 2]]) == 0.5
+    four_and_two = np.array([[0.25] * 4 + [-0.5] * 2])
+    assert share_gap(np.eye(3)[[0, 0, 1, 1, 0, 2]], four_and_two) == 0.5
+    assert energy_gap(np.c_[[0, 0, 2, 2, 1, 5]], four_and_two) == 2 * 2.5 - 1 - 2
     assert wilson_interval(0, 20) == pytest.approx((0, 0.161), abs=1e-3)
     assert wilson_interval(12, 20) == pytest.approx((0.387, 0.781), abs=1e-3)
 
