@@ -10,13 +10,15 @@ from random import Random
 import numpy as np
 
 from touchline.engine.clone.brain import Clone
+from touchline.engine.clone.samples import TableArrays
+from touchline.engine.clone.training import held_out_scores
 from touchline.engine.formats.play_table import PlayTable, join
 from touchline.engine.games import load_app, open_scene
 from touchline.engine.learning.examples import Example, examples_by_role
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.learning.network_method import by_actor, table_of
 from touchline.engine.plugins import App
-from touchline.engine.runs.simulation import play_out
+from touchline.engine.runs.simulation import play_out, whole_log
 from touchline.engine.runs.training import Progress
 from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.scenes.scene import Scene
@@ -29,6 +31,7 @@ _PLAYERS = 48  # in the prior
 _LONGEST = 25.0  # s of a point
 _SIDES = (2, 3, 2, 4, 3, 5)  # small teams give fewer rows, but more of them are on the ball
 _OFF_THE_BALL = 0.4  # the weight of such a row; the few on the ball decide the game
+_UNSEEN = 100_000  # the first seed of the games that the bundled clone is scored on
 
 
 def rebuild_prior(app: App, folder: Path, report: Progress, games: int = 24) -> None:
@@ -46,7 +49,7 @@ def rebuild_prior(app: App, folder: Path, report: Progress, games: int = 24) -> 
         return style_seat(str(number), style, Location(role))
 
     tables = [_table(lesson, named=True) for lesson in _practice(app, anybody, games, report)]
-    _learn(tables, report).save(folder / "prior.brain")
+    replace(_learn(tables, report), games=[]).save(folder / "prior.brain")
 
 
 def rebuild_bundled(app: App, folder: Path, report: Progress, games: int = 36) -> None:
@@ -74,14 +77,23 @@ def rebuild_bundled(app: App, folder: Path, report: Progress, games: int = 36) -
 
         return replace(lesson, examples=[*map(answer, lesson.examples)])
 
-    lessons = map(as_the_passer, _practice(app, player, games, report))
-    clone = _learn([_table(lesson, named=False) for lesson in lessons], report)
+    def tables(games: int, first_seed: int) -> list[PlayTable]:
+        lessons = map(as_the_passer, _practice(app, player, games, report, first_seed))
+        return [_table(lesson, named=False) for lesson in lessons]
+
+    clone, unseen = _learn(tables(games, 0), report), join(tables(4, _UNSEEN), "teams")
+    asked = TableArrays.of(clone.network.schema, unseen).samples(unseen, clone.network)
+    clone = replace(clone, scores=clone.scores | held_out_scores(clone.network, asked))
     for role in ("red", "blue"):
         clone.save(folder / f"{role}.brain")
 
 
 def _practice(
-    app: App, player: Callable[[Scene, str, int], Seat], games: int, report: Progress
+    app: App,
+    player: Callable[[Scene, str, int], Seat],
+    games: int,
+    report: Progress,
+    first_seed: int = 0,
 ) -> Iterator[Lesson]:
     """So many games of each size and kick-off. In every other one, blue are chasers."""
     settings = list(itertools.product(_SIDES, ("red", "blue")))
@@ -89,12 +101,11 @@ def _practice(
         report("Playing", number / len(settings))
         scene = open_scene(app, "teams", {"side": side, "kickoff": kickoff}, seconds=_LONGEST)
         chasers = {"blue": [make_seat(app, scene, "blue", "scripted:chaser")]}
-        seeds = range(number * games, (number + 1) * games)
+        seeds = range(first_seed + number * games, first_seed + (number + 1) * games)
         taught = [{r: [player(scene, r, s)] for r in ("red", "blue")[: 1 + s % 2]} for s in seeds]
-        lineups = [chasers | own for own in taught]
-        played = play_out(app, scene, lineups, seeds.__getitem__, games, games, recorded=True)
+        seated = [(scene, chasers | own) for own in taught]
+        played = play_out(app, seated, seeds.__getitem__, games, games, whole_log)
         for own, (seed, _, _, journal) in zip(taught, played, strict=True):
-            assert journal is not None
             examples = examples_by_role(replace(journal.log(), path=Path(str(seed))), scene)
             for role in own:
                 yield Lesson(scene, role, examples[role], {}, print).only(by_actor(examples[role]))
@@ -107,7 +118,7 @@ def _table(lesson: Lesson, *, named: bool) -> PlayTable:
 
 def _learn(tables: list[PlayTable], report: Progress) -> Clone:
     clone = Clone.learn(join(tables, "teams"), None, 0, partial(report, "Learning"))
-    return replace(clone, teachers=["scripted:passer"], games=[], learned=[])
+    return replace(clone, teachers=["scripted:passer"], learned=[])
 
 
 if __name__ == "__main__":

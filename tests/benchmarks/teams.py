@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from support.team_play import clone_of, play
 from touchline.systems.app.cli.output import print_table
 
-SEED = 2026  # not one that the players were tuned on, or learned from
+SEED = 7311  # not one that the players were tuned on, or learned from
 TARGET = 0.7  # of the points against chasers
 PASSER, CHASER, BUNDLED = "scripted:passer", "scripted:chaser", None
 TAUGHT_SIDE, TAUGHT_SECONDS = 3, 600

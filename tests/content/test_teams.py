@@ -12,10 +12,12 @@ from touchline.components.intent import Act, Actor, Intent, Steer
 from touchline.components.spatial import Spatial
 from touchline.content.duel.components import Restart
 from touchline.engine.env import parallel_env
+from touchline.engine.explaining import Explainer
+from touchline.engine.formats.brain_file import read_brain
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import open_scene
 from touchline.engine.match import Match
-from touchline.engine.players import archive, clones
+from touchline.engine.players import archive, cards, clones
 from touchline.engine.runs.memory_log import MemoryLog, fits_a_memory_log
 from touchline.engine.runs.rewinding import resume
 from touchline.engine.runs.run import RunOptions
@@ -148,3 +150,15 @@ def test_any_player_of_a_team_is_rewound_and_taken_over(tmp_path):
     corrections = Corrections(run.scene, SeatChoices(run, lineup), lineup, tmp_path)
     assert corrections.keep(second.log())
     assert corrections.made[0].actor == "blue_2"
+
+
+def test_what_a_clone_heeds_is_told_in_plain_words():
+    scene = open_scene(APP, "teams")
+    explainer = Explainer(APP, scene, read_brain(scene.bundled_brains / "red.brain"))
+    heeds = explainer.explain([math.sin(n) for n in range(28)] + [0, 1, 1]).heeds
+    assert heeds.keys() == {"self", "ball", "own side", "other side", "own keys", "phase"}
+
+
+def test_the_bundled_clones_card_counts_its_rounds_and_has_a_held_out_figure():
+    (card,) = cards.cards_of(open_scene(APP, "teams"))
+    assert (card.learned_from, 0.5 < card.foresight < 1) == ("432 rounds", True)
