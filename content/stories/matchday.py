@@ -62,7 +62,7 @@ def keep_time(match: Match) -> System:
                     match.finish(match.notes[NOTE])
             elif attack.outcome or time_is_up:
                 attack.outcome = match.notes[NOTE] = attack.outcome or "timeout"
-                blow_the_whistle(match, attack)
+                blow_the_whistle(match, attack.winner)
                 terms.due = match.tick + to_ticks(terms.aftermath)
 
     return judge

@@ -49,7 +49,6 @@ PARAPHRASES = {
 CLOSING_PARAPHRASES = {
     "go back": "back up|back off|back away",
     "back": "away",
-    "around": "in circles|in a circle",
     "go forward": "go on|carry on",
     "go to me": "come here|come over|come over here|come back|get over here",
 }

@@ -20,6 +20,8 @@ def complaint(words: Sequence[str], expected: Iterable[str], *, after_a_verb: bo
     word = words[0]
     if word in COLOURS:
         return f"there is no {' '.join(filter(str.isalpha, words[:2]))} here; {_FOR_NAMES}"
+    if word.removesuffix("s") == "circle":
+        return f"the characters cannot go in circles; {_FOR_VERBS}"
     if word in SCENERY:
         return f"a command cannot use the {word}, which is only scenery; {_FOR_NAMES}"
     is_a_thing = bool({word, word.removesuffix("s")} & COMMON_THINGS)
@@ -45,7 +47,8 @@ def _nearest(word: str, known: Iterable[str]) -> list[str]:
     alike = (it for it in known if abs(len(it) - len(word)) <= allowed and it[0] in word[:2])
     slips = {it: _slips(word, it) for it in alike}
     fewest = min([allowed, *slips.values()])
-    return [it for it, count in sorted(slips.items()) if count == fewest][:3]
+    near = [it for it, count in sorted(slips.items()) if count == fewest]
+    return ([it for it in near if sorted(it) == sorted(word)] or near)[:3]  # a swap is likeliest
 
 
 def _slips(typed: str, meant: str) -> int:

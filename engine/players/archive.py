@@ -35,7 +35,7 @@ from touchline.engine.runs.rewinding import corrections_in
 __all__ = ["DROPPED", "RecordedRound", "drop", "list_rounds", "restore", "round_at"]
 
 _TAIL = 512  # bytes; more than any end row
-_PACKING = 7  # how many times smaller a round is in version 2
+_PACKING = {2: 7, 3: 10}  # by version, how many times smaller a round is than as text
 _NOT_JSON = (OSError, msgspec.DecodeError, ValueError, RecursionError)
 _RECORDED_NAME = re.compile(r"(.+)-(\d{8})-(\d{9})-seed(\d+)")  # as `LogWriter` names a log
 
@@ -76,7 +76,7 @@ class RecordedRound:
     @property
     def unpacked_size(self) -> int:
         """Roughly, in bytes. The time to learn from it goes by this."""
-        return self.size * (_PACKING if self._heading.version > 1 else 1)
+        return self.size * _PACKING.get(self._heading.version, 1)
 
     @property
     def scene(self) -> str:

@@ -171,12 +171,13 @@ def _habits(stager: Stager, entry: RosterEntry, rounds: Sequence[RecordedRound])
     roles = [role for role in seats if any(each.role == role for each in parts)] or [*seats]
     if twins := [role for role in roles if role in scene.table.sides][1:]:
         roles.remove(twins[0])
-    plays = []
+    plays, owners = [], []
     for role in roles:
-        stagings = _stagings(stager, [each for each in parts if each.role == role])
-        stagings = stagings or [*filter(None, [stager.afresh(role)])]
+        own = [each for each in parts if each.role == role]
+        stagings = _stagings(stager, own) or [*filter(None, [stager.afresh(role)])]
         plays += _trials(app, stagings, seats[role], _TRIALS, others)
-    return habits_in(scene, declared, plays)
+        owners += _recorded(app, own[:_TRIALS], others)
+    return habits_in(scene, declared, plays, owners)
 
 
 def _held_out_likeness(
@@ -241,12 +242,14 @@ def _trials(
     return [*filter(None, plays)]
 
 
-def _recorded(app: App, parts: Sequence[RecordedPart]) -> list[ActorPlay]:
+def _recorded(
+    app: App, parts: Sequence[RecordedPart], others: Sequence[str] = ()
+) -> list[ActorPlay]:
     plays = []
     for part in parts:
         with suppress(InputError):  # a damaged log
             log = read_log(part.round.path)
-            plays.append(play_of(recorded_scene(app, log), log, part.actor))
+            plays.append(play_of(recorded_scene(app, log), log, part.actor, others))
     return [*filter(None, plays)]
 
 

@@ -44,16 +44,26 @@ def play_of(scene: Scene, log: Log, actor: str, others: Sequence[str] = ()) -> A
     return record and ActorPlay(record, {name: np.array(each) for name, each in gaps.items()})
 
 
-def habits_in(scene: Scene, declared: HabitList, plays: Sequence[ActorPlay]) -> list[str]:
-    """The most remarkable, each of a different measure."""
+def habits_in(
+    scene: Scene, declared: HabitList, plays: Sequence[ActorPlay], owners: Sequence[ActorPlay] = ()
+) -> list[str]:
+    """The most remarkable, each of a different measure.
+
+    None counts for more than it does in the `owners` plays: a young clone has its prior's too.
+    """
     found = []
     for role in dict.fromkeys(each.record.role for each in plays):
         own = [each for each in plays if each.record.role == role]
+        taught = [each for each in owners if each.record.role == role] or own
         for wording in declared.wordings.values():
             if role in (wording.roles or [role]):
-                value = _measured(scene, wording, own, role in declared.mirrored)
+                value, theirs = (
+                    _measured(scene, wording, each, role in declared.mirrored)
+                    for each in (own, taught)
+                )
                 if value is not None:
-                    found.append((wording.salience(value), wording, value))
+                    most = -math.inf if theirs is None else wording.salience(theirs)
+                    found.append((min(wording.salience(value), most), wording, value))
     sentences: dict[str, str] = {}
     for salience, wording, value in sorted(found, key=lambda each: -each[0]):
         if len(sentences) < (MOST_HABITS if salience > 0 else _LEAST_HABITS):

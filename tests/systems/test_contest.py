@@ -83,6 +83,19 @@ def test_a_tie_is_settled_among_the_leaders_after_equal_attacks(football):
     assert points(contest) == {"Ann": 15, "Bo": 13, "Cy": 0}
 
 
+@pytest.mark.parametrize(
+    ("names", "scorers", "rounds"),
+    [("AB", "", 7), ("AB", "AB", 7), ("ABC", "", 11), ("ABC", "ABC", 10)],
+)
+def test_those_whom_sudden_death_cannot_separate_play_a_decider(football, names, scorers, rounds):
+    contest = contest_between(football, **dict(zip(ROLES, names, strict=False)))
+    play_on(contest, set(scorers), contest.length + rounds - 1)
+    assert contest.stage(contest.standings.upcoming, 0) == "Decider"
+    play_on(contest, set(scorers), 1)
+    first, second, *_ = points(contest).values()
+    assert (contest.standings.upcoming, first - second) == (None, 1)
+
+
 def test_a_dropped_round_loses_its_own_point_and_is_played_again(football):
     contest = contest_between(football, offence="Ann", defence="Bo")
     (seats, first), *_ = play_on(contest, {"Ann", "Bo"}, 8)

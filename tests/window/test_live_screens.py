@@ -269,7 +269,7 @@ def win_a_match(game):
     visitor.keys("SPACE", "SPACE")
     visitor.window.keyboard.press("A")
     visitor.until(lambda: visitor.screen.title == "Full time")
-    assert re.search("Fox wins.*Fox.*Scripted: idle", visitor.reads("full-time"))
+    assert re.search("Fox wins.*Fox.*Computer", visitor.reads("full-time"))
 
 
 def test_full_time_names_each_side_whoever_is_left(visit, tmp_path):

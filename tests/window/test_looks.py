@@ -16,6 +16,9 @@ from touchline.engine.runs.run import RunOptions
 from touchline.engine.schedule import Stage
 from touchline.systems.app.devices.display import open_hidden_window
 from touchline.systems.app.render.balls import clear_of, gaps_to
+from touchline.systems.app.render.camera import Camera
+from touchline.systems.app.render.shapes import sketch_shape
+from touchline.systems.app.render.sketch import Sketch
 
 MAGENTA = "#ff00ff"
 ODD_SIZES = (320, 100), (480, 90), (90, 200)
@@ -23,13 +26,12 @@ ODD_SIZES = (320, 100), (480, 90), (90, 200)
 
 def print_magenta_pixels():
     with open_hidden_window():
-        from touchline.systems.app.render.camera import Camera
         from touchline.systems.app.render.canvas import Canvas
         from touchline.systems.app.render.gpu import capture
         from touchline.systems.app.render.picture import Picture
         from touchline.systems.app.render.renderer import Baked, Renderer
-        from touchline.systems.app.render.sketch import Sketch
         from touchline.systems.app.screens.hud import draw_players
+        from touchline.systems.app.screens.name_tags import NameTag, draw_name_tags
 
         renderer, counts = Renderer(), {}
 
@@ -78,6 +80,22 @@ def print_magenta_pixels():
 
             counts[name] = count(canvas.pixels, draw)
 
+        match.get("offence", Look).colour, ball.y = MAGENTA, 20.0
+        chest = picture.camera.to_pixels((attacker.x, attacker.y, 1.2))
+        for name, owner in (("alone", None), ("chased", "Bo")):
+
+            def draw(owner=owner):
+                picture.draw(picture.sketch(match, 1.0))
+                x, y = picture.camera.to_ground(chest[0], chest[1] + 8)
+                eye = picture.camera.position
+                picture.places["defence"] = tuple(eye + (1 - 2.2 / eye[2]) * ((x, y, 0) - eye))
+                tags = [NameTag("offence", "Ann", "#ffffff")]
+                tags += [NameTag("defence", f"Clone of {owner}", "#ffffff", True)] * bool(owner)
+                draw_name_tags(canvas, picture, tags, (), [])
+                canvas.flush()
+
+            counts[name] = count(canvas.pixels, draw)
+
         canvas.text_size = 1.25
         counts["widths"] = [canvas.text("Wolfgang Maxim", 0, 0, n, room=150) for n in (23, 40)]
 
@@ -114,6 +132,10 @@ def test_a_name_tag_does_not_hide_a_ball(magenta):
     assert magenta["tagged"] > 0.7 * magenta["untagged"] > 20
 
 
+def test_a_clones_tag_does_not_hide_a_person(magenta):
+    assert magenta["chased"] > 0.7 * magenta["alone"] > 20
+
+
 def test_enlarged_text_keeps_to_its_room(magenta):
     assert magenta["widths"] == pytest.approx([150, 150], abs=6)
 
@@ -140,3 +162,17 @@ def test_a_ball_is_never_drawn_inside_a_diving_keeper(app, seed, outcome):
         assert match.outcome == outcome
     assert look.radius - 0.06 < min(gaps) < look.radius + 0.25
     assert outcome == "saved" or max(moved) < 0.1  # a shot that beats him does not swerve
+
+
+@pytest.mark.parametrize("turn", [0.0, 0.3])
+@pytest.mark.parametrize(("stand", "seat"), [("end", (6, 0, 1)), ("left", (0, 15, 1))])
+def test_spectators_look_upright(football, turn, stand, seat):
+    camera = Camera(replace(football.view, yaw=football.view.yaw + turn))
+    camera.follow([(-18, -8, 0), (-18, 8, 0), (0, 0, 2)], 1)
+    (parts,) = (it.instances() for it in football.blueprints if it.name.endswith(f"{stand}_stand"))
+    sketch_shape(sketch := Sketch(axes=camera.axes), parts[Look], parts[Spatial])
+    corners = np.array(*sketch.surfaces.values())
+    sides = corners[1:3] - corners[0]
+    foot_to_head = np.linalg.solve(sides[:, 3:5].T, (0, 0.01)) @ sides[:, :3]
+    across, down = np.subtract(camera.to_pixels(seat + foot_to_head), camera.to_pixels(seat))
+    assert abs(across) < -0.35 * down

@@ -6,6 +6,7 @@ from collections import Counter
 from support.pad_players import play_football
 from support.virtual_pads import PLAYSTATION
 from support.visitor import Visitor
+from touchline.engine.players.profile import colours_of
 from touchline.engine.runs.run import RunOptions
 from touchline.systems.app.session import contest
 
@@ -35,6 +36,11 @@ def play_a_first_match(bus):
     seats = [seats[-1].name for seats in visitor.screen.rounds.match.seats.values()]
     assert seats == ["Clone of Fox", "presser", "line"]  # whom it learned against
 
+    visitor.until_unseen(lambda: visitor.screen.age > 1)
+    visitor.keys("ESCAPE")
+    visitor.choose("Why did it do that?")
+    shorts = [look.trim for _, look, _ in visitor.screen.picture._figures]
+    assert colours_of("football", "Fox").shorts in shorts
     visitor.keys("ESCAPE")
     visitor.choose("Stop watching")
     visitor.session.trainer.refresh = lambda *_: None  # it has just learned them all

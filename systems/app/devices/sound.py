@@ -1,14 +1,17 @@
 """The game's sounds, synthesised when first wanted. Without an audio device it is silent."""
 
 import io
+import math
 import wave
 from collections.abc import Callable
+from time import monotonic
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 RATE = 22_050  # Hz
+_REPEATS_AFTER = 0.3  # s, or when it has ended; any sooner and a sound stutters
 
 Samples = NDArray[np.float64]
 
@@ -17,6 +20,7 @@ class Sounds:
     def __init__(self) -> None:
         self.volume = 1.0
         self._sources: dict[str, Any] = {}
+        self._started: dict[str, float] = {}  # s, when each was last played
         try:
             import pyglet.media
 
@@ -29,7 +33,11 @@ class Sounds:
                 self._sources[name] = pyglet.media.load(f"{name}.wav", wav, streaming=False)
 
     def play(self, name: str | None) -> None:
-        if name in self._sources and self.volume:
+        if name not in self._sources or not self.volume:
+            return
+        now = monotonic()
+        if now - self._started.get(name, -math.inf) >= min(SOUNDS[name][0], _REPEATS_AFTER):
+            self._started[name] = now
             try:
                 self._sources[name].play().volume = self.volume**2  # as the ear hears it
             except Exception:  # the device has gone, which must not end the game

@@ -23,7 +23,7 @@ _PATCHES = np.array(  # a football's twelve, on the corners of an icosahedron
 ) / math.hypot(1, _GOLDEN)
 _ROUND_THE_BACK = -0.3  # the cosine, from the way to the eye, past which a patch is hidden
 _RIM = 1.22  # the radius of the dark edge of a ball that is behind someone, as a share of its own
-_SEEN_THROUGH = 0.9  # its opacity
+_SEEN_THROUGH = 0.65  # its opacity; a solid ball would seem to be carried
 _TOUCHING = 0.1  # m; a hand or boot this near in front of a ball hides it, as it should
 _DOWN = 0.8  # m; a lower pelvis is diving, sliding or stooping
 _SPRAWL = 1.9  # m from the root, beyond which no limb meets a ball

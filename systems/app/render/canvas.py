@@ -82,6 +82,7 @@ class Canvas:
     def flush(self) -> None:
         self._atlas.bind()
         gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)  # no pitch may have been drawn
         self._drawer.draw(self._rows, screen=self.pixels)
         self._rows.clear()
 

@@ -49,7 +49,7 @@ class Picture:
         self._kits = [*dict.fromkeys([*match.scene.view.sides.values(), *filter(None, kits)])]
         self._kept = [(x, y, 0.0) for x, y in match.scene.view.keep]
         self._ground = _with_head_room(self._kept) if len(self._kept) > 2 else None  # its outline
-        self._baked: dict[float, Baked] = {}  # by grain
+        self._baked: dict[tuple[float, bytes], Baked] = {}  # by grain and the camera's axes
         self._rolling = Balls()
         self._figures: list[Figure] = []
         self._figure_of: dict[str, int] = {}  # by name, its place among them
@@ -65,7 +65,7 @@ class Picture:
 
         Figures and balls join it in `draw`, when the camera has settled how large they look.
         """
-        sketch = Sketch()
+        sketch = Sketch(axes=self.camera.axes)
         self._renderer.subject = match
         self._survey(match)
         KITS.show(self._kits)
@@ -156,14 +156,14 @@ class Picture:
         if walls != self._walls:
             self._walls = walls
             self._baked.clear()
-        if grain not in self._baked:
-            sketch = Sketch(grain)
+        if (key := (grain, self.camera.axes.tobytes())) not in self._baked:
+            sketch = Sketch(grain, self.camera.axes)
             for look, at in self._scenery:
                 sketch_shape(sketch, look, at)
             for grid, cells in walls:
                 sketch_wall_grid(sketch, grid, cells)
-            self._baked[grain] = Baked.of(sketch)
-        return self._baked[grain]
+            self._baked[key] = Baked.of(sketch)
+        return self._baked[key]
 
 
 def _with_head_room(places: list[Point3]) -> NDArray[np.float64]:

@@ -8,12 +8,14 @@ import numpy as np
 from touchline.components.look import Look
 from touchline.components.spatial import Spatial
 from touchline.components.values import Point3
+from touchline.engine.models.arrays import Floats
 from touchline.engine.support.geometry import rotated, to_world
 from touchline.systems.app.render.palette import rgba
 from touchline.systems.app.render.sketch import SUN, Material, Sketch
 
 _MESH = 0.22  # m between the cords of a net
 _CROWD_TILE = 9.0  # m that the crowd's picture covers
+_STAND_ASIDE, _STAND_ABOVE = 0.4, 0.15  # tangents of where a stand is seen, off the camera's axis
 _FRONT_ROW, _BACK_ROW = (0.95, 0.95, 1.0), (0.3, 0.32, 0.42)  # the light on a crowd
 BOARD_ASPECT = 6.0  # of one advertisement
 _FINEST_MESH = 4  # pixels; from further off, a net has fewer and thicker cords
@@ -89,19 +91,30 @@ def _board(sketch: Sketch, look: Look, at: Spatial) -> None:
 
 
 def _crowd(sketch: Sketch, look: Look, at: Spatial) -> None:
-    """However the stand slopes, its people are upright to a camera that looks along its heading."""
-    tiers = [(look.points, _FRONT_ROW, _BACK_ROW)]
+    corners = _placed(look.points, at)
+    tiers = [(corners, _FRONT_ROW, _BACK_ROW)]
     if look.beyond:  # along its sides, so that stands which meet at a corner go on meeting
-        left, right, back_right, back_left = look.points
+        left, right, back_right, back_left = corners
         share = look.beyond / (
             math.dist(np.add(left, right), np.add(back_left, back_right)) / 2 or 1
         )
         far = (_past(right, back_right, share), _past(left, back_left, share))
-        tiers.append(((back_left, back_right, *far), _BACK_ROW, _BACK_ROW))
+        tiers.append(([back_left, back_right, *far], _BACK_ROW, _BACK_ROW))
+    to_uv = _crowd_projection(np.array(corners), sketch.axes)
     for points, front, back in tiers:
-        uvs = [(-y / _CROWD_TILE, (0.5 * x + 0.87 * z) / _CROWD_TILE) for x, y, z in points]
-        tints = [front, front, back, back]
-        sketch.quad(Material("crowd", look.colour, look.trim), _placed(points, at), uvs, tints)
+        uvs, tints = (np.array(points) @ to_uv).tolist(), [front, front, back, back]
+        sketch.quad(Material("crowd", look.colour, look.trim), points, uvs, tints)
+
+
+def _crowd_projection(corners: Floats, axes: Floats) -> Floats:
+    """From the world to a stand's picture, along the line of sight, so that people look upright."""
+    right, up, back = axes
+    outward = (corners[2] + corners[3] - corners[0] - corners[1])[:2]
+    along = (corners[1] - corners[0])[:2]
+    outward -= along * (outward @ along) / (along @ along or 1)
+    aside = _STAND_ASIDE * (outward @ right[:2]) / (math.hypot(*outward) or 1)
+    picture_axes: Floats = np.array([right + aside * back, up + _STAND_ABOVE * back])
+    return picture_axes.T / _CROWD_TILE
 
 
 def _past(start: Point3, end: Point3, share: float) -> Point3:

@@ -30,6 +30,7 @@ class Material:
 @dataclass(slots=True)
 class Sketch:
     grain: float = 0.0  # m to a pixel, where it will be seen: finer detail may be left out
+    axes: NDArray[np.float64] = field(default_factory=lambda: np.eye(3))  # those of its `Camera`
     capsules: list[Row] = field(default_factory=list)  # start, radius, end, radius, rgba
     capsule_blocks: list[NDArray[np.float32]] = field(default_factory=list)  # the same, in bulk
     see_through: list[NDArray[np.float32]] = field(default_factory=list)  # drawn where hidden

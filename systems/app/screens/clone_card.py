@@ -100,7 +100,8 @@ def _draw_habits(canvas: Canvas, card: Card, box: Box) -> None:
     for habit in measured.habits if not measured.problem else ():
         canvas.panel(Box(box.x, y + 9, 7, 7), card.colours.shorts, 1, 4)
         room = box.width - 15
-        halves = _FIGURES.split(habit, 1) if canvas.measure(habit, 18) > room else [habit]
+        is_long = canvas.measure(habit, 16.5) > room  # one that nearly fits is only drawn smaller
+        halves = _FIGURES.split(habit, 1) if is_long else [habit]
         for line in halves:
             canvas.text(fitted(canvas, line, 13, room), box.x + 15, y + 12, 18, room=room)
             y += 22

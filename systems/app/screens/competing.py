@@ -6,7 +6,6 @@ from functools import partial
 from touchline.components.values import Point
 from touchline.engine.errors import TouchlineError
 from touchline.engine.seats import Lineup, role_of
-from touchline.systems.app.screens import hud
 from touchline.systems.app.screens.game_window import GameWindow
 from touchline.systems.app.screens.learning import NOTHING_RECORDED, LearningScreen
 from touchline.systems.app.screens.lineup import LineupScreen
@@ -107,15 +106,19 @@ class ContestScreen(MatchScreen):
         if competitor.people:
             return " & ".join(person.name for person in competitor.people)
         keys = self.contest.keys or competitor.keys
-        names = {hud.who(self.lineup[key][-1]) for key in keys if self.lineup.get(key)}
+        seats = [self.lineup[key][-1] for key in keys if self.lineup.get(key)]
+        names = {"Computer" if seat.source == "scripted" else seat.name for seat in seats}
         return names.pop() if len(names) == 1 else competitor.side or "Computer"
 
     def _is_new_sudden_death(self) -> bool:
-        return bool(self.fixture.tied) and not (self._before and self._before.tied)
+        was_tied = bool(self._before and self._before.tied)
+        return self.fixture.decides or (bool(self.fixture.tied) and not was_tied)
 
     def _call(self) -> tuple[str, str]:
         """What is announced before the round."""
         whose, contest = self.fixture.turn_of, self.contest
+        if whose and self.fixture.decides:
+            return "Decider!", f"{self._names[whose]} as {contest.keys[0]}. One point ahead wins"
         if self._is_new_sudden_death():
             rule = f"One round each as {contest.keys[0]}, until someone leads" if whose else ""
             return "Sudden death!", rule or "The next point wins"

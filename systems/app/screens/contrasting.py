@@ -46,6 +46,7 @@ class BeforeAndAfterScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, picture = self.canvas, self.picture
         sketch = picture.sketch(self.matches[self.shown], 1.0)
+        hud.dress_people(picture, self.matches[self.shown].seats)
         for side, route in self._routes.items():
             sketch.stroke([*route[::4], route[-1]], 0.07, rgba(_SIDES[side]))
             sketch.ring(route[-1], 0.62, 0.1, rgba(_SIDES[side]))

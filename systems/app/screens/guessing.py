@@ -10,6 +10,7 @@ from touchline.engine.players.surveying import scenes_with_clones
 from touchline.engine.runs.playback import Playback
 from touchline.engine.runs.run import fresh_seed
 from touchline.engine.schedule import to_ticks
+from touchline.engine.support.wording import counted
 from touchline.systems.app.pacer import Pacer
 from touchline.systems.app.render.canvas import Box
 from touchline.systems.app.render.palette import ACCENT, ALERT, INK, MUTED, NIGHT, PANEL, rgba
@@ -154,7 +155,7 @@ class GuessingScreen(SessionScreen):
 
     def _draw_nothing_to_ask(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.82, "Person or clone?", 220)
+        self.draw_heading(seconds, "Person or clone?", 220)
         text = _ALL_ASKED if self.owner in self._quizzes else _NOBODY
         canvas.paragraph(text, Box(middle - 380, 274, 760, 130), 22, align="centre")
         if self.tally.made:
@@ -204,7 +205,7 @@ class GuessingScreen(SessionScreen):
     def _draw_question(self) -> list[widgets.Hint]:
         canvas, middle, answered = self.canvas, self.canvas.width / 2, self.right is not None
         heading = {None: f"Which was {self.owner}?", True: "Right!", False: "Fooled!"}[self.right]
-        widgets.dim(canvas, 0.82, heading, 150)
+        widgets.dim(canvas, heading, 150)
         for clip, ordinal in enumerate(_ORDINALS):
             box, chosen = Box(middle - 340 + 352 * clip, 220, 328, 170), clip == self.choice
             centre, lit = box.x + box.width / 2, chosen and not answered
@@ -228,6 +229,8 @@ class GuessingScreen(SessionScreen):
 
     def _draw_tally(self, y: float) -> None:
         tally, middle = self.tally, self.canvas.width / 2
-        told = f"{self.owner} has been picked out in {tally.right} of {tally.made}."
+        told = (
+            f"{self.owner} has been picked out in {tally.right} of {counted(tally.made, 'pair')}."
+        )
         self.canvas.centred(told, middle, y, 26)
         self.canvas.centred(tally.verdict(), middle, y + 36, 21, MUTED)

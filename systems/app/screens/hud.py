@@ -104,10 +104,15 @@ def _owners(seating: Seating) -> Iterator[tuple[str, Seat | StoredSeat, str]]:
             yield actor, seats[-1], owner
 
 
-def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
-    """They and their clones also get their own colours."""
+def dress_people(picture: Picture, seating: Seating) -> None:
+    """Put them and their clones in their own colours."""
     for actor, _, owner in _owners(seating):
         picture.dress(actor, owner)
+
+
+def ring_people(sketch: Sketch, picture: Picture, match: Match, seating: Seating) -> None:
+    """They are also dressed."""
+    dress_people(picture, seating)
     for actor, _, colour in _played_by_people(match, seating):
         picture.ring(sketch, actor, 0.62, 0.1, rgba(colour, 0.95))
 

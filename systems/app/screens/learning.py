@@ -53,10 +53,10 @@ class LearningScreen(SessionScreen):
     def draw(self, seconds: float) -> None:
         canvas, middle, trainer = self.canvas, self.canvas.width / 2, self.session.trainer
         if self.problem:
-            self.draw_heading(0.0, 0.78, "No clones yet", 220)
+            self.draw_heading(0.0, "No clones yet", 220)
             canvas.paragraph(self.problem, Box(middle - 400, 280, 800, 190), 22, align="centre")
         else:
-            self.draw_heading(0.0, 0.78, "Learning from the recorded rounds", 270)
+            self.draw_heading(0.0, "Learning from the recorded rounds", 270)
             canvas.panel(Box(middle - 260, 340, 520, 18), PANEL, 1, 9)
             canvas.panel(Box(middle - 260, 340, 18 + 502 * trainer.share, 18), ACCENT, 1, 9)
             canvas.centred(f"{trainer.doing}…", middle, 388, 20, MUTED)

@@ -56,7 +56,7 @@ class LineupScreen(SessionScreen):
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.8, "Line-up", 110)
+        self.draw_heading(seconds, "Line-up", 110)
         pitch = min(104.0, 390 / max(map(len, self._columns), default=1))
         width = min(776.0, (canvas.width - 32) / max(1, len(self._columns)))
         for number, column in enumerate(self._columns):

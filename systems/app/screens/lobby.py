@@ -108,7 +108,7 @@ class LobbyScreen(SessionScreen):
 
     def draw(self, seconds: float) -> None:
         canvas, middle, keys = self.canvas, self.canvas.width / 2, self.keys
-        self.draw_heading(seconds, 0.86, "Who is playing?", 50)
+        self.draw_heading(seconds, "Who is playing?", 50)
         self._draw_modes()
         pitch = min(380.0, (canvas.width - 60) / max(1, len(keys)))
         for index, key in enumerate(keys):

@@ -32,7 +32,7 @@ class PauseScreen(SessionScreen):
 
     def draw(self, seconds: float) -> None:
         self._view.draw_pitch(seconds)
-        widgets.dim(self.canvas, 0.84, "Paused", 150)
+        widgets.dim(self.canvas, "Paused", 150)
         widgets.notice(self.canvas, self.notice)
         row = min(widgets.ROW, (self.canvas.height - 274) / len(self.menu.items))
         self.menu.draw(self.canvas, self.canvas.width / 2 - 200, 210, 400, row)

@@ -77,7 +77,7 @@ class SpellingScreen(SessionScreen):
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.85, self.question, 130)
+        self.draw_heading(seconds, self.question, 130)
         canvas.panel(Box(middle - 220, 190, 440, 66), PANEL)
         shown, colour = (self.text, ACCENT) if self.text else (self._name, MUTED)
         canvas.centred(shown, middle, 223, 36, colour)

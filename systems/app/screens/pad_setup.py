@@ -55,7 +55,7 @@ class PadSetupScreen(Screen):
     def draw(self, seconds: float) -> None:
         canvas, answers = self.canvas, self._answers
         x, y = canvas.width / 2, canvas.height / 2 + 30
-        widgets.dim(canvas, 1.0, "Set up your pad", y - 300)
+        widgets.dim(canvas, "Set up your pad", y - 300, opacity=1.0)
         name = widgets.fitted(canvas, self._pad.name, 20, 900)
         step = f"{min(len(answers.given) + 1, len(QUESTIONS))} of {len(QUESTIONS)}"
         canvas.centred(f"{name}  ·  {step}", x, y - 250, 20, MUTED)

@@ -82,10 +82,10 @@ class SessionScreen(Screen):
         super().__init__(window)
         self.session = session
 
-    def draw_heading(self, seconds: float, dimming: float, heading: str, y: float) -> None:
+    def draw_heading(self, seconds: float, heading: str, y: float) -> None:
         """Over the match that plays behind menus."""
         self.session.backdrop.play_behind_a_menu(seconds)
-        dim(self.canvas, dimming, heading, y)
+        dim(self.canvas, heading, y)
 
 
 def _people_asked_for(window: GameWindow, run: Run) -> dict[str, Person]:

@@ -47,7 +47,7 @@ class ReconnectScreen(Screen):
         canvas, middle = self.canvas, self.canvas.width / 2
         self._backdrop(seconds)
         for key, person in list(self._waiting().items())[:1]:
-            widgets.dim(canvas, 0.7, f"{person.name} needs a pad", 270)
+            widgets.dim(canvas, f"{person.name} needs a pad", 270)
             canvas.centred(f"The {hud.in_words(key)} seat is kept.", middle, 330, 24)
         advice = canvas.with_legends("Plug it in, or press {a} on a free pad")
         keys = next(filter(self._is_free, self.window.keyboard.seats), None)

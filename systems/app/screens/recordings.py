@@ -68,7 +68,7 @@ class RecordingsScreen(SessionScreen):
 
     def draw(self, seconds: float) -> None:
         canvas, middle = self.canvas, self.canvas.width / 2
-        self.draw_heading(seconds, 0.85, "Recorded rounds", 60)
+        self.draw_heading(seconds, "Recorded rounds", 60)
         canvas.centred(self._summary(), middle, 108, 19, MUTED)
         page, left = self.selected // _PAGE, middle - _WIDTH / 2
         for index in range(len(self.rounds))[page * _PAGE : (page + 1) * _PAGE]:

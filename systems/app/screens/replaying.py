@@ -103,8 +103,10 @@ class ReplayScreen(Screen):
         time = f"{self.playback.tick * TICK:.2f} s  ·  tick {self.playback.tick}"
         canvas.text(time, canvas.width - 30, 44, 18, align="right", room=146)
         widgets.hints(canvas, self._hints(), 28, 86)
-        name = widgets.fitted(canvas, self.playback.log.path.name, 15, 500)
-        canvas.text(name, canvas.width - 20, canvas.height - 20, 15, align="right", opacity=0.8)
+        if name := widgets.fitted(canvas, self.playback.log.path.name, 15, 500):
+            width = canvas.measure(name, 15) + 20
+            canvas.panel(Box(canvas.width - 16 - width, canvas.height - 42, width, 26), NIGHT, 0.88)
+            canvas.text(name, canvas.width - 26, canvas.height - 29, 15, MUTED, align="right")
 
     def on_button(self, controls: Controls, button: str) -> None:
         if button == "a" and self._take_over:
@@ -159,6 +161,7 @@ class ReplayScreen(Screen):
     def _draw_why(self, why: Why, blend: float, seconds: float) -> None:
         why.ask(self.actor)
         sketch = self.picture.sketch(self.playback.match, blend)
+        hud.dress_people(self.picture, self.playback.log.seats)
         why.sketch(sketch)
         self.picture.ring(sketch, self.actor, 0.62, 0.12, rgba(INK))
         why.frame(self.canvas, seconds)

@@ -14,6 +14,7 @@ from touchline.systems.input.controls import Controls
 T = TypeVar("T")
 
 ROW = 52  # units from one menu item to the next
+_DIMMING = 0.93  # any less, and the words on the boards show through those of a menu
 
 Hint = tuple[str, str] | tuple[str, str, Callable[[], None]]
 """A key, what it does, and perhaps the same for the mouse."""
@@ -160,7 +161,7 @@ def notice(canvas: Canvas, text: str, *, in_corner: bool = False) -> None:
     canvas.paragraph(text, Box(box.x + 12, top + 8, width - 24, 75), 18, align="centre")
 
 
-def dim(canvas: Canvas, opacity: float, heading: str, y: float) -> None:
+def dim(canvas: Canvas, heading: str, y: float, opacity: float = _DIMMING) -> None:
     """Darken what has been drawn so far, and write a heading over it."""
     canvas.panel(Box(0, 0, canvas.width, canvas.height), NIGHT, opacity, 0)
     canvas.centred(heading, canvas.width / 2, y, 48, weight="BlackIt")

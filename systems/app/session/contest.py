@@ -5,7 +5,7 @@ In the engine a `Match` is one round, so the whole is a contest here.
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from touchline.engine.scenes.scene import Outcome, Scene
@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 ROUNDS_A_TURN = 3  # enough to settle into a role
 TURNS_EACH = 2
+TIE_BREAKS = 3  # attacks each in sudden death, after which single rounds decide
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +38,7 @@ class ScheduledRound:
     seats: tuple[tuple[Competitor, tuple[str, ...]], ...]  # each with its keys
     turn_of: Competitor | None = None
     tied: tuple[Competitor, ...] = ()  # in sudden death, when nobody else scores
+    decides: bool = False  # whoever wins it alone wins the contest, with no reply
 
     @property
     def kind(self) -> Hashable:
@@ -157,11 +159,9 @@ class Rotation(Contest):
         return [key for key in self._all_keys if any(key not in each for each in seatings)]
 
     def stage(self, fixture: ScheduledRound, played: int) -> str:
-        return (
-            "Sudden death"
-            if fixture.tied
-            else f"Round {min(played + 1, self.length)} of {self.length}"
-        )
+        if fixture.tied:
+            return "Decider" if fixture.decides else "Sudden death"
+        return f"Round {min(played + 1, self.length)} of {self.length}"
 
     @property
     def stakes(self) -> str:
@@ -180,8 +180,10 @@ class Rotation(Contest):
         cycle = TURNS_EACH
         while len(tied := _leaders(self._order, points)) > 1:
             rest = [each for each in self._order if each not in tied]
-            for turn in range(len(tied)):
-                yield self._fixture([*_rotated(tied, turn), *rest], cycle, tuple(tied))
+            decides = cycle >= TURNS_EACH + TIE_BREAKS
+            for turn in [cycle] if decides else range(len(tied)):
+                fixture = self._fixture([*_rotated(tied, turn), *rest], cycle)
+                yield replace(fixture, tied=tuple(tied), decides=decides)
             cycle += 1
 
     def _regular_time(self) -> Iterator[ScheduledRound]:
@@ -194,12 +196,10 @@ class Rotation(Contest):
         """Someone else begins each rematch."""
         return _rotated(self.competitors, self.number)
 
-    def _fixture(
-        self, order: Sequence[Competitor], cycle: int, tied: tuple[Competitor, ...] = ()
-    ) -> ScheduledRound:
+    def _fixture(self, order: Sequence[Competitor], cycle: int) -> ScheduledRound:
         keys = [self.keys[0], *_rotated(self.keys[1:], cycle)]
         seats = tuple((each, (key,)) for each, key in zip(order, keys, strict=False))
-        return ScheduledRound(seats, order[0], tied)
+        return ScheduledRound(seats, order[0])
 
 
 class FirstTo(Contest):

@@ -8,10 +8,11 @@ import pytest
 from support.owners import few_trials, learn_all, record_as, rounds_in
 from touchline.engine.players import cards, clones, ladder, profile, roster
 from touchline.engine.players.guessing import GuessTally, Quiz, tally_of
-from touchline.engine.players.habit_wording import HabitWording
+from touchline.engine.players.habit_wording import HabitWording, habit_list_of
 from touchline.engine.players.home import clone_folder
 from touchline.engine.players.names import owner_named_in
 from touchline.engine.players.restaging import Stager
+from touchline.engine.players.style import habits_in
 from touchline.engine.seats import make_seat
 
 
@@ -27,6 +28,15 @@ def test_a_card_says_what_was_learned_and_the_habits_that_show_in_play(ada_and_b
     assert (ada.likeness.rounds, ada.likeness.clone > ada.likeness.bundled) == (2, True)
     assert (bo.likeness, "4 whole rounds" in bo.no_likeness) == (None, True)
     assert (bundled.entry.origin, 0 < bundled.foresight < 1) == ("bundled", True)
+
+
+def test_a_habit_that_is_not_its_owners_is_left_off_the_card(ada_and_bo):
+    app, scene, rounds = ada_and_bo.app, ada_and_bo.scene, rounds_in(ada_and_bo)
+    stager, declared = Stager(app, scene, []), habit_list_of(app.library, scene)
+    ada, bo = (cards._recorded(app, stager.parts_of(name, rounds)) for name in ("Ada", "Bo"))
+    for owner, shown in ((ada, True), (bo, False), (bo * 5, False)):
+        habits = habits_in(scene, declared, ada, owner)
+        assert ("Shoots right 10 times in 10" in habits) == shown
 
 
 def test_likeness_is_low_for_a_copy_that_learned_from_someone_else(ada_and_bo, monkeypatch):
