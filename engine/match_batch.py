@@ -20,7 +20,7 @@ from touchline.engine.formats.control_log import Journal
 from touchline.engine.history import History
 from touchline.engine.plugins import App, SystemEntry
 from touchline.engine.scenes.scene import Scene
-from touchline.engine.schedule import Stage, System
+from touchline.engine.schedule import Detail, Stage, System
 from touchline.engine.world import Selection, World
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ class MatchBatch:
         self.ended_at: Column = np.full(size, np.inf)  # likewise
         self.history = world.resource(History, lambda: History(world, self.clock, self.started))
         self.built: dict[SystemEntry, System | None] = {}
+        self.details = Detail.ALL if self.alone else Detail.NONE  # a system being built may add
         self.systems: list[System] = []
         self._unposed: list[System] = []
         self._entries = [each for each in app.systems_in_order() if each.stage in stages]
@@ -156,7 +157,7 @@ class MatchBatch:
         running = [
             (entry.stage, wrap(entry, system) if wrap else system)
             for entry in self._entries
-            if (system := self.built.get(entry)) is not None
+            if (system := self.built.get(entry)) is not None and entry.keeps in self.details
         ]
         self.systems = [system for _, system in running]
         self._unposed = [system for stage, system in running if stage is not Stage.POSE]
@@ -188,6 +189,7 @@ class MatchBatch:
             for entry in self._entries:
                 if entry not in self.built and any(map(self._is_present, entry.when)):
                     self.built[entry] = entry.build(self if entry.batched else self.matches[0])
+                    self.details |= entry.reads
                     self.world.flush()
         if count > before:
             self.wrap_systems(self._wrap)

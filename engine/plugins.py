@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from touchline.engine.learning.features import FEATURE_KINDS, FeatureKind
 from touchline.engine.learning.lesson import Lesson
 from touchline.engine.scenes.library import Library
-from touchline.engine.schedule import Stage, System
+from touchline.engine.schedule import Detail, Stage, System
 
 if TYPE_CHECKING:
     from touchline.engine.formats.brain_file import BrainFile
@@ -42,6 +42,8 @@ class SystemEntry:
     order: int
     game: Path | None  # whose plugin added it
     batched: bool  # whether `build` takes a `MatchBatch`, and not a `Match`
+    reads: Detail = Detail.ALL
+    keeps: Detail = Detail.NONE  # if this is its only work
 
     @property
     def name(self) -> str:
@@ -106,10 +108,20 @@ class App:
         self._add(SystemEntry(stage, build, [when], order, self._registering, batched=False))
 
     def add_batched_system(
-        self, stage: Stage, build: BatchedFactory, *, when: type | str | None = None, order: int = 0
+        self,
+        stage: Stage,
+        build: BatchedFactory,
+        *,
+        when: type | str | None = None,
+        order: int = 0,
+        reads: Detail = Detail.ALL,
+        keeps: Detail = Detail.NONE,
     ) -> None:
-        """The same for a system over columns. A scene with no others plays many matches at once."""
-        self._add(SystemEntry(stage, build, [when], order, self._registering, batched=True))
+        """The same for a system over columns. A scene with no others plays many matches at once.
+
+        One that `keeps` a detail is left out of a batch in which no system `reads` it.
+        """
+        self._add(SystemEntry(stage, build, [when], order, self._registering, True, reads, keeps))
 
     def _add(self, new: SystemEntry) -> None:
         for entry in self.systems:

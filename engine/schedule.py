@@ -1,7 +1,7 @@
 """The clock, and the order of work within one tick."""
 
 from collections.abc import Callable
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 
 TICK_RATE = 60  # Hz
 TICK = 1 / TICK_RATE  # s
@@ -37,6 +37,15 @@ class Stage(Enum):
     """The state from before the step, with its intents and the events that followed."""
     FLUSH = auto()
     """After any systems here, spawns and deletions reach the queries."""
+
+
+class Detail(Flag):
+    """What play itself may not depend on. A batch keeps it up only if something reads it."""
+
+    NONE = 0
+    HEADINGS = auto()
+    HISTORY = auto()
+    ALL = HEADINGS | HISTORY
 
 
 def to_ticks(seconds: float) -> int:

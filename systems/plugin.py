@@ -1,6 +1,7 @@
 """The systems that every game gets, in the order in which they run."""
 
 import sys
+from functools import partial
 
 from touchline.components.intent import Actor
 from touchline.components.look import Look
@@ -21,7 +22,7 @@ from touchline.engine.learning import (
 from touchline.engine.players import habit_wording
 from touchline.engine.plugins import App
 from touchline.engine.scenes.scene import Role
-from touchline.engine.schedule import FIRST, LAST, Stage
+from touchline.engine.schedule import FIRST, LAST, Detail, Stage
 from touchline.systems import physics, recording, seating, time_limit
 from touchline.systems.brains import agents, arbitration, knn, learned, networks, scripted
 from touchline.systems.input import latching
@@ -47,20 +48,23 @@ def register(app: App) -> None:
     app.brains[layered.KIND] = learned.learned_seat
     app.brains[network_method.METHOD] = networks.network_seat
 
-    app.add_batched_system(Stage.INPUT, seating.seat_actors, order=-_OUTERMOST)
+    add_batched = partial(app.add_batched_system, reads=Detail.NONE)
+    add_batched(Stage.INPUT, seating.seat_actors, order=-_OUTERMOST)
     app.add_system(Stage.INPUT, latching.latch_controls, when=latching.Controlled)
-    app.add_batched_system(Stage.PERCEIVE, attention.remember, order=FIRST)
-    app.add_batched_system(Stage.PERCEIVE, attention.attend, order=FIRST)
-    app.add_batched_system(Stage.PERCEIVE, attention.observe_fields, order=LAST)
-    app.add_batched_system(Stage.DECIDE, learned.think, when=learned.BrainState)
-    app.add_batched_system(Stage.DECIDE, networks.run_networks, when=networks.NetworkState)
-    app.add_batched_system(Stage.DECIDE, agents.follow_orders, when=AgentOrders)
-    app.add_batched_system(Stage.DECIDE, arbitration.arbitrate, order=LAST)
-    app.add_batched_system(Stage.ACTUATE, motions.sequence_motions, order=FIRST)
-    app.add_batched_system(Stage.ACTUATE, facing.turn_bodies, order=FIRST)
+    add_batched(Stage.PERCEIVE, attention.remember, order=FIRST, keeps=Detail.HISTORY)
+    add_batched(Stage.PERCEIVE, attention.attend, order=FIRST)
+    add_batched(Stage.PERCEIVE, attention.observe_fields, order=LAST)
+    add_batched(Stage.DECIDE, learned.think, when=learned.BrainState, reads=Detail.HISTORY)
+    add_batched(
+        Stage.DECIDE, networks.run_networks, when=networks.NetworkState, reads=Detail.HISTORY
+    )
+    add_batched(Stage.DECIDE, agents.follow_orders, when=AgentOrders)
+    add_batched(Stage.DECIDE, arbitration.arbitrate, order=LAST)
+    add_batched(Stage.ACTUATE, motions.sequence_motions, order=FIRST)
+    add_batched(Stage.ACTUATE, facing.turn_bodies, order=FIRST, keeps=Detail.HEADINGS)
     app.bodies.update(["motion_tree", "point_mass"])
-    app.add_batched_system(Stage.ACTUATE, bodies.move_motion_trees, when="motion_tree")
-    app.add_batched_system(Stage.ACTUATE, bodies.move_point_masses, when="point_mass")
-    app.add_batched_system(Stage.PHYSICS, physics.step_ground)
-    app.add_batched_system(Stage.RULES, time_limit.call_time, order=_OUTERMOST)
-    app.add_batched_system(Stage.RECORD, recording.record)
+    add_batched(Stage.ACTUATE, bodies.move_motion_trees, when="motion_tree")
+    add_batched(Stage.ACTUATE, bodies.move_point_masses, when="point_mass")
+    add_batched(Stage.PHYSICS, physics.step_ground)
+    add_batched(Stage.RULES, time_limit.call_time, order=_OUTERMOST)
+    add_batched(Stage.RECORD, recording.record)

@@ -27,7 +27,7 @@ from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.runs.verify import environment
 from touchline.engine.scenes.spawns import stored_components
-from touchline.engine.schedule import ROW, SIMULATION_VERSION, System
+from touchline.engine.schedule import ROW, SIMULATION_VERSION, Detail, System
 from touchline.engine.world import derived
 from touchline.systems.input.latching import Controlled
 
@@ -74,7 +74,7 @@ class Unlogged:
 def record(batch: MatchBatch) -> System | None:
     if all(match.journal is None for match in batch.matches):
         return None
-    world = batch.world
+    world, batch.details = batch.world, Detail.ALL
     actors = world.select(Name, Actor, MotorStatus, Tracked)
     names = world.pick(actors.items, lambda row: row[0].text)
     places = derived(lambda: grouped(actors.matches), actors)

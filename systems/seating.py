@@ -9,6 +9,7 @@ from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.opinions import Opinion
 from touchline.engine.scenes.blueprints import COMPANIONS
+from touchline.engine.schedule import Detail
 from touchline.engine.seats import seat_key
 
 
@@ -35,6 +36,8 @@ def seat_actors(batch: MatchBatch) -> None:
                 world.columns(Actor).deciders_used[row_of(actor)] = False
             elif not batch.alone:
                 called.setdefault(match.index, []).append((name, actor, deciders.copy()))
+        if world.columns(Actor).deciders_used[row_of(actor)]:  # they may look at anything
+            batch.details = Detail.ALL
 
     def seat_again(matches: Sequence[Match]) -> None:
         """Any decider that the game gave at the start stays in its place."""

@@ -4,7 +4,7 @@ from touchline.components.biped import Biped
 from touchline.components.pose import Pose
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.plugins import App, lazily
-from touchline.engine.schedule import FIRST, LAST, Stage, System
+from touchline.engine.schedule import FIRST, LAST, Detail, Stage, System
 from touchline.systems.bipeds import sprinting
 
 SIMULATED = ("hopper", "jointed")
@@ -21,7 +21,7 @@ def register(app: App) -> None:
         )
         app.add_system(Stage.POSE, lazily(f"{_HERE}.posing:pose_bipeds"), when=kind, order=LAST)
     app.add_system(Stage.POSE, lazily(f"{_HERE}.reacting:react"), when=Pose, order=LAST)
-    app.add_batched_system(Stage.RULES, feel_hits, when=Pose, order=LAST)
+    app.add_batched_system(Stage.RULES, feel_hits, when=Pose, order=LAST, reads=Detail.NONE)
 
     app.seats["pace"] = sprinting.pace_seat
     app.add_system(Stage.ACTUATE, sprinting.give_shoves, when=sprinting.Sprinter, order=FIRST)

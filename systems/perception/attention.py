@@ -6,19 +6,15 @@ from touchline.components.intent import INTERRUPTS, Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
-from touchline.engine.agent_orders import AgentOrders
 from touchline.engine.column_store import objects
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
-from touchline.engine.schedule import ROW, System
+from touchline.engine.schedule import ROW, Detail, System
 from touchline.engine.subject_table import subject_table
 
 
-def remember(batch: MatchBatch) -> System | None:
-    """Outside agents see only the present, so a batch of them keeps a past only for logs."""
-    only_agents = len(batch.world.select(AgentOrders)) == len(batch.world.select(Actor))
-    recorded = any(match.journal is not None for match in batch.matches)
-    return batch.history.remember if batch.alone or recorded or not only_agents else None
+def remember(batch: MatchBatch) -> System:
+    return batch.history.remember
 
 
 def attend(batch: MatchBatch) -> System:
@@ -56,6 +52,8 @@ def observe_fields(batch: MatchBatch) -> System | None:
     """After a game's own systems of this stage, which may set those fields."""
     if not batch.scene.fields:
         return None
+    if any(batch.app.components[each.component] is Spatial for each in batch.scene.fields):
+        batch.details |= Detail.HEADINGS
     table, percept = subject_table(batch), batch.world.columns(Percept)
     actors = batch.world.select(Percept, MotorStatus, Spatial, Tracked)
 
