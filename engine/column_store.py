@@ -3,7 +3,7 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, get_type_hints
 
 import numpy as np
@@ -233,6 +233,16 @@ def objects(values: Any) -> Column:
 def among(rows: Rows, places: Index) -> Index:
     """The rows at some places in a slice or an array of them."""
     return places + rows.start if isinstance(rows, slice) else rows[places]
+
+
+def side_by_side(columns: Sequence[Column], rows: Index) -> Column:
+    """The values of some columns of floats at `rows`, along a new last axis."""
+    if rows.size > len(columns[0]):  # each row is then copied in one piece
+        return np.stack(columns, axis=1).take(rows, axis=0)
+    values = np.empty((*rows.shape, len(columns)))
+    for place, column in enumerate(columns):
+        values[..., place] = column[rows]
+    return values
 
 
 def identities(column: Column) -> Index:

@@ -11,7 +11,15 @@ from touchline.components.intent import Actor
 from touchline.components.percept import ABSENT, Percept
 from touchline.components.spatial import Name, Spatial, Tracked
 from touchline.components.values import Point
-from touchline.engine.column_store import NOBODY, Column, Index, changes_in, grown, objects
+from touchline.engine.column_store import (
+    NOBODY,
+    Column,
+    Index,
+    changes_in,
+    grown,
+    objects,
+    side_by_side,
+)
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.perception import Attention
 from touchline.engine.scenes.scene import SELF, ObservedField
@@ -124,9 +132,8 @@ class SubjectTable:
         """The same between two ticks, with the subjects that it chose for them."""
         settled = not (self.contested or self._any_changed or self._unread)
         subjects = self.subjects.take(actors, axis=0) if settled else self.choose(actors)
-        at, seen = self._at, np.empty((*subjects.shape, 4))
-        for place, column in enumerate((at.x, at.y, at.vx, at.vy)):
-            seen[:, :, place] = column[subjects]
+        at = self._at
+        seen = side_by_side((at.x, at.y, at.vx, at.vy), subjects)
         fields = self.fields(actors, subjects) if self._readers else None
         return self._flat(actors, seen, fields), subjects
 

@@ -84,6 +84,12 @@ class Selection:
         """The rows of those for which `mask` is true."""
         return self.index[mask.nonzero()[0]]
 
+    def part(self, mask: Column, matches: Column) -> "Selection":
+        """Those for which `mask` is true. It is not kept up to date."""
+        part = Selection([*itertools.compress(self.items, mask.tolist())])
+        part.place(self.where(mask).tolist(), matches)
+        return part
+
     def renew(self) -> None:
         """Have whatever is `derived` from it worked out again."""
         self.version += 1

@@ -13,7 +13,7 @@ import numpy as np
 
 from touchline.components.columnar import columnar, row_of
 from touchline.components.spatial import Name, Obstacle, RigidBody, Spatial, Tracked
-from touchline.engine.column_store import Column, Columns, Index, changes_in
+from touchline.engine.column_store import Column, Columns, Index, changes_in, side_by_side
 from touchline.engine.dynamics.broad_phase import DiscPairs, ObstacleGrid, ObstacleSegments
 from touchline.engine.dynamics.contact_space import PlacedObstacle
 from touchline.engine.dynamics.space_pool import SpacePool
@@ -25,12 +25,13 @@ from touchline.engine.scenes.scene import Scene
 from touchline.engine.schedule import TICK, System
 from touchline.engine.support.geometry import to_world
 from touchline.engine.support.vectors import choose, larger, lengths
-from touchline.engine.world import derived
+from touchline.engine.world import Selection, derived
 
 _MARGIN = 0.02  # m, for what pymunk adds to a step to part two bodies
 _FEW = 64  # obstacles, against which a disc that is near one is tested exactly
 _LINGER = 2  # ticks that a disc stays in pymunk after it was last near anything
 _FARTHEST = 1e15  # m or N
+_SETTINGS = "radius", "mass", "bounce", "rolling_drag", "swept", "hits_bodies"
 
 BodyRow = tuple[Name, Spatial, RigidBody]
 ObstacleRow = tuple[Name, Spatial, Obstacle]
@@ -60,9 +61,8 @@ class GroundPlane:
         self._batch, world = batch, batch.world
         self._discs = world.select(Name, Spatial, RigidBody)
         self._pairs = derived(self._pair_up, self._discs)
-        self._altered = changes_in(
-            world.columns(RigidBody), "radius", "mass", "bounce", "rolling_drag", "hits_bodies"
-        )
+        self._balls = derived(self._pick_balls, self._discs)
+        self._altered = changes_in(world.columns(RigidBody), *_SETTINGS)
         kinds = Spatial, RigidBody, _DiscStep
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
@@ -96,7 +96,10 @@ class GroundPlane:
         if (altered := self._altered()) is not None:
             self._refit(self._discs.where(altered[self._discs.rows]))
         pairs, ahead = self._pairs(), self._batch.world.columns(_DiscStep)
+        rolling, swept = self._balls()
+        self._rolling.over(rolling)
         self._looking_ahead.over(self._discs)
+        self._hurrying.over(swept)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
         if self._by_obstacles or self._by_discs or self._oversize:
             self._admit()
@@ -121,8 +124,7 @@ class GroundPlane:
             self._pool.space_of(row).refit(row)
 
     def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
-        free = rigid.carried[rows] ^ True  # the others keep going until their carriers place them
-        self._rolling.where(rows, free & (rigid.rolling_drag[rows] > 0))
+        """Carried discs keep going too, until their carriers place them."""
         ahead.x[rows] = x = at.x[rows] + at.vx[rows] * TICK
         ahead.y[rows] = y = at.y[rows] + at.vy[rows] * TICK
         sound = abs(x + y + rigid.force_x[rows] + rigid.force_y[rows]) < _FARTHEST
@@ -131,14 +133,13 @@ class GroundPlane:
                 f"'{self._batch.name_at(row)}' was given a position, speed or force that is not a "
                 "finite number; check its Motor values and whatever decides for it"
             )
-        self._by_obstacles.update(each(rows, free & self._grid.near(x, y)))
-        self._hurrying.where(rows, free & rigid.swept[rows])
+        self._by_obstacles.update(each(rows, self._grid.near(x, y) > rigid.carried[rows]))
 
     def _hurry(self, at: Columns, rigid: Columns, rows: AnyRows) -> None:
         """A swept disc may pass something that it is not near at the end of its step."""
         step, radius = lengths(at.vx[rows], at.vy[rows]) * TICK, rigid.radius[rows]
         self._by_obstacles.update(each(rows, step + radius + _MARGIN > self._grid.reach))
-        for row in each(rows, rigid.hits_bodies[rows] & (step > radius)):
+        for row in each(rows, (rigid.hits_bodies[rows] > rigid.carried[rows]) & (step > radius)):
             discs = self._discs
             self._by_discs.update(
                 discs.where(discs.matches == self._batch.match_at(row).index).tolist()
@@ -195,7 +196,7 @@ class GroundPlane:
         for row in each(held, rigid.swept[held] & (ahead.until[held] == tick + _LINGER)):
             self._pool.space_of(row).sweep(row)
         columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
-        states = np.array([column[held] for column in columns]).T.copy()
+        states = side_by_side(columns, held)
         self._pool.step(states)
         return held, states[:, :4]
 
@@ -213,6 +214,13 @@ class GroundPlane:
         self._oversize = each(discs.rows, radii + _MARGIN > self._grid.reach)
         self._apart = 2 * float(radii[solid].max(initial=0.0)) + _MARGIN
         return DiscPairs(discs.index[solid], discs.matches[solid], self._apart)
+
+    def _pick_balls(self) -> tuple[Selection, Selection]:
+        """The discs that roll, and those that are swept."""
+        world, discs = self._batch.world, self._discs
+        rigid, matches = world.columns(RigidBody), world.store.match
+        rolls, swept = rigid.rolling_drag[discs.rows] > 0, rigid.swept[discs.rows]
+        return discs.part(rolls, matches), discs.part(swept, matches)
 
     def _add_disc(self, disc: BodyRow) -> None:
         self._rows[id(disc[2])] = row_of(disc[2])
@@ -264,8 +272,12 @@ def _largest_radius(scene: Scene) -> float:
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:
-    vx, vy = at.vx[rows], at.vy[rows]
-    kept = larger(1 - rigid.rolling_drag[rows] * TICK / larger(lengths(vx, vy), 1e-30), 0.0)
+    vx, vy, drag = (
+        at.vx[rows],
+        at.vy[rows],
+        choose(rigid.carried[rows], 0.0, rigid.rolling_drag[rows]),
+    )
+    kept = larger(1 - drag * TICK / larger(lengths(vx, vy), 1e-30), 0.0)
     at.vx[rows], at.vy[rows] = vx * kept, vy * kept
 
 

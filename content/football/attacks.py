@@ -8,7 +8,7 @@ from touchline.components.spatial import Scatter, Spatial
 from touchline.content.football.components import Attack, Carrier, Chance, Guard, Striker
 from touchline.content.football.halves import halves_of
 from touchline.content.football.possession import possession_of
-from touchline.engine.column_store import NOBODY
+from touchline.engine.column_store import NOBODY, Index
 from touchline.engine.events import Event
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
@@ -37,6 +37,15 @@ class Attacks:
         else:
             self._possession.give_to(ball, attack.striker[ball], in_front=True)
         attack.before_x[ball], attack.before_y[ball] = self._at.x[ball], self._at.y[ball]
+
+    def begin_again(self, balls: Index) -> None:
+        """After a restart, which has put back what `begin` did at tick 0 but moved the players."""
+        attack, carrier, at = map(self._batch.world.columns, (Attack, Carrier, Spatial))
+        attack.restarts_at[balls] += self._batch.clock.tick
+        attack.shot_at[balls] += self._batch.clock.tick
+        for ball, player in zip(balls.tolist(), carrier.player[balls].tolist(), strict=True):
+            self._possession.give(ball, player, in_front=True)
+        attack.before_x[balls], attack.before_y[balls] = at.x[balls], at.y[balls]
 
     def shoot(self, ball: int) -> None:
         attack, at, match = self._attack, self._at, self._batch.match_at(ball)

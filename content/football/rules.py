@@ -76,8 +76,7 @@ def start_attacks(batch: MatchBatch) -> None:
             attacks.begin(row_of(row[0]))
 
     def start_again(matches: Sequence[Match]) -> None:
-        for ball in balls.where(batch.mask_of(matches)[balls.matches]).tolist():
-            attacks.begin(ball)
+        attacks.begin_again(balls.where(batch.mask_of(matches)[balls.matches]))
 
     world.watch(world.query(Name, Guard), check_guard)
     world.watch(world.query(Name, Ball, RigidBody), start)
@@ -133,15 +132,16 @@ def play_balls(batch: MatchBatch) -> System:
     strikers = halves.players(Striker)
     meetings = halves.meetings(balls, strikers)
 
-    def look(attack: Columns, carrier: Columns, ball: AnyRows, player: AnyRows) -> None:
-        rested = attack.shot_at[ball] < batch.clock.tick - COLLECT_AFTER
-        loose.where_pairs(ball, player, (carrier.player[ball] == NOBODY) & rested)
+    def look(carrier: Columns, at: Columns, ball: AnyRows, player: AnyRows) -> None:
+        level = abs(at.x[player] - at.x[ball]) < _COLLECT_REACH
+        loose.where_pairs(ball, player, level & (carrier.player[ball] == NOBODY))
 
     def collect(
         attack: Columns, carrier: Columns, at: Columns, ball: AnyRows, player: AnyRows
     ) -> None:
         near = lengths(at.x[player] - at.x[ball], at.y[player] - at.y[ball]) < _COLLECT_REACH
-        for its, theirs in each_pair(ball, player, near & (attack.outcome[ball] == 0)):
+        rested = attack.shot_at[ball] < batch.clock.tick - COLLECT_AFTER
+        for its, theirs in each_pair(ball, player, near & rested & (attack.outcome[ball] == 0)):
             owns, free = percept.owns[theirs], carrier.player[its] == NOBODY
             if free and batch.is_playing(its) and (not owns or batch.name_at(its) in owns):
                 possession_of(batch).give_to(its, batch.name_at(theirs))
@@ -154,7 +154,7 @@ def play_balls(batch: MatchBatch) -> System:
                 attacks.shoot(ball)
 
     percept = world.columns(Percept)
-    collections = Kernel(world, look, Attack, Carrier)
+    collections = Kernel(world, look, Carrier, Spatial)
     loose = Kernel(world, collect, Attack, Carrier, Spatial)
     shots = Kernel(world, strike, Attack, Carrier, MotorStatus)
 
@@ -184,7 +184,8 @@ def end_attacks(batch: MatchBatch) -> System:
                 if attack.outcome[row] is None or not (match.tick + 1) % ROW:
                     restart(match, match.get(ball := batch.name_at(row), Attack), ball)
             elif kind.ends_match[row] and match.outcome is None:
-                blow_the_whistle(match, attack.winner[row])
+                if batch.alone:  # or nobody sees what follows
+                    blow_the_whistle(match, attack.winner[row])
                 match.finish(attack.outcome[row])
 
     def restart(match: Match, own: Attack, ball: str) -> None:

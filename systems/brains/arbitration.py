@@ -15,7 +15,7 @@ _NO_SOURCE = WORDS.code("")
 
 def arbitrate(batch: MatchBatch) -> System:
     """Where the first is an `Opinion`, its column is copied. Other deciders are called."""
-    world = batch.world
+    world, clock = batch.world, batch.clock
     actors, opinions = world.select(Actor), world.select(Actor, Opinion)
     actor, opinion = world.columns(Actor), world.columns(Opinion)
     table = world.resource(IntentTable)
@@ -45,7 +45,8 @@ def arbitrate(batch: MatchBatch) -> System:
             rows, matches, called = sorted_actors()
         if len(matches):
             choices, sources = opinion.choice[rows], opinion.source[rows]
-            if np.count_nonzero(batch.in_play) < len(batch.in_play):
+            # In a batch, nobody sees what follows the tick of the outcome.
+            if np.count_nonzero(~batch.in_play if batch.alone else batch.ended_at == clock.tick):
                 playing = batch.in_play[matches]
                 choices, sources = choices * playing, np.where(playing, sources, _NO_SOURCE)
             actor.source[rows] = sources
