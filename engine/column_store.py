@@ -154,23 +154,17 @@ class ColumnStore:
 
         `holders` has the rows of each kind of component.
         """
-        saved = []
+        saved: dict[bytes, tuple[Index, Index, list[tuple[Column, Column]]]] = {}
         for kind, rows in holders.items():
-            arrays = [*vars(self._columns[kind]).values()]
-            groups = [
-                [part for it in arrays if it.dtype == dtype for part in np.atleast_2d(it.T)]
-                for dtype in dict.fromkeys(it.dtype for it in arrays)
-            ]
-            # An entity's values lie side by side, so that few of the processor's lines are read.
-            blocks = [(parts, np.stack([it[rows] for it in parts], axis=1)) for parts in groups]
-            saved.append((rows, self.match[rows], blocks))
+            _, _, parts = saved.setdefault(rows.tobytes(), (rows, self.match[rows], []))
+            for column in vars(self._columns[kind]).values():
+                parts += [(part, _compacted(part[rows])) for part in np.atleast_2d(column.T)]
 
         def restore(chosen: Column) -> None:
-            for every_row, matches, blocks in saved:
+            for every_row, matches, parts in saved.values():
                 rows = every_row[places := chosen[matches].nonzero()[0]]
-                for parts, block in blocks:
-                    for part, then in zip(parts, block.take(places, axis=0).T):  # noqa: B905
-                        part[rows] = then
+                for part, then in parts:
+                    part[rows] = then[places] if then.ndim else then
 
         return restore
 
@@ -274,6 +268,12 @@ def pairs(first: Index, second: Index) -> tuple[Index, Index]:
     counts = ordered.searchsorted(first, side="right") - starts
     within = np.arange(counts.sum()) + (starts - counts.cumsum() + counts).repeat(counts)
     return np.arange(len(first)).repeat(counts), order[within]
+
+
+def _compacted(values: Column) -> Column:
+    """As an array of no dimensions if they are all the very same, which most start as."""
+    alike = len(values) and values.tobytes() == values[:1].tobytes() * len(values)
+    return values[:1].reshape(()).copy() if alike else values
 
 
 @functools.cache
