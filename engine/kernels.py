@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from touchline.engine.column_store import Index, among, identities
+from touchline.engine.column_store import Column, Index, among, identities
 from touchline.engine.world import Selection, World
 
 FEW = 10  # rows, up to which a kernel goes row by row
@@ -36,6 +36,15 @@ class Kernel:
         else:
             for row in selection.row_list:
                 self._one(row)
+
+    def over_all_but(self, selection: Selection, idle: Column) -> None:
+        """For a function that does nothing in the world's `idle` rows, so a few can skip them."""
+        if len(selection.items) > FEW:
+            self._all(selection.rows)
+        else:
+            for row in selection.row_list:
+                if not idle[row]:
+                    self._one(row)
 
     def where(self, rows: AnyRows, mask: Any) -> None:
         """From another kernel: run on those of its rows for which `mask` is true."""

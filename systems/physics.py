@@ -64,6 +64,7 @@ class GroundPlane:
         self._balls = derived(self._pick_balls, self._discs)
         self._altered = changes_in(world.columns(RigidBody), *_SETTINGS)
         kinds = Spatial, RigidBody, _DiscStep
+        self._at, self._rigid, self._ahead = map(world.columns, kinds)
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
         self._hurrying = Kernel(world, self._hurry, Spatial, RigidBody)
@@ -95,23 +96,24 @@ class GroundPlane:
             return
         if (altered := self._altered()) is not None:
             self._refit(self._discs.where(altered[self._discs.rows]))
-        pairs, ahead = self._pairs(), self._batch.world.columns(_DiscStep)
-        rolling, swept = self._balls()
-        self._rolling.over(rolling)
+        pairs, ahead = self._pairs(), self._ahead
+        (rolling, swept), carried = self._balls(), self._rigid.carried
+        self._rolling.over_all_but(rolling, carried)
         self._looking_ahead.over(self._discs)
-        self._hurrying.over(swept)
+        self._hurrying.over_all_but(swept, carried)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
         if self._by_obstacles or self._by_discs or self._oversize:
             self._admit()
-        held, states = self._step_spaces() if self._pool.lent else (None, None)
+        stepped = self._step_spaces() if self._pool.lent else None
         self._advancing.over(self._discs)
-        if states is not None:
-            at = self._batch.world.columns(Spatial)
-            at.x[held], at.y[held], at.vx[held], at.vy[held] = states.T
+        if stepped:
+            at, (held, states) = self._at, stepped
+            for place, column in enumerate((at.x, at.y, at.vx, at.vy)):
+                column[held] = states[:, place]
 
     def _refit(self, rows: Index) -> None:
         """Discs that are new, or whose `RigidBody` a rule has changed."""
-        rigid = self._batch.world.columns(RigidBody)
+        rigid = self._rigid
         mass, radius, bounce = rigid.mass[rows], rigid.radius[rows], rigid.bounce[rows]
         sound = (mass > 0) & (bounce >= 0) & (mass + bounce < math.inf) & (abs(radius) < _FARTHEST)
         for row in each(rows, ~sound):  # pymunk would abort
@@ -120,7 +122,7 @@ class GroundPlane:
                 "radius, a finite mass above 0 and a bounce of 0 to 1"
             )
         self._discs.renew()
-        for row in each(rows, self._batch.world.columns(_DiscStep).held[rows]):
+        for row in each(rows, self._ahead.held[rows]):
             self._pool.space_of(row).refit(row)
 
     def _look_ahead(self, at: Columns, rigid: Columns, ahead: Columns, rows: AnyRows) -> None:
@@ -176,7 +178,7 @@ class GroundPlane:
     def _narrow(self, rows: list[int]) -> Sequence[int]:
         if not rows or len(self._places) > _FEW:
             return rows
-        at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
+        at, rigid, ahead = self._at, self._rigid, self._ahead
         if self._segments is None:
             self._segments = ObstacleSegments(self._pool.obstacles.values())
         own = np.array(rows)
@@ -186,8 +188,8 @@ class GroundPlane:
         return each(own, self._segments.near(ahead.x[own] - x, ahead.y[own] - y, reaches))
 
     def _step_spaces(self) -> tuple[Index, Column]:
-        """The rows of the discs that pymunk has, and their x, y, vx and vy after the tick."""
-        at, rigid, ahead = map(self._batch.world.columns, (Spatial, RigidBody, _DiscStep))
+        """The rows of the discs that pymunk has, and their x, y, vx, vy and force after the tick."""
+        at, rigid, ahead = self._at, self._rigid, self._ahead
         held, tick = self._pool.held(), self._batch.clock.tick
         if done := each(held, (ahead.until[held] < tick) | rigid.carried[held]):
             for row in done:
@@ -198,15 +200,15 @@ class GroundPlane:
         columns = at.x, at.y, at.vx, at.vy, rigid.force_x, rigid.force_y
         states = side_by_side(columns, held)
         self._pool.step(states)
-        return held, states[:, :4]
+        return held, states
 
     def _dismiss(self, row: int) -> None:
-        self._batch.world.columns(_DiscStep).held[row] = False
+        self._ahead.held[row] = False
         self._pool.dismiss(row)
 
     def _pair_up(self) -> DiscPairs:
         """Whenever a disc comes, goes or changes."""
-        rigid, discs = self._batch.world.columns(RigidBody), self._discs
+        rigid, discs = self._rigid, self._discs
         radii, solid = rigid.radius[discs.rows], rigid.hits_bodies[discs.rows]
         if not self._grid.reach:
             scene, obstacles = self._batch.scene, self._pool.obstacles.values()
@@ -217,8 +219,7 @@ class GroundPlane:
 
     def _pick_balls(self) -> tuple[Selection, Selection]:
         """The discs that roll, and those that are swept."""
-        world, discs = self._batch.world, self._discs
-        rigid, matches = world.columns(RigidBody), world.store.match
+        rigid, discs, matches = self._rigid, self._discs, self._batch.world.store.match
         rolls, swept = rigid.rolling_drag[discs.rows] > 0, rigid.swept[discs.rows]
         return discs.part(rolls, matches), discs.part(swept, matches)
 
@@ -226,7 +227,7 @@ class GroundPlane:
         self._rows[id(disc[2])] = row_of(disc[2])
 
     def _remove_disc(self, disc: BodyRow) -> None:
-        if self._batch.world.columns(_DiscStep).held[row := self._rows.pop(id(disc[2]))]:
+        if self._ahead.held[row := self._rows.pop(id(disc[2]))]:
             self._dismiss(row)
 
     def place_obstacle(self, row: ObstacleRow) -> None:

@@ -16,8 +16,10 @@ from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import RigidBody, Spatial
 from touchline.engine import kernels
+from touchline.engine.agent_orders import take_orders
 from touchline.engine.dynamics import handles
 from touchline.engine.dynamics.broad_phase import DiscPairs
+from touchline.engine.env.copying import positions
 from touchline.engine.errors import TouchlineError
 from touchline.engine.formats.log_reader import read_log
 from touchline.engine.games import load_app, open_scene
@@ -26,7 +28,8 @@ from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.simulation import play_out, simulate, whole_log
 from touchline.engine.runs.verify import verify
-from touchline.engine.schedule import Stage
+from touchline.engine.schedule import Detail, Stage
+from touchline.engine.seats import Seat
 from touchline.engine.world import World
 from touchline.systems import physics
 
@@ -59,8 +62,8 @@ def test_a_batch_records_the_games_that_are_played_alone(app, name):
     assert verify(app, together) is None
 
 
-def assert_as_alone(app):
-    run = RunOptions(seats=SCRIPTED, seconds=0.5).prepare(app)
+def assert_as_alone(app, seats=SCRIPTED):
+    run = RunOptions(seats=seats, seconds=0.5).prepare(app)
     lineup = run.lineup()
     for ending in play_out(app, [(run.scene, lineup)], lambda game: game, 4, 2, whole_log):
         together, expected = ending.journal.log(), alone(run, lineup, ending.seed)
@@ -69,7 +72,8 @@ def assert_as_alone(app):
 
 
 @pytest.mark.parametrize("stage", [Stage.DECIDE, Stage.FLUSH])
-def test_a_match_may_be_finished_at_any_stage(stage):
+@pytest.mark.parametrize("seats", [SCRIPTED, RunOptions().seats], ids=["scripts", "brains"])
+def test_a_match_may_be_finished_at_any_stage(stage, seats):
     def judge(batch):
         def tick():
             for match in batch.matches:
@@ -82,7 +86,7 @@ def test_a_match_may_be_finished_at_any_stage(stage):
 
     app = load_app()
     app.add_batched_system(stage, judge)
-    assert assert_as_alone(app).outcome == "out"
+    assert assert_as_alone(app, seats).outcome == "out"
 
 
 def test_a_restart_keeps_the_deciders_that_a_game_gave():
@@ -94,6 +98,32 @@ def test_a_restart_keeps_the_deciders_that_a_game_gave():
     app = load_app()
     app.add_batched_system(Stage.RULES, take_over)
     assert assert_as_alone(app).rows[0].intents["keeper"].source == "game"
+
+
+@pytest.mark.parametrize("scene", ["football", "football_arcade", "football_crowd", "teams"])
+def test_a_batch_that_keeps_fewer_details_plays_the_same(app, scene):
+    run = RunOptions(scene, seconds=4).prepare(app)
+
+    def play(journal):
+        games = [(run.lineup(), seed, journal()) for seed in range(2)]
+        with play_together(app, run.scene, games) as batch:
+            while batch.in_play.any():
+                batch.step()
+                yield [match.events.copy() for match in batch.matches]
+            yield positions(batch).tolist()
+
+    assert list(play(lambda: None)) == list(play(lambda: MemoryLog(room=np.inf)))
+
+
+@pytest.mark.parametrize("reads", [{}, {"reads": Detail.NONE}], ids=["unsaid", "nothing"])
+def test_a_batch_of_agents_keeps_details_unless_no_system_reads_them(football, reads):
+    app = load_app()
+    app.add_batched_system(Stage.RULES, lambda batch: None, **reads)
+    lineup = {role: [Seat("agent", "", take_orders, batched=True)] for role in football.roles}
+    with play_together(app, football, [(lineup, seed, None) for seed in range(2)]) as batch:
+        batch.step()
+        keeper, kept = batch.matches[1].get("keeper", Spatial), not reads
+        assert (keeper.heading != np.pi, len(batch.matches[1].history)) == (kept, kept)
 
 
 def test_matches_take_turns_with_a_few_spaces_which_are_freed(app, football, monkeypatch):
