@@ -2,7 +2,7 @@
 
 import dataclasses
 import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -36,9 +36,9 @@ def coded(vocabulary: Vocabulary = WORDS) -> dict[str, Any]:
     return {"vocabulary": vocabulary}
 
 
-def with_numbers(numbers: Callable[[Any], float | tuple[float, ...]]) -> dict[str, Any]:
-    """The metadata of a field of objects that has a second column, `FIELD_numbers`."""
-    return {"numbers": numbers}
+def with_numbers(measure: Callable[[Any], Sequence[float]], *names: str) -> dict[str, Any]:
+    """The metadata of a field of objects, with a column for each number that `measure` gives."""
+    return {"measure": measure, "names": names}
 
 
 def noting_use() -> dict[str, Any]:

@@ -53,8 +53,8 @@ Decider = Callable[[], Intent | None]
 """Called once a tick. `None` is no opinion, and passes the choice to the next decider."""
 
 
-SEEKS, POINT_X, POINT_Y, VELOCITY_X, VELOCITY_Y, FACE, ACTS, INTERRUPTS = range(8)
-"""The places in an intent's numbers. `FACE` is NaN if it has none, or depends on where it is."""
+INTENT_NUMBERS = "seeks", "seek_x", "seek_y", "wish_vx", "wish_vy", "face", "acts", "interrupts"
+"""Columns of `Actor`, from its intent. `face` is NaN if it has none, or depends on where it is."""
 
 
 def intent_numbers(intent: Intent) -> tuple[float, ...]:
@@ -76,7 +76,9 @@ class Actor:
     deciders: list[tuple[str, Decider]] = field(  # with sources
         default_factory=list, init=False, metadata=noting_use()
     )
-    intent: Intent = field(default=IDLE, init=False, metadata=with_numbers(intent_numbers))
+    intent: Intent = field(
+        default=IDLE, init=False, metadata=with_numbers(intent_numbers, *INTENT_NUMBERS)
+    )
     source: str = field(default="", init=False, metadata=coded())  # of the winning decider
     seated_as: str = field(default="", init=False)  # so that a copy is known to need its own seat
     facts: set[str] = field(default_factory=set, init=False)  # kept by rules; motions may need one

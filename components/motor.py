@@ -47,8 +47,8 @@ class MotionTree:
         return hash((*self.motions, self.idle, self.travel))
 
 
-def _limit(most: float | None) -> float:
-    return UNLIMITED if most is None else min(most, UNLIMITED)
+def _limit(most: float | None) -> tuple[float]:
+    return (UNLIMITED if most is None else min(most, UNLIMITED),)
 
 
 def _target(act: Act | None) -> tuple[float, ...]:
@@ -65,7 +65,7 @@ class Motor:
     kind: str = field(default="motion_tree", metadata=coded())
     max_speed: Positive = 10.0  # m/s
     max_acceleration: Positive | None = field(  # m/s²
-        default=None, metadata=with_numbers(_limit)
+        default=None, metadata=with_numbers(_limit, "acceleration_limit")
     )
     turn_rate: Positive = 16.0  # rad/s
     faces: str | None = field(default=None, metadata=coded())  # an entity to watch while standing
@@ -87,7 +87,7 @@ class MotorStatus:
     duration: int = field(default=0, init=False)  # ticks
     strike: int = field(default=0, init=False)  # the tick of the motion's event, or 0
     act: Act | None = field(  # under way, or waiting for its transition
-        default=None, init=False, metadata=with_numbers(_target)
+        default=None, init=False, metadata=with_numbers(_target, "acting", "target_x", "target_y")
     )
     cause: Intent = field(default=IDLE, init=False)  # of the motion under way
     yields: bool = field(default=False, init=False)  # it is a run or a stand, and can be cut short

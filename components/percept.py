@@ -20,9 +20,11 @@ ABSENT = ""
 class Percept:
     """Actors attend to those who share their `origin`, which lets a crowd share one brain."""
 
-    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple))
+    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple, "origin_x", "origin_y"))
     """Of its view, of its actions' targets and of the scene's bounds."""
-    owns: tuple[str, ...] = field(default=(), metadata=with_numbers(lambda it: hash(tuple(it))))
+    owns: tuple[str, ...] = field(
+        default=(), metadata=with_numbers(lambda it: [hash(tuple(it))], "owns_hash")
+    )
     """Entities that whoever attends to this actor attends to as well."""
     subjects: tuple[str, ...] = field(default=(), init=False)  # one for each of `scene.observe`
     fields: tuple[float, ...] = field(default=(), init=False)  # one for each of `scene.fields`

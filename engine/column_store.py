@@ -26,7 +26,8 @@ class _ColumnPlan(NamedTuple):
     name: str
     blank: Column  # one row, of a column of that field
     vocabulary: Vocabulary | None = None
-    numbers: Callable[[Any], Any] | None = None
+    measure: Callable[[Any], Sequence[float]] | None = None
+    numbers: tuple[str, ...] = ()  # the names of the columns for what that gives
 
 
 class _CodedCells:
@@ -41,7 +42,7 @@ class _CodedCells:
 
 
 class _NumberedCells:
-    def __init__(self, objects: Column, numbers: Column, measure: Callable[[Any], Any]) -> None:
+    def __init__(self, objects: Column, numbers: list[Any], measure: Callable[[Any], Any]) -> None:
         self._objects, self._numbers, self._measure = objects, numbers, measure
 
     def __getitem__(self, row: int) -> Any:
@@ -49,7 +50,8 @@ class _NumberedCells:
 
     def __setitem__(self, row: int, value: Any) -> None:
         if value is not self._objects[row]:
-            self._numbers[row] = self._measure(value)
+            for cells, number in zip(self._numbers, self._measure(value), strict=True):
+                cells[row] = number
             self._objects[row] = value
 
 
@@ -156,30 +158,29 @@ class ColumnStore:
         """
         saved: dict[bytes, tuple[Index, Index, list[tuple[Column, Column]]]] = {}
         for kind, rows in holders.items():
-            _, _, parts = saved.setdefault(rows.tobytes(), (rows, self.match[rows], []))
-            for column in vars(self._columns[kind]).values():
-                parts += [(part, _compacted(part[rows])) for part in np.atleast_2d(column.T)]
+            _, _, columns = saved.setdefault(rows.tobytes(), (rows, self.match[rows], []))
+            columns += [(it, _compacted(it[rows])) for it in vars(self._columns[kind]).values()]
 
         def restore(chosen: Column) -> None:
-            for every_row, matches, parts in saved.values():
+            for every_row, matches, columns in saved.values():
                 rows = every_row[places := chosen[matches].nonzero()[0]]
-                for part, then in parts:
-                    part[rows] = then[places] if then.ndim else then
+                for column, then in columns:
+                    column[rows] = then[places] if then.ndim else then
 
         return restore
 
     def _resize(self, kind: type) -> None:
         arrays, views, cells = vars(self._columns[kind]), vars(self._cells[kind]), list[Any]()
-        for name, blank, _, _ in _layout(kind):
-            old, arrays[name] = arrays.get(name, blank), blank.repeat(self.capacity, axis=0)
+        for name, blank, *_ in _layout(kind):
+            old, arrays[name] = arrays.get(name, blank), blank.repeat(self.capacity)
             arrays[name][: len(old)] = old
             views[name] = arrays[name] if blank.dtype == object else arrays[name].data
-        for name, _, vocabulary, numbers in _layout(kind)[: len(dataclasses.fields(kind))]:
+        for name, _, vocabulary, measure, numbers in _layout(kind)[: len(dataclasses.fields(kind))]:
             array = arrays[name]
             if vocabulary:
                 cells.append(_CodedCells(array, vocabulary))
-            elif numbers:
-                cells.append(_NumberedCells(array, arrays[f"{name}_numbers"], numbers))
+            elif measure:
+                cells.append(_NumberedCells(array, [views[each] for each in numbers], measure))
             elif f"{name}_used" in arrays:
                 cells.append(_NotedCells(array, arrays[f"{name}_used"]))
             else:
@@ -278,20 +279,22 @@ def _compacted(values: Column) -> Column:
 
 @functools.cache
 def _layout(kind: type) -> list[_ColumnPlan]:
-    """A column for each field in order, and then the second columns that some fields have."""
+    """A column for each field in order, and then the further columns that some fields have."""
     hints, own, extra = get_type_hints(kind), [], []
     for each in dataclasses.fields(kind):
         default = None if each.default is dataclasses.MISSING else each.default
-        vocabulary, numbers = each.metadata.get("vocabulary"), each.metadata.get("numbers")
+        vocabulary, measure = each.metadata.get("vocabulary"), each.metadata.get("measure")
         if vocabulary:
             blank = np.array([vocabulary.code(default)], np.intp)
         elif hints[each.name] in _TYPES:
             blank = np.array([default or 0], _TYPES[hints[each.name]])
         else:
             blank = objects([default])
-        own.append(_ColumnPlan(each.name, blank, vocabulary, numbers))
-        if numbers:
-            extra.append(_ColumnPlan(f"{each.name}_numbers", np.array([numbers(default)], float)))
+        names = each.metadata.get("names", ())
+        own.append(_ColumnPlan(each.name, blank, vocabulary, measure, names))
+        for name, number in zip(names, measure(default) if measure else (), strict=True):
+            dtype = bool if isinstance(number, bool) else float
+            extra.append(_ColumnPlan(name, np.array([number], dtype)))
         if "noted" in each.metadata:
             extra.append(_ColumnPlan(f"{each.name}_used", np.ones(1, bool)))
     return own + extra

@@ -1,13 +1,13 @@
 """Deciders that answer in a column, so that a system can decide for many actors at once."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from touchline.components.columnar import coded, columnar
-from touchline.components.intent import IDLE, Actor, Intent, intent_numbers
+from touchline.components.intent import IDLE, INTENT_NUMBERS, Actor, Intent, intent_numbers
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.engine.column_store import Column, Index, identities, objects
@@ -25,7 +25,7 @@ class IntentTable:
         self.intents = [IDLE]
         self._firsts: dict[Hashable, int] = {}
         self._action_sets: dict[Hashable, ActionSet] = {}
-        self._arrays = objects([]), np.zeros((0, len(intent_numbers(IDLE)))), np.zeros(0, np.intp)
+        self._identities, self._columns = np.zeros(0, np.intp), dict[str, Column]()
 
     def add(self, key: Hashable, make: Callable[[], Sequence[Intent]]) -> int:
         """The number of the first of some intents, which are made once for each key."""
@@ -43,13 +43,15 @@ class IntentTable:
         action_set = self._action_sets[key]
         return action_set, self.add(action_set, lambda: action_set.intents)
 
-    def arrays(self) -> tuple[Column, Column, Index]:
-        """The intents as a column, their numbers and their `identities`."""
-        intents, numbers, _ = self._arrays
-        if added := self.intents[len(intents) :]:
-            more, intents = [intent_numbers(each) for each in added], objects(self.intents)
-            self._arrays = intents, np.concatenate([numbers, more]), identities(intents)
-        return self._arrays
+    def columns(self) -> tuple[Index, Mapping[str, Column]]:
+        """By number, the intents' `identities`, and what each would put in `Actor`'s columns."""
+        if added := self.intents[len(self._identities) :]:
+            numbers = map(np.array, zip(*map(intent_numbers, added), strict=True))
+            columns = dict(zip(INTENT_NUMBERS, numbers, strict=True), intent=objects(added))
+            for name, more in columns.items():
+                self._columns[name] = np.concatenate([self._columns.get(name, more[:0]), more])
+            self._identities = identities(self._columns["intent"])
+        return self._identities, self._columns
 
 
 @columnar

@@ -52,7 +52,7 @@ class SubjectTable:
         self._owns: Column = np.zeros((1, 0), np.intp)
         self._changed: Column = np.zeros(1, bool)  # it has come or gone
         self._any_changed = False
-        self._new_owners = changes_in(self._percept, "owns_numbers")
+        self._new_owners = changes_in(self._percept, "owns_hash")
         self.contested = False  # anyone has a choice to make as things move
         self._readers = [self._reader(each) for each in scene.fields]
         world.watch(world.query(Name, Spatial, Tracked), self._arrive, self._leave)
@@ -143,9 +143,9 @@ class SubjectTable:
         return np.where(np.abs(values) <= _GREATEST, values, math.nan)
 
     def _flat(self, actors: Index, seen: Column, fields: Column | None) -> Column:
-        if np.count_nonzero(origins := self._percept.origin_numbers.take(actors, axis=0)):
-            seen[:, :, 0] -= origins[:, :1]
-            seen[:, :, 1] -= origins[:, 1:]
+        for axis, origins in enumerate((self._percept.origin_x, self._percept.origin_y)):
+            if np.count_nonzero(own := origins[actors]):
+                seen[:, :, axis] -= own[:, None]
         flat = seen.reshape(len(actors), 4 * len(self._observe))
         return flat if fields is None else np.hstack([flat, fields])
 

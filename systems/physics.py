@@ -188,7 +188,7 @@ class GroundPlane:
         return each(own, self._segments.near(ahead.x[own] - x, ahead.y[own] - y, reaches))
 
     def _step_spaces(self) -> tuple[Index, Column]:
-        """The rows of the discs that pymunk has, and their x, y, vx, vy and force after the tick."""
+        """The rows of the discs that pymunk has, and their states after the tick."""
         at, rigid, ahead = self._at, self._rigid, self._ahead
         held, tick = self._pool.held(), self._batch.clock.tick
         if done := each(held, (ahead.until[held] < tick) | rigid.carried[held]):

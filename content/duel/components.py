@@ -17,12 +17,16 @@ KICK, PASS = "arm", "pass"  # the acts
 ENDS = {"red": -1, "blue": 1}  # the sign of x in each side's own half
 
 
+def _or_zero(point: Point | None) -> Point:
+    return point or (0.0, 0.0)
+
+
 @columnar
 @dataclass(slots=True)
 class Disc:
     radius: Positive  # m
     bounce: Fraction  # a contact's restitution is the product of the two
-    mass: Positive | None = field(default=None, metadata=with_numbers(lambda mass: mass or 0.0))
+    mass: Positive | None = field(default=None, metadata=with_numbers(lambda kg: [kg or 0.0], "kg"))
     """Without one it is fixed."""
     speed_kept: Fraction = 1.0  # each tick
 
@@ -48,11 +52,11 @@ class Kicker:
 class Court:
     """The ball's own component. Lengths are in metres from the centre spot."""
 
-    walls: Point = field(metadata=with_numbers(lambda point: point or (0.0, 0.0)))
+    walls: Point = field(metadata=with_numbers(_or_zero, "walls_x", "walls_y"))
     goal_mouth: Positive  # to each post
     net: Positive  # to its back
     net_bounce: Fraction
-    boards: Point = field(metadata=with_numbers(lambda point: point or (0.0, 0.0)))
+    boards: Point = field(metadata=with_numbers(_or_zero, "boards_x", "boards_y"))
     """They stop the players, who pass through the walls."""
     circle: Positive
 

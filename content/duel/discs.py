@@ -42,7 +42,7 @@ def slide_discs(batch: MatchBatch) -> System:
         at.vy[rows] *= disc.speed_kept[rows]
 
     def choose_moving(disc: Columns, rows: AnyRows) -> None:
-        sliding.where(rows, disc.mass_numbers[rows] > 0)
+        sliding.where(rows, disc.kg[rows] > 0)
 
     sliding = Kernel(batch.world, slide, Spatial, Disc)
     return partial(Kernel(batch.world, choose_moving, Disc).over, batch.world.select(Disc, Spatial))
@@ -55,7 +55,7 @@ def part_discs(batch: MatchBatch) -> System:
     at, disc, kicker = world.columns(Spatial), world.columns(Disc), world.columns(Kicker)
 
     def list_pairs() -> _Pairs:
-        fixed = disc.mass_numbers[discs.rows] == 0
+        fixed = disc.kg[discs.rows] == 0
         one, other = pairs(discs.matches, discs.matches)
         order = np.lexsort((other, fixed[other], one, discs.matches[one]))
         order = order[(~fixed[one] & (fixed[other] | (one < other)))[order]]
@@ -97,9 +97,9 @@ def part_discs(batch: MatchBatch) -> System:
     def collide(one: Index, other: Index) -> Floats:
         """Returns the speeds at which they were closing."""
         x, y = at.x[one] - at.x[other], at.y[one] - at.y[other]
-        apart, masses = lengths(x, y), disc.mass_numbers[other]
+        apart, masses = lengths(x, y), disc.kg[other]
         overlap, x, y = disc.radius[one] + disc.radius[other] - apart, x / apart, y / apart
-        share = np.where(masses, masses / (masses + disc.mass_numbers[one]), 1.0)
+        share = np.where(masses, masses / (masses + disc.kg[one]), 1.0)
         closing: Floats = (at.vx[other] - at.vx[one]) * x + (at.vy[other] - at.vy[one]) * y
         closing = np.maximum(closing, 0.0)
         change = closing * (1 + disc.bounce[one] * disc.bounce[other])
@@ -126,8 +126,9 @@ def keep_in_court(batch: MatchBatch) -> System:
         """The rows of the balls and then of the players, and how far out each can go."""
         own, theirs = meetings()
         rows = np.r_[balls.index, own]
-        edges = np.r_[court.walls_numbers[balls.index], court.boards_numbers[theirs]]
-        return rows, edges[:, 0] - disc.radius[rows], edges[:, 1] - disc.radius[rows]
+        x = np.r_[court.walls_x[balls.index], court.boards_x[theirs]]
+        y = np.r_[court.walls_y[balls.index], court.boards_y[theirs]]
+        return rows, x - disc.radius[rows], y - disc.radius[rows]
 
     edges = derived(lay_edges, players, balls)
 
@@ -143,7 +144,7 @@ def keep_in_court(batch: MatchBatch) -> System:
 
     def rebound(places: Index) -> None:
         rows = balls.index.take(places)
-        (length, width), mouth = court.walls_numbers[rows].T, court.goal_mouth[rows]
+        length, width, mouth = court.walls_x[rows], court.walls_y[rows], court.goal_mouth[rows]
         radius, aside = disc.radius[rows], np.abs(at.y[rows])
         netted = (np.abs(at.x[rows]) > length) & (aside < mouth + radius)
         most_x = np.where(netted, court.net[rows], np.where(aside < mouth, np.inf, length))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from touchline.components.columnar import WORDS
-from touchline.components.intent import ACTS, POINT_X, POINT_Y, SEEKS, VELOCITY_X, VELOCITY_Y, Actor
+from touchline.components.intent import Actor
 from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point
 from touchline.content.duel.components import ENDS, KICK, PASS, Court, Disc, Kicker, with_balls
@@ -36,7 +36,7 @@ def strike_balls(batch: MatchBatch) -> System:
 
     def arm() -> None:
         rows = players.rows
-        acting = actor.intent_numbers[rows, ACTS].nonzero()[0]
+        acting = actor.acts[rows].nonzero()[0]
         if not (len(acting) or np.count_nonzero(kicker.holding[rows])):
             return
         holding = np.zeros(len(players), np.intp)
@@ -98,9 +98,8 @@ def push_players(batch: MatchBatch) -> System:
 
 def _way(actor: Columns, at: Columns, rows: AnyRows) -> tuple[Values, Values]:
     """The direction that is held, of any length."""
-    wish = actor.intent_numbers
-    seeks = wish[rows, SEEKS] > 0
+    seeks = actor.seeks[rows]
     return (
-        choose(seeks, wish[rows, POINT_X] - at.x[rows], wish[rows, VELOCITY_X]),
-        choose(seeks, wish[rows, POINT_Y] - at.y[rows], wish[rows, VELOCITY_Y]),
+        choose(seeks, actor.seek_x[rows] - at.x[rows], actor.wish_vx[rows]),
+        choose(seeks, actor.seek_y[rows] - at.y[rows], actor.wish_vy[rows]),
     )

@@ -74,7 +74,7 @@ def referee(batch: MatchBatch) -> System:
             kicks_off = restart.side.take(theirs) == roles().take(waiting)
             _hold_back(world, rows, ends().take(waiting), court.circle.take(theirs), kicks_off)
             restart.taken[own] |= (at.vx[own] != 0) | (at.vy[own] != 0)
-        if np.count_nonzero(over := np.abs(at.x[own]) > court.walls_numbers[own, 0]):
+        if np.count_nonzero(over := np.abs(at.x[own]) > court.walls_x[own]):
             for row in balls.where(over & batch.playing(balls)).tolist():
                 batch.match_at(row).finish("red" if at.x[row] > 0 else "blue")
 

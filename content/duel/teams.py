@@ -68,7 +68,7 @@ def rank_teammates(batch: MatchBatch) -> System:
             at.y[theirs] + _BALL_AHEAD * at.vy[theirs] - y,
         )
         mate.nearer_ball[rows] = nearer = _ranks(to_ball, teams)
-        to_goal = lengths(ends * court.walls_numbers[theirs, 0] - x, y)
+        to_goal = lengths(ends * court.walls_x[theirs] - x, y)
         mate.nearer_goal[rows] = _ranks(np.where(nearer, to_goal, np.inf), teams) * (nearer > 0)
         mate.attacking[rows] = np.isin(teams, teams[_ranks(to_ball, theirs) == 0])
 

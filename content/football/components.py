@@ -38,7 +38,7 @@ class Attack:
     """On a ball that is in play, against the guards of one goal."""
 
     striker: str  # who began it
-    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple))
+    origin: Point = field(default=(0.0, 0.0), metadata=with_numbers(tuple, "origin_x", "origin_y"))
     """Of the percepts of those who take part, and of the scene's bounds."""
     restarts_at: float = math.inf  # on the clock; if finite, an outcome ends only this attack
     shot_at: int = 0  # on the clock

@@ -108,7 +108,7 @@ def judge_attacks(batch: MatchBatch) -> System:
 
     def watch_lines(attack: Columns, at: Columns, body: Columns, rows: AnyRows) -> None:
         attack.before_x[rows], attack.before_y[rows] = x, y = at.x[rows], at.y[rows]
-        x, y = x - attack.origin_numbers[rows, 0], y - attack.origin_numbers[rows, 1]
+        x, y = x - attack.origin_x[rows], y - attack.origin_y[rows]
         beyond = larger(larger(left - x, x - right), larger(bottom - y, y - top))
         for ball in each(rows, (beyond > body.radius[rows]) & (attack.outcome[rows] == 0)):
             if batch.is_playing(ball):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from touchline.components.columnar import WORDS, columnar
-from touchline.components.intent import VELOCITY_X, VELOCITY_Y, Actor
+from touchline.components.intent import Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.readout import Bar
 from touchline.components.spatial import Name
@@ -72,8 +72,7 @@ def pace_runners(batch: MatchBatch) -> System:
         rows = runners.rows
         sprinting = status.motion[rows] == code
         if len(own := runners.where(sprinting)):
-            wish = actor.intent_numbers.take(own, axis=0)
-            vx, vy = limited(wish[:, VELOCITY_X], wish[:, VELOCITY_Y], motor.max_speed.take(own))
+            vx, vy = limited(actor.wish_vx[own], actor.wish_vy[own], motor.max_speed[own])
             paces = stamina.pace.take(own)
             status.root_vx[own], status.root_vy[own] = vx * paces, vy * paces
             sprinting &= (status.root_vx[rows] != 0) | (status.root_vy[rows] != 0)

@@ -32,11 +32,12 @@ def arbitrate(batch: MatchBatch) -> System:
 
     def adopt(rows: Rows, choices: Index) -> None:
         """At most ticks nobody's intent has changed."""
-        intents, numbers, ids = table.arrays()
+        ids, columns = table.columns()
         if len(new := (identities(actor.intent[rows]) != ids[choices]).nonzero()[0]):
-            rows, choices = among(rows, new), choices[new]
-            actor.intent[rows] = intents[choices]
-            actor.intent_numbers[rows] = numbers.take(choices, axis=0)
+            if 2 * len(new) < len(choices):
+                rows, choices = among(rows, new), choices[new]
+            for name, values in columns.items():
+                getattr(actor, name)[rows] = values[choices]
 
     def decide() -> None:
         rows, matches, called = sorted_actors()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from touchline.components.columnar import WORDS
-from touchline.components.intent import POINT_X, POINT_Y, SEEKS, VELOCITY_X, VELOCITY_Y, Actor
+from touchline.components.intent import Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import RigidBody, Spatial
 from touchline.engine.column_store import Columns
@@ -32,13 +32,13 @@ def move_point_masses(batch: MatchBatch) -> System:
     def pull(
         at: Columns, motor: Columns, body: Columns, status: Columns, actor: Columns, rows: AnyRows
     ) -> None:
-        wish, acting = actor.intent_numbers, status.act_numbers[rows, 0] > 0
-        kp = choose(acting, 0.0, motor.kp[rows] * wish[rows, SEEKS])
+        acting = status.acting[rows]
+        kp = choose(acting, 0.0, motor.kp[rows] * actor.seeks[rows])
         spring = kp, motor.kv[rows], body.mass[rows]
-        wanted_x = choose(acting, status.root_vx[rows], wish[rows, VELOCITY_X])
-        wanted_y = choose(acting, status.root_vy[rows], wish[rows, VELOCITY_Y])
-        vx = sprung(wish[rows, POINT_X] - at.x[rows], wanted_x, at.vx[rows], *spring)
-        vy = sprung(wish[rows, POINT_Y] - at.y[rows], wanted_y, at.vy[rows], *spring)
+        wanted_x = choose(acting, status.root_vx[rows], actor.wish_vx[rows])
+        wanted_y = choose(acting, status.root_vy[rows], actor.wish_vy[rows])
+        vx = sprung(actor.seek_x[rows] - at.x[rows], wanted_x, at.vx[rows], *spring)
+        vy = sprung(actor.seek_y[rows] - at.y[rows], wanted_y, at.vy[rows], *spring)
         _push(at, motor, body, rows, *limited(vx, vy, motor.max_speed[rows]))
 
     return _moving(batch, "point_mass", pull)
@@ -59,7 +59,7 @@ def _push(
     at: Columns, motor: Columns, body: Columns, rows: AnyRows, vx: Values, vy: Values
 ) -> None:
     """Sets the force that gives this velocity in one tick, or as near as the body can."""
-    most = motor.max_acceleration_numbers[rows] * TICK
+    most = motor.acceleration_limit[rows] * TICK
     change_x, change_y = limited(vx - at.vx[rows], vy - at.vy[rows], most)
     per_change = body.mass[rows] / TICK
     body.force_x[rows], body.force_y[rows] = change_x * per_change, change_y * per_change

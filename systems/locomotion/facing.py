@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from touchline.components.columnar import WORDS, columnar
-from touchline.components.intent import FACE, POINT_X, POINT_Y, SEEKS, VELOCITY_X, VELOCITY_Y, Actor
+from touchline.components.intent import Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Spatial
@@ -41,27 +41,26 @@ def turn_bodies(batch: MatchBatch) -> System:
     def decide(
         facing: Columns, at: Columns, status: Columns, actor: Columns, rows: AnyRows
     ) -> None:
-        facing.wanted[rows] = face = actor.intent_numbers[rows, FACE]
-        target = status.act_numbers[rows, 1]
+        facing.wanted[rows] = face = actor.face[rows]
+        target = status.target_x[rows]
         aiming = target == target  # as only NaN is not
         to_target.where(rows, aiming)
         otherwise.where(rows, (face != face) > aiming)
         turning.where(rows, abs(facing.wanted[rows] - at.heading[rows]) > 0)
 
     def aim(facing: Columns, at: Columns, status: Columns, rows: AnyRows) -> None:
-        x, y = status.act_numbers[rows, 1] - at.x[rows], status.act_numbers[rows, 2] - at.y[rows]
+        x, y = status.target_x[rows] - at.x[rows], status.target_y[rows] - at.y[rows]
         facing.wanted[rows] = bearings(x, y)
 
     def look(motor: Columns, actor: Columns, rows: AnyRows) -> None:
-        seeks = actor.intent_numbers[rows, SEEKS]
-        on_its_way.where(rows, seeks > 0)
-        to_subject.where(rows, (seeks == 0) & (motor.faces[rows] > 0) & batch.matter(rows))
+        seeks = actor.seeks[rows]
+        on_its_way.where(rows, seeks)
+        to_subject.where(rows, ((motor.faces[rows] > 0) > seeks) & batch.matter(rows))
 
     def go(facing: Columns, at: Columns, motor: Columns, actor: Columns, rows: AnyRows) -> None:
-        wish = actor.intent_numbers
-        x, y = wish[rows, POINT_X] - at.x[rows], wish[rows, POINT_Y] - at.y[rows]
+        x, y = actor.seek_x[rows] - at.x[rows], actor.seek_y[rows] - at.y[rows]
         there = lengths(x, y) < _ARRIVED
-        x, y = choose(there, wish[rows, VELOCITY_X], x), choose(there, wish[rows, VELOCITY_Y], y)
+        x, y = choose(there, actor.wish_vx[rows], x), choose(there, actor.wish_vy[rows], y)
         still = (x == 0) & (y == 0)
         facing.wanted[rows] = choose(still, np.nan, bearings(x, y))
         to_subject.where(rows, still & (motor.faces[rows] > 0))

@@ -4,13 +4,6 @@ from functools import partial
 
 from touchline.components.columnar import WORDS
 from touchline.components.intent import (
-    ACTS,
-    INTERRUPTS,
-    POINT_X,
-    POINT_Y,
-    SEEKS,
-    VELOCITY_X,
-    VELOCITY_Y,
     Actor,
 )
 from touchline.components.motor import Motor, MotorStatus
@@ -32,7 +25,7 @@ def sequence_motions(batch: MatchBatch) -> System:
     fields = world.store.fields(MotorStatus), world.store.fields(Motor), world.store.fields(Actor)
 
     def advance(status: Columns, actor: Columns, rows: AnyRows) -> None:
-        interrupted.where(rows, status.yields[rows] & (actor.intent_numbers[rows, INTERRUPTS] > 0))
+        interrupted.where(rows, status.yields[rows] & actor.interrupts[rows])
         started.where(rows, status.ready[rows])
         status.elapsed[rows] = elapsed = status.elapsed[rows] + 1
         for row in each(rows, elapsed == status.strike[rows]):
@@ -41,14 +34,14 @@ def sequence_motions(batch: MatchBatch) -> System:
         ended.where(rows, elapsed >= status.duration[rows])
 
     def start(status: Columns, motor: Columns, actor: Columns, at: Columns, rows: AnyRows) -> None:
-        status.outcome[rows], wish = _RUNNING, actor.intent_numbers
-        for row in each(rows, wish[rows, ACTS] + status.act_numbers[rows, 0] > 0):
+        status.outcome[rows] = _RUNNING
+        for row in each(rows, actor.acts[rows] | status.acting[rows]):
             _take_up_act(*fields, row)
-        tables, tree, acting = motion_tables(), motor.tree[rows], status.act_numbers[rows, 0] > 0
+        tables, tree, acting = motion_tables(), motor.tree[rows], status.acting[rows]
         # Close a gap over a stride and a half: in one, the body's lag makes it overshoot.
-        rate = wish[rows, SEEKS] / (1.5 * tables.strides[tree])
-        vx = wish[rows, VELOCITY_X] + (wish[rows, POINT_X] - at.x[rows]) * rate
-        vy = wish[rows, VELOCITY_Y] + (wish[rows, POINT_Y] - at.y[rows]) * rate
+        rate = actor.seeks[rows] / (1.5 * tables.strides[tree])
+        vx = actor.wish_vx[rows] + (actor.seek_x[rows] - at.x[rows]) * rate
+        vy = actor.wish_vy[rows] + (actor.seek_y[rows] - at.y[rows]) * rate
         vx, vy = limited(vx, vy, motor.max_speed[rows])
         first = tree * tables.words
         gait = tables.gaits[2 * (first + status.motion[rows]) + (lengths(vx, vy) > _CREEP)]

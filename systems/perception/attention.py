@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from touchline.components.intent import INTERRUPTS, Actor
+from touchline.components.intent import Actor
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial, Tracked
@@ -41,7 +41,7 @@ def attend(batch: MatchBatch) -> System:
         due = status.ready[actors.rows] | bool(batch.scene.fields)
         if (on_a_row := batch.ticks(actors) % ROW == 0) is not False:
             # Those who interrupt their motions decide now.
-            due |= on_a_row & (actor.intent_numbers[:, INTERRUPTS][actors.rows] > 0)
+            due |= on_a_row & actor.interrupts[actors.rows]
         if len(rows := actors.where(due if outdated is None else due | outdated)):
             table.attend(rows, renamed=outdated is not None)
 
