@@ -230,6 +230,13 @@ def among(rows: Rows, places: Index) -> Index:
     return places + rows.start if isinstance(rows, slice) else rows[places]
 
 
+def spanned(index: Index) -> Rows:
+    """As a slice if they are neighbours in order, for then reading them copies nothing."""
+    if len(index) and not np.count_nonzero(index[1:] - index[:-1] - 1):
+        return slice(index.item(0), index.item(-1) + 1)
+    return index
+
+
 def side_by_side(columns: Sequence[Column], rows: Index) -> Column:
     """The values of some columns of floats at `rows`, along a new last axis."""
     if rows.size > len(columns[0]):  # each row is then copied in one piece

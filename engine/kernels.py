@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from touchline.engine.column_store import Column, Index, among, identities
+from touchline.engine.column_store import Column, Index, Rows, among, identities, spanned
 from touchline.engine.world import Selection, World
 
 FEW = 10  # rows, up to which a kernel goes row by row
@@ -57,9 +57,9 @@ class Kernel:
             for row in among(rows, places).tolist():
                 self._one(row)
 
-    def over_pairs(self, first: Index, second: Index) -> None:
-        """For a function that takes two sets of rows."""
-        if len(first) > FEW:
+    def over_pairs(self, first: AnyRows, second: AnyRows) -> None:
+        """For a function that takes two sets of rows: arrays, or what `as_pairs` gives."""
+        if type(first) is slice or len(first) > FEW:
             self._all(first, second)
         else:
             for one, other in zip(first.tolist(), second.tolist()):  # noqa: B905
@@ -67,9 +67,15 @@ class Kernel:
 
     def where_pairs(self, first: AnyRows, second: AnyRows, mask: Any) -> None:
         if type(first) is not int:
-            self.over_pairs(first[places := mask.nonzero()[0]], second[places])
+            if len(places := mask.nonzero()[0]):
+                self.over_pairs(among(first, places), among(second, places))
         elif mask:
             self._one(first, second)
+
+
+def as_pairs(first: Index, second: Index) -> tuple[Rows, Rows]:
+    """For pairs that a kernel goes over at every tick."""
+    return (spanned(first), spanned(second)) if len(first) > FEW else (first, second)
 
 
 def each(rows: AnyRows, mask: Any) -> Sequence[int]:
@@ -85,7 +91,7 @@ def each_pair(first: AnyRows, second: AnyRows, mask: Any) -> Sequence[tuple[int,
         return ((first, second),) if mask else ()
     if not len(places := mask.nonzero()[0]):
         return ()
-    return list(zip(first[places].tolist(), second[places].tolist(), strict=True))
+    return list(zip(among(first, places).tolist(), among(second, places).tolist(), strict=True))
 
 
 def unequal(one: Any, other: Any) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 
 from touchline.components.columnar import DETACHED, is_columnar, row_of
 from touchline.components.spatial import Name
-from touchline.engine.column_store import NOBODY, Column, Columns, ColumnStore, Index, Rows
+from touchline.engine.column_store import NOBODY, Column, Columns, ColumnStore, Index, Rows, spanned
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -98,8 +98,7 @@ class Selection:
         """`matches` has the match of every row in the world."""
         self.row_list, self.index = rows, np.array(rows, np.intp)
         self.matches, self.version = matches[self.index], self.version + 1
-        span = range(rows[0], rows[0] + len(rows)) if rows else range(0)
-        self.rows = slice(span.start, span.stop) if rows == list(span) else self.index
+        self.rows = spanned(self.index)
 
 
 def derived(compute: Callable[[], A], *selections: Selection) -> Callable[[], A]:

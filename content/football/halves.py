@@ -9,8 +9,9 @@ from touchline.components.percept import Percept
 from touchline.components.spatial import Name, Spatial
 from touchline.components.values import Point
 from touchline.content.football.components import Goal
-from touchline.engine.column_store import Index, grouped, pairs
+from touchline.engine.column_store import Rows, grouped, pairs
 from touchline.engine.errors import InputError
+from touchline.engine.kernels import as_pairs
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
 from touchline.engine.world import Selection, derived
@@ -33,16 +34,16 @@ class Halves:
     def players(self, kind: type) -> Selection:
         return self._batch.world.select(Percept, kind, Spatial, Name)
 
-    def meetings(self, balls: Selection, players: Selection) -> Callable[[], tuple[Index, Index]]:
+    def meetings(self, balls: Selection, players: Selection) -> Callable[[], tuple[Rows, Rows]]:
         """Gives the rows of each ball and each player on the same half, ball by ball."""
         first, second = (
             self._batch.world.pick(each.items, lambda row: self.number(row[0]))
             for each in (balls, players)
         )
 
-        def pair_up() -> tuple[Index, Index]:
+        def pair_up() -> tuple[Rows, Rows]:
             ball, player = pairs(np.array(first, int), np.array(second, int))
-            return balls.index[ball], players.index[player]
+            return as_pairs(balls.index[ball], players.index[player])
 
         return derived(pair_up, balls, players)
 
