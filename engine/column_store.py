@@ -114,7 +114,7 @@ class ColumnStore:
 
     def reserve(self, more: int) -> None:
         if (needed := self._used + more - len(self._free)) > self.capacity:
-            self.capacity = needed + needed // 4 + 4
+            self.capacity = max(needed, self.capacity + self.capacity // 4) + 4
             self.match = grown(self.match, self.capacity)
             self.entity = grown(self.entity, self.capacity)
             self.name = grown(self.name, self.capacity)

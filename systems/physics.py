@@ -67,12 +67,14 @@ class GroundPlane:
         self._at, self._rigid, self._ahead = map(world.columns, kinds)
         self._looking_ahead = Kernel(world, self._look_ahead, *kinds)
         self._rolling = Kernel(world, _roll, Spatial, RigidBody)
+        self._timing = Kernel(world, self._time_swept, Spatial)
         self._hurrying = Kernel(world, self._hurry, Spatial, RigidBody)
         self._meeting = Kernel(world, self._meet, _DiscStep)
         self._closing = Kernel(world, self._close_in, RigidBody, _DiscStep)
         self._touching = Kernel(world, self._touch, _DiscStep)
         self._advancing = Kernel(world, _advance, *kinds)
         self._apart = 0.0  # m, beyond which no two discs are near
+        self._slow = 0.0  # m/s, below which no swept disc can pass anything
         self._by_obstacles: set[int] = set()  # rows of the discs that may touch one in this tick
         self._by_discs: set[int] = set()  # likewise, if pymunk does not have them yet
         self._oversize: Sequence[int] = ()  # rows of the discs that are beyond the grid's reach
@@ -100,7 +102,7 @@ class GroundPlane:
         (rolling, swept), carried = self._balls(), self._rigid.carried
         self._rolling.over_all_but(rolling, carried)
         self._looking_ahead.over(self._discs)
-        self._hurrying.over_all_but(swept, carried)
+        self._timing.over_all_but(swept, carried)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
         if self._by_obstacles or self._by_discs or self._oversize:
             self._admit()
@@ -136,6 +138,10 @@ class GroundPlane:
                 "finite number; check its Motor values and whatever decides for it"
             )
         self._by_obstacles.update(each(rows, self._grid.near(x, y) > rigid.carried[rows]))
+
+    def _time_swept(self, at: Columns, rows: AnyRows) -> None:
+        vx, vy = at.vx[rows], at.vy[rows]
+        self._hurrying.where(rows, vx * vx + vy * vy >= self._slow * self._slow)
 
     def _hurry(self, at: Columns, rigid: Columns, rows: AnyRows) -> None:
         """A swept disc may pass something that it is not near at the end of its step."""
@@ -215,6 +221,8 @@ class GroundPlane:
             self._grid = ObstacleGrid(obstacles, scene.bounds, _largest_radius(scene) + _MARGIN)
         self._oversize = each(discs.rows, radii + _MARGIN > self._grid.reach)
         self._apart = 2 * float(radii[solid].max(initial=0.0)) + _MARGIN
+        steps = np.minimum(self._grid.reach - _MARGIN - radii, np.where(solid, radii, np.inf))
+        self._slow = max(0.0, float(steps[rigid.swept[discs.rows]].min(initial=_FARTHEST)) / TICK)
         return DiscPairs(discs.index[solid], discs.matches[solid], self._apart)
 
     def _pick_balls(self) -> tuple[Selection, Selection]:
