@@ -176,3 +176,23 @@ def test_so_is_such_an_obstacle(values):
         pytest.raises(TouchlineError, match="'post' has an impossible Obstacle"),
     ):
         match.step()
+
+
+def test_a_disc_that_is_given_drag_slows_unless_it_is_carried():
+    discs = [(name(str(n)), Spatial(y=n, vx=2), RigidBody(0.1, 1.0)) for n in range(24)]
+    with ground(discs) as match:
+        match.step()
+        for n, (_, _, body) in enumerate(discs):
+            body.rolling_drag, body.carried = 6.0 * (n < 16), n < 4
+        advance(match, 10)
+        assert [at.vx for _, at, _ in discs] == pytest.approx([2] * 4 + [1] * 12 + [2] * 8)
+
+
+@pytest.mark.parametrize("swept", [False, True])
+def test_a_disc_that_becomes_swept_meets_another_that_it_would_skip(swept):
+    at, body = Spatial(x=-4.5, vx=60), RigidBody(radius=0.1, mass=1.0)
+    other = name("other"), Spatial(), RigidBody(radius=0.1, mass=1.0)
+    with ground([(name("disc"), at, body), other]) as match:
+        match.step()
+        body.swept = swept
+        assert bool(advance(match, 8)) == swept
