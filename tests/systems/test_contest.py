@@ -9,6 +9,7 @@ from touchline.engine.games import open_scene
 from touchline.engine.players.archive import drop
 from touchline.engine.runs.run import RunOptions
 from touchline.systems.app.session.contest import contest_of
+from touchline.systems.app.session.highlights import HighlightClip
 from touchline.systems.app.session.rounds import RoundResult, Rounds
 from touchline.systems.input.controls import Controls
 from touchline.systems.input.latching import Person
@@ -153,3 +154,10 @@ def test_a_dropped_round_leaves_the_score_of_practice_until_it_is_restored(app, 
     rounds.notice_drops()
     assert (rounds.ordinal, rounds.score.total(), rounds.recorded) == (2, 1, [path])
     rounds.close()
+
+
+@pytest.mark.parametrize(("distance", "flown", "shown"), [(8, 8, 2), (20, 3, 2), (20, 8, 1)])
+def test_a_replay_leaves_the_scorer_only_to_follow_a_long_shot(distance, flown, shown):
+    clip = HighlightClip(None, "goal", None, 0, "offence", "ball", distance)
+    places = {"offence": (0, 0, 0), "keeper": (1, 1, 0), "ball": (flown, 0, 0)}
+    assert clip.framed(places) == [places["offence"], places["ball"]][-shown:]

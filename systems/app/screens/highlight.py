@@ -1,6 +1,5 @@
 """A highlight seen again: from closer, and slowed at the end."""
 
-import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -24,7 +23,6 @@ _SLOWED, _SLOW_SPEED = to_ticks(0.9), 0.5  # the last ticks, and their speed
 _TURN = 0.3  # rad by which the camera stands to one side
 _LOWER = 0.72  # a share of the scene's own tilt
 _LOWEST, _STEEP = 0.3, 0.8  # rad of tilt
-_LEFT_BEHIND = 6.0  # m between the scorer and the thing, from which the camera goes with the thing
 _ROOM = 2.4  # m that are kept in view above and beside each subject
 _IGNORED_FOR = 0.3  # s in which a button that was still being played does not skip
 _BAR = 64  # units high, at the top and the bottom
@@ -79,10 +77,7 @@ class HighlightView:
         match = self.playback.match
         sketch = picture.sketch(match, self._pacer.blend if self.ticks_left else 1.0)
         hud.ring_people(sketch, picture, match, clip.log.seats)
-        places = [picture.places[n] for n in (clip.scorer, clip.thing) if n in picture.places]
-        if len(places) == 2 and math.dist(*places) > _LEFT_BEHIND:
-            del places[0]
-        places = places or [*picture.places.values()] or [(0.0, 0.0, 0.0)]
+        places = clip.framed(picture.places) or [*picture.places.values()] or [(0.0, 0.0, 0.0)]
         if end := clip.log.rows[-1].state.get(clip.thing):
             places.append(end[:3])
         around = [(-_ROOM, 0, 0), (_ROOM, 0, 0), (0, -_ROOM, 0), (0, _ROOM, 0), (0, 0, _ROOM)]

@@ -1,11 +1,12 @@
 """The end of a round that is worth seeing again, and how good it was."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from msgspec import structs
 
+from touchline.components.values import Point3
 from touchline.engine.formats.control_log import PEOPLE, Log, Row
 from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.scenes.scene import Scene
@@ -16,6 +17,8 @@ from touchline.systems.app.session.rounds import RoundResult
 FOLLOW_THROUGH = to_ticks(0.4)  # shown after the outcome, where a log has ended
 _RUN_UP = to_ticks(1.3)  # shown before the deciding event
 _SHORTEST, _LONGEST = to_ticks(1.8), to_ticks(3.5)  # before the outcome
+_LONG_SHOT = 12.0  # m; after a shorter one the scorer stays in the picture
+_LEFT_BEHIND = 6.0  # m between the scorer and a long shot, from which the camera goes with it
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,12 @@ class HighlightClip:
     @property
     def by_a_person(self) -> bool:
         return any(seat.source in PEOPLE for seat in self.log.seats.get(self.scorer, ()))
+
+    def framed(self, places: Mapping[str, Point3]) -> list[Point3]:
+        """Of where everything is, what the camera should show."""
+        own = [places[name] for name in (self.scorer, self.thing) if name in places]
+        is_far = len(own) == 2 and self.distance > _LONG_SHOT and math.dist(*own) > _LEFT_BEHIND
+        return own[1:] if is_far else own
 
 
 def clip_of(
