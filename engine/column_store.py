@@ -50,7 +50,8 @@ class _NumberedCells:
 
     def __setitem__(self, row: int, value: Any) -> None:
         if value is not self._objects[row]:
-            for cells, number in zip(self._numbers, self._measure(value), strict=True):
+            numbers = map(float, self._measure(value))  # all are checked before any is written
+            for cells, number in [*zip(self._numbers, numbers, strict=True)]:
                 cells[row] = number
             self._objects[row] = value
 
@@ -304,4 +305,6 @@ def _layout(kind: type) -> list[_ColumnPlan]:
             extra.append(_ColumnPlan(name, np.array([number], dtype)))
         if "noted" in each.metadata:
             extra.append(_ColumnPlan(f"{each.name}_used", np.ones(1, bool)))
+    if clashes := {each.name for each in own} & {each.name for each in extra}:
+        raise TypeError(f"{kind.__name__}.{min(clashes)} has the name of a column; rename it")
     return own + extra

@@ -37,8 +37,8 @@ class Kernel:
             for row in selection.row_list:
                 self._one(row)
 
-    def over_all_but(self, selection: Selection, idle: Column) -> None:
-        """For a function that does nothing in the world's `idle` rows, so a few can skip them."""
+    def over_with_idle(self, selection: Selection, idle: Column) -> None:
+        """For a function that changes nothing in `idle` rows. Going row by row, it skips them."""
         if len(selection.items) > FEW:
             self._all(selection.rows)
         else:

@@ -48,7 +48,7 @@ class MatchBatch:
         self.ended_at: Column = np.full(size, np.inf)  # likewise
         self.history = world.resource(History, lambda: History(world, self.clock, self.started))
         self.built: dict[SystemEntry, System | None] = {}
-        self.details = Detail.ALL if self.alone else Detail.NONE  # a system being built may add
+        self._details = Detail.ALL if self.alone else Detail.NONE
         self.systems: list[System] = []
         self._unposed: list[System] = []
         self._entries = [each for each in app.systems_in_order() if each.stage in stages]
@@ -69,6 +69,10 @@ class MatchBatch:
         self.eventful = self.matches.copy()
         if not self.alone:
             self._restore = world.save()
+
+    def require(self, details: Detail) -> None:
+        """For a system that finds, as it is built, that it reads more than it was added with."""
+        self._details |= details
 
     def match_at(self, row: int) -> Match:
         return self.matches[self.world.store.match.item(row)]  # type: ignore[no-any-return]
@@ -157,7 +161,7 @@ class MatchBatch:
         running = [
             (entry.stage, wrap(entry, system) if wrap else system)
             for entry in self._entries
-            if (system := self.built.get(entry)) is not None and entry.keeps in self.details
+            if (system := self.built.get(entry)) is not None and entry.keeps in self._details
         ]
         self.systems = [system for _, system in running]
         self._unposed = [system for stage, system in running if stage is not Stage.POSE]
@@ -189,7 +193,7 @@ class MatchBatch:
             for entry in self._entries:
                 if entry not in self.built and any(map(self._is_present, entry.when)):
                     self.built[entry] = entry.build(self if entry.batched else self.matches[0])
-                    self.details |= entry.reads
+                    self.require(entry.reads)
                     self.world.flush()
         if count > before:
             self.wrap_systems(self._wrap)

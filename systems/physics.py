@@ -100,9 +100,9 @@ class GroundPlane:
             self._refit(self._discs.where(altered[self._discs.rows]))
         pairs, ahead = self._pairs(), self._ahead
         (rolling, swept), carried = self._balls(), self._rigid.carried
-        self._rolling.over_all_but(rolling, carried)
+        self._rolling.over_with_idle(rolling, carried)
         self._looking_ahead.over(self._discs)
-        self._timing.over_all_but(swept, carried)
+        self._timing.over_with_idle(swept, carried)
         self._meeting.over_pairs(*pairs.near(ahead.x, ahead.y))
         if self._by_obstacles or self._by_discs or self._oversize:
             self._admit()
@@ -281,11 +281,8 @@ def _largest_radius(scene: Scene) -> float:
 
 
 def _roll(at: Columns, rigid: Columns, rows: AnyRows) -> None:
-    vx, vy, drag = (
-        at.vx[rows],
-        at.vy[rows],
-        choose(rigid.carried[rows], 0.0, rigid.rolling_drag[rows]),
-    )
+    vx, vy = at.vx[rows], at.vy[rows]
+    drag = choose(rigid.carried[rows], 0.0, rigid.rolling_drag[rows])
     kept = larger(1 - drag * TICK / larger(lengths(vx, vy), 1e-30), 0.0)
     at.vx[rows], at.vy[rows] = vx * kept, vy * kept
 

@@ -74,7 +74,8 @@ class Unlogged:
 def record(batch: MatchBatch) -> System | None:
     if all(match.journal is None for match in batch.matches):
         return None
-    world, batch.details = batch.world, Detail.ALL
+    batch.require(Detail.ALL)
+    world = batch.world
     actors = world.select(Name, Actor, MotorStatus, Tracked)
     names = world.pick(actors.items, lambda row: row[0].text)
     places = derived(lambda: grouped(actors.matches), actors)

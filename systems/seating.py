@@ -37,7 +37,7 @@ def seat_actors(batch: MatchBatch) -> None:
             elif not batch.alone:
                 called.setdefault(match.index, []).append((name, actor, deciders.copy()))
         if world.columns(Actor).deciders_used[row_of(actor)]:  # they may look at anything
-            batch.details = Detail.ALL
+            batch.require(Detail.ALL)
 
     def seat_again(matches: Sequence[Match]) -> None:
         """Any decider that the game gave at the start stays in its place."""

@@ -26,11 +26,9 @@ class Attacks:
         )
 
     def begin(self, ball: int) -> None:
-        attack, match, now = self._attack, self._batch.match_at(ball), self._batch.clock.tick
-        skill = match.find(attack.striker[ball], Striker)
-        limit = skill and skill.restarts_within
-        attack.restarts_at[ball] = now + to_ticks(limit) if limit else math.inf
-        attack.shot_at[ball] = now
+        attack, match = self._attack, self._batch.match_at(ball)
+        self._limit_time(ball)
+        attack.shot_at[ball] = self._batch.clock.tick
         self._settle(ball, None, "")
         if starts_loose(match, self._batch.name_at(ball)):
             attack.shot_at[ball] -= COLLECT_AFTER + 1
@@ -41,10 +39,12 @@ class Attacks:
     def begin_again(self, balls: Index) -> None:
         """After a restart, which has put back what `begin` did at tick 0 but moved the players."""
         attack, carrier, at = map(self._batch.world.columns, (Attack, Carrier, Spatial))
-        attack.restarts_at[balls] += self._batch.clock.tick
         attack.shot_at[balls] += self._batch.clock.tick
+        passed_to = carrier.name[balls]  # by a game, as its systems were built
         for ball, player in zip(balls.tolist(), carrier.player[balls].tolist(), strict=True):
+            self._limit_time(ball)
             self._possession.give(ball, player, in_front=True)
+        carrier.name[balls] = passed_to
         attack.before_x[balls], attack.before_y[balls] = at.x[balls], at.y[balls]
 
     def shoot(self, ball: int) -> None:
@@ -85,6 +85,11 @@ class Attacks:
         else:
             self._settle(ball, "out", "")
         self._possession.give(ball, NOBODY)
+
+    def _limit_time(self, ball: int) -> None:
+        skill = self._batch.match_at(ball).find(self._attack.striker[ball], Striker)
+        limit, now = skill and skill.restarts_within, self._batch.clock.tick
+        self._attack.restarts_at[ball] = now + to_ticks(limit) if limit else math.inf
 
     def _settle(self, ball: int, outcome: str | None, winner: str) -> None:
         self._attack.outcome[ball], self._attack.winner[ball] = outcome, winner

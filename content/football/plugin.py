@@ -21,6 +21,7 @@ from touchline.engine.schedule import FIRST, LAST, Detail, Stage
 
 def register(app: App) -> None:
     app.add_components(Ball, Goal, Guard, Striker, Leap, Stamina)
+    # The rules read a heading only as an attack begins, when it has just been set.
     add_batched = partial(app.add_batched_system, reads=Detail.NONE)
     add_batched(Stage.PERCEIVE, stamina.spend_stamina, when=Stamina)
     add_batched(Stage.PERCEIVE, stamina.show_stamina, when=Stamina)

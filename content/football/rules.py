@@ -184,8 +184,7 @@ def end_attacks(batch: MatchBatch) -> System:
                 if attack.outcome[row] is None or not (match.tick + 1) % ROW:
                     restart(match, match.get(ball := batch.name_at(row), Attack), ball)
             elif kind.ends_match[row] and match.outcome is None:
-                if batch.alone:  # or nobody sees what follows
-                    blow_the_whistle(match, attack.winner[row])
+                blow_the_whistle(match, attack.winner[row])
                 match.finish(attack.outcome[row])
 
     def restart(match: Match, own: Attack, ball: str) -> None:

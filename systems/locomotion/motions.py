@@ -3,9 +3,7 @@
 from functools import partial
 
 from touchline.components.columnar import WORDS
-from touchline.components.intent import (
-    Actor,
-)
+from touchline.components.intent import Actor
 from touchline.components.motor import Motor, MotorStatus
 from touchline.components.spatial import Spatial
 from touchline.engine.animation.motion_tree import first_step, motion_tables

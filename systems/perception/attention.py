@@ -53,7 +53,7 @@ def observe_fields(batch: MatchBatch) -> System | None:
     if not batch.scene.fields:
         return None
     if any(batch.app.components[each.component] is Spatial for each in batch.scene.fields):
-        batch.details |= Detail.HEADINGS
+        batch.require(Detail.HEADINGS)
     table, percept = subject_table(batch), batch.world.columns(Percept)
     actors = batch.world.select(Percept, MotorStatus, Spatial, Tracked)
 

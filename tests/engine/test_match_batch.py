@@ -15,6 +15,8 @@ from touchline.components.intent import IDLE, Actor, Intent, Steer
 from touchline.components.motor import MotorStatus
 from touchline.components.percept import Percept
 from touchline.components.spatial import RigidBody, Spatial
+from touchline.content.football.components import Carrier, Striker
+from touchline.content.football.rules import WON
 from touchline.engine import kernels
 from touchline.engine.agent_orders import take_orders
 from touchline.engine.dynamics import handles
@@ -28,7 +30,7 @@ from touchline.engine.runs.memory_log import MemoryLog
 from touchline.engine.runs.run import RunOptions
 from touchline.engine.runs.simulation import play_out, simulate, whole_log
 from touchline.engine.runs.verify import verify
-from touchline.engine.schedule import Detail, Stage
+from touchline.engine.schedule import LAST, Detail, Stage
 from touchline.engine.seats import Seat
 from touchline.engine.world import World
 from touchline.systems import physics
@@ -98,6 +100,43 @@ def test_a_restart_keeps_the_deciders_that_a_game_gave():
     app = load_app()
     app.add_batched_system(Stage.RULES, take_over)
     assert assert_as_alone(app).rows[0].intents["keeper"].source == "game"
+
+
+def draw_a_time_limit(batch):
+    def draw(matches):
+        for match in matches:
+            match.get("offence", Striker).restarts_within = match.random("limit").uniform(0.1, 0.3)
+
+    draw(batch.matches)
+    batch.on_restart(draw)
+
+
+def pass_at_once(batch):
+    for match in batch.matches:
+        match.get("ball", Carrier).name = "keeper"
+
+
+def reward_the_winner(batch):
+    def reward():
+        for match in batch.matches:
+            match.notes["won"] = WON in match.get("keeper", Actor).facts
+
+    pass_at_once(batch)
+    return reward
+
+
+@pytest.mark.parametrize(
+    ("stage", "rule"),
+    [
+        (Stage.INPUT, draw_a_time_limit),
+        (Stage.RULES, pass_at_once),
+        (Stage.RULES, reward_the_winner),
+    ],
+)
+def test_a_rule_that_builds_on_football_plays_as_alone_after_a_restart(stage, rule):
+    app = load_app()
+    app.add_batched_system(stage, rule, order=LAST)
+    assert_as_alone(app)
 
 
 @pytest.mark.parametrize("scene", ["football", "football_arcade", "football_crowd", "teams"])
@@ -335,3 +374,23 @@ def test_a_value_that_a_column_cannot_hold_is_refused_by_its_field():
         status.duration = 1.5
     with pytest.raises(TypeError, match=r"Spatial\.z cannot hold None"):
         at.z = None
+
+
+@pytest.mark.parametrize("origin", [(5, 6, 7), (5, None)])
+def test_a_refused_value_leaves_its_numbers_as_they_were(origin):
+    world, percept = World(), Percept(origin=(1, 2))
+    world.spawn(percept)
+    world.flush()
+    with pytest.raises(TypeError, match=r"Percept\.origin cannot hold"):
+        percept.origin = origin
+    assert world.columns(Percept).origin_x[world.select(Percept).rows].tolist() == [1]
+
+
+def test_a_field_may_not_have_the_name_of_a_column_of_numbers():
+    @columnar
+    @dataclasses.dataclass
+    class Clown(Actor):
+        face: float = 0.0
+
+    with pytest.raises(TypeError, match=r"Clown\.face.*rename"):
+        World().columns(Clown)
