@@ -88,7 +88,10 @@ def reseed_on_restart(batch: MatchBatch, kind: type[Any]) -> None:
 
 
 def deciding(batch: MatchBatch, actors: Selection, every: Column) -> Index:
-    """`is_due` for many: the rows of those who decide now, given each one's `every`."""
+    """`is_due` for many: the rows of those who decide now, given each one's `every`.
+
+    Any whose match has ended is told to stand.
+    """
     status = batch.world.columns(MotorStatus)
     due = status.ready[actors.rows]
     if np.count_nonzero(every):
@@ -96,4 +99,6 @@ def deciding(batch: MatchBatch, actors: Selection, every: Column) -> Index:
         due = on_time & (due | (status.yields[actors.rows] & (every > 0)))
     if not np.count_nonzero(due):
         return actors.index[:0]
-    return actors.where(due & batch.playing(actors))
+    playing = batch.playing(actors)
+    batch.world.columns(Opinion).choice[actors.where(due > playing)] = 0
+    return actors.where(due & playing)

@@ -165,6 +165,16 @@ def test_a_batch_of_agents_keeps_details_unless_no_system_reads_them(football, r
         assert (keeper.heading != np.pi, len(batch.matches[1].history)) == (kept, kept)
 
 
+def test_brains_stop_soon_after_their_match_has_ended(app):
+    run = RunOptions().prepare(app)
+    with play_together(app, run.scene, [(run.lineup(), seed, None) for seed in (0, 1)]) as batch:
+        for tick in range(60):
+            batch.step()
+            if tick == 30:
+                batch.matches[0].finish("out")
+        assert [bool(match.get("offence", Spatial).vx) for match in batch.matches] == [False, True]
+
+
 def test_matches_take_turns_with_a_few_spaces_which_are_freed(app, football, monkeypatch):
     freed, free = [], handles.free
     monkeypatch.setattr(handles, "free", lambda space: freed.append(free(space)))
