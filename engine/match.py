@@ -62,7 +62,7 @@ class Match:
         self._resources: dict[type, Any] = {}
         self._started = 0  # the world's tick
         self._outcome: str | None = None
-        self.events: list[Event] = self.resource(Events)
+        self.events: list[Event] = self.resource(Events, lambda: self.batch.events[self.index])
         self._notes = self.resource(Notes)
         self.seating = self.resource(Seating, lambda: Seating(lineup))
         self.seats = self.seating.by_actor

@@ -16,6 +16,7 @@ from touchline.components.resources import Clock
 from touchline.components.spatial import Scatter, Spatial
 from touchline.engine.column_store import Column
 from touchline.engine.errors import TouchlineError
+from touchline.engine.events import Events
 from touchline.engine.formats.control_log import Journal
 from touchline.engine.history import History
 from touchline.engine.plugins import App, SystemEntry
@@ -41,6 +42,8 @@ class MatchBatch:
         self.world = world = World()
         world.names += [{} for _ in range(size - 1)]
         self.matches: list[Match] = []
+        self.events = [Events() for _ in range(size)]  # by match; made together, to be read quickly
+        self._places = [*range(size)]
         self.eventful: list[Match] = []  # those in which something happened in the latest tick
         self.clock = world.resource(Clock)
         self.in_play: Column = np.ones(size, bool)  # by match: it has no outcome yet
@@ -62,7 +65,7 @@ class MatchBatch:
 
     def start(self) -> None:
         """Once every match has its first entities."""
-        world, self._events = self.world, [match.events for match in self.matches]
+        world = self.world
         world.flush()
         world.watch(world.query(Motor), lambda row: self._bodies.add(row[0].kind))
         self._build_systems()
@@ -121,7 +124,7 @@ class MatchBatch:
         self.clock.tick += 1
         if self.world.changes:
             self.flush()
-        self.eventful = [*compress(self.matches, self._events)]
+        self.eventful = [*map(self.matches.__getitem__, compress(self._places, self.events))]
 
     def flush(self) -> None:
         if not self.alone:

@@ -82,7 +82,7 @@ class GroundPlane:
         self._places: dict[str, tuple[float, ...]] = {}  # of the obstacles
         self._grid = ObstacleGrid((), (0, 0, 0, 0), 0.0)
         self._segments: ObstacleSegments | None = None  # made when it is needed
-        self._pool = SpacePool(world.store, [match.events for match in batch.matches])
+        self._pool = SpacePool(world.store, batch.events)
         world.watch(world.query(Name, Spatial, RigidBody), self._add_disc, self._remove_disc)
         world.watch(world.query(Name, Spatial, Obstacle), self.place_obstacle, self.remove_obstacle)
         self._movable = world.pick(

@@ -8,10 +8,10 @@ from touchline.components.columnar import row_of
 from touchline.components.intent import Actor
 from touchline.components.spatial import Spatial, Tracked
 from touchline.engine.agent_observations import Bounds, entity_bounds, of_kind
-from touchline.engine.column_store import NOBODY, Column, Index
+from touchline.engine.column_store import NOBODY, Column, Index, side_by_side
 from touchline.engine.match import Match
 from touchline.engine.match_batch import MatchBatch
-from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, VIEW_PARTS, Scene
+from touchline.engine.scenes.scene import VALUES_PER_SUBJECT, Scene
 from touchline.engine.subject_table import subject_table
 
 
@@ -46,13 +46,12 @@ class StateLayout:
     def read(self, batch: MatchBatch, rows: Index) -> Column:
         """A state for each match, to which `bounds` have yet to be applied."""
         at, count = batch.world.columns(Spatial), len(self._entities)
-        values, width = np.empty((len(rows), len(self.bounds.low))), count * VALUES_PER_SUBJECT
-        for place, part in enumerate(VIEW_PARTS):
-            values[:, place:width:VALUES_PER_SUBJECT] = getattr(at, part).take(rows[:, :count])
-        if self._agents:
-            agents = rows[:, count:]
-            rest = np.full((*agents.shape, len(self._rest)), np.nan)
-            if (there := agents != NOBODY).any():
-                rest[there] = subject_table(batch).views_now(agents[there])[0][:, self._rest]
-            values[:, width:] = rest.reshape(len(rows), -1)
-        return values
+        places = side_by_side((at.x, at.y, at.vx, at.vy), rows[:, :count])
+        values = places.reshape(len(rows), count * VALUES_PER_SUBJECT)
+        if not self._agents:
+            return values
+        agents = rows[:, count:]
+        rest = np.full((*agents.shape, len(self._rest)), np.nan)
+        if (there := agents != NOBODY).any():
+            rest[there] = subject_table(batch).views_now(agents[there])[0][:, self._rest]
+        return np.hstack([values, rest.reshape(len(rows), -1)])

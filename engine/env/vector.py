@@ -177,7 +177,8 @@ class VectorMatchEnv:
                 f"give {self.matches} whole numbers, one for each match"
             )
         given = np.where(self._ended, 0, given.ravel())
-        if len(wrong := (~((given >= 0) & (given < count) & (given == given // 1))).nonzero()[0]):
+        whole = given.dtype.kind != "f" or given == np.floor(given)
+        if len(wrong := (~((given >= 0) & (given < count) & whole)).nonzero()[0]):
             raise InputError(
                 f"{agent}, match {wrong[0]}: {given[wrong[0]]} is not an action; "
                 f"give a whole number from 0 to {count - 1}"
