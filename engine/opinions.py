@@ -17,6 +17,8 @@ from touchline.engine.scenes.actions import ActionSet
 from touchline.engine.seats import action_set_of, brain_random
 from touchline.engine.world import Selection
 
+_NUMBERS = np.dtype([*zip(INTENT_NUMBERS, map(type, intent_numbers(IDLE)), strict=True)])
+
 
 class IntentTable:
     """A resource that numbers the intents among which such deciders choose. `IDLE` is 0."""
@@ -46,8 +48,8 @@ class IntentTable:
     def columns(self) -> tuple[Index, Mapping[str, Column]]:
         """By number, the intents' `identities`, and what each would put in `Actor`'s columns."""
         if added := self.intents[len(self._identities) :]:
-            numbers = map(np.array, zip(*map(intent_numbers, added), strict=True))
-            columns = dict(zip(INTENT_NUMBERS, numbers, strict=True), intent=objects(added))
+            numbers = np.fromiter(map(intent_numbers, added), _NUMBERS, len(added))
+            columns = {name: numbers[name] for name in INTENT_NUMBERS} | {"intent": objects(added)}
             for name, more in columns.items():
                 self._columns[name] = np.concatenate([self._columns.get(name, more[:0]), more])
             self._identities = identities(self._columns["intent"])

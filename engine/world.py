@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+from array import array
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
@@ -39,10 +40,12 @@ class _Query:
     on_removed: list[_Watcher] = field(default_factory=list)
     selection: "Selection | None" = None
 
-    def update(self, entity: int, has: Mapping[type, Any], gone: _Calls, new: _Calls) -> bool:
+    def update(
+        self, entity: int, place: int, has: Mapping[type, Any], gone: _Calls, new: _Calls
+    ) -> bool:
         """Bring one entity's row up to date, and list the calls that watchers are owed.
 
-        True if anything changed.
+        `place` is its row in the columns. True if anything changed.
         """
         at = bisect_left(self.entities, entity)
         row = tuple([has[kind] for kind in self.kinds if kind in has])
@@ -53,9 +56,13 @@ class _Query:
             gone += [(watcher, self.rows[at]) for watcher in self.on_removed]
             for column in (self.entities, self.rows, *(parts for _, parts in self.picks)):
                 del column[at]
+            if self.selection is not None:
+                del self.selection.row_list[at]
         if belongs:
             self.entities.insert(at, entity)
             self.rows.insert(at, row)
+            if self.selection is not None:
+                self.selection.row_list.insert(at, place)
             for part, parts in self.picks:
                 parts.insert(at, part(row))
             new += [(watcher, row) for watcher in self.on_added]
@@ -70,7 +77,7 @@ class Selection:
 
     index: Index
     rows: Rows  # the same, but a slice where that will do: `column[rows]` may or may not be a copy
-    row_list: list[int]  # the same again
+    row_list: "array[int]"  # the same again
     matches: Index  # the place in the batch of each one's match
 
     def __init__(self, items: list[Any]) -> None:
@@ -87,16 +94,17 @@ class Selection:
     def part(self, mask: Column, matches: Column) -> "Selection":
         """Those for which `mask` is true. It is not kept up to date."""
         part = Selection([*itertools.compress(self.items, mask.tolist())])
-        part.place(self.where(mask).tolist(), matches)
+        part.row_list = array("q", self.where(mask).tolist())
+        part.place(matches)
         return part
 
     def renew(self) -> None:
         """Have whatever is `derived` from it worked out again."""
         self.version += 1
 
-    def place(self, rows: list[int], matches: Column) -> None:
-        """`matches` has the match of every row in the world."""
-        self.row_list, self.index = rows, np.array(rows, np.intp)
+    def place(self, matches: Column) -> None:
+        """After `row_list` has changed. `matches` has the match of every row in the world."""
+        self.index = np.array(self.row_list, np.intp)
         self.matches, self.version = matches[self.index], self.version + 1
         self.rows = spanned(self.index)
 
@@ -252,7 +260,8 @@ class World:
         query = self._by_rows[id(self.query(*kinds))]
         if query.selection is None:
             query.selection = Selection(query.rows)
-            self._place(query)
+            self._list_rows(query)
+            query.selection.place(self.store.match)
             self._early.add(query)
         return query.selection
 
@@ -312,15 +321,18 @@ class World:
         while self.changes:  # watchers may change more
             gone: _Calls = []
             new: _Calls = []
-            changed, self._early, doomed = self._early, set(), sorted(self._doomed)
+            early, self._early, doomed = self._early, set(), sorted(self._doomed)
+            changed = early.copy()
             self.store.reserve(len(self.changes.keys() - self._row_of.keys()))
             for entity, has, kinds in self._take_changes():
                 self._store(entity, has, kinds)
                 for query in dict.fromkeys(q for kind in kinds for q in self._by_kind[kind]):
-                    if query.update(entity, has, gone, new):
+                    if query.update(entity, self._row_of[entity], has, gone, new):
                         changed.add(query)
-            for query in changed:
-                self._place(query)
+            for query in early:
+                self._list_rows(query)
+            for selection in (it.selection for it in changed if it.selection is not None):
+                selection.place(self.store.match)
             for watcher, row in gone + new:
                 watcher(row)
             for entity in doomed:
@@ -383,10 +395,10 @@ class World:
                     self.store.detach(component)
                 self.store.attach(attached.setdefault(kind, component), row)
 
-    def _place(self, query: _Query) -> None:
+    def _list_rows(self, query: _Query) -> None:
         if query.selection is not None:
-            rows = list(map(self._row_of.get, query.entities, itertools.repeat(NOBODY)))
-            query.selection.place(rows, self.store.match)
+            rows = map(self._row_of.get, query.entities, itertools.repeat(NOBODY))
+            query.selection.row_list = array("q", rows)
 
     def _enter(self) -> None:
         if esper.current_world != self._context:

@@ -166,6 +166,8 @@ def main(old, *parts):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     if sys.argv[1] == "--one":
         print(globals()[sys.argv[2]](Path(sys.argv[3]), *sys.argv[4:]))
     else:
