@@ -237,6 +237,7 @@ def test_what_is_spawned_can_be_named_in_a_command(play):
         assert directed.holds(("holds", "ada", "loose_ball_1"))
 
 
+@pytest.mark.slow
 def test_a_spawned_bench_is_a_seat(play):
     with play("clubhouse", {2: spawn("clubhouse.bench", -16, 3, name="pew")}, commands=[]) as match:
         advance(match, 5)

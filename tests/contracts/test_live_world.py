@@ -82,6 +82,7 @@ def barrel_log(barrel_logs):
     return read_log(next(barrel_logs.glob("*seed0.jsonl")))
 
 
+@pytest.mark.slow
 def test_a_clone_learns_to_dodge_what_is_spawned(cli, barrel_logs, tmp_path):
     def survived(**options):
         run = RunOptions(str(BARRELS), 9, **options).prepare()

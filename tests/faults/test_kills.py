@@ -257,6 +257,7 @@ def test_ctrl_c_in_the_first_moments_is_quiet(module, how):
         assert (process.communicate(timeout=PATIENCE), process.returncode) == (("", ""), 130)
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_every_job_of_a_batch(tmp_path):
     table = tmp_path / "results.csv"
     words = ["simulate", "--games=5000", "--seconds=0.5", "--jobs=2", f"--results={table}"]

@@ -121,6 +121,7 @@ def correct_and_ask_why(brains):
     assert visitor.screen.picture.places["After"][:2] == pytest.approx(hero[:2], abs=0.2)
 
 
+@pytest.mark.slow
 def test_a_clone_that_comes_and_goes_is_explained_and_corrected(visit, learned):
     visit(correct_and_ask_why, learned / "brains")
 
@@ -226,6 +227,7 @@ def test_a_log_is_replayed_and_filmed_without_its_game(launch, learned, tmp_path
     game.finish()
 
 
+@pytest.mark.slow
 def test_a_report_has_the_role_that_is_spawned_and_drills_the_one_that_starts(
     cli, learned, tmp_path
 ):
@@ -236,6 +238,7 @@ def test_a_report_has_the_role_that_is_spawned_and_drills_the_one_that_starts(
     assert {name for drill in drills for name in drill.places} == {"hero"}
 
 
+@pytest.mark.slow
 def test_a_script_that_was_spawned_returns_to_its_seat_in_a_report(cli, learned, tmp_path):
     shutil.copy(learned / "brains/dodger.brain", tmp_path)
     options = "--brains", tmp_path, "--game", GAME, "-o", tmp_path / "r.html"
@@ -253,6 +256,7 @@ def test_a_tournament_keeps_an_actors_seat_in_every_worker(cli, learned, tmp_pat
     assert [log.seats["guard_1"] for log in logs] == [[StoredSeat("scripted", "jumpy")]] * 4
 
 
+@pytest.mark.slow
 def test_a_role_that_never_comes_in_the_clones_rounds_is_left_out(cli, learned, tmp_path):
     game = shutil.copytree(GAME, tmp_path / "barrels")
     plugin = game / "plugin.py"
@@ -272,6 +276,7 @@ def win_a_match(game):
     assert re.search("Fox wins.*Fox.*Computer", visitor.reads("full-time"))
 
 
+@pytest.mark.slow
 def test_full_time_names_each_side_whoever_is_left(visit, tmp_path):
     scene = shutil.copytree(GAME, tmp_path / "barrels") / "barrels.toml"
     scene.write_text(scene.read_text("utf-8").replace("title =", "first_to = 1\ntitle ="), "utf-8")

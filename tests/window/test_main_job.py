@@ -3,6 +3,8 @@
 import itertools
 import time
 
+import pytest
+
 from support.desktop import wait_for
 from support.small_window import shrink
 from touchline.engine.formats.brain_file import read_brain
@@ -83,6 +85,7 @@ def test_three_pads_join_play_learn_and_watch(launch, bus, home, app):
         assert read_brain(path).manifest.teachers == [name]
 
 
+@pytest.mark.slow
 def test_the_keyboard_and_mouse_fill_three_seats(launch, home):
     game = launch()
     scale = shrink(game)
