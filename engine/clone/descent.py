@@ -43,6 +43,7 @@ class _Layers(NamedTuple):
     near_gate: Singles
     far: Singles
     far_gate: Singles
+    outputs: Singles
 
 
 class Descent:
@@ -90,7 +91,7 @@ class Descent:
 
     def fit_style(self, samples: EncodedRows, rows: Rows, plan: FitPlan) -> None:
         """Of the one person's numbers alone."""
-        weights, width = self._weights, self._start.width
+        weights = self._weights
         style, styles = weights["people"][0], weights["styles"]
         some, batches = self._drawn(samples, rows, plan)
         some = some._replace(inputs=some.inputs @ weights["first"] + weights["first_bias"])
@@ -98,7 +99,7 @@ class Descent:
         for batch in map(some.at, batches):
             first = batch.inputs + style @ styles
             layers = self._forward(first, 0)
-            by_output = self._by_output(layers.far @ weights["third"] + first[:, width:], batch)
+            by_output = self._by_output(layers.outputs, batch)
             by_near = self._backward(layers, by_output)[1]
             by_bias = np.concatenate([_summed(by_near), _summed(by_output)])
             adam.step(styles @ by_bias + plan.style_pull / len(rows) * style)
@@ -108,7 +109,7 @@ class Descent:
         weights, width, own = self._weights, self._start.width, self._start.encoder.own_actions
         some, batches = self._drawn(samples, rows, plan)
         first = some.inputs @ weights["first"] + self._bias()
-        outputs = self._forward(first, 0).far @ weights["third"] + first[:, width:]
+        outputs = self._forward(first, 0).outputs
         some = some._replace(inputs=np.insert(some.inputs[:, own], 0, 1, axis=1))  # for the bias
         change = np.zeros((some.inputs.shape[1], outputs.shape[1]), np.float32)
         adam = Adam(change, plan.rate, plan.steps)
@@ -177,7 +178,7 @@ class Descent:
         return bias
 
     def _find_slopes(self, batch: EncodedRows, plan: FitPlan) -> None:
-        weights, slope, width = self._weights, self._slope, self._start.width
+        weights, slope = self._weights, self._slope
         random, inputs, exact = self._random, batch.inputs, self._exact
         if plan.noise:
             inputs = inputs + plan.noise * 12**0.5 * (random.random(inputs.shape, np.float32) - 0.5)
@@ -193,7 +194,7 @@ class Descent:
             first[:, exact] += (batch.inputs - inputs) @ weights["first"][:, exact]
         layers = self._forward(first, plan.dropout)
 
-        by_output = self._by_output(layers.far @ weights["third"] + first[:, width:], batch)
+        by_output = self._by_output(layers.outputs, batch)
         by_far, by_near = self._backward(layers, by_output)
         by_first = np.concatenate([by_near, by_output], axis=1)
         np.matmul(layers.far.T, by_output, out=slope["third"])
@@ -212,7 +213,8 @@ class Descent:
         far = near @ self._weights["second"]
         far += self._weights["second_bias"]
         far *= (far_gate := self._gate(far, dropout))
-        return _Layers(near, near_gate, far, far_gate)
+        outputs = far @ self._weights["third"] + first[:, self._start.width :]
+        return _Layers(near, near_gate, far, far_gate, outputs)
 
     def _backward(self, layers: _Layers, by_output: Singles) -> tuple[Singles, Singles]:
         """The slopes in the sums of the far layer, and of the near one."""
