@@ -43,7 +43,6 @@ class MatchBatch:
         world.names += [{} for _ in range(size - 1)]
         self.matches: list[Match] = []
         self.events = [Events() for _ in range(size)]  # by match; made together, to be read quickly
-        self._places = [*range(size)]
         self.eventful: list[Match] = []  # those in which something happened in the latest tick
         self.clock = world.resource(Clock)
         self.in_play: Column = np.ones(size, bool)  # by match: it has no outcome yet
@@ -124,7 +123,7 @@ class MatchBatch:
         self.clock.tick += 1
         if self.world.changes:
             self.flush()
-        self.eventful = [*map(self.matches.__getitem__, compress(self._places, self.events))]
+        self.eventful = [*compress(self.matches, self.events)]
 
     def flush(self) -> None:
         if not self.alone:

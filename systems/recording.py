@@ -83,14 +83,12 @@ def record(batch: MatchBatch) -> System | None:
     unlogged = world.resource(Unlogged, lambda: Unlogged(batch.matches[0])) if batch.alone else None
     describe, stored = _describer(batch), _StoredIntents()
     recording: dict[Match, Journal] = {}
-    sparse: set[Match] = set()
 
     def begin(matches: Sequence[Match]) -> None:
         for match in matches:
             if match.journal is not None:
                 match.journal.begin(_header(match))
                 recording[match] = match.journal
-                (sparse.add if isinstance(match.journal, SparseJournal) else sparse.discard)(match)
 
     def write() -> None:
         if not recording:
@@ -98,12 +96,13 @@ def record(batch: MatchBatch) -> System | None:
         rows, words, by_match = actors.rows, WORDS.values, places()
         intents = stored.of(actor.intent[rows].tolist(), actor.source[rows].tolist())
         started = (status.motion[rows] * (status.elapsed[rows] == 1)).tolist()
-        starting = set(compress(actors.matches.tolist(), started)) if sparse else ()
+        starting = set(compress(actors.matches.tolist(), started))
         for match, journal in list(recording.items()):
             if match.journal is None:  # it has been taken away
                 del recording[match]
                 continue
-            if match in sparse and match.index not in starting and _is_between_rows(match):
+            sparse = isinstance(journal, SparseJournal)
+            if sparse and match.index not in starting and _is_between_rows(match):
                 continue
             own = by_match.get(match.index, ())
             row = Row(

@@ -124,10 +124,6 @@ def play_out(
         yield from play(app, settings, game, count, on_second)
 
 
-def no_log(scene: Scene) -> None:
-    """A `journal` for `play_out` that records nothing."""
-
-
 def whole_log(scene: Scene) -> MemoryLog:
     """A `journal` for `play_out` that keeps every row in memory."""
     return MemoryLog(room=math.inf)

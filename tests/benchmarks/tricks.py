@@ -17,7 +17,7 @@ import numpy as np
 
 from touchline.content.football.scripts import Positions, go
 from touchline.engine.games import load_app, open_scene
-from touchline.engine.runs.simulation import no_log, play_out
+from touchline.engine.runs.simulation import play_out
 from touchline.engine.scenes.scene import Style
 from touchline.engine.scenes.tables import Location
 from touchline.engine.scripts import STAND
@@ -138,7 +138,7 @@ def wins(app, scene, role, styles, games, seed):
         lambda n: seed + n // count,
         games * count,
         AT_ONCE,
-        no_log,
+        lambda scene: None,
     )
     won = [scene.outcomes[each.outcome].rewards[role] > 0 for each in endings]
     answers = len(pairs) if role == "offence" else len(scene.roles["offence"].styles)

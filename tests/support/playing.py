@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from support.desktop import PATIENCE, ROOT
 from touchline.engine.match import can_play_together
-from touchline.engine.runs.simulation import no_log, play_out, whole_log
+from touchline.engine.runs.simulation import play_out, whole_log
 from touchline.engine.seats import Seat
 
 SCRIPTED = {"offence": "scripted", "defence": "scripted", "keeper": "scripted"}
@@ -36,7 +36,7 @@ def puppet(decide, source="agent", name="puppet"):
 def play_seeds(app, scene, lineup, seeds, recorded=False):
     """The endings of those games, played in one world, which is several times quicker."""
     assert can_play_together(app, scene, lineup)
-    count, journal = len(seeds), whole_log if recorded else no_log
+    count, journal = len(seeds), whole_log if recorded else lambda scene: None
     return list(play_out(app, [(scene, lineup)], seeds.__getitem__, count, count, journal))
 
 
