@@ -21,12 +21,13 @@ from touchline.systems.app.render.shapes import sketch_shape
 from touchline.systems.app.render.sketch import Sketch
 
 MAGENTA = "#ff00ff"
+LONG_PATH = "/clones" * 9 + "/" + "x" * 50
 ODD_SIZES = (320, 100), (480, 90), (90, 200)
 
 
 def print_magenta_pixels():
     with open_hidden_window():
-        from touchline.systems.app.render.canvas import Canvas
+        from touchline.systems.app.render.canvas import Box, Canvas
         from touchline.systems.app.render.gpu import capture
         from touchline.systems.app.render.picture import Picture
         from touchline.systems.app.render.renderer import Baked, Renderer
@@ -95,6 +96,11 @@ def print_magenta_pixels():
                 canvas.flush()
 
             counts[name] = count(canvas.pixels, draw)
+
+        write, counts["lines"] = canvas.text, []
+        canvas.text = lambda text, *a, **k: counts["lines"].append((text, write(text, *a, **k)))
+        canvas.paragraph(f"It is in {LONG_PATH}", Box(0, 0, 300, 200), 18)
+        canvas.text = write
 
         canvas.text_size = 1.25
         counts["widths"] = [canvas.text("Wolfgang Maxim", 0, 0, n, room=150) for n in (23, 40)]
@@ -176,3 +182,10 @@ def test_spectators_look_upright(football, turn, stand, seat):
     foot_to_head = np.linalg.solve(sides[:, 3:5].T, (0, 0.01)) @ sides[:, :3]
     across, down = np.subtract(camera.to_pixels(seat + foot_to_head), camera.to_pixels(seat))
     assert abs(across) < -0.35 * down
+
+
+def test_a_word_too_long_for_a_paragraph_is_broken_and_kept_whole(magenta):
+    lines, widths = zip(*magenta["lines"], strict=True)
+    assert (lines[0], "".join(lines[1:])) == ("It is in", LONG_PATH)
+    assert lines[1].endswith("clones/")
+    assert 270 < max(widths) <= 300

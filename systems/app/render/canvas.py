@@ -5,6 +5,7 @@ Places are in units from the top left. At least 1280×720 units fit the window, 
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -185,11 +186,22 @@ class Canvas:
 
     def _wrapped(self, text: str, size: float, width: float) -> list[str]:
         lines = [""]
-        for word in text.split():
+        for word in (part for each in text.split() for part in self._broken(each, size, width)):
             if lines[-1] and self.measure(f"{lines[-1]} {word}", size) > width:
                 lines.append("")
             lines[-1] = f"{lines[-1]} {word}".lstrip()
         return lines
+
+    def _broken(self, word: str, size: float, width: float) -> list[str]:
+        """In pieces if it is wider than a line. A path is broken after a folder if it can be."""
+        pieces = []
+        while len(word) > 1 and self.measure(word, size) > width:
+            starts = [word[:end] for end in range(1, len(word))]
+            fitting = bisect_right(starts, width, lo=1, key=lambda it: self.measure(it, size))
+            cut = max(word.rfind(mark, 1, fitting) for mark in "/\\") + 1 or fitting
+            pieces.append(word[:cut])
+            word = word[cut:]
+        return [*pieces, word]
 
     def _enlarged(self, size: float) -> float:
         return min(size * self.text_size, max(size, _HEADING))
